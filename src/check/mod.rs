@@ -1,0 +1,3 @@
+//! Names, types and bags: a syntax tree to a small typed tree.
+
+pub mod tree;

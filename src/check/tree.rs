@@ -1,0 +1,340 @@
+//! The typed tree: a puzzle with every name resolved and all sugar removed.
+//!
+//! There is no recursion, so every local of the whole program has its own slot, and there are no frames.
+
+use crate::builtins::Builtin;
+use crate::problem::Span;
+use crate::value::{Type, Value};
+
+pub type ConstantId = usize;
+pub type FieldId = usize;
+pub type FunctionId = usize;
+pub type LocalId = usize;
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub constants: Vec<Constant>,
+    pub locals: Vec<Local>,
+    /// One copy for each set of argument types that a function is called with.
+    pub functions: Vec<Function>,
+    /// Params, input items and constants that come before `input repeat`, in order.
+    pub once: Vec<Step>,
+    pub repeat: Option<Repeat>,
+    pub fields: Vec<Field>,
+    pub setup: Vec<Body>,
+    pub moves: Vec<Move>,
+    pub after: Vec<Body>,
+    pub always: Vec<Expr>,
+    /// Joined by `and`. With none, the puzzle can only be explored.
+    pub goal: Vec<Expr>,
+    /// What to print with a solution, and without one. `None` prints the cost, or -1.
+    pub solved: Option<Expr>,
+    pub unsolved: Option<Expr>,
+    pub draw: Option<Draw>,
+}
+
+#[derive(Debug)]
+pub struct Constant {
+    pub name: String,
+    pub ty: Type,
+    pub span: Span,
+    /// It is read from the input, or computed from something that is.
+    pub from_input: bool,
+    /// It is read in `input repeat`, or computed from something that is.
+    pub per_case: bool,
+}
+
+#[derive(Debug)]
+pub struct Local {
+    pub name: String,
+    pub ty: Type,
+}
+
+#[derive(Debug)]
+pub struct Repeat {
+    pub count: Option<Expr>,
+    /// The block's items, then every later constant.
+    pub steps: Vec<Step>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Param(ConstantId, Expr),
+    /// The pattern's slots are constants.
+    Let(Pattern, Expr),
+    Read(ConstantId, Domain),
+    Skip(String, Span),
+    Require { condition: Expr, message: Option<Expr> },
+    StopIf(Expr),
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub span: Span,
+    /// `Type::Bag` if it is unordered.
+    pub ty: Type,
+    pub domain: Option<Domain>,
+    pub initial: Expr,
+    /// `initial` is a collection, and each member is a start.
+    pub any_of: bool,
+    /// How many outer levels of arrays or grids one initial value fills.
+    pub fills: usize,
+    /// The domain or the initial value depends on the input.
+    pub from_input: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Domain {
+    pub kind: DomainKind,
+    /// The type of its values.
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum DomainKind {
+    /// Any value of its type, which is an int, a bool, a char or an enum.
+    Any,
+    Digit,
+    Word,
+    Line,
+    /// The members of a constant collection: a range, an alphabet, a set.
+    Members(Expr),
+    Tuple(Vec<Domain>),
+    Array { extent: Extent, item: Box<Domain>, until: Option<String>, unordered: bool },
+    Grid { extents: Vec<Extent>, item: Box<Domain> },
+    Lines { item: Box<Domain>, until: Option<String> },
+    Picture { rows: Option<Expr> },
+    List { most: Expr, item: Box<Domain> },
+    Set(Box<Domain>),
+}
+
+/// The indices along one dimension.
+#[derive(Clone, Debug)]
+pub enum Extent {
+    /// From 0, as many as there are.
+    Open,
+    /// From this index, as many as there are.
+    From(Expr),
+    Length(Expr),
+    /// An array of consecutive integers, such as a range.
+    Indices(Expr),
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: String,
+    pub span: Span,
+    pub parameters: Vec<Pattern>,
+    /// `fn f(x) = e` is one `return e`. A procedure's `stores` are checked when it ends.
+    pub body: Body,
+    /// `None` for a procedure.
+    pub returns: Option<Type>,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    pub name: String,
+    pub span: Span,
+    /// Each parameter, and the collection that it runs over.
+    pub parameters: Vec<(Pattern, Expr)>,
+    /// A string. The checker writes out the default one.
+    pub label: Expr,
+    pub body: Body,
+}
+
+/// Statements at whose end, by any way out, the fields that they stored into are tested against their domains.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub statements: Vec<Statement>,
+    /// The fields that it may store into, through nested statements and procedures too.
+    pub stores: Vec<FieldId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Require(Expr),
+    Let(Pattern, Expr),
+    /// Evaluates every index, then every value, then stores from left to right. `+=`, `swap` and `cycle` become this.
+    Assign(Vec<(Place, Expr)>),
+    /// `cycle(place for …)`: each place's value goes to the next one.
+    Cycle(Vec<Clause>, Place),
+    Push(Place, Expr),
+    /// Removes the last item, and puts it in the local if there is one.
+    Pop(Place, Option<LocalId>),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    For(Pattern, Expr, Body),
+    While(Expr, Body),
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Call(FunctionId, Vec<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub root: Root,
+    pub path: Vec<Access>,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Root {
+    Field(FieldId),
+    Local(LocalId),
+    Cost,
+}
+
+#[derive(Clone, Debug)]
+pub enum Access {
+    /// An item of an array, grid or map.
+    Index(Expr),
+    Part(usize),
+    /// From the first index up to, but not including, the second.
+    Slice(Expr, Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Ignore,
+    /// A local, or in a `Step::Let` a constant.
+    Slot(usize),
+    Tuple(Vec<Pattern>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Literal(Value),
+    Constant(ConstantId),
+    Field(FieldId),
+    Local(LocalId),
+    /// The running cost in a move, and the solution's in `output`.
+    Cost,
+    /// In `output` only: the case's number, the labels, and a value in each state of the solution.
+    Case,
+    Path,
+    Trace(Box<Expr>),
+
+    Not(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// Binds the first expression, then gives the second. Chained comparisons use it.
+    Let(Pattern, Box<Expr>, Box<Expr>),
+    /// A variant in arithmetic is already wrapped in `value(…)`, and `-x` is `-1 * x`.
+    Binary(Operator, Box<Expr>, Box<Expr>),
+
+    Tuple(Vec<Expr>),
+    Array(Vec<Expr>),
+    Set(Vec<Expr>),
+    Map(Vec<(Expr, Expr)>),
+    /// The parts, each printed by its type, joined into a string.
+    Text(Vec<Expr>),
+    /// Of ints or chars; the flag says whether the end is included.
+    Range(Box<Expr>, Box<Expr>, bool),
+
+    /// An item of an array, grid or map.
+    Index(Box<Expr>, Box<Expr>),
+    Part(Box<Expr>, usize),
+    /// From the first index up to, but not including, the second.
+    Slice(Box<Expr>, Box<Expr>, Box<Expr>),
+
+    Fold(Box<Fold>),
+    Builtin(&'static Builtin, Vec<Expr>),
+    Call(FunctionId, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    /// These two work on ints, and part by part on tuples.
+    Add,
+    Subtract,
+    /// Two ints, or an int and a tuple in either order.
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    /// These three work on ints and bools.
+    BitAnd,
+    BitOr,
+    BitXor,
+    /// Joins two arrays.
+    Join,
+    Union,
+    Intersection,
+    Difference,
+    SymmetricDifference,
+    Subset,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    /// `x not in xs` is `Not` of this.
+    In,
+}
+
+/// A comprehension, and what is made of its items.
+#[derive(Clone, Debug)]
+pub struct Fold {
+    pub kind: FoldKind,
+    pub clauses: Vec<Clause>,
+    /// For a map, the tuple of a key and its value.
+    pub item: Expr,
+    /// Some clause runs over a bag: nothing stops early, and `sum` checks only its total.
+    pub over_bag: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FoldKind {
+    Array,
+    Set,
+    Map,
+    All,
+    Any,
+    Count,
+    Sum,
+    Min,
+    Max,
+    First,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Pattern, Expr),
+    If(Expr),
+}
+
+#[derive(Debug)]
+pub enum Draw {
+    Value(Expr),
+    Layers { base: Expr, layers: Vec<Layer> },
+}
+
+#[derive(Debug)]
+pub struct Layer {
+    pub clauses: Vec<Clause>,
+    /// A cell, or a collection of them.
+    pub cells: Expr,
+    pub glyph: Expr,
+}

@@ -1,0 +1,1 @@
+//! A checked puzzle and one case of input to a state encoding and a successor table.

@@ -1,0 +1,1 @@
+//! Text, JSON and TOML to the constants of each case.

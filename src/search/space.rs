@@ -1,0 +1,74 @@
+//! All that the search sees of a puzzle.
+
+use crate::problem::Result;
+
+/// A graph whose states are `words()` words each. Equal states have equal words; spare bits are zero.
+pub trait Space: Sync {
+    fn shape(&self) -> &Shape;
+
+    /// Appends the successors of a prefix of `states`, each state's in written order, and says how many states
+    /// that was. It is 0 only if `out` has too little room for the first, and then the caller makes more room.
+    ///
+    /// It also stops just after a state in which a move fails, and sets `out.failed`. That state's other
+    /// successors may or may not be there. An error is a limit or an interrupt.
+    fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize>;
+
+    /// The position of the first goal among `states`, counted in states.
+    fn find_goal(&self, states: &[u64]) -> Result<Option<usize>>;
+
+    fn words(&self) -> usize {
+        self.shape().bits.div_ceil(64).max(1)
+    }
+}
+
+/// What is known of a space before searching it.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    /// Only this many low bits of a state are used, counting on from one word into the next.
+    pub bits: usize,
+    /// They cover the used bits, in ascending order, without gaps.
+    pub factors: Vec<Factor>,
+    /// The least and the most that a move costs. Unless they are equal, `expand` gives each successor's cost.
+    pub costs: (u64, u64),
+    /// Whether any move can fail.
+    pub can_fail: bool,
+    /// Every move can be undone by one move.
+    pub reversible: bool,
+}
+
+/// `count` neighbouring variables of `width` bits, each less than `values`. One may straddle two words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Factor {
+    pub offset: usize,
+    pub width: usize,
+    pub count: usize,
+    /// `u64::MAX` for a variable that may hold any word.
+    pub values: u64,
+    pub law: Law,
+}
+
+/// What holds of a factor in every reachable state, and lets states be numbered more densely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Law {
+    Free,
+    /// No two variables are equal. With `count == values` they are a permutation.
+    Distinct,
+    /// The variables ascend, perhaps with repeats.
+    Sorted,
+    /// The variables are bits, and exactly this many are set.
+    Chosen(usize),
+}
+
+/// A reusable buffer. Its room is the length of its vectors, and only the first `len` successors count.
+#[derive(Debug, Default)]
+pub struct Successors {
+    pub len: usize,
+    /// `words()` for each successor.
+    pub states: Vec<u64>,
+    /// One for each successor. Left alone where all moves cost the same.
+    pub costs: Vec<u64>,
+    /// For the nth state of the last call, `len` as it stood after that state. The caller sizes it for its batches.
+    pub ends: Vec<u32>,
+    /// A move failed in the last state expanded.
+    pub failed: bool,
+}
