@@ -1,0 +1,74 @@
+//! A lattice as plain data.
+
+use std::sync::Arc;
+
+use crate::bitmap::Bitmap;
+
+/// Rows down and columns to the right.
+pub type Offset = (i32, i32);
+
+/// A graph whose states are a cell of a rectangle and a plane. The plane numbers the rest of the puzzle's state.
+#[derive(Clone, Debug)]
+pub struct Lattice {
+    pub rows: usize,
+    pub columns: usize,
+    pub planes: usize,
+    /// Those that leave one plane are in written order.
+    pub steps: Vec<Step>,
+}
+
+/// One way to move. It can't fail, and is illegal where it would leave the rectangle.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub from: usize,
+    pub to: usize,
+    pub shift: Offset,
+    pub cost: u64,
+    /// Names the move for the caller. The search never reads it.
+    pub tag: usize,
+    /// All must hold.
+    pub tests: Vec<Test>,
+}
+
+/// Holds where the mask's bit at `offset` from the step's source cell equals `set`.
+/// The mask's corner is the lattice's, and bits outside the mask count as clear.
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub mask: Arc<Bitmap>,
+    pub offset: Offset,
+    pub set: bool,
+}
+
+/// One state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub plane: usize,
+    pub row: usize,
+    pub column: usize,
+}
+
+/// What changes from case to case on one lattice.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// In written order.
+    pub starts: Vec<Site>,
+    /// A state is a goal if any of these holds it.
+    pub goals: Vec<Goal>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Goal {
+    Site(Site),
+    /// The cells of one plane where all the tests hold.
+    Region {
+        plane: usize,
+        tests: Vec<Test>,
+    },
+}
+
+/// A solution: the position of its start in `Query::starts`, and of each of its moves in `Lattice::steps`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub start: usize,
+    pub steps: Vec<u16>,
+}
