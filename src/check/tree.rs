@@ -65,7 +65,10 @@ pub enum Step {
     Let(Pattern, Expr),
     Read(ConstantId, Domain),
     Skip(String, Span),
-    Require { condition: Expr, message: Option<Expr> },
+    Require {
+        condition: Expr,
+        message: Option<Expr>,
+    },
     StopIf(Expr),
 }
 
@@ -103,11 +106,27 @@ pub enum DomainKind {
     /// The members of a constant collection: a range, an alphabet, a set.
     Members(Expr),
     Tuple(Vec<Domain>),
-    Array { extent: Extent, item: Box<Domain>, until: Option<String>, unordered: bool },
-    Grid { extents: Vec<Extent>, item: Box<Domain> },
-    Lines { item: Box<Domain>, until: Option<String> },
-    Picture { rows: Option<Expr> },
-    List { most: Expr, item: Box<Domain> },
+    Array {
+        extent: Extent,
+        item: Box<Domain>,
+        until: Option<String>,
+        unordered: bool,
+    },
+    Grid {
+        extents: Vec<Extent>,
+        item: Box<Domain>,
+    },
+    Lines {
+        item: Box<Domain>,
+        until: Option<String>,
+    },
+    Picture {
+        rows: Option<Expr>,
+    },
+    List {
+        most: Expr,
+        item: Box<Domain>,
+    },
     Set(Box<Domain>),
 }
 

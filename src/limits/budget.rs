@@ -1,28 +1,232 @@
-use crate::problem::Result;
+//! The time, memory and cancellation of one run.
+//!
+//! No thread keeps watch. Every phase calls `poll`, which mostly reads two flags; now and then it reads the clock, and
+//! the clock says when memory is due to be measured and the observer to be told.
+
+use std::cell::Cell;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::memory::Memory;
+use super::progress::{Gauge, Observer, Progress};
+use crate::problem::{Kind, Problem, Result};
+
+/// Polls that pass without reading the clock, while they come in quick succession.
+const QUICK_POLLS: u32 = 15;
+const QUICK_SUCCESSION: Duration = Duration::from_micros(500);
+const OBSERVER_INTERVAL: Duration = Duration::from_millis(50);
+
+thread_local! {
+    static POLLS_TO_SKIP: Cell<u32> = const { Cell::new(0) };
+    static LAST_CLOCK: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// Stops a run from another thread. Clones share one switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A switch that is not yet thrown.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends every run that holds this switch, within a fraction of a second.
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// What a run is allowed.
+#[derive(Clone, Debug, Default)]
+pub struct Allowance {
+    pub time: Option<Duration>,
+    /// Bytes for the whole process. By default, most of what the machine or its container allows.
+    pub memory: Option<usize>,
+    pub cancel: Cancel,
+    pub observer: Option<Observer>,
+}
 
 /// The time, memory and cancellation of one run. Clones share them, across threads.
-#[derive(Clone, Debug, Default)]
-pub struct Budget {}
+#[derive(Clone)]
+pub struct Budget {
+    run: Arc<Run>,
+    gauge: Arc<Gauge>,
+}
+
+struct Run {
+    allowance: Allowance,
+    started: Instant,
+    memory: Memory,
+    observer_due: Alarm,
+}
 
 impl Budget {
+    /// Starts the clock.
+    pub fn new(allowance: Allowance) -> Self {
+        let memory = Memory::new(allowance.memory);
+        let run = Run { allowance, started: Instant::now(), memory, observer_due: Alarm::at(OBSERVER_INTERVAL) };
+        Self { run: Arc::new(run), gauge: Arc::default() }
+    }
+
+    /// The same limits, for a search that runs beside others: it has its own progress, and can be abandoned alone.
+    pub fn fork(&self) -> Self {
+        Self { run: self.run.clone(), gauge: Arc::default() }
+    }
+
+    /// Makes polls fail in this budget and its clones, but not in its forks or its parent.
+    pub fn abandon(&self) {
+        self.gauge.abandoned.store(true, Relaxed);
+    }
+
     /// Fails once the run is cancelled, or out of time or memory. Call it every 10 µs to 10 ms of work.
+    #[inline]
     pub fn poll(&self) -> Result<()> {
+        if self.run.allowance.cancel.is_cancelled() || self.gauge.abandoned.load(Relaxed) {
+            return Err(interrupted());
+        }
+        match POLLS_TO_SKIP.get() {
+            0 => self.read_clock(),
+            left => {
+                POLLS_TO_SKIP.set(left - 1);
+                Ok(())
+            }
+        }
+    }
+
+    #[cold]
+    fn read_clock(&self) -> Result<()> {
+        let (run, now) = (&*self.run, Instant::now());
+        let elapsed = now - run.started;
+        if let Some(limit) = run.allowance.time.filter(|&limit| elapsed >= limit) {
+            return Err(out_of_time(limit));
+        }
+        run.memory.check(elapsed)?;
+        if let Some(observer) = &run.allowance.observer
+            && run.observer_due.rings(elapsed, OBSERVER_INTERVAL)
+        {
+            observer.tell(&self.progress());
+        }
+        if LAST_CLOCK.replace(Some(now)).is_some_and(|last| now - last < QUICK_SUCCESSION) {
+            POLLS_TO_SKIP.set(QUICK_POLLS);
+        }
         Ok(())
     }
 
     /// Call before allocating and touching a large block. Fails if the process would then be over its memory.
-    pub fn reserve(&self, _bytes: usize) -> Result<()> {
-        Ok(())
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        self.run.memory.reserve(bytes)
     }
 
-    /// How many more bytes the process may use.
+    /// Whether `reserve` would succeed. For a modest size it costs nothing.
+    pub fn affords(&self, bytes: usize) -> bool {
+        self.run.memory.affords(bytes)
+    }
+
+    /// How many more bytes the process may use. It asks the system, so small runs should use `affords`.
     pub fn spare_memory(&self) -> usize {
-        usize::MAX
+        self.run.memory.spare()
     }
 
     /// Names the phase that now runs, for whoever shows progress.
-    pub fn enter(&self, _phase: &'static str) {}
+    pub fn enter(&self, phase: &'static str) {
+        self.gauge.enter(phase);
+    }
 
     /// Records that no solution costs less than `cost`, after `states` states. A limit's message repeats it.
-    pub fn proved(&self, _cost: u64, _states: u64) {}
+    #[inline]
+    pub fn proved(&self, cost: u64, states: u64) {
+        self.gauge.cost.store(cost, Relaxed);
+        self.gauge.states.store(states, Relaxed);
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.gauge.read(self.run.memory.last_measured(), self.run.started.elapsed())
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(Allowance::default())
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.run.allowance.fmt(f)
+    }
+}
+
+#[cold]
+pub fn interrupted() -> Problem {
+    Problem::new(Kind::Interrupted, "interrupted")
+}
+
+pub fn out_of_time(limit: Duration) -> Problem {
+    Problem::limit(format!("the time limit of {} s was reached", limit.as_secs_f64()))
+        .help("allow more with `--time-limit`, or make the state smaller: drop fields that don't affect later moves")
+}
+
+/// A time since the run began, at which one of the threads that ask is told to act.
+pub(super) struct Alarm(AtomicU64);
+
+impl Alarm {
+    pub fn at(time: Duration) -> Self {
+        Self(AtomicU64::new(time.as_micros() as u64))
+    }
+
+    /// Whether the time has come. If so, it will come again after `interval`.
+    pub fn rings(&self, now: Duration, interval: Duration) -> bool {
+        let next = |due| (now.as_micros() as u64 >= due).then_some((now + interval).as_micros() as u64);
+        self.0.fetch_update(Relaxed, Relaxed, next).is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn first_failure(budget: &Budget) -> Option<Kind> {
+        (0..=QUICK_POLLS).find_map(|_| budget.poll().err()).map(|problem| problem.kind)
+    }
+
+    #[test]
+    fn cancelling_stops_forks_too() {
+        let allowance = Allowance::default();
+        let fork = Budget::new(allowance.clone()).fork();
+        assert_eq!(first_failure(&fork), None);
+        allowance.cancel.cancel();
+        assert_eq!(first_failure(&fork), Some(Kind::Interrupted));
+    }
+
+    #[test]
+    fn abandoning_a_fork_spares_its_parent() {
+        let parent = Budget::default();
+        let fork = parent.fork();
+        fork.abandon();
+        assert_eq!((first_failure(&parent), first_failure(&fork)), (None, Some(Kind::Interrupted)));
+    }
+
+    #[test]
+    fn no_time_is_a_limit() {
+        let budget = Budget::new(Allowance { time: Some(Duration::ZERO), ..Allowance::default() });
+        assert_eq!(first_failure(&budget), Some(Kind::Limit));
+    }
+
+    #[test]
+    fn a_block_larger_than_the_memory_is_refused() {
+        let budget = Budget::new(Allowance { memory: Some(1 << 40), ..Allowance::default() });
+        assert!(budget.reserve(1 << 20).is_ok());
+        assert!(!budget.affords(1 << 40));
+        assert_eq!(budget.reserve(usize::MAX).unwrap_err().kind, Kind::Limit);
+        assert_eq!(Budget::default().reserve(1 << 60).unwrap_err().kind, Kind::Limit);
+    }
 }

@@ -1,5 +1,9 @@
 //! Errors and warnings as data. Every stage makes them; only the edge draws them.
 
+mod wording;
+
+pub use wording::{Bytes, Count, Grouped};
+
 /// A range of bytes in the puzzle's text or the input's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {

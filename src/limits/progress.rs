@@ -1,0 +1,60 @@
+//! How far a run has come.
+
+use std::fmt;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What it is doing, such as `"searching"`.
+    pub phase: &'static str,
+    /// No solution of the current case costs less than this.
+    pub cost: u64,
+    /// The states seen in the current case.
+    pub states: u64,
+    /// The bytes that the process held when they were last measured.
+    pub memory: usize,
+    /// The time since the run began.
+    pub elapsed: Duration,
+}
+
+/// Is told of progress several times a second, on whichever thread is working.
+#[derive(Clone)]
+pub struct Observer(pub Arc<dyn Fn(&Progress) + Send + Sync>);
+
+impl Observer {
+    pub(super) fn tell(&self, progress: &Progress) {
+        (self.0)(progress);
+    }
+}
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
+    }
+}
+
+/// Where one search writes its progress. It has cache lines of its own, as neighbouring searches write theirs often.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Gauge {
+    phase: Mutex<&'static str>,
+    pub cost: AtomicU64,
+    pub states: AtomicU64,
+    pub abandoned: AtomicBool,
+}
+
+impl Gauge {
+    pub fn enter(&self, phase: &'static str) {
+        *self.phase.lock().unwrap_or_else(PoisonError::into_inner) = phase;
+    }
+
+    pub fn read(&self, memory: usize, elapsed: Duration) -> Progress {
+        let phase = *self.phase.lock().unwrap_or_else(PoisonError::into_inner);
+        Progress { phase, cost: self.cost.load(Relaxed), states: self.states.load(Relaxed), memory, elapsed }
+    }
+}
