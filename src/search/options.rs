@@ -1,0 +1,135 @@
+//! What a caller asks of a search, and what it hears back.
+
+/// How much of the answer is needed. Each takes more time and memory than the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Want {
+    #[default]
+    Cost,
+    /// The cheapest routes that have the fewest moves.
+    BestRoutes,
+    /// Every cheapest route, however many moves it has.
+    CheapestRoutes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub want: Want,
+    /// The most threads to use, once the search is large. 0 and 1 both mean only the caller's.
+    pub threads: usize,
+    /// Give up soon after this many successors.
+    pub work: Option<u64>,
+    /// Fast paths to do without.
+    pub forbidden: FastPaths,
+    /// Takes each fast path as early as it can, not when it pays, so that small tests reach it.
+    pub eager: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The nearest goal costs this much.
+    Goal(u64),
+    /// A move fails in a state that is nearer than every goal. The searcher's routes lead there, whatever was wanted.
+    Failure,
+    /// Every state was seen (or, in a census, every state up to its depth), and none ended the search.
+    Exhausted,
+    /// `Options::work` was spent.
+    GaveUp,
+}
+
+/// How far a state is from the start. Cost counts first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Distance {
+    pub cost: u64,
+    pub moves: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    pub stored: u64,
+    pub expanded: u64,
+    pub successors: u64,
+    /// The memory of the visited set, the frontier and what is kept for routes.
+    pub bytes: u64,
+    pub threads: usize,
+    pub fast_paths: FastPaths,
+}
+
+impl Stats {
+    pub fn bytes_a_state(&self) -> f64 {
+        self.bytes as f64 / self.stored.max(1) as f64
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FastPath {
+    /// A bit or a cost for every possible state, in place of a hash table.
+    Dense,
+    /// Dense numbers that skip what the factors rule out.
+    Ranks,
+    /// One hash entry, with a bit each, for the states that differ only in one small variable.
+    Masks,
+    /// One tight loop over many narrow levels.
+    Corridor,
+    /// A bucket for each cost, in place of a heap.
+    Ring,
+    /// States of nearly equal cost are expanded together, and again should one get cheaper.
+    RelaxedOrder,
+    /// Routes are traced back by undoing moves.
+    Undo,
+    Threads,
+}
+
+impl FastPath {
+    pub const ALL: [Self; 8] = [
+        Self::Dense,
+        Self::Ranks,
+        Self::Masks,
+        Self::Corridor,
+        Self::Ring,
+        Self::RelaxedOrder,
+        Self::Undo,
+        Self::Threads,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dense => "dense numbering",
+            Self::Ranks => "ranks",
+            Self::Masks => "masked hash entries",
+            Self::Corridor => "corridor loop",
+            Self::Ring => "ring of buckets",
+            Self::RelaxedOrder => "relaxed order",
+            Self::Undo => "undone moves",
+            Self::Threads => "threads",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FastPaths(u16);
+
+impl FastPaths {
+    pub fn contains(self, path: FastPath) -> bool {
+        self.0 >> path as u16 & 1 == 1
+    }
+
+    pub fn insert(&mut self, path: FastPath) {
+        self.0 |= 1 << path as u16;
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        FastPath::ALL.into_iter().filter(move |&path| self.contains(path)).map(FastPath::name)
+    }
+}
+
+impl FromIterator<FastPath> for FastPaths {
+    fn from_iter<I: IntoIterator<Item = FastPath>>(paths: I) -> Self {
+        Self(paths.into_iter().fold(0, |bits, path| bits | 1 << path as u16))
+    }
+}
+
+impl Options {
+    pub(super) fn allow(&self, path: FastPath) -> bool {
+        !self.forbidden.contains(path)
+    }
+}
