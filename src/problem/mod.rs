@@ -1,7 +1,9 @@
 //! Errors and warnings as data. Every stage makes them; only the edge draws them.
 
+mod nearest;
 mod wording;
 
+pub use nearest::nearest;
 pub use wording::{Bytes, Count, Grouped};
 
 /// A range of bytes in the puzzle's text or the input's.
@@ -75,6 +77,10 @@ pub type Result<T, E = Problem> = std::result::Result<T, E>;
 impl Problem {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
         Self(Box::new(Details { kind, message: message.into(), labels: vec![], notes: vec![], help: None }))
+    }
+
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::new(Kind::Usage, message)
     }
 
     pub fn puzzle(message: impl Into<String>) -> Self {
