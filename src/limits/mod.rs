@@ -9,3 +9,18 @@ pub use progress::{Observer, Progress};
 
 /// Rounds that the `while` loops of one move, `setup` or constant may run in all.
 pub const WHILE_ROUNDS: u64 = 10_000_000;
+
+/// Items in a computed collection or string, and rounds of a comprehension that can't stop early.
+pub const COLLECTION_ITEMS: usize = 250_000_000;
+
+/// Cells in the rectangle around a set of cells that has gaps.
+pub const SET_CELLS: usize = 4_000_000_000;
+
+/// Items in all of the sets or arrays that one `subsets` or `product` gives.
+pub const CHOICE_ITEMS: usize = 50_000_000;
+
+/// Numbers, chars and other single values in one state.
+pub const STATE_ITEMS: usize = 1_000_000;
+
+/// Starts of one case.
+pub const STARTS: usize = 20_000_000;

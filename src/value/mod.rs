@@ -1,22 +1,38 @@
 //! Types, and the plain values that the evaluator computes with.
 
+mod algebra;
+mod bytes;
+mod collection;
+mod compare;
+mod grid;
+mod items;
+mod map;
+mod print;
+mod set;
 mod types;
 
 use std::sync::Arc;
 
+pub use algebra::SetOperation;
+pub use bytes::ByteSet;
+pub use collection::{Iter, check_len};
+pub use grid::{Axis, Grid};
+pub use items::Items;
+pub use map::Map;
+pub use set::Set;
 pub use types::{Enum, Type};
 
-use crate::bitmap::Bitmap;
-
 /// Equality, order and hash are the language's: they ignore how a value is stored, and an array's first index.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+///
+/// The checker has proved each value's type, so a method for another type's values panics.
+#[derive(Clone, Debug)]
 pub enum Value {
     /// An integer, a bool (0 or 1), a char (its code point), a variant (its index) or a handle.
     Int(i64),
     /// A tuple of exactly two `Int`s is always stored so.
     Pair(i64, i64),
     Tuple(Arc<[Value]>),
-    /// The array of the integers from the first up to, but not including, the second.
+    /// The array of the integers from the first up to, but not including, the second, which is no less.
     Range(i64, i64),
     Array(Arc<Array>),
     Grid(Arc<Grid>),
@@ -24,45 +40,164 @@ pub enum Value {
     Map(Arc<Map>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Array {
     pub first: i64,
     pub items: Items,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Axis {
-    pub first: i64,
-    pub len: usize,
+impl Value {
+    pub fn tuple(parts: impl IntoIterator<Item = Value>) -> Self {
+        let parts: smallvec::SmallVec<[Value; 4]> = parts.into_iter().collect();
+        match parts[..] {
+            [Self::Int(first), Self::Int(second)] => Self::Pair(first, second),
+            _ => Self::Tuple(parts.into_iter().collect()),
+        }
+    }
+
+    /// An array that starts at index 0.
+    pub fn array(items: impl IntoIterator<Item = Value>) -> Self {
+        Items::from_iter(items).into()
+    }
+
+    pub fn array_from(first: i64, items: Items) -> Self {
+        Self::Array(Arc::new(Array { first, items }))
+    }
+
+    pub fn range(start: i64, end: i64) -> Self {
+        Self::Range(start, end.max(start))
+    }
+
+    pub fn grid(axes: Vec<Axis>, items: Items) -> Self {
+        Self::Grid(Arc::new(Grid { axes, items }))
+    }
+
+    /// The members may come in any order, and more than once.
+    pub fn set(members: impl IntoIterator<Item = Value>) -> Self {
+        Set::new(Items::from_iter(members)).into()
+    }
+
+    /// A later entry replaces an earlier one with the same key.
+    pub fn map(entries: impl IntoIterator<Item = (Value, Value)>) -> Self {
+        Map::from_iter(entries).into()
+    }
+
+    pub fn string(text: &str) -> Self {
+        if text.is_ascii() { Items::Bytes(text.into()).into() } else { Self::array(text.chars().map(Self::from)) }
+    }
+
+    #[inline]
+    pub fn int(&self) -> i64 {
+        match self {
+            Self::Int(int) => *int,
+            _ => self.is_no("int"),
+        }
+    }
+
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        self.int() != 0
+    }
+
+    pub fn char(&self) -> char {
+        char::from_u32(self.int() as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+
+    pub fn pair(&self) -> (i64, i64) {
+        match self {
+            Self::Pair(first, second) => (*first, *second),
+            _ => self.is_no("pair"),
+        }
+    }
+
+    /// The text of a string.
+    pub fn text(&self) -> String {
+        self.iter().map(|item| item.char()).collect()
+    }
+
+    pub fn as_set(&self) -> &Set {
+        match self {
+            Self::Set(set) => set,
+            _ => self.is_no("set"),
+        }
+    }
+
+    pub fn as_grid(&self) -> &Grid {
+        match self {
+            Self::Grid(grid) => grid,
+            _ => self.is_no("grid"),
+        }
+    }
+
+    /// How many parts a tuple has. Any other value has none.
+    #[inline]
+    pub fn arity(&self) -> usize {
+        match self {
+            Self::Pair(..) => 2,
+            Self::Tuple(parts) => parts.len(),
+            _ => 0,
+        }
+    }
+
+    #[inline]
+    pub fn part(&self, index: usize) -> Value {
+        match self {
+            Self::Pair(first, second) => Self::Int(if index == 0 { *first } else { *second }),
+            Self::Tuple(parts) => parts[index].clone(),
+            _ => self.is_no("tuple"),
+        }
+    }
+
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone {
+        (0..self.arity()).map(|index| self.part(index))
+    }
+
+    #[cold]
+    fn is_no(&self, kind: &str) -> ! {
+        unreachable!("the checker let {self:?} pass as a value of type {kind}")
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Grid {
-    pub axes: Vec<Axis>,
-    /// Row after row.
-    pub items: Items,
+/// What an unset local holds.
+impl Default for Value {
+    fn default() -> Self {
+        Self::Int(0)
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Set {
-    /// Ascending, without repeats.
-    Sorted(Items),
-    /// Cells of a rectangle: those whose bit is set, or all of them.
-    Cells { rows: Axis, columns: Axis, bits: Option<Arc<Bitmap>> },
+impl From<i64> for Value {
+    fn from(int: i64) -> Self {
+        Self::Int(int)
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Map {
-    pub entries: Vec<(Value, Value)>,
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self::Int(truth.into())
+    }
 }
 
-/// A sequence of values of one type, stored as compactly as they allow.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Items {
-    Bytes(Vec<u8>),
-    Narrow(Vec<i32>),
-    Wide(Vec<i64>),
-    /// Tuples, as a column for each part.
-    Columns(Vec<Items>),
-    Values(Vec<Value>),
+impl From<char> for Value {
+    fn from(char: char) -> Self {
+        Self::Int(u32::from(char).into())
+    }
+}
+
+/// An array that starts at index 0.
+impl From<Items> for Value {
+    fn from(items: Items) -> Self {
+        Self::array_from(0, items)
+    }
+}
+
+impl From<Set> for Value {
+    fn from(set: Set) -> Self {
+        Self::Set(Arc::new(set))
+    }
+}
+
+impl From<Map> for Value {
+    fn from(map: Map) -> Self {
+        Self::Map(Arc::new(map))
+    }
 }

@@ -1,3 +1,6 @@
+//! Static types.
+
+use std::fmt;
 use std::sync::Arc;
 
 use super::Value;
@@ -30,4 +33,47 @@ pub struct Enum {
     pub variants: Vec<String>,
     /// Each variant's constant and their type, if they have any.
     pub constants: Option<(Type, Vec<Value>)>,
+}
+
+impl Type {
+    pub fn string() -> Self {
+        Self::Array(Arc::new(Self::Char))
+    }
+
+    /// The index of a grid with this many dimensions.
+    pub fn cell(dimensions: usize) -> Self {
+        Self::Tuple(vec![Self::Int; dimensions].into())
+    }
+
+    /// What iterating over a collection of this type gives.
+    pub fn item(&self) -> Option<&Type> {
+        match self {
+            Self::Array(item) | Self::Grid(item, _) | Self::Set(item) | Self::Map(item, _) | Self::Bag(item) => {
+                Some(item)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// As a message names the type: `int`, `(int, char)`, `set of string`.
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Int => write!(out, "int"),
+            Self::Bool => write!(out, "bool"),
+            Self::Char => write!(out, "char"),
+            Self::Enum(declared) => write!(out, "{}", declared.name),
+            Self::Tuple(parts) => write!(out, "({})", parts.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Array(item) if **item == Self::Char => write!(out, "string"),
+            Self::Array(item) => write!(out, "array of {item}"),
+            Self::Grid(item, 2) => write!(out, "grid of {item}"),
+            Self::Grid(item, dimensions) => write!(out, "{dimensions}-dimensional grid of {item}"),
+            Self::Set(item) => write!(out, "set of {item}"),
+            Self::Map(key, value) => write!(out, "map from {key} to {value}"),
+            Self::Bag(item) => write!(out, "bag of {item}"),
+            Self::Handle(_) => write!(out, "handle"),
+            Self::Unknown(_) => write!(out, "anything"),
+        }
+    }
 }

@@ -1,0 +1,128 @@
+//! Values as text: as `output` prints them, and as messages quote them.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::{Type, Value};
+
+/// A quoted value is cut short after about this many bytes.
+const QUOTED_LENGTH: usize = 120;
+
+impl Value {
+    /// The value as `output` and interpolation print it.
+    pub fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
+        fmt::from_fn(move |out| self.print(ty, out))
+    }
+
+    /// The value as a puzzle would write it, on one line, with `…` for the rest of a long one.
+    pub fn quoted(&self, ty: &Type) -> String {
+        let mut text = String::new();
+        self.quote(ty, &mut text);
+        text
+    }
+
+    fn print(&self, ty: &Type, out: &mut Formatter) -> fmt::Result {
+        let parting = |item: &Type| if *item == Type::Char { "" } else { " " };
+        match ty {
+            Type::Int | Type::Handle(_) | Type::Unknown(_) => write!(out, "{}", self.int()),
+            Type::Bool => write!(out, "{}", self.is_true()),
+            Type::Char => out.write_char(self.char()),
+            Type::Enum(declared) => out.write_str(&declared.variants[self.int() as usize]),
+            Type::Tuple(types) => {
+                out.write_char('(')?;
+                print_all(self.parts().zip(types.iter()), ", ", out)?;
+                out.write_char(')')
+            }
+            Type::Array(item) | Type::Bag(item) => {
+                print_all(self.iter().map(|each| (each, &**item)), parting(item), out)
+            }
+            Type::Set(item) => print_all(self.iter().map(|each| (each, &**item)), " ", out),
+            Type::Grid(item, _) => self.rows().enumerate().try_for_each(|(number, row)| {
+                out.write_str(if number == 0 { "" } else { "\n" })?;
+                print_all(row.iter().map(|each| (each, &**item)), parting(item), out)
+            }),
+            Type::Map(key_type, value_type) => self.entries().enumerate().try_for_each(|(number, (key, value))| {
+                let parting = if number == 0 { "" } else { ", " };
+                write!(out, "{parting}{}: {}", key.display(key_type), value.display(value_type))
+            }),
+        }
+    }
+
+    fn quote(&self, ty: &Type, text: &mut String) {
+        match (ty, self) {
+            (Type::Char, _) => quote_all("'", [self.char()], "", "'", text, |char, text| escape(char, '\'', text)),
+            (Type::Tuple(types), _) => {
+                quote_all("(", self.parts().zip(types.iter()), ", ", ")", text, |(part, ty), text| {
+                    part.quote(ty, text)
+                });
+            }
+            (Type::Array(item) | Type::Bag(item), _) if **item == Type::Char => {
+                quote_all("\"", self.iter(), "", "\"", text, |char, text| escape(char.char(), '"', text));
+            }
+            (Type::Array(item), Self::Range(start, end)) if **item == Type::Int => *text += &format!("{start}..{end}"),
+            (Type::Array(item) | Type::Bag(item), _) => {
+                quote_all("[", self.iter(), ", ", "]", text, |each, text| each.quote(item, text));
+            }
+            (Type::Set(item), _) => quote_all("{", self.iter(), ", ", "}", text, |each, text| each.quote(item, text)),
+            (Type::Grid(item, _), _) => {
+                quote_all("[", self.rows(), ", ", "]", text, |row, text| row.quote(&Type::Array(item.clone()), text));
+            }
+            (Type::Map(key_type, value_type), _) => {
+                quote_all("{", self.entries(), ", ", "}", text, |(key, value), text| {
+                    key.quote(key_type, text);
+                    *text += ": ";
+                    value.quote(value_type, text);
+                })
+            }
+            _ => *text += &self.display(ty).to_string(),
+        }
+    }
+
+    /// The innermost rows of a grid, as arrays.
+    fn rows(&self) -> impl Iterator<Item = Value> {
+        let grid = self.as_grid();
+        let width = grid.axes.last().map_or(0, |axis| axis.len).max(1);
+        (0..grid.items.len()).step_by(width).map(move |start| grid.items.slice(start..start + width).into())
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
+        match self {
+            Self::Map(map) => map.entries(),
+            _ => self.is_no("map"),
+        }
+    }
+}
+
+fn print_all<'a>(items: impl Iterator<Item = (Value, &'a Type)>, parting: &str, out: &mut Formatter) -> fmt::Result {
+    items.enumerate().try_for_each(|(number, (item, ty))| {
+        out.write_str(if number == 0 { "" } else { parting })?;
+        item.print(ty, out)
+    })
+}
+
+fn quote_all<T>(
+    open: &str,
+    items: impl IntoIterator<Item = T>,
+    parting: &str,
+    close: &str,
+    text: &mut String,
+    quote: impl Fn(T, &mut String),
+) {
+    *text += open;
+    for (number, item) in items.into_iter().enumerate() {
+        *text += if number == 0 { "" } else { parting };
+        if number > 0 && text.len() > QUOTED_LENGTH {
+            text.push('…');
+            break;
+        }
+        quote(item, text);
+    }
+    *text += close;
+}
+
+fn escape(char: char, quote: char, text: &mut String) {
+    if char == quote || char == '\\' || char.is_control() {
+        text.extend(char.escape_default());
+    } else {
+        text.push(char);
+    }
+}
