@@ -1,5 +1,17 @@
 //! The built-in functions. Each is declared once, with its types, docs, example and body.
 
+mod choices;
+mod collections;
+mod enums;
+mod grids;
+mod numbers;
+mod reduction;
+mod routes;
+mod text;
+
+pub use numbers::overflow;
+pub use reduction::{Accumulator, Reduction};
+
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::value::{Type, Value};
@@ -20,7 +32,7 @@ pub struct Builtin {
 /// What a built-in's body sees.
 pub struct Call<'a> {
     pub arguments: &'a [Value],
-    pub types: &'a [Type],
+    pub types: &'a [&'a Type],
     pub budget: &'a Budget,
 }
 
@@ -47,7 +59,37 @@ pub enum Shape {
     CollectionOrBag(&'static Shape),
 }
 
+const T: Shape = Shape::Any(0);
+const STRING: Shape = Shape::Array(&Shape::Char);
+const CELL: Shape = Shape::Tuple(&[Shape::Int, Shape::Int]);
+
+/// The built-in functions by family, as the manual lists them.
+pub static FAMILIES: [(&str, &[Builtin]); 7] = [
+    ("collections", collections::FAMILY),
+    ("choices", choices::FAMILY),
+    ("grids", grids::FAMILY),
+    ("routes", routes::FAMILY),
+    ("enums", enums::FAMILY),
+    ("numbers", numbers::FAMILY),
+    ("text", text::FAMILY),
+];
+
 /// Every signature of every built-in function.
 pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    [].into_iter()
+    FAMILIES.iter().flat_map(|(_, family)| *family)
+}
+
+impl Call<'_> {
+    /// An argument as a message shows it.
+    fn quoted(&self, argument: usize) -> String {
+        self.arguments[argument].quoted(self.types[argument])
+    }
+}
+
+impl std::ops::Index<usize> for Call<'_> {
+    type Output = Value;
+
+    fn index(&self, argument: usize) -> &Value {
+        &self.arguments[argument]
+    }
 }

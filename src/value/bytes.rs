@@ -61,13 +61,11 @@ impl ByteSet {
         first_where(&self.runs, bytes, 0)
     }
 
-    /// Which cells of a rectangle, given row after row, hold a byte of this set.
-    pub fn bitmap(&self, bytes: &[u8], rows: usize, columns: usize) -> Bitmap {
-        let mut bitmap = Bitmap::empty(rows, columns);
-        if columns > 0 {
-            mark(&self.runs, bytes, columns, &mut bitmap.words);
+    /// Makes `bitmap` say which of its cells hold a byte of this set, given their bytes row after row.
+    pub fn mark(&self, bytes: &[u8], bitmap: &mut Bitmap) {
+        if bitmap.columns > 0 {
+            mark(&self.runs, bytes, bitmap.columns, &mut bitmap.words);
         }
-        bitmap
     }
 }
 

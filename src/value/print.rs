@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Type, Value};
+use super::{Type, Value, check_len};
+use crate::limits::{Budget, COLLECTION_ITEMS};
+use crate::problem::Result;
 
 /// A quoted value is cut short after about this many bytes.
 const QUOTED_LENGTH: usize = 120;
@@ -11,6 +13,16 @@ impl Value {
     /// The value as `output` and interpolation print it.
     pub fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
         fmt::from_fn(move |out| self.print(ty, out))
+    }
+
+    /// Appends `display` to `text`, unless that would be longer than a string may be.
+    pub fn print_to(&self, text: &mut String, ty: &Type, budget: &Budget) -> Result<()> {
+        let weight = self.weight(COLLECTION_ITEMS);
+        if text.capacity() - text.len() < weight.max(32) {
+            check_len(text.len().saturating_add(weight), 2, budget)?;
+        }
+        write!(text, "{}", self.display(ty)).expect("a string takes any text");
+        Ok(())
     }
 
     /// The value as a puzzle would write it, on one line, with `…` for the rest of a long one.

@@ -1,0 +1,151 @@
+//! Functions of any collection.
+
+use super::Shape::{Array, Bool, Collection, CollectionOrBag, Int, Set};
+use super::reduction::of_nothing;
+use super::{Builtin, Call, Reduction, T, overflow};
+use crate::problem::{Problem, Result};
+use crate::value::{Items, Type, Value, check_len};
+
+pub const FAMILY: &[Builtin] = &[
+    Builtin {
+        name: "len",
+        parameters: &[("xs", CollectionOrBag(&T))],
+        returns: Int,
+        docs: "How many items there are.",
+        example: ("len(\"maze\")", "4"),
+        run: |call| call[0].len().try_into().map(Value::Int).map_err(|_| overflow(format_args!("this length"))),
+    },
+    Builtin {
+        name: "sum",
+        parameters: &[("xs", CollectionOrBag(&Int))],
+        returns: Int,
+        docs: "The total of the items, or 0 if there are none.",
+        example: ("sum(n * n for n in 1..=3)", "14"),
+        run: |call| reduce(call, Reduction::Sum),
+    },
+    Builtin {
+        name: "min",
+        parameters: &[("xs", CollectionOrBag(&T))],
+        returns: T,
+        docs: "The least item. There must be one.",
+        example: ("min([4, 2, 7])", "2"),
+        run: |call| reduce(call, Reduction::Min),
+    },
+    Builtin {
+        name: "max",
+        parameters: &[("xs", CollectionOrBag(&T))],
+        returns: T,
+        docs: "The greatest item. There must be one.",
+        example: ("max([(1, 9), (2, 0)])", "(2, 0)"),
+        run: |call| reduce(call, Reduction::Max),
+    },
+    Builtin {
+        name: "all",
+        parameters: &[("xs", CollectionOrBag(&Bool))],
+        returns: Bool,
+        docs: "Whether every item is true. It stops at the first that is false.",
+        example: ("all(n > 0 for n in [3, 0])", "false"),
+        run: |call| reduce(call, Reduction::All),
+    },
+    Builtin {
+        name: "any",
+        parameters: &[("xs", CollectionOrBag(&Bool))],
+        returns: Bool,
+        docs: "Whether some item is true. It stops at the first that is.",
+        example: ("any(n > 0 for n in [3, 0])", "true"),
+        run: |call| reduce(call, Reduction::Any),
+    },
+    Builtin {
+        name: "count",
+        parameters: &[("xs", CollectionOrBag(&Bool))],
+        returns: Int,
+        docs: "How many items are true.",
+        example: ("count(c == 'a' for c in \"banana\")", "3"),
+        run: |call| reduce(call, Reduction::Count),
+    },
+    Builtin {
+        name: "first",
+        parameters: &[("xs", Collection(&T))],
+        returns: T,
+        docs: "The first item. There must be one, and the rest are not computed.",
+        example: ("first(n for n in 1..100 if n * n > 50)", "8"),
+        run: |call| reduce(call, Reduction::First),
+    },
+    Builtin {
+        name: "last",
+        parameters: &[("xs", Collection(&T))],
+        returns: T,
+        docs: "The last item. There must be one.",
+        example: ("last(\"maze\")", "e"),
+        run: |call| call[0].last().ok_or_else(|| of_nothing("last")),
+    },
+    Builtin {
+        name: "sorted",
+        parameters: &[("xs", CollectionOrBag(&T))],
+        returns: Array(&T),
+        docs: "The items in ascending order.",
+        example: ("sorted([3, 1, 3, 2])", "1 2 3 3"),
+        run: |call| rearranged(call, Items::sort),
+    },
+    Builtin {
+        name: "reversed",
+        parameters: &[("xs", Collection(&T))],
+        returns: Array(&T),
+        docs: "The items, last first.",
+        example: ("reversed(1..4)", "3 2 1"),
+        run: |call| rearranged(call, Items::reverse),
+    },
+    Builtin {
+        name: "set",
+        parameters: &[("xs", CollectionOrBag(&T))],
+        returns: Set(&T),
+        docs: "The set of the items.",
+        example: ("set(\"banana\")", "a b n"),
+        run: |call| call[0].to_set(call.budget),
+    },
+    Builtin {
+        name: "rotated",
+        parameters: &[("xs", Collection(&T)), ("k", Int)],
+        returns: Array(&T),
+        docs: "The items turned left by `k` places, or right if `k` is negative.",
+        example: ("rotated(\"abcd\", 1)", "bcda"),
+        run: |call| {
+            rearranged(call, |items| items.rotate_left(call[1].int().rem_euclid(items.len().max(1) as i64) as usize))
+        },
+    },
+    Builtin {
+        name: "chunks",
+        parameters: &[("xs", Collection(&T)), ("n", Int)],
+        returns: Array(&Array(&T)),
+        docs: "The items in runs of `n`. The last run may be short.",
+        example: ("chunks(\"abcde\", 2)", "ab cd e"),
+        run: chunks,
+    },
+];
+
+fn reduce(call: &Call, reduction: Reduction) -> Result<Value> {
+    reduction.of(&call[0], matches!(call.types[0], Type::Bag(_)), call.budget)
+}
+
+fn rearranged(call: &Call, rearrange: impl FnOnce(&mut Items)) -> Result<Value> {
+    let items = call[0].items(call.budget)?;
+    check_len(items.len(), items.item_size(), call.budget)?;
+    let mut items = items.into_owned();
+    rearrange(&mut items);
+    Ok(items.into())
+}
+
+fn chunks(call: &Call) -> Result<Value> {
+    let size = call[1].int();
+    if size < 1 {
+        return Err(Problem::puzzle(format!("a chunk must have at least 1 item, not {size}")));
+    }
+    let (items, size) = (call[0].items(call.budget)?, size as usize);
+    check_len(items.len().div_ceil(size), 128 + size.min(items.len()) * items.item_size(), call.budget)?;
+    let starts = Value::Range(0, items.len().div_ceil(size) as i64);
+    let chunk = |number: Value| {
+        let start = number.int() as usize * size;
+        items.slice(start..items.len().min(start + size)).into()
+    };
+    starts.iter().polled(call.budget).map(|number| number.map(chunk)).collect::<Result<Items>>().map(Value::from)
+}
