@@ -70,8 +70,6 @@ pub enum FastPath {
     Masks,
     /// One tight loop over many narrow levels.
     Corridor,
-    /// A bucket for each cost, in place of a heap.
-    Ring,
     /// States of nearly equal cost are expanded together, and again should one get cheaper.
     RelaxedOrder,
     /// Routes are traced back by undoing moves.
@@ -80,16 +78,8 @@ pub enum FastPath {
 }
 
 impl FastPath {
-    pub const ALL: [Self; 8] = [
-        Self::Dense,
-        Self::Ranks,
-        Self::Masks,
-        Self::Corridor,
-        Self::Ring,
-        Self::RelaxedOrder,
-        Self::Undo,
-        Self::Threads,
-    ];
+    pub const ALL: [Self; 7] =
+        [Self::Dense, Self::Ranks, Self::Masks, Self::Corridor, Self::RelaxedOrder, Self::Undo, Self::Threads];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -97,7 +87,6 @@ impl FastPath {
             Self::Ranks => "ranks",
             Self::Masks => "masked hash entries",
             Self::Corridor => "corridor loop",
-            Self::Ring => "ring of buckets",
             Self::RelaxedOrder => "relaxed order",
             Self::Undo => "undone moves",
             Self::Threads => "threads",
@@ -125,11 +114,5 @@ impl FastPaths {
 impl FromIterator<FastPath> for FastPaths {
     fn from_iter<I: IntoIterator<Item = FastPath>>(paths: I) -> Self {
         Self(paths.into_iter().fold(0, |bits, path| bits | 1 << path as u16))
-    }
-}
-
-impl Options {
-    pub(super) fn allow(&self, path: FastPath) -> bool {
-        !self.forbidden.contains(path)
     }
 }

@@ -1,111 +1,95 @@
-//! The entry points of the search.
-#![allow(unused_variables)]
+//! The entry point of the search.
 
-use super::{Distance, Options, Outcome, Space, Stats};
-use crate::{limits::Budget, problem::Result};
+use super::cheapest::{Cheapest, Nearest};
+use super::job::Job;
+use super::levels::Levels;
+use super::packed::append;
+use super::routes::{Routes, Target};
+use super::{FastPath, Options, Outcome, Space, Stats, Want};
+use crate::limits::Budget;
+use crate::problem::Result;
 
-/// Runs one search after another, and keeps its memory in between.
+/// Runs one search after another, and keeps its buffers in between.
 #[derive(Default)]
-pub struct Searcher {}
-
-/// What `explore` reports besides the number of states.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Census {
-    /// The greatest cost to report.
-    pub depth: Option<u64>,
-    /// Whether to count goals and dead ends.
-    pub ends: bool,
-    /// Whether to hand over the states.
-    pub states: bool,
-}
-
-/// The states at one cost.
-#[derive(Debug, Default)]
-pub struct Layer {
-    pub cost: u64,
-    pub count: u64,
-    pub goals: u64,
-    /// States in which no move is legal.
-    pub dead_ends: u64,
-    /// In ascending order of their words.
-    pub states: Vec<u64>,
-}
-
-pub struct Routes {}
-
-pub enum Count {
-    Finite(num_bigint::BigUint),
-    Infinite,
-}
-
-/// One state of a route.
-pub struct Step<'a> {
-    pub state: &'a [u64],
-    /// Its place among the starts, or among the successors of the state before.
-    pub position: usize,
-    pub distance: Distance,
+pub struct Searcher {
+    pub(super) levels: Levels,
+    pub(super) cheapest: Cheapest,
+    /// Which of the two ran last, and on what.
+    by_levels: bool,
+    words: usize,
+    options: Options,
+    routes: Routes,
+    /// What the routes are yet to be traced to, and its cost.
+    untraced: Option<(Target, u64)>,
+    undid_moves: bool,
 }
 
 impl Searcher {
+    /// Finds the least cost from any of `starts` to a goal.
     pub fn find(&mut self, space: &dyn Space, starts: &[u64], options: &Options, budget: &Budget) -> Result<Outcome> {
-        todo!()
+        let job = Job::new(space, *options, budget);
+        // If all moves are free, a route of any length is a cheapest one, and levels would stop too soon.
+        self.begin(&job, job.uniform_cost().is_some_and(|cost| cost > 0 || options.want != Want::CheapestRoutes));
+        if options.want != Want::Cost {
+            append(&mut self.routes.starts, starts, budget)?;
+        }
+        let outcome = match self.by_levels {
+            true => self.levels.find(&job, starts, &mut self.routes.trail)?,
+            false => self.find_cheapest(&job, starts)?,
+        };
+        match outcome {
+            Outcome::Failure if options.want == Want::Cost => {
+                return self.find(space, starts, &Options { want: Want::BestRoutes, work: None, ..*options }, budget);
+            }
+            Outcome::Failure => self.untraced = Some((Target::Failure, self.cheapest.nearest.failure.unwrap_or(0))),
+            Outcome::Goal(cost) if options.want != Want::Cost => self.untraced = Some((Target::Goal, cost)),
+            _ => {}
+        }
+        Ok(outcome)
     }
 
-    pub fn stats(&self) -> Stats {
-        todo!()
+    pub(super) fn begin(&mut self, job: &Job, by_levels: bool) {
+        (self.by_levels, self.words, self.options) = (by_levels, job.words, job.options);
+        (self.untraced, self.undid_moves) = (None, false);
+        self.routes.starts.clear();
+        self.routes.trail.clear();
+        self.routes.settled.clear();
     }
 
+    /// Where only the cost is wanted, a failure may turn out to be none once routes are.
+    fn find_cheapest(&mut self, job: &Job, starts: &[u64]) -> Result<Outcome> {
+        let Some(Nearest { goal, failure }) = self.cheapest.find(job, starts, &mut self.routes.settled)? else {
+            return Ok(Outcome::GaveUp);
+        };
+        let fails = match (goal, failure) {
+            (Some(goal), Some(failure)) if goal == failure && job.options.want != Want::Cost => {
+                let mut distance = |target| self.routes.trace_costs(job, target, goal).map(|()| self.routes.distance());
+                distance(Target::Failure)? < distance(Target::Goal)?
+            }
+            (Some(goal), Some(failure)) => failure <= goal,
+            (_, failure) => failure.is_some(),
+        };
+        Ok(if fails { Outcome::Failure } else { goal.map_or(Outcome::Exhausted, Outcome::Goal) })
+    }
+
+    /// The routes to what the last search ended at: a failure, or a goal if routes were wanted.
     pub fn routes(&mut self, space: &dyn Space, budget: &Budget) -> Result<&mut Routes> {
-        todo!()
+        let job = Job::new(space, self.options, budget);
+        match self.untraced.take() {
+            Some((target, _)) if self.by_levels => self.undid_moves = self.routes.trace_levels(&job, target)?,
+            Some((target, cost)) => self.routes.trace_costs(&job, target, cost)?,
+            None => {}
+        }
+        Ok(&mut self.routes)
     }
 
-    pub fn explore(
-        &mut self,
-        space: &dyn Space,
-        starts: &[u64],
-        census: Census,
-        options: &Options,
-        budget: &Budget,
-        report: &mut dyn FnMut(&Layer) -> Result<()>,
-    ) -> Result<Outcome> {
-        todo!()
-    }
-
-    pub fn hardest(
-        &mut self,
-        space: &dyn Space,
-        starts: &[u64],
-        most: usize,
-        options: &Options,
-        budget: &Budget,
-    ) -> Result<Option<Vec<(u64, Vec<u64>)>>> {
-        todo!()
-    }
-}
-
-impl Routes {
-    pub fn distance(&self) -> Distance {
-        todo!()
-    }
-
-    pub fn is_best(&self, state: &[u64], reached: Distance) -> bool {
-        todo!()
-    }
-
-    pub fn is_cheapest(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<bool> {
-        todo!()
-    }
-
-    pub fn walk(
-        &mut self,
-        space: &dyn Space,
-        budget: &Budget,
-        visit: &mut dyn FnMut(Step) -> Result<()>,
-    ) -> Result<()> {
-        todo!()
-    }
-
-    pub fn count(&mut self, space: &dyn Space, budget: &Budget) -> Result<Count> {
-        todo!()
+    /// Of the last search, also if it ended in an error.
+    pub fn stats(&self) -> Stats {
+        let mut stats = if self.by_levels { self.levels.stats(self.words) } else { self.cheapest.stats() };
+        stats.bytes += (self.routes.trail.bytes() + self.routes.settled.bytes()) as u64;
+        if self.undid_moves {
+            stats.fast_paths.insert(FastPath::Undo);
+        }
+        stats
     }
 }

@@ -1,0 +1,114 @@
+//! Calls `Space::expand`, and keeps its buffer large enough.
+
+use std::ops::Range;
+
+use super::Successors;
+use super::job::Job;
+use super::packed::nth;
+use crate::problem::Result;
+
+/// The most states in a batch.
+pub const BATCH: usize = 1024;
+/// Words of successors in a batch: enough to hide the latency of memory, and few enough for the nearest cache.
+const ROOM: usize = 2048;
+
+#[derive(Default)]
+pub struct Expander {
+    pub out: Successors,
+    words: usize,
+    uniform_cost: Option<u64>,
+    /// How many states the last batch had.
+    taken: usize,
+}
+
+impl Expander {
+    pub fn prepare(&mut self, job: &Job) -> Result<()> {
+        self.uniform_cost = job.uniform_cost();
+        if self.words != job.words {
+            self.words = job.words;
+            self.out.ends.resize(BATCH, 0);
+            self.resize(job, (ROOM / job.words.min(4)).min(32 * ROOM / job.words).max(1))?;
+        }
+        Ok(())
+    }
+
+    fn resize(&mut self, job: &Job, successors: usize) -> Result<()> {
+        // The visited set makes two copies of a batch.
+        job.budget.reserve(successors.saturating_mul(3 * size_of::<u64>() * (self.words + 1)))?;
+        self.out.states.resize(successors * self.words, 0);
+        self.out.costs.resize(successors, 0);
+        Ok(())
+    }
+
+    /// Replaces the batch by the successors of one or more of the first `states`, and says how many.
+    #[inline]
+    pub fn expand(&mut self, job: &Job, states: &[u64]) -> Result<usize> {
+        let states = &states[..states.len().min(BATCH * self.words)];
+        loop {
+            (self.out.len, self.out.failed) = (0, false);
+            self.taken = job.space.expand(states, &mut self.out)?;
+            if self.taken > 0 {
+                return Ok(self.taken);
+            }
+            self.resize(job, 2 * self.out.costs.len())?;
+        }
+    }
+
+    /// Expands all of `states`, and calls `visit` with each batch and the position of its first state.
+    pub fn each_batch(
+        &mut self,
+        job: &Job,
+        states: &[u64],
+        mut visit: impl FnMut(&mut Self, usize) -> Result<()>,
+    ) -> Result<()> {
+        let mut done = 0;
+        while done * self.words < states.len() {
+            job.budget.poll()?;
+            let taken = self.expand(job, &states[done * self.words..])?;
+            visit(self, done)?;
+            done += taken;
+        }
+        Ok(())
+    }
+
+    pub fn taken(&self) -> usize {
+        self.taken
+    }
+
+    pub fn successors(&self) -> &[u64] {
+        &self.out.states[..self.out.len * self.words]
+    }
+
+    pub fn successors_mut(&mut self) -> &mut [u64] {
+        &mut self.out.states[..self.out.len * self.words]
+    }
+
+    pub fn successor(&self, index: usize) -> &[u64] {
+        nth(&self.out.states, self.words, index)
+    }
+
+    pub fn cost(&self, index: usize) -> u64 {
+        self.uniform_cost.unwrap_or_else(|| self.out.costs[index])
+    }
+
+    /// Which successors are those of the batch's nth state.
+    #[inline]
+    pub fn children(&self, parent: usize) -> Range<usize> {
+        let start = if parent == 0 { 0 } else { self.out.ends[parent - 1] };
+        start as usize..self.out.ends[parent] as usize
+    }
+
+    /// The state of the batch that has this successor.
+    pub fn parent(&self, successor: usize) -> usize {
+        self.out.ends[..self.taken].partition_point(|&end| end as usize <= successor)
+    }
+
+    /// The state of the batch in which a move failed.
+    pub fn failed(&self) -> Option<usize> {
+        self.out.failed.then(|| self.taken - 1)
+    }
+
+    pub fn dead_ends(&self) -> u64 {
+        (0..self.taken).filter(|&parent| self.children(parent).is_empty()).count() as u64
+    }
+}

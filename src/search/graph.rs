@@ -1,0 +1,129 @@
+//! States that are numbered as they arrive, and edges between the numbers.
+
+use hashbrown::HashTable;
+
+use super::packed::{append, hash, nth, same};
+use crate::limits::Budget;
+use crate::problem::{Grouped, Problem, Result};
+
+#[derive(Default)]
+pub struct Nodes {
+    words: usize,
+    states: Vec<u64>,
+    numbers: HashTable<u32>,
+}
+
+impl Nodes {
+    pub fn reset(&mut self, words: usize) {
+        // Clearing takes as long as the table is large, however little it holds.
+        if self.numbers.capacity() > 8 * self.len() + 64 {
+            self.numbers = HashTable::new();
+        }
+        self.words = words;
+        self.states.clear();
+        self.numbers.clear();
+    }
+
+    /// Holds just these states. If they differ, each one's number is its position.
+    pub fn assign(&mut self, states: &[u64], words: usize, budget: &Budget) -> Result<()> {
+        self.reset(words);
+        self.make_room(states.len() / words, budget)?;
+        states.chunks_exact(words).try_for_each(|state| self.add(state, budget).map(drop))
+    }
+
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn states(&self) -> &[u64] {
+        &self.states
+    }
+
+    pub fn state(&self, node: usize) -> &[u64] {
+        nth(&self.states, self.words, node)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, state: &[u64]) -> Option<usize> {
+        let is_it = |&node: &u32| same(nth(&self.states, state.len(), node as usize), state);
+        self.numbers.find(hash(state), is_it).map(|&node| node as usize)
+    }
+
+    /// The state's number, which is `len()` as it stood if the state is new.
+    #[inline]
+    pub fn add(&mut self, state: &[u64], budget: &Budget) -> Result<usize> {
+        if let Some(node) = self.find(state) {
+            return Ok(node);
+        }
+        let node = self.len();
+        if node % 4096 == 4095 {
+            budget.poll()?;
+        }
+        self.make_room(1, budget)?;
+        append(&mut self.states, state, budget)?;
+        let rehash = |&node: &u32| hash(nth(&self.states, self.words, node as usize));
+        self.numbers.insert_unique(hash(state), node as u32, rehash);
+        Ok(node)
+    }
+
+    #[inline]
+    fn make_room(&mut self, more: usize, budget: &Budget) -> Result<()> {
+        let needed = self.len() + more;
+        if needed > self.numbers.capacity() {
+            if needed > MOST_NODES {
+                return Err(Problem::limit(format!(
+                    "more than {} states would have to be linked",
+                    Grouped(MOST_NODES as u64)
+                )));
+            }
+            // Five bytes a slot, in a table that may be less than half full.
+            budget.reserve(12 * needed)?;
+            self.numbers.reserve(more, |&node| hash(nth(&self.states, self.words, node as usize)));
+        }
+        Ok(())
+    }
+}
+
+/// Numbers are 32 bits, and the table doubles.
+const MOST_NODES: usize = 1 << 31;
+
+/// Values that are filed under nodes in any order, and read back by node.
+#[derive(Default)]
+pub struct Lists<T> {
+    /// For each node, one more than the position of its latest item.
+    latest: Vec<usize>,
+    /// A value, and the same for the item before it.
+    items: Vec<(T, usize)>,
+}
+
+impl<T: Copy> Lists<T> {
+    pub fn clear(&mut self) {
+        self.latest.clear();
+        self.items.clear();
+    }
+
+    pub fn push(&mut self, node: usize, value: T, budget: &Budget) -> Result<()> {
+        while self.latest.len() <= node {
+            append(&mut self.latest, &[0], budget)?;
+        }
+        append(&mut self.items, &[(value, self.latest[node])], budget)?;
+        self.latest[node] = self.items.len();
+        Ok(())
+    }
+
+    pub fn of(&self, node: usize) -> impl Iterator<Item = T> {
+        let item = |link: usize| link.checked_sub(1).map(|position| self.items[position]);
+        std::iter::successors(self.latest.get(node).copied().and_then(item), move |&(_, link)| item(link))
+            .map(|(value, _)| value)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = T> {
+        self.items.iter().map(|&(value, _)| value)
+    }
+}
+
+/// A vector of `len` copies of `value`, within the budget.
+pub fn filled<T: Clone>(value: T, len: usize, budget: &Budget) -> Result<Vec<T>> {
+    budget.reserve(len * size_of::<T>())?;
+    Ok(vec![value; len])
+}

@@ -1,0 +1,66 @@
+//! What every part of one search is given.
+
+use super::{FastPath, Options, Shape, Space};
+use crate::limits::Budget;
+use crate::problem::{Grouped, Problem, Result};
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub space: &'a dyn Space,
+    pub shape: &'a Shape,
+    pub words: usize,
+    pub options: Options,
+    pub budget: &'a Budget,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(space: &'a dyn Space, options: Options, budget: &'a Budget) -> Self {
+        Self { space, shape: space.shape(), words: space.words(), options, budget }
+    }
+
+    pub fn allows(&self, path: FastPath) -> bool {
+        !self.options.forbidden.contains(path)
+    }
+
+    /// A size from which something pays, or a tiny one in an eager search.
+    pub fn threshold(&self, usual: usize) -> usize {
+        if self.options.eager { 3 } else { usual }
+    }
+
+    pub fn threads(&self) -> usize {
+        if self.allows(FastPath::Threads) { self.options.threads.max(1) } else { 1 }
+    }
+
+    pub fn has_spent(&self, successors: u64) -> bool {
+        self.options.work.is_some_and(|work| successors > work)
+    }
+
+    /// What every move costs, if they all cost the same.
+    pub fn uniform_cost(&self) -> Option<u64> {
+        let (least, most) = self.shape.costs;
+        (least == most).then_some(least)
+    }
+
+    /// Calls `visit` with the position of each goal among `states`.
+    pub fn each_goal(&self, states: &[u64], mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
+        let mut from = 0;
+        while from * self.words < states.len()
+            && let Some(offset) = self.space.find_goal(&states[from * self.words..])?
+        {
+            visit(from + offset)?;
+            from += offset + 1;
+        }
+        Ok(())
+    }
+}
+
+/// The most that a route may cost.
+pub const DEAREST: u64 = i64::MAX as u64;
+
+pub fn checked_total(cost: u64) -> Result<u64> {
+    if cost > DEAREST {
+        return Err(Problem::puzzle(format!("the total cost overflows: it passes {}", Grouped(DEAREST)))
+            .help("make the costs smaller, for example by dividing them all by a common factor"));
+    }
+    Ok(cost)
+}

@@ -1,0 +1,102 @@
+//! Helpers for runs of packed states, each a fixed number of words.
+
+use crate::limits::Budget;
+use crate::problem::Result;
+
+/// Repeats `$body` with `$words` as each of the common constants, so that loops over a state's words unroll.
+macro_rules! unrolled {
+    ($words:ident, $body:expr) => {
+        $crate::search::packed::unrolled!($words, $body, 1, 2, 3, 4)
+    };
+    ($words:ident, $body:expr, $($common:literal),+) => {
+        match $words {
+            $($common => {
+                let $words: usize = $common;
+                $body
+            })+
+            _ => $body,
+        }
+    };
+}
+pub(super) use unrolled;
+
+#[inline(always)]
+pub fn nth(states: &[u64], words: usize, index: usize) -> &[u64] {
+    &states[index * words..][..words]
+}
+
+/// Copies one state over another in the same run.
+#[inline(always)]
+pub fn shift(states: &mut [u64], words: usize, from: usize, to: usize) {
+    for word in 0..words {
+        states[to * words + word] = states[from * words + word];
+    }
+}
+
+/// Equality without a branch or a call to `memcmp`.
+#[inline(always)]
+pub fn same(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
+}
+
+#[inline]
+pub fn contains(states: &[u64], state: &[u64]) -> bool {
+    match state {
+        [word] => states.contains(word),
+        _ => states.chunks_exact(state.len()).any(|other| same(other, state)),
+    }
+}
+
+pub const fn low_bits(count: usize) -> u64 {
+    if count >= 64 { u64::MAX } else { (1 << count) - 1 }
+}
+
+const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
+const ODD_INVERSE: u64 = 0xF1DE_83E1_9937_733D;
+
+/// Scatters a word, one to one.
+#[inline(always)]
+pub fn mix(word: u64) -> u64 {
+    let word = word.wrapping_mul(ODD);
+    (word ^ word >> 32).wrapping_mul(ODD)
+}
+
+#[inline(always)]
+pub fn unmix(mixed: u64) -> u64 {
+    let word = mixed.wrapping_mul(ODD_INVERSE);
+    (word ^ word >> 32).wrapping_mul(ODD_INVERSE)
+}
+
+/// Every bit of the state affects both ends of its hash.
+#[inline(always)]
+pub fn hash(state: &[u64]) -> u64 {
+    state.iter().fold(0, |hash, &word| mix(hash ^ word).rotate_left(26))
+}
+
+/// Makes room for `more` items, within the budget. Large vectors grow in small steps, which cost them no copying.
+#[inline]
+pub fn make_room<T>(items: &mut Vec<T>, more: usize, budget: &Budget) -> Result<()> {
+    if items.capacity() - items.len() < more {
+        let large = size_of_val(&items[..]) >= 32 << 20;
+        let step = more.max(if large { items.len() / 8 } else { items.len() }).max(16);
+        budget.reserve(step.saturating_mul(size_of::<T>()))?;
+        items.reserve_exact(step);
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn append<T: Copy>(items: &mut Vec<T>, more: &[T], budget: &Budget) -> Result<()> {
+    make_room(items, more.len(), budget)?;
+    items.extend_from_slice(more);
+    Ok(())
+}
+
+/// The first `len` items of a buffer that never shrinks. Their values are left over from earlier uses.
+#[inline]
+pub fn room(buffer: &mut Vec<u64>, len: usize) -> &mut [u64] {
+    if buffer.len() < len {
+        buffer.resize(len, 0);
+    }
+    &mut buffer[..len]
+}

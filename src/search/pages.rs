@@ -1,0 +1,114 @@
+//! Zeroed memory for tables, and prefetching. This is all of the search's unsafe code.
+#![allow(unsafe_code)]
+
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use memmap2::MmapMut;
+
+use crate::limits::Budget;
+use crate::problem::{Bytes, Problem, Result};
+
+pub const PAGE: usize = 4 << 10;
+const HUGE_PAGE: usize = 2 << 20;
+/// From this size on, memory comes straight from the system, which zeroes it when it is first touched.
+const MAPPED: usize = 256 << 10;
+
+/// # Safety
+/// Zero bytes are a value of the type, which has no destructor and is aligned to at most a cache line.
+pub unsafe trait Plain: Send + Sync {}
+// SAFETY: it is an integer.
+unsafe impl Plain for u64 {}
+// SAFETY: it is laid out as an integer.
+unsafe impl Plain for AtomicU32 {}
+// SAFETY: it is laid out as an integer.
+unsafe impl Plain for AtomicU64 {}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct CacheLine([u64; 8]);
+
+/// A slice that starts out zeroed, on a cache line's boundary.
+pub struct Pages<T: Plain> {
+    items: NonNull<[T]>,
+    /// One of these two owns the items.
+    heap: Vec<CacheLine>,
+    map: Option<MmapMut>,
+}
+
+// SAFETY: `items` points into memory that this value alone owns, and `T` is `Send`.
+unsafe impl<T: Plain> Send for Pages<T> {}
+// SAFETY: a shared reference gives out only `&[T]`, and `T` is `Sync`.
+unsafe impl<T: Plain> Sync for Pages<T> {}
+
+impl<T: Plain> Default for Pages<T> {
+    fn default() -> Self {
+        Self { items: NonNull::slice_from_raw_parts(NonNull::dangling(), 0), heap: Vec::new(), map: None }
+    }
+}
+
+impl<T: Plain> Pages<T> {
+    /// Replaces the items by `len` zeroes. If they are `sparse`, only the small pages that get touched take memory.
+    pub fn reset(&mut self, len: usize, sparse: bool, budget: &Budget) -> Result<()> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        self.items = Self::default().items;
+        self.map = None;
+        let start = if bytes < MAPPED {
+            self.heap.clear();
+            self.heap.resize(bytes.div_ceil(size_of::<CacheLine>()), CacheLine([0; 8]));
+            NonNull::from(&mut self.heap[..]).cast()
+        } else {
+            budget.reserve(bytes)?;
+            NonNull::from(&mut self.map.insert(map(bytes, sparse)?)[..]).cast()
+        };
+        self.items = NonNull::slice_from_raw_parts(start, len);
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.items.len() * size_of::<T>()
+    }
+}
+
+fn map(bytes: usize, sparse: bool) -> Result<MmapMut> {
+    let huge = !sparse && bytes >= HUGE_PAGE / 2;
+    let map = MmapMut::map_anon(if huge { bytes.next_multiple_of(HUGE_PAGE) } else { bytes })
+        .map_err(|error| Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes))))?;
+    #[cfg(target_os = "linux")]
+    let _only_a_hint = map.advise(if huge { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage });
+    Ok(map)
+}
+
+impl<T: Plain> Deref for Pages<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: `items` is empty, or lies in aligned, initialised memory that `heap` or `map` keeps in place until
+        // the next `reset`, and that is reached in no other way.
+        unsafe { self.items.as_ref() }
+    }
+}
+
+impl<T: Plain> DerefMut for Pages<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `self` is borrowed exclusively.
+        unsafe { self.items.as_mut() }
+    }
+}
+
+/// Starts to load `items[index]` into the cache. The index may be anything.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and never faults, and every x86-64 has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch reads nothing and never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+    }
+}

@@ -1,0 +1,195 @@
+//! Routes where all moves cost the same: every state of a level has come the same distance.
+
+use num_bigint::BigUint;
+
+use super::Target;
+use super::sift::{keep, pick_parents};
+use super::wanted::Wanted;
+use super::ways::Ways;
+use crate::limits::Budget;
+use crate::problem::Result;
+use crate::search::FastPath;
+use crate::search::expander::Expander;
+use crate::search::graph::{Nodes, filled};
+use crate::search::job::Job;
+use crate::search::packed::{append, contains, make_room, nth, same};
+
+/// Up to this many words, looking at each state beats hashing.
+const FEW: usize = 8;
+
+/// Levels of states, one after another. Tracing leaves only the states that lie on a route.
+#[derive(Default)]
+pub struct Trail {
+    states: Vec<u64>,
+    /// Where each level ends, after where the first starts.
+    bounds: Vec<usize>,
+    /// The traced states, once they are asked for.
+    index: Option<Nodes>,
+    wanted: Wanted,
+}
+
+impl Trail {
+    pub fn clear(&mut self) {
+        self.states.clear();
+        self.bounds.clear();
+        self.bounds.push(0);
+        self.index = None;
+    }
+
+    pub fn push_level<'a>(&mut self, mut blocks: impl Iterator<Item = &'a [u64]>, budget: &Budget) -> Result<()> {
+        blocks.try_for_each(|block| budget.poll().and_then(|()| append(&mut self.states, block, budget)))?;
+        append(&mut self.bounds, &[self.states.len()], budget)
+    }
+
+    /// Adds the levels of `states` that lie between these bounds, of which the first is zero.
+    pub fn push_levels(&mut self, states: &[u64], bounds: &[usize], budget: &Budget) -> Result<()> {
+        make_room(&mut self.bounds, bounds.len(), budget)?;
+        self.bounds.extend(bounds[1..].iter().map(|bound| self.states.len() + bound));
+        append(&mut self.states, &states[..bounds[bounds.len() - 1]], budget)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.states[..]) + size_of_val(&self.bounds[..])
+    }
+
+    pub fn moves(&self) -> u64 {
+        self.bounds.len() as u64 - 2
+    }
+
+    fn level(&self, depth: usize) -> &[u64] {
+        &self.states[self.bounds[depth]..self.bounds[depth + 1]]
+    }
+
+    /// The trail must end with the level of the failures, or the one before the goals. Says whether it undid moves.
+    pub fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<bool> {
+        let words = job.words;
+        let mut undid = false;
+        let mut traced = self.trace_targets(job, starts, target, expander)?;
+        let mut untraced = self.bounds[traced];
+        // Each level is compacted, and moved up against the one after it.
+        while let Some(depth) = traced.checked_sub(1) {
+            let (start, end) = (self.bounds[depth], self.bounds[depth + 1]);
+            let (earlier, later) = self.states.split_at_mut(end);
+            let level = &mut earlier[start..untraced];
+            let next = &later[..self.bounds[depth + 2] - end];
+            untraced = start;
+            let kept = if level.len() == words {
+                words
+            } else if job.shape.reversible && job.allows(FastPath::Undo) && level.len() > FEW.max(4 * next.len()) {
+                undid = true;
+                self.wanted.assign_neighbours(job, next, expander)?;
+                self.wanted.keep_members(job, level)?
+            } else if next.len() <= FEW {
+                keep(job, level, expander, |batch, parents| {
+                    pick_parents(batch, words, parents, |state| contains(next, state));
+                    Ok(())
+                })?
+            } else {
+                self.wanted.assign(job, next)?;
+                keep(job, level, expander, |batch, parents| {
+                    pick_parents(batch, words, parents, |state| self.wanted.contains(state));
+                    Ok(())
+                })?
+            };
+            if start + kept < end {
+                self.states.copy_within(start..start + kept, end - kept);
+            }
+            self.bounds[depth] = end - kept;
+            traced = depth;
+        }
+        Ok(undid)
+    }
+
+    /// Leaves only targets in the last level, and only their parents in the one before if that comes free.
+    /// Gives the first level that is traced.
+    fn trace_targets(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<usize> {
+        let Some(depth) = self.bounds.len().checked_sub(2) else {
+            let goals = &mut self.wanted.nodes;
+            goals.reset(job.words);
+            job.each_goal(starts, |position| goals.add(nth(starts, job.words, position), job.budget).map(drop))?;
+            append(&mut self.states, goals.states(), job.budget)?;
+            self.bounds.push(self.states.len());
+            return Ok(0);
+        };
+        let start = self.bounds[depth];
+        let kept = keep(job, &mut self.states[start..], expander, |batch, parents| match target {
+            Target::Failure => {
+                parents.extend(batch.failed());
+                Ok(())
+            }
+            Target::Goal => job.each_goal(batch.successors(), |position| {
+                parents.push(batch.parent(position));
+                Ok(())
+            }),
+        })?;
+        self.states.truncate(start + kept);
+        self.bounds[depth + 1] = start + kept;
+        if target == Target::Goal {
+            let goals = &mut self.wanted.nodes;
+            goals.reset(job.words);
+            expander.each_batch(job, &self.states[start..], |batch, _| {
+                job.each_goal(batch.successors(), |position| goals.add(batch.successor(position), job.budget).map(drop))
+            })?;
+            append(&mut self.states, goals.states(), job.budget)?;
+            self.bounds.push(self.states.len());
+        }
+        Ok(depth)
+    }
+
+    /// Scans the level, which is the cheapest way for one walk.
+    #[inline]
+    pub fn holds(&self, state: &[u64], depth: u64) -> bool {
+        depth <= self.moves() && contains(self.level(depth as usize), state)
+    }
+
+    /// The same, for asking again and again.
+    pub fn holds_by_index(&mut self, state: &[u64], depth: u64, budget: &Budget) -> Result<bool> {
+        if depth > self.moves() || self.level(depth as usize).len() <= FEW {
+            return Ok(self.holds(state, depth));
+        }
+        let (first, depth) = (self.bounds[0], depth as usize);
+        if self.index.is_none() {
+            let mut index = Nodes::default();
+            index.assign(&self.states[first..], state.len(), budget)?;
+            self.index = Some(index);
+        }
+        let node = self.index.as_ref().and_then(|index| index.find(state));
+        Ok(node
+            .is_some_and(|node| (self.bounds[depth]..self.bounds[depth + 1]).contains(&(first + node * state.len()))))
+    }
+
+    pub fn count(&self, job: &Job, starts: &[u64], expander: &mut Expander) -> Result<BigUint> {
+        let (words, last) = (job.words, self.moves() as usize);
+        let mut nodes = Nodes::default();
+        // The routes from each state of the level after this one.
+        let mut onward = filled(Ways::ONE, self.level(last).len() / words, job.budget)?;
+        let mut ways = Vec::new();
+        for depth in (0..=last).rev() {
+            let next = self.level(depth);
+            if next.len() > FEW {
+                nodes.assign(next, words, job.budget)?;
+            }
+            let sum = |states: &[u64]| {
+                let find = |state| match next.len() > FEW {
+                    true => nodes.find(state),
+                    false => next.chunks_exact(words).position(|other| same(other, state)),
+                };
+                let mut sum = Ways::NONE;
+                states.chunks_exact(words).filter_map(find).for_each(|node| sum.add(&onward[node]));
+                sum
+            };
+            if depth == 0 {
+                return Ok(sum(starts).into_big());
+            }
+            make_room(&mut ways, self.level(depth - 1).len() / words, job.budget)?;
+            expander.each_batch(job, self.level(depth - 1), |batch, _| {
+                let children = (0..batch.taken()).map(|parent| batch.children(parent));
+                ways.extend(children.map(|range| sum(&batch.successors()[range.start * words..range.end * words])));
+                Ok(())
+            })?;
+            std::mem::swap(&mut onward, &mut ways);
+            ways.clear();
+        }
+        unreachable!("the loop ends at depth 0")
+    }
+}

@@ -1,0 +1,73 @@
+//! A set of states that most questions miss, behind a sieve that turns those away cheaply.
+
+use crate::problem::Result;
+use crate::search::expander::Expander;
+use crate::search::graph::Nodes;
+use crate::search::job::Job;
+use crate::search::packed::{make_room, mix, nth, shift, unrolled};
+
+#[derive(Default)]
+pub struct Wanted {
+    pub nodes: Nodes,
+    sieve: Vec<u64>,
+}
+
+impl Wanted {
+    pub fn assign(&mut self, job: &Job, states: &[u64]) -> Result<()> {
+        self.nodes.assign(states, job.words, job.budget)?;
+        self.fill_sieve(job)
+    }
+
+    /// Holds the successors of `states`.
+    pub fn assign_neighbours(&mut self, job: &Job, states: &[u64], expander: &mut Expander) -> Result<()> {
+        self.nodes.reset(job.words);
+        expander.each_batch(job, states, |batch, _| {
+            batch.successors().chunks_exact(job.words).try_for_each(|state| self.nodes.add(state, job.budget).map(drop))
+        })?;
+        self.fill_sieve(job)
+    }
+
+    fn fill_sieve(&mut self, job: &Job) -> Result<()> {
+        let len = self.nodes.len().next_power_of_two().max(16);
+        self.sieve.clear();
+        make_room(&mut self.sieve, len, job.budget)?;
+        self.sieve.resize(len, 0);
+        for state in self.nodes.states().chunks_exact(job.words) {
+            let (word, bit) = sieve_bit(state, len);
+            self.sieve[word] |= bit;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, state: &[u64]) -> bool {
+        let (word, bit) = sieve_bit(state, self.sieve.len());
+        self.sieve[word] & bit != 0 && self.nodes.find(state).is_some()
+    }
+
+    /// Moves the members among `states` to the front, and says how many words they take.
+    pub fn keep_members(&self, job: &Job, states: &mut [u64]) -> Result<usize> {
+        let (words, mut kept) = (job.words, 0);
+        unrolled!(
+            words,
+            for position in 0..states.len() / words {
+                if position % (1 << 16) == 0 {
+                    job.budget.poll()?;
+                }
+                if self.contains(nth(states, words, position)) {
+                    shift(states, words, position, kept);
+                    kept += 1;
+                }
+            },
+            1,
+            2
+        );
+        Ok(kept * words)
+    }
+}
+
+#[inline(always)]
+fn sieve_bit(state: &[u64], len: usize) -> (usize, u64) {
+    let hash = state.iter().fold(0, |hash, &word| mix(hash ^ word));
+    ((hash >> 26) as usize & (len - 1), 1 << (hash >> 58))
+}

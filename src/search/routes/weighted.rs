@@ -1,0 +1,243 @@
+//! Routes where moves differ in cost, or are free.
+//!
+//! The sweep goes from the dearest states to the cheapest. A move is *tight* if its cost is just the difference
+//! between its ends, and a state with a tight move to a picked one is picked too. Free moves stay within one cost and
+//! may point either way in the sweep's order, so they wait until that cost is done. The tight moves are kept as a
+//! graph, on which the fewest moves and the number of routes are worked out.
+//!
+//! A state that was expanded too early also appears at a cost above its least. No tight move starts there.
+
+use super::ways::Ways;
+use super::{Count, Target};
+use crate::limits::Budget;
+use crate::problem::Result;
+use crate::search::expander::{BATCH, Expander};
+use crate::search::graph::{Lists, Nodes, filled};
+use crate::search::job::Job;
+use crate::search::packed::{append, make_room, nth, unrolled};
+
+const UNREACHED: u32 = u32::MAX;
+
+/// The states that a search expanded, and once traced, the graph of those on a route.
+#[derive(Default)]
+pub struct Settled {
+    states: Vec<u64>,
+    costs: Vec<u64>,
+    graph: Graph,
+    moves_left: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Graph {
+    nodes: Nodes,
+    costs: Vec<u64>,
+    /// For each node, the nodes with a tight move to it.
+    sources: Lists<u32>,
+    targets: Vec<u32>,
+}
+
+impl Graph {
+    fn add(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<u32> {
+        let node = self.nodes.add(state, budget)?;
+        if node == self.costs.len() {
+            append(&mut self.costs, &[cost], budget)?;
+        }
+        Ok(node as u32)
+    }
+
+    #[inline(always)]
+    fn find(&self, state: &[u64], cost: u64) -> Option<usize> {
+        self.nodes.find(state).filter(|&node| self.costs[node] == cost)
+    }
+}
+
+/// The free moves within one cost.
+#[derive(Default)]
+struct Plateau {
+    cost: u64,
+    /// The graph's nodes from this one on are at this cost.
+    first_node: usize,
+    ends: Nodes,
+    /// For each of `ends`, the positions of the states that lead there.
+    sources: Lists<usize>,
+}
+
+impl Plateau {
+    /// Adds the states that lead to the graph by free moves, and turns to the next cost.
+    fn close(&mut self, job: &Job, states: &[u64], graph: &mut Graph, next_cost: u64) -> Result<()> {
+        if self.ends.len() > 0 {
+            let mut node = self.first_node;
+            while node < graph.nodes.len() {
+                for source in self.ends.find(graph.nodes.state(node)).into_iter().flat_map(|end| self.sources.of(end)) {
+                    let source = graph.add(nth(states, job.words, source), self.cost, job.budget)?;
+                    graph.sources.push(node, source, job.budget)?;
+                }
+                node += 1;
+            }
+            self.ends.reset(job.words);
+            self.sources.clear();
+        }
+        (self.cost, self.first_node) = (next_cost, graph.nodes.len());
+        Ok(())
+    }
+}
+
+impl Settled {
+    pub fn clear(&mut self) {
+        self.states.clear();
+        self.costs.clear();
+    }
+
+    pub fn push(&mut self, states: &[u64], costs: &[u64], budget: &Budget) -> Result<()> {
+        append(&mut self.states, states, budget)?;
+        append(&mut self.costs, costs, budget)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.states[..]) + size_of_val(&self.costs[..])
+    }
+
+    /// Builds the graph of routes to the targets that cost `best`, which none may undercut.
+    pub fn trace(&mut self, job: &Job, target: Target, best: u64, expander: &mut Expander) -> Result<()> {
+        self.sort(job.words, job.budget)?;
+        let (words, graph) = (job.words, &mut self.graph);
+        graph.nodes.reset(words);
+        graph.costs.clear();
+        graph.sources.clear();
+        graph.targets.clear();
+        let mut plateau = Plateau { cost: best, ..Plateau::default() };
+        plateau.ends.reset(words);
+        let mut dearest_first = Vec::new();
+        let mut end = self.costs.partition_point(|&cost| cost <= best);
+        while end > 0 {
+            let positions = end.saturating_sub(BATCH)..end;
+            dearest_first.clear();
+            unrolled!(
+                words,
+                positions.clone().rev().for_each(|at| dearest_first.extend_from_slice(nth(&self.states, words, at))),
+                1
+            );
+            expander.each_batch(job, &dearest_first, |batch, done| {
+                for parent in 0..batch.taken() {
+                    let position = end - 1 - done - parent;
+                    let (state, cost) = (nth(&self.states, words, position), self.costs[position]);
+                    if cost != plateau.cost {
+                        plateau.close(job, &self.states, graph, cost)?;
+                    }
+                    let is_target = cost == best
+                        && match target {
+                            Target::Goal => job.space.find_goal(state)?.is_some(),
+                            Target::Failure => batch.failed() == Some(parent),
+                        };
+                    if is_target {
+                        let node = graph.add(state, cost, job.budget)?;
+                        append(&mut graph.targets, &[node], job.budget)?;
+                        continue;
+                    }
+                    for child in batch.children(parent) {
+                        let (price, successor) = (batch.cost(child), batch.successor(child));
+                        if price == 0 {
+                            plateau.sources.push(plateau.ends.add(successor, job.budget)?, position, job.budget)?;
+                        } else if let Some(node) =
+                            unrolled!(words, graph.find(&successor[..words], cost.saturating_add(price)), 1)
+                        {
+                            let source = graph.add(state, cost, job.budget)?;
+                            graph.sources.push(node, source, job.budget)?;
+                        }
+                    }
+                }
+                Ok(())
+            })?;
+            end = positions.start;
+        }
+        plateau.close(job, &self.states, graph, 0)?;
+        self.count_moves(job.budget)
+    }
+
+    /// Puts the states in order of cost. A turn holds few costs, so each state has only a short way to go.
+    fn sort(&mut self, words: usize, budget: &Budget) -> Result<()> {
+        let (mut order, mut states) = (Vec::new(), Vec::new());
+        // A run can be sorted alone if no later cost is below its greatest.
+        let mut end = self.costs.len();
+        while let Some(last) = (1..end).rfind(|&at| self.costs[at - 1] > self.costs[at]) {
+            budget.poll()?;
+            let greatest = self.costs[last.saturating_sub(BATCH)..last].iter().fold(0, |a, &b| a.max(b));
+            let from = last.saturating_sub(BATCH);
+            let to = last + self.costs[last..].partition_point(|&cost| cost < greatest);
+            order.clear();
+            make_room(&mut order, to - from, budget)?;
+            order.extend((from..to).map(|at| (self.costs[at], at)));
+            order.sort_unstable();
+            states.clear();
+            append(&mut states, &self.states[from * words..to * words], budget)?;
+            for (at, &(cost, old)) in (from..).zip(&order) {
+                self.costs[at] = cost;
+                unrolled!(
+                    words,
+                    self.states[at * words..][..words].copy_from_slice(nth(&states, words, old - from)),
+                    1
+                );
+            }
+            end = from + 1;
+        }
+        Ok(())
+    }
+
+    /// A breadth-first search back from the targets.
+    fn count_moves(&mut self, budget: &Budget) -> Result<()> {
+        self.moves_left = filled(UNREACHED, self.graph.nodes.len(), budget)?;
+        let mut queue = self.graph.targets.clone();
+        make_room(&mut queue, self.graph.nodes.len(), budget)?;
+        queue.iter().for_each(|&node| self.moves_left[node as usize] = 0);
+        let mut head = 0;
+        while let Some(&node) = queue.get(head) {
+            budget.poll()?;
+            for source in self.graph.sources.of(node as usize) {
+                if self.moves_left[source as usize] == UNREACHED {
+                    self.moves_left[source as usize] = self.moves_left[node as usize] + 1;
+                    queue.push(source);
+                }
+            }
+            head += 1;
+        }
+        Ok(())
+    }
+
+    /// The fewest moves to a target from this state, if at this cost it is on a cheapest route.
+    pub fn moves_left(&self, state: &[u64], cost: u64) -> Option<u64> {
+        self.graph.find(state, cost).map(|node| self.moves_left[node].into())
+    }
+
+    /// A node passes its count back once all its moves have passed theirs. One that never does leads into a loop.
+    pub fn count(&self, job: &Job, starts: &[u64]) -> Result<Count> {
+        let graph = &self.graph;
+        let mut waiting = filled(0usize, graph.nodes.len(), job.budget)?;
+        graph.sources.all().for_each(|source| waiting[source as usize] += 1);
+        let mut ways = filled(Ways::NONE, graph.nodes.len(), job.budget)?;
+        graph.targets.iter().for_each(|&node| ways[node as usize] = Ways::ONE);
+        let mut ready = std::collections::VecDeque::from(graph.targets.clone());
+        while let Some(node) = ready.pop_front() {
+            job.budget.poll()?;
+            let onward = std::mem::replace(&mut ways[node as usize], Ways::NONE);
+            for source in graph.sources.of(node as usize) {
+                ways[source as usize].add(&onward);
+                waiting[source as usize] -= 1;
+                if waiting[source as usize] == 0 {
+                    ready.push_back(source);
+                }
+            }
+            // Counts can be long, so only those that a start may need are kept.
+            if graph.costs[node as usize] == 0 {
+                ways[node as usize] = onward;
+            }
+        }
+        let mut sum = Ways::NONE;
+        for node in starts.chunks_exact(job.words).filter_map(|start| graph.find(start, 0)) {
+            if waiting[node] > 0 {
+                return Ok(Count::Infinite);
+            }
+            sum.add(&ways[node]);
+        }
+        Ok(Count::Finite(sum.into_big()))
+    }
+}

@@ -1,0 +1,131 @@
+//! A visited set of hash tables.
+//!
+//! One thread needs one table. Several deal each batch among many tables, by the top bits of the heads, and lock one
+//! table at a time. So the tables need no atomics, and each grows alone, which also keeps the peak of memory low.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::entry::{Layout, Rule, decode, encode};
+use super::table::Table;
+use super::{Batch, Kept, Scratch};
+use crate::limits::Budget;
+use crate::problem::Result;
+use crate::search::packed::{room, unrolled};
+
+#[derive(Default)]
+pub struct Hashed {
+    pub layout: Layout,
+    /// Their number is a power of two.
+    shards: Vec<Shard>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Shard(Mutex<Table>);
+
+impl Shard {
+    fn lock(&self) -> MutexGuard<'_, Table> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Hashed {
+    pub fn reset(&mut self, layout: Layout, shards: usize, entries: usize, budget: &Budget) -> Result<()> {
+        self.layout = layout;
+        self.shards.resize_with(shards, Shard::default);
+        self.shards.iter().try_for_each(|shard| shard.lock().reset(layout, shards.ilog2(), entries / shards, budget))
+    }
+
+    pub fn shards(&self) -> usize {
+        self.shards.len()
+    }
+
+    pub fn entries(&self) -> usize {
+        self.shards.iter().map(|shard| shard.lock().len()).sum()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.shards.iter().map(|shard| shard.lock().bytes()).sum()
+    }
+
+    pub fn insert(&self, batch: Batch, scratch: &mut Scratch, budget: &Budget) -> Result<Kept> {
+        let mut new = 0;
+        let len = self.filter(batch, scratch, |table, entries| {
+            let kept = table.insert(entries, budget)?;
+            new += kept.new;
+            Ok(kept.len)
+        })?;
+        Ok(Kept { len, new: if self.layout.rule == Rule::Cost { new } else { len } })
+    }
+
+    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> Result<usize> {
+        self.filter(batch, scratch, |table, entries| Ok(table.keep_known(entries)))
+    }
+
+    /// Shows `keep` each table with its share of the batch, and leaves in the batch what `keep` moves to the front.
+    fn filter(
+        &self,
+        batch: Batch,
+        scratch: &mut Scratch,
+        mut keep: impl FnMut(&mut Table, &mut [u64]) -> Result<usize>,
+    ) -> Result<usize> {
+        let (Layout { words, .. }, stride) = (self.layout, self.layout.stride());
+        let entries = room(&mut scratch.keys, batch.states.len() / words * stride);
+        encode(self.layout, batch.states, batch.costs, entries);
+        let mut len = 0;
+        if let [only] = &self.shards[..] {
+            len = keep(&mut only.lock(), entries)?;
+        } else {
+            scratch.hands.resize_with(self.shards.len(), Vec::new);
+            deal(entries, stride, &mut scratch.hands);
+            // First the tables that are free, and only then wait for the others.
+            for patient in [false, true] {
+                for (shard, hand) in self.shards.iter().zip(&mut scratch.hands).filter(|(_, hand)| !hand.is_empty()) {
+                    let Some(mut table) = (if patient { Some(shard.lock()) } else { shard.0.try_lock().ok() }) else {
+                        continue;
+                    };
+                    let kept = keep(&mut table, hand)?;
+                    entries[len * stride..][..kept * stride].copy_from_slice(&hand[..kept * stride]);
+                    len += kept;
+                    hand.clear();
+                }
+            }
+        }
+        decode(self.layout, &entries[..len * stride], batch.states, batch.costs);
+        Ok(len)
+    }
+
+    /// Calls `visit` with all the states, a batch at a time.
+    pub fn each_batch(&self, budget: &Budget, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+        let (Layout { words, rule }, stride) = (self.layout, self.layout.stride());
+        let (mut states, mut costs, mut singles) = (Vec::new(), Vec::new(), Vec::new());
+        let mut visit_run = |mut entries: &mut [u64]| {
+            budget.poll()?;
+            singles.clear();
+            if let Rule::Mask(_) = rule {
+                for entry in std::mem::take(&mut entries).chunks_exact_mut(stride) {
+                    while entry[words] != 0 {
+                        singles.extend_from_slice(entry);
+                        entry[words] &= entry[words] - 1;
+                    }
+                }
+            }
+            let entries = if singles.is_empty() { &*entries } else { &singles[..] };
+            let len = entries.len() / stride;
+            let batch = Batch { states: room(&mut states, len * words), costs: room(&mut costs, len) };
+            decode(self.layout, entries, batch.states, batch.costs);
+            visit(batch)
+        };
+        self.shards.iter().try_for_each(|shard| shard.lock().each_run(&mut visit_run))
+    }
+}
+
+fn deal(entries: &[u64], stride: usize, hands: &mut [Vec<u64>]) {
+    let shift = 64 - hands.len().ilog2();
+    hands.iter_mut().for_each(Vec::clear);
+    unrolled!(stride, {
+        for entry in entries.chunks_exact(stride) {
+            hands[(entry[0] >> shift) as usize].extend_from_slice(entry);
+        }
+    });
+}

@@ -1,0 +1,154 @@
+//! The states seen so far, alone or with their least costs. Every operation takes a batch.
+
+mod dense;
+mod entry;
+mod hashed;
+mod numbering;
+mod policy;
+mod table;
+
+use std::sync::atomic::AtomicU64;
+
+use dense::{Cells, Dense};
+use entry::{Layout, Rule};
+use hashed::Hashed;
+use policy::{Plan, Policy};
+
+use super::job::Job;
+use super::{FastPath, Stats};
+use crate::problem::Result;
+
+/// States, and a cost for each if the set keeps costs. Operations move the ones they keep to the front.
+pub struct Batch<'a> {
+    pub states: &'a mut [u64],
+    pub costs: &'a mut [u64],
+}
+
+impl<'a> Batch<'a> {
+    pub fn of(states: &'a mut [u64]) -> Self {
+        Self { states, costs: &mut [] }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Kept {
+    /// How many states were new, or cheaper than before.
+    pub len: usize,
+    /// How many were new.
+    pub new: usize,
+}
+
+/// One thread's buffers.
+#[derive(Default)]
+pub struct Scratch {
+    keys: Vec<u64>,
+    hands: Vec<Vec<u64>>,
+}
+
+#[derive(Default)]
+pub struct Visited {
+    is_dense: bool,
+    /// Whether several threads insert at once.
+    shared: bool,
+    dense: Dense,
+    hashed: Hashed,
+    policy: Policy,
+}
+
+impl Visited {
+    pub fn reset(&mut self, job: &Job, with_costs: bool) -> Result<()> {
+        self.policy = Policy::new(job, if with_costs { Cells::ShortCosts } else { Cells::Bits });
+        self.shared = false;
+        self.adopt(job, self.policy.first_plan(job), 0)
+    }
+
+    fn adopt(&mut self, job: &Job, plan: Plan, entries: usize) -> Result<()> {
+        self.is_dense = matches!(plan, Plan::Dense { .. });
+        match plan {
+            Plan::Dense { numbering, sparse } => {
+                self.hashed = Hashed::default();
+                self.dense.reset(numbering, job.words, self.policy.cells, sparse, job.budget)
+            }
+            Plan::Hashed { rule, shards } => {
+                self.dense = Dense::default();
+                self.hashed.reset(Layout { words: job.words, rule }, shards, entries, job.budget)
+            }
+        }
+    }
+
+    /// How many states may be stored before `review` is due.
+    pub fn next_review(&self) -> u64 {
+        if self.is_dense { u64::MAX } else { self.policy.next_review }
+    }
+
+    /// Moves to another kind of set, if the `stored` states show that it will do better.
+    #[inline]
+    pub fn review(&mut self, job: &Job, stored: u64) -> Result<()> {
+        if stored >= self.next_review()
+            && let Some(plan) = self.policy.better_plan(job, &self.hashed, stored)?
+        {
+            self.move_to(job, plan, 0)?;
+        }
+        Ok(())
+    }
+
+    /// Says how many threads will insert from now on.
+    pub fn share(&mut self, job: &Job, threads: usize) -> Result<()> {
+        self.shared = threads > 1;
+        if self.shared && !self.is_dense && self.hashed.shards() == 1 {
+            let plan = Plan::Hashed { rule: self.hashed.layout.rule, shards: (4 * threads).next_power_of_two() };
+            self.move_to(job, plan, self.hashed.entries())?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn move_to(&mut self, job: &Job, plan: Plan, entries: usize) -> Result<()> {
+        let (old, mut scratch) = (std::mem::take(&mut self.hashed), Scratch::default());
+        self.adopt(job, plan, entries)?;
+        old.each_batch(job.budget, |batch| self.insert(job, batch, &mut scratch).map(drop))
+    }
+
+    /// Call before inserting a cost as high as this.
+    pub fn admit(&mut self, job: &Job, cost: u64) -> Result<()> {
+        if Cells::for_cost(cost) == Cells::LongCosts {
+            self.policy.cells = Cells::LongCosts;
+        }
+        if self.is_dense { self.dense.admit(cost, job.budget) } else { Ok(()) }
+    }
+
+    /// Adds the batch, and keeps in it the states that were new or are now cheaper.
+    #[inline]
+    pub fn insert(&self, job: &Job, batch: Batch, scratch: &mut Scratch) -> Result<Kept> {
+        if self.is_dense {
+            Ok(self.dense.insert(batch, scratch, self.shared))
+        } else {
+            self.hashed.insert(batch, scratch, job.budget)
+        }
+    }
+
+    /// Keeps the states that are in the set (at just that cost, if it has costs), and says how many they are.
+    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> Result<usize> {
+        if self.is_dense { Ok(self.dense.keep_known(batch, scratch)) } else { self.hashed.keep_known(batch, scratch) }
+    }
+
+    /// The set as a bitmap, if it is one in which a state is its own number.
+    pub fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
+        if self.is_dense { self.dense.bits_of_states() } else { None }
+    }
+
+    pub fn describe(&self, stats: &mut Stats) {
+        if self.is_dense {
+            stats.bytes += self.dense.bytes() as u64;
+            stats.fast_paths.insert(FastPath::Dense);
+            if !self.dense.numbering.is_packed() {
+                stats.fast_paths.insert(FastPath::Ranks);
+            }
+        } else {
+            stats.bytes += self.hashed.bytes() as u64;
+            if let Rule::Mask(_) = self.hashed.layout.rule {
+                stats.fast_paths.insert(FastPath::Masks);
+            }
+        }
+    }
+}

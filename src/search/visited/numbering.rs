@@ -1,0 +1,271 @@
+//! Gives every state that a shape allows a small number of its own.
+//!
+//! The number has a digit for each factor, the lowest factor least significant, so that states which differ in their
+//! low bits lie close together. Digits are worked out for many states at once, in plain loops over arrays that the
+//! compiler turns into SIMD.
+
+use std::array;
+
+use multiversion::multiversion;
+
+use crate::search::packed::low_bits;
+use crate::search::{Factor, Law, Shape};
+
+const LANES: usize = 32;
+type Lanes = [u64; LANES];
+
+/// The most binomial coefficients to tabulate for one factor.
+const LARGEST_TABLE: usize = 1 << 16;
+
+#[derive(Default)]
+pub struct Numbering {
+    /// Every number is less than this.
+    pub size: u64,
+    /// The most significant first. With none, a state is its own number.
+    digits: Vec<Digit>,
+}
+
+struct Digit {
+    offset: usize,
+    bits: usize,
+    radix: u64,
+    rank: Rank,
+}
+
+enum Rank {
+    /// Neighbouring fields are joined in pairs until one is left.
+    Radix(Vec<Join>),
+    /// The Lehmer code of distinct values below 16.
+    Arrangement { width: usize, count: usize, values: u64 },
+    /// The sum, over the variables, of a coefficient from each one's row.
+    Ascending { width: usize, rows: Vec<Vec<u64>> },
+    /// The same over the positions of the set bits, once `flip` has made them the fewer.
+    Subset { flip: u64, rows: Vec<Vec<u64>> },
+}
+
+struct Join {
+    width: usize,
+    /// The lower field of each pair.
+    lower: u64,
+    radix: u64,
+}
+
+impl Numbering {
+    /// Takes a state as its own number.
+    pub fn packed(shape: &Shape) -> Option<Self> {
+        let size = 1u64.checked_shl(u32::try_from(shape.bits).ok()?)?;
+        let size = match shape.factors.last() {
+            Some(top) if top.count > 0 && top.values < 1 << top.width => top.values << (shape.bits - top.width),
+            _ => size,
+        };
+        Some(Self { size, digits: Vec::new() })
+    }
+
+    /// Leaves out what the factors rule out.
+    pub fn ranked(shape: &Shape) -> Option<Self> {
+        let (mut size, mut digits) = (1u64, Vec::<Digit>::new());
+        for factor in shape.factors.iter().filter(|factor| factor.width * factor.count > 0) {
+            let digit = Digit::new(factor)?;
+            size = size.checked_mul(digit.radix)?;
+            match digits.last_mut() {
+                Some(last) if last.is_raw() && last.is_full() && digit.is_raw() && last.bits + digit.bits < 64 => {
+                    (last.bits, last.radix) = (last.bits + digit.bits, last.radix * digit.radix);
+                }
+                _ => digits.push(digit),
+            }
+        }
+        digits.reverse();
+        (!digits.is_empty()).then_some(Self { size, digits })
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.digits.is_empty()
+    }
+
+    /// Writes the number of each state.
+    pub fn number(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
+        if self.is_packed() { numbers.copy_from_slice(states) } else { number(&self.digits, states, words, numbers) }
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn number(digits: &[Digit], states: &[u64], words: usize, numbers: &mut [u64]) {
+    for (states, numbers) in states.chunks(LANES * words).zip(numbers.chunks_mut(LANES)) {
+        let mut sum = [0u64; LANES];
+        for digit in digits {
+            let ranks = digit.rank.of(digit.field(states, words), numbers.len());
+            for lane in 0..LANES {
+                sum[lane] = sum[lane].wrapping_mul(digit.radix).wrapping_add(ranks[lane]);
+            }
+        }
+        match <&mut Lanes>::try_from(&mut *numbers) {
+            Ok(whole) => *whole = sum,
+            Err(_) => numbers.copy_from_slice(&sum[..numbers.len()]),
+        }
+    }
+}
+
+impl Digit {
+    fn new(factor: &Factor) -> Option<Self> {
+        let &Factor { offset, width, count, values, law } = factor;
+        let bits = Some(width * count).filter(|&bits| bits <= 64)?;
+        let (radix, rank) = match law {
+            Law::Distinct if values <= 16 && width <= 4 && count as u64 <= values => {
+                ((0..count as u64).map(|taken| values - taken).product(), Rank::Arrangement { width, count, values })
+            }
+            Law::Sorted if values <= (LARGEST_TABLE / count) as u64 => {
+                let rows = binomials(count, values as usize + count);
+                let radix = rows[count - 1][values as usize + count - 1];
+                let rows = rows.iter().enumerate().map(|(nth, row)| row[nth..].to_vec()).collect();
+                (radix, Rank::Ascending { width, rows })
+            }
+            Law::Chosen(set) if set <= bits => {
+                let (set, flip) = if 2 * set > bits { (bits - set, low_bits(bits)) } else { (set, 0) };
+                let rows = binomials(set, 65);
+                (rows.last().map_or(1, |row| row[bits]), Rank::Subset { flip, rows })
+            }
+            _ => (values.checked_pow(count as u32)?, Rank::Radix(joins(width, bits, values))),
+        };
+        Some(Self { offset, bits, radix, rank })
+    }
+
+    fn is_raw(&self) -> bool {
+        matches!(&self.rank, Rank::Radix(joins) if joins.is_empty())
+    }
+
+    fn is_full(&self) -> bool {
+        self.radix.checked_sub(1) == Some(low_bits(self.bits))
+    }
+
+    /// This digit's bits in each of up to `LANES` states.
+    #[inline(always)]
+    fn field(&self, states: &[u64], words: usize) -> Lanes {
+        let (word, shift, mask) = (self.offset / 64, self.offset % 64, low_bits(self.bits));
+        if let (1, Ok(states)) = (words, <&Lanes>::try_from(states)) {
+            return array::from_fn(|lane| states[lane] >> shift & mask);
+        }
+        let mut field = [0; LANES];
+        for (field, state) in field.iter_mut().zip(states.chunks_exact(words)) {
+            let above = if shift + self.bits > 64 { state[word + 1] << (64 - shift) } else { 0 };
+            *field = (state[word] >> shift | above) & mask;
+        }
+        field
+    }
+}
+
+impl Rank {
+    /// Only the first `used` lanes need be right.
+    #[inline(always)]
+    fn of(&self, mut fields: Lanes, used: usize) -> Lanes {
+        let mut ranks = [0u64; LANES];
+        match *self {
+            Self::Radix(ref joins) => {
+                for &Join { width, lower, radix } in joins {
+                    for field in &mut fields {
+                        *field = (*field >> width & lower).wrapping_mul(radix).wrapping_add(*field & lower);
+                    }
+                }
+                return fields;
+            }
+            Self::Arrangement { width, count, values } => {
+                // Nibble v counts the values below v that are not yet taken.
+                let mut free_below = [0xFEDC_BA98_7654_3210u64; LANES];
+                for taken in 0..count.min(values as usize - 1) {
+                    let (shift, radix) = ((count - 1 - taken) * width, values - taken as u64);
+                    for lane in 0..LANES {
+                        let nibble = (fields[lane] >> shift & low_bits(width) & 15) * 4;
+                        ranks[lane] = ranks[lane].wrapping_mul(radix).wrapping_add(free_below[lane] >> nibble & 15);
+                        free_below[lane] = free_below[lane].wrapping_sub(0x1111_1111_1111_1110 << nibble);
+                    }
+                }
+            }
+            Self::Ascending { width, ref rows } => {
+                for (nth, row) in rows.iter().enumerate() {
+                    for (rank, field) in ranks[..used].iter_mut().zip(&fields) {
+                        *rank += row[(field >> (nth * width) & low_bits(width)) as usize];
+                    }
+                }
+            }
+            Self::Subset { flip, ref rows } => {
+                fields = fields.map(|field| field ^ flip);
+                for row in rows {
+                    let row = &row[..65];
+                    for (rank, field) in ranks[..used].iter_mut().zip(&mut fields) {
+                        *rank += row[field.trailing_zeros() as usize];
+                        *field &= field.wrapping_sub(1);
+                    }
+                }
+            }
+        }
+        ranks
+    }
+}
+
+/// The steps that turn `bits` of fields, each less than `values`, into one number in that base.
+fn joins(mut width: usize, bits: usize, mut values: u64) -> Vec<Join> {
+    let mut joins = Vec::new();
+    while width < bits && values != 1 << width {
+        let lower = (0..bits).step_by(2 * width).fold(0, |mask, at| mask | low_bits(width) << at);
+        joins.push(Join { width, lower, radix: values });
+        (width, values) = (2 * width, values.saturating_mul(values));
+    }
+    joins
+}
+
+/// Row k holds "n choose k + 1" for each n below `len`.
+fn binomials(rows: usize, len: usize) -> Vec<Vec<u64>> {
+    let sums_before = |row: &Vec<u64>| {
+        Some(row.iter().scan(0u64, |sum, &item| Some(std::mem::replace(sum, sum.saturating_add(item)))).collect())
+    };
+    std::iter::successors(Some(vec![1; len]), sums_before).skip(1).take(rows).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn obeys(factor: &Factor, state: u128) -> bool {
+        let at = |nth| (state >> (factor.offset + nth * factor.width)) as u64 & low_bits(factor.width);
+        let values: Vec<u64> = (0..factor.count).map(at).collect();
+        values.iter().all(|&value| value < factor.values)
+            && match factor.law {
+                Law::Free => true,
+                Law::Distinct => (1..values.len()).all(|nth| !values[..nth].contains(&values[nth])),
+                Law::Sorted => values.is_sorted(),
+                Law::Chosen(set) => values.iter().sum::<u64>() == set as u64,
+            }
+    }
+
+    #[test]
+    fn ranks_number_the_lawful_states_without_gaps() {
+        let kinds = [
+            (2, 5, 3, Law::Free),
+            (2, 3, 4, Law::Free),
+            (3, 1, 5, Law::Free),
+            (3, 5, 5, Law::Distinct),
+            (4, 3, 16, Law::Distinct),
+            (3, 4, 6, Law::Sorted),
+            (1, 9, 2, Law::Chosen(3)),
+            (1, 9, 2, Law::Chosen(7)),
+            (1, 4, 2, Law::Chosen(0)),
+        ];
+        // The second offset makes the factor straddle two words.
+        for ((width, count, values, law), offset) in kinds.into_iter().flat_map(|kind| [(kind, 2), (kind, 61)]) {
+            let below = Factor { offset: 0, width: offset, count: 1, values: 3, law: Law::Free };
+            let factor = Factor { offset, width, count, values, law };
+            let bits = offset + width * count;
+            let words = bits.div_ceil(64);
+            let states: Vec<u64> = (0..1u128 << (width * count))
+                .flat_map(|field| (0..3).map(move |low| field << offset | low))
+                .filter(|&state| obeys(&factor, state))
+                .flat_map(|state| [state as u64, (state >> 64) as u64].into_iter().take(words))
+                .collect();
+            let numbering =
+                Numbering::ranked(&Shape { bits, factors: vec![below, factor], ..Shape::default() }).unwrap();
+            let mut numbers = vec![0; states.len() / words];
+            numbering.number(&states, words, &mut numbers);
+            numbers.sort_unstable();
+            assert!(numbers.into_iter().eq(0..numbering.size), "{law:?} of {count} at bit {offset}");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Chooses the kind of visited set.
+//!
+//! A shape says how many states there could be, not how many there are. So unless a dense set is tiny, the search
+//! starts hashed, and each time the states have doubled it asks whether something else has become cheaper. All of it
+//! is counted in states and bytes, so that runs repeat.
+
+use rustc_hash::FxHashSet;
+
+use super::dense::Cells;
+use super::entry::{Rule, Window};
+use super::hashed::Hashed;
+use super::numbering::Numbering;
+use crate::problem::Result;
+use crate::search::job::Job;
+use crate::search::packed::{mix, room};
+use crate::search::pages::PAGE;
+use crate::search::{FastPath, Shape};
+
+/// A dense set this small is cleared in a fraction of a microsecond.
+const TINY: u64 = 16 << 10;
+/// A dense set this small stays in the cache, where ranking would cost more than it saves.
+const CACHED: u64 = 1 << 20;
+/// Up to this size a dense set may be larger than the hash table that it replaces: zeroing it takes less time than
+/// the hashing so far has.
+const MODEST: u64 = 128 << 20;
+const HEAD_START: u64 = 16;
+/// The largest dense set to take in the hope that most of its pages stay untouched.
+const LARGEST_SPARSE: u64 = 4 << 30;
+const FIRST_REVIEW: usize = 512;
+/// The stored states are read back at the first review past this many, and then eight times as rarely.
+const FIRST_STUDY: usize = 1 << 12;
+const LAST_STUDY: u64 = 1 << 19;
+/// Masks pay once an entry holds this many states.
+const STATES_A_MASK: usize = 3;
+
+pub enum Plan {
+    Dense { numbering: Numbering, sparse: bool },
+    Hashed { rule: Rule, shards: usize },
+}
+
+#[derive(Default)]
+pub struct Policy {
+    pub cells: Cells,
+    pub next_review: u64,
+    next_study: u64,
+}
+
+impl Policy {
+    pub fn new(job: &Job, cells: Cells) -> Self {
+        Self { cells, next_review: job.threshold(FIRST_REVIEW) as u64, next_study: job.threshold(FIRST_STUDY) as u64 }
+    }
+
+    pub fn first_plan(&self, job: &Job) -> Plan {
+        let at_once = job.allows(FastPath::Dense) && !job.options.eager;
+        match Numbering::packed(job.shape).filter(|packed| at_once && self.cells.bytes(packed.size) <= TINY) {
+            Some(numbering) => Plan::Dense { numbering, sparse: false },
+            None => Plan::Hashed { rule: if self.cells == Cells::Bits { Rule::Plain } else { Rule::Cost }, shards: 1 },
+        }
+    }
+
+    #[cold]
+    pub fn better_plan(&mut self, job: &Job, hashed: &Hashed, stored: u64) -> Result<Option<Plan>> {
+        self.next_review = 2 * stored;
+        let study = (self.next_study..LAST_STUDY).contains(&stored);
+        if study {
+            self.next_study = 8 * stored;
+        }
+        let table = hashed.bytes() as u64;
+        if let Some(numbering) = self.numbering(job) {
+            let bytes = self.cells.bytes(numbering.size);
+            let fair = if job.options.eager { CACHED } else { (HEAD_START * table).min(MODEST).max(table) };
+            let sparse = bytes > fair;
+            let pays =
+                !sparse || study && bytes <= LARGEST_SPARSE && self.touched(job, hashed, &numbering)? <= table / 4;
+            if pays && job.budget.affords((bytes + bytes / 2) as usize) {
+                return Ok(Some(Plan::Dense { numbering, sparse }));
+            }
+        }
+        if study && hashed.layout.rule == Rule::Plain && job.allows(FastPath::Masks) && stored < LAST_STUDY / 4 {
+            let plan = |window| Plan::Hashed { rule: Rule::Mask(window), shards: hashed.shards() };
+            return Ok(best_window(job, hashed)?.map(plan));
+        }
+        Ok(None)
+    }
+
+    fn numbering(&self, job: &Job) -> Option<Numbering> {
+        if !job.allows(FastPath::Dense) {
+            return None;
+        }
+        let ranked = job.allows(FastPath::Ranks).then(|| Numbering::ranked(job.shape)).flatten();
+        match (Numbering::packed(job.shape), ranked) {
+            (Some(packed), Some(ranked)) => {
+                let (loose, tight) = (self.cells.bytes(packed.size), self.cells.bytes(ranked.size));
+                let slack = (tight / 2).max((3 * tight).min(16 * CACHED)).max(CACHED);
+                Some(if loose.saturating_sub(tight) <= slack && !job.options.eager { packed } else { ranked })
+            }
+            (packed, ranked) => packed.or(ranked),
+        }
+    }
+
+    /// The bytes of the pages that the states so far would touch in a dense set.
+    fn touched(&self, job: &Job, hashed: &Hashed, numbering: &Numbering) -> Result<u64> {
+        let (mut pages, mut numbers) = (FxHashSet::default(), Vec::new());
+        hashed.each_batch(job.budget, |batch| {
+            // Past this the answer is too large to matter.
+            if pages.len() * PAGE <= hashed.layout.stride() * LAST_STUDY as usize * 8 {
+                let numbers = room(&mut numbers, batch.costs.len());
+                numbering.number(batch.states, job.words, numbers);
+                pages.extend(numbers.iter().map(|&number| self.cells.bytes(number) / PAGE as u64));
+            }
+            Ok(())
+        })?;
+        Ok((pages.len() * PAGE) as u64)
+    }
+}
+
+/// The bits whose removal leaves the fewest different keys, if those are few enough.
+fn best_window(job: &Job, hashed: &Hashed) -> Result<Option<Window>> {
+    let mut states = Vec::new();
+    hashed.each_batch(job.budget, |batch| {
+        states.extend_from_slice(batch.states);
+        Ok(())
+    })?;
+    let enough = hashed.entries() / if job.options.eager { 1 } else { STATES_A_MASK };
+    let keys_without = |window: Window| {
+        let mut keys = FxHashSet::default();
+        for state in states.chunks_exact(job.words) {
+            keys.insert(state.iter().enumerate().fold(0, |key, (nth, word)| mix(key ^ word & !window.bits_in(nth))));
+            if keys.len() > enough {
+                return None;
+            }
+        }
+        Some((keys.len(), window))
+    };
+    Ok(windows(job.shape).filter_map(keys_without).min_by_key(|&(keys, _)| keys).map(|(_, window)| window))
+}
+
+/// The low bits of the state, and of its first few variables that stand alone.
+fn windows(shape: &Shape) -> impl Iterator<Item = Window> {
+    let alone = shape.factors.iter().filter(|factor| factor.count == 1 && factor.width > 1 && factor.offset > 0);
+    let offsets = std::iter::once(0).chain(alone.map(|factor| factor.offset).take(4));
+    offsets.map(|offset| Window { word: offset / 64, shift: offset % 64, width: (64 - offset % 64).min(6) })
+}
