@@ -24,3 +24,15 @@ pub const STATE_ITEMS: usize = 1_000_000;
 
 /// Starts of one case.
 pub const STARTS: usize = 20_000_000;
+
+/// Expressions and statements in a puzzle, with each call counted as the whole body of its function.
+pub const INLINED_SIZE: usize = 2_000_000;
+
+/// Levels of nesting in a puzzle, counted through calls.
+pub const INLINED_DEPTH: usize = 1_000;
+
+/// Parts of one type: `array of (int, int)` has four.
+pub const TYPE_SIZE: usize = 500;
+
+/// Errors and warnings that checking reports in one run.
+pub const REPORTED_PROBLEMS: usize = 20;

@@ -1,0 +1,64 @@
+//! The types that keep the order of an `unordered` array out of the rules.
+//!
+//! While checking, the field itself has the type of a map from its handles to its items, so that it stays tied to them
+//! through `let` and `fn`. No other map can have handles for keys. A bag that is computed has no handles, and is a
+//! `Type::Bag`, as both are in the final tree.
+
+use super::tree::{Expr, FieldId};
+use super::{Checker, Outcome};
+use crate::problem::Problem;
+use crate::value::Type;
+
+const BAG_HELP: &str = "the rules may not depend on the order of an `unordered` array: use `sorted(…)` for an ordinary \
+                        array, or a move's parameter such as `i in indices(…)` to pick one item";
+const HANDLE_HELP: &str =
+    "an index of an `unordered` array can only index that array, and be compared with its others by `==` and `!=`";
+
+pub fn of_field(field: FieldId, item: Type) -> Type {
+    Type::Map(Type::Handle(field).into(), item.into())
+}
+
+/// The handle that indexes this bag, if it is a field's.
+pub fn handle(ty: &Type) -> Option<&Type> {
+    if let Type::Map(key, _) = ty { Some(&**key).filter(|key| matches!(key, Type::Handle(_))) } else { None }
+}
+
+/// The type of the items, if this is a bag.
+pub fn item(ty: &Type) -> Option<&Type> {
+    match ty {
+        Type::Bag(item) => Some(item),
+        Type::Map(_, item) if handle(ty).is_some() => Some(item),
+        _ => None,
+    }
+}
+
+/// Whether this is a bag or a handle, which no other value may contain.
+pub fn is_confined(ty: &Type) -> bool {
+    item(ty).is_some() || matches!(ty, Type::Handle(_))
+}
+
+/// The type where order may be seen: a bag is an array, and a handle an int.
+pub fn as_array(ty: &Type) -> Type {
+    match (item(ty), ty) {
+        (Some(item), _) => Type::Array(as_array(item).into()),
+        (_, Type::Handle(_)) => Type::Int,
+        _ => ty.clone(),
+    }
+}
+
+/// What to do about a bag or a handle that was refused.
+pub fn help(ty: &Type) -> Option<&'static str> {
+    match item(ty).unwrap_or(ty) {
+        Type::Handle(_) => Some(HANDLE_HELP),
+        _ => item(ty).map(|_| BAG_HELP),
+    }
+}
+
+impl Checker<'_> {
+    /// Fails if the value is a bag or a handle. `deed` ends the sentence "… cannot".
+    pub(super) fn refuse_confined(&mut self, value: &Expr, deed: &str) -> Outcome<()> {
+        let Some(help) = help(&value.ty) else { return Ok(()) };
+        let what = if item(&value.ty).is_some() { "a bag" } else { "a handle" };
+        self.mistyped(self.shown(Problem::puzzle(format!("{what} cannot {deed}")), value).help(help))
+    }
+}

@@ -1,0 +1,157 @@
+//! Everything that is built in, for the manual and the editor. What is not an ordinary function is declared here.
+
+use super::scope::Role;
+use super::signatures;
+use crate::builtins;
+
+/// One signature of something built in.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: &'static str,
+    pub role: Role,
+    /// The section of the manual that lists it.
+    pub family: &'static str,
+    pub signature: String,
+    pub docs: &'static str,
+    pub example: Example,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Example {
+    /// An expression, and what it prints.
+    Expression(&'static str, &'static str),
+    /// Statements, and how the local `xs` prints after them.
+    Statements(&'static str, &'static str),
+    /// An expression in the `output` of a puzzle that counts `x` from 0 to 2 with a move `up`, and what it prints.
+    Output(&'static str, &'static str),
+    /// An input text that the domain reads, and how its value prints.
+    Input(&'static str, &'static str),
+}
+
+pub struct Form {
+    pub name: &'static str,
+    pub signature: &'static str,
+    docs: &'static str,
+    example: Example,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Procedure {
+    Swap,
+    Cycle,
+    Push,
+    Pop,
+}
+
+impl Procedure {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Swap, Self::Cycle, Self::Push, Self::Pop].into_iter().find(|procedure| procedure.entry().name == name)
+    }
+
+    pub fn entry(self) -> &'static Form {
+        &PROCEDURES[self as usize]
+    }
+}
+
+static PROCEDURES: [Form; 4] = [
+    Form {
+        name: "swap",
+        signature: "swap(a: place, b: place)",
+        docs: "Exchanges the values of two places.",
+        example: Example::Statements("let xs = [1, 2, 3]; swap(xs[0], xs[2])", "3 2 1"),
+    },
+    Form {
+        name: "cycle",
+        signature: "cycle(a: place, b: place, …) or cycle(place for … in …)",
+        docs: "Moves each place's value to the next place, and the last one's to the first.",
+        example: Example::Statements("let xs = [1, 2, 3]; cycle(xs[i] for i in 0..3)", "3 1 2"),
+    },
+    Form {
+        name: "push",
+        signature: "push(xs: list of T, x: T)",
+        docs: "Adds an item at the end of a list. If the list is a field and is full, the move is illegal.",
+        example: Example::Statements("let xs = [1, 2]; push(xs, 7)", "1 2 7"),
+    },
+    Form {
+        name: "pop",
+        signature: "pop(xs: list of T) -> T",
+        docs: "Removes a list's last item and gives it. It can be a statement, a whole right side, or a procedure's \
+               argument. The list must not be empty.",
+        example: Example::Statements("let xs = [1, 2, 3]; let top = pop(xs); xs[0] = top", "3 2"),
+    },
+];
+
+pub const TRACE: &str = "trace";
+
+static SOLUTION: [Form; 4] = [
+    Form {
+        name: "cost",
+        signature: "cost: int",
+        docs: "In a move and in `after`, that move's cost: it starts at 1 and can be assigned. In `output`, the total.",
+        example: Example::Output("cost", "2"),
+    },
+    Form {
+        name: "path",
+        signature: "path: array of string",
+        docs: "In `output`, the labels of the solution's moves.",
+        example: Example::Output("path", "up up"),
+    },
+    Form {
+        name: "case",
+        signature: "case: int",
+        docs: "In `output`, the number of the input's case, from 1.",
+        example: Example::Output("case", "1"),
+    },
+    Form {
+        name: TRACE,
+        signature: "trace(x: T) -> array of T",
+        docs: "In `output`, the value of an expression in each state of the solution, the start included.",
+        example: Example::Output("trace(10 * x)", "0 10 20"),
+    },
+];
+
+const fn domain(name: &'static str, docs: &'static str, text: &'static str, printed: &'static str) -> Form {
+    Form { name, signature: name, docs, example: Example::Input(text, printed) }
+}
+
+pub static DOMAINS: [Form; 8] = [
+    domain("int", "Any 64-bit integer. It reads one in decimal, with or without a sign.", "+12", "12"),
+    domain("bool", "`true` or `false`. It reads those words, or 1 and 0.", "1", "true"),
+    domain("char", "Any character. It reads one that is not blank.", "#", "#"),
+    domain("digit", "An int from 0 to 9. It reads a single digit.", "7", "7"),
+    domain("cell", "A row and a column: `(int, int)`. It reads two ints, in brackets or not.", "3 4", "(3, 4)"),
+    domain("word", "For input only: a string that runs to the next blank.", "a,b", "a,b"),
+    domain("line", "For input only: a string that runs to the end of the line.", "to be", "to be"),
+    domain("picture", "For input only: lines as a grid of chars, spaces kept. `picture[n]` has n rows.", "# #", "# #"),
+];
+
+/// Every signature of everything that is built in, in the manual's order.
+pub fn library() -> Vec<Entry> {
+    let functions = builtins::FAMILIES.iter().flat_map(|(family, members)| {
+        members.iter().map(|builtin| Entry {
+            name: builtin.name,
+            role: Role::Function,
+            family,
+            signature: signatures::text(builtin),
+            docs: builtin.docs,
+            example: Example::Expression(builtin.example.0, builtin.example.1),
+        })
+    });
+    let forms: [(_, _, &[Form]); 3] = [
+        ("procedures", Role::Procedure, &PROCEDURES),
+        ("solutions", Role::Constant, &SOLUTION),
+        ("domains", Role::Domain, &DOMAINS),
+    ];
+    let forms = forms.into_iter().flat_map(|(family, role, members)| {
+        members.iter().map(move |&Form { name, signature, docs, example }| {
+            let role = if name == TRACE { Role::Function } else { role };
+            Entry { name, role, family, signature: signature.into(), docs, example }
+        })
+    });
+    functions.chain(forms).collect()
+}
+
+/// The names of all that can be called.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    builtins::all().map(|builtin| builtin.name).chain(PROCEDURES.iter().map(|form| form.name)).chain([TRACE])
+}

@@ -1,0 +1,116 @@
+//! Blocks and statements. One written statement may become several.
+
+use std::mem::take;
+
+use super::effects::Effect;
+use super::scope::Role;
+use super::tree::{Body, Statement, StatementKind};
+use super::{Checker, Outcome, every};
+use crate::problem::{Problem, Span};
+use crate::syntax::ast;
+
+/// The statements so far of the block that is being checked.
+pub type Lowered = Vec<Statement>;
+
+impl<'a> Checker<'a> {
+    /// A block at whose end domains are tested.
+    pub(super) fn body(&mut self, block: &'a ast::Block) -> Outcome<Body> {
+        let outer = take(&mut self.frame.stores);
+        let statements = self.block(block);
+        let mut stores = std::mem::replace(&mut self.frame.stores, outer);
+        stores.sort_unstable();
+        stores.dedup();
+        self.frame.stores.extend(&stores);
+        Ok(Body { statements: statements?, stores, span: block.span })
+    }
+
+    fn block(&mut self, block: &'a ast::Block) -> Outcome<Lowered> {
+        let mut lowered = Vec::with_capacity(block.statements.len());
+        self.scoped(block.span, |checker| {
+            every(block.statements.iter().map(|statement| {
+                let kind = checker.nested(1, statement.span, |checker| checker.statement(statement, &mut lowered))?;
+                lowered.push(Statement { kind, span: statement.span });
+                Ok(())
+            }))
+        })?;
+        Ok(lowered)
+    }
+
+    /// The statement itself. What must run before it is added to `before`.
+    fn statement(&mut self, statement: &'a ast::Statement, before: &mut Lowered) -> Outcome<StatementKind> {
+        use ast::StatementKind::*;
+        let span = statement.span;
+        match &statement.kind {
+            Require(condition) => {
+                self.frame.effects.note(Effect::Requires, span);
+                self.condition(condition).map(StatementKind::Require)
+            }
+            Let { pattern, value } => {
+                let value = self.right_side(value, None, before);
+                let pattern = self.bind(pattern, super::type_of(&value), Role::Local)?;
+                Ok(StatementKind::Let(pattern, value?))
+            }
+            Assign { targets, values } => self.assignment(targets, values, span, before),
+            Update { target, operator, value } => self.update(target, *operator, value, span, before),
+            If { condition, then, otherwise } => {
+                let (condition, then) = (self.condition(condition), self.block(then));
+                let otherwise = otherwise.as_ref().map_or(Ok(vec![]), |block| self.block(block));
+                Ok(StatementKind::If(condition?, then?, otherwise?))
+            }
+            For { binding, body } => self.scoped(span, |checker| checker.for_loop(binding, body)),
+            While { condition, body } => {
+                let (condition, body) = (self.condition(condition), self.loop_body(body));
+                Ok(StatementKind::While(condition?, body?))
+            }
+            Break => self.jump(StatementKind::Break, "break", span),
+            Continue => self.jump(StatementKind::Continue, "continue", span),
+            Return(value) => self.give_back(value.as_ref(), span, before),
+            Call(call) => self.procedure_call(call, span, before),
+        }
+    }
+
+    fn for_loop(&mut self, binding: &'a ast::Binding, body: &'a ast::Block) -> Outcome<StatementKind> {
+        let (binding, body) = (self.binding(binding, Role::LoopVariable), self.loop_body(body));
+        let (pattern, collection) = binding?;
+        self.refuse_confined(&collection, "be run over by a `for` statement")?;
+        Ok(StatementKind::For(pattern, collection, body?))
+    }
+
+    fn loop_body(&mut self, block: &'a ast::Block) -> Outcome<Body> {
+        self.frame.loops += 1;
+        let body = self.body(block);
+        self.frame.loops -= 1;
+        body
+    }
+
+    fn jump(&mut self, kind: StatementKind, word: &str, span: Span) -> Outcome<StatementKind> {
+        if self.frame.loops > 0 {
+            return Ok(kind);
+        }
+        let problem = Problem::puzzle(format!("`{word}` is outside any loop")).at(span, "there is no loop around this");
+        self.fail(problem.help("`return` ends a move early, and `require condition` refuses it"))
+    }
+
+    fn give_back(&mut self, value: Option<&'a ast::Expr>, span: Span, before: &mut Lowered) -> Outcome<StatementKind> {
+        let value = match (value, self.frame.gives_value) {
+            (None, false) => return Ok(StatementKind::Return(None)),
+            (Some(value), true) => value,
+            (None, true) => {
+                let problem = Problem::puzzle("this `return` has no value, but another in the function does");
+                return self.fail(problem.at(span, "needs a value").help("give every `return` a value, or none"));
+            }
+            (Some(value), false) => {
+                let problem =
+                    Problem::puzzle("only a function can return a value").at(value.span, "nothing receives this");
+                return self.fail(problem.help("`require condition` refuses a move, and `cost = …` sets its cost"));
+            }
+        };
+        let earlier = self.frame.returned.clone();
+        let value = self.right_side(value, earlier.as_ref().map(|earlier| &earlier.ty), before)?;
+        match earlier {
+            Some(earlier) => self.require_alike(&earlier, &value, "a function must always return the same type")?,
+            None => self.frame.returned = Some(value.clone()),
+        }
+        Ok(StatementKind::Return(Some(value)))
+    }
+}

@@ -1,0 +1,233 @@
+//! Inference. Only `[]` and `{}` bring in unknown types, and whatever they first meet settles them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::bags;
+use crate::limits::TYPE_SIZE;
+use crate::problem::Span;
+use crate::value::Type;
+
+#[derive(Clone)]
+enum Variable {
+    Free,
+    /// The type of a `{}`: a set of these, or a map from them.
+    Braces(Type),
+    Bound(Type),
+}
+
+#[derive(Default)]
+pub struct Unifier {
+    variables: Vec<Variable>,
+    /// What each changed variable was before, so that a failed attempt can be undone.
+    trail: Vec<(u32, Variable)>,
+    /// Each empty literal's place and type.
+    empties: Vec<(Span, Type)>,
+    /// The types that an earlier pass found for empty literals.
+    learned: FxHashMap<Span, Type>,
+    /// Something could not be checked because its type was not known yet.
+    pub stuck: bool,
+}
+
+impl Unifier {
+    pub fn fresh(&mut self) -> Type {
+        self.add(Variable::Free)
+    }
+
+    fn add(&mut self, variable: Variable) -> Type {
+        self.variables.push(variable);
+        Type::Unknown(self.variables.len() as u32 - 1)
+    }
+
+    /// The type of the `{}` or `[]` at `span`.
+    pub fn empty(&mut self, braces: bool, span: Span) -> Type {
+        let item = self.fresh();
+        let open = if braces { self.add(Variable::Braces(item)) } else { Type::Array(item.into()) };
+        let ty = self.learned.get(&span).cloned().unwrap_or(open);
+        self.empties.push((span, ty.clone()));
+        ty
+    }
+
+    pub fn is_unused(&self) -> bool {
+        self.variables.is_empty()
+    }
+
+    /// A unifier for another pass, if this one got stuck and has since learned something.
+    pub fn second_try(&self) -> Option<Self> {
+        if !self.stuck {
+            return None;
+        }
+        let mut found: FxHashMap<Span, Option<Type>> = FxHashMap::default();
+        for (span, ty) in &self.empties {
+            let Some(ty) = self.resolve(ty).filter(|ty| !is_open(ty)) else { continue };
+            // In a function that is called with several types, one literal may have several.
+            found
+                .entry(*span)
+                .and_modify(|known| *known = known.take().filter(|known| *known == ty))
+                .or_insert(Some(ty));
+        }
+        let learned: FxHashMap<_, _> = found.into_iter().filter_map(|(span, ty)| Some((span, ty?))).collect();
+        (learned.len() > self.learned.len()).then(|| Self { learned, ..Self::default() })
+    }
+
+    /// The type, with its outermost level filled in if that is known.
+    pub fn head<'t>(&'t self, mut ty: &'t Type) -> &'t Type {
+        while let Type::Unknown(id) = ty
+            && let Variable::Bound(bound) = &self.variables[*id as usize]
+        {
+            ty = bound;
+        }
+        ty
+    }
+
+    /// The members or keys of a `{}` that may still be a set or a map.
+    pub fn braces(&self, ty: &Type) -> Option<&Type> {
+        let Type::Unknown(id) = self.head(ty) else { return None };
+        if let Variable::Braces(key) = &self.variables[*id as usize] { Some(key) } else { None }
+    }
+
+    /// Whether nothing at all is known of the type.
+    pub fn is_free(&self, ty: &Type) -> bool {
+        matches!(self.head(ty), Type::Unknown(_)) && self.braces(ty).is_none()
+    }
+
+    /// What a loop over a value of this type gives.
+    pub fn item(&self, ty: &Type) -> Option<Type> {
+        let ty = self.head(ty);
+        let item = bags::item(ty).or_else(|| match ty {
+            Type::Array(item) | Type::Set(item) | Type::Grid(item, _) | Type::Map(item, _) => Some(item),
+            _ => self.braces(ty),
+        })?;
+        Some(self.head(item).clone())
+    }
+
+    /// The type with all that is known of it filled in, or `None` if it is too large.
+    pub fn resolve(&self, ty: &Type) -> Option<Type> {
+        let mut open = false;
+        self.visit(ty, &mut { TYPE_SIZE }, &mut |_| open = true)?;
+        Some(if open { self.fill(ty) } else { ty.clone() })
+    }
+
+    fn fill(&self, ty: &Type) -> Type {
+        map_parts(self.head(ty), |part| self.fill(part))
+    }
+
+    /// The type as the final tree has it: a `{}` is a set, and what nothing has settled is an int.
+    pub fn settle(&self, ty: &Type) -> Option<Type> {
+        let mut open = false;
+        self.visit(ty, &mut { TYPE_SIZE }, &mut |_| open = true)?;
+        Some(if open || bags::item(ty).is_some() { self.settled(ty) } else { ty.clone() })
+    }
+
+    fn settled(&self, ty: &Type) -> Type {
+        let ty = self.head(ty);
+        match (bags::item(ty), self.braces(ty), ty) {
+            (Some(item), ..) => Type::Bag(self.settled(item).into()),
+            (_, Some(key), _) => Type::Set(self.settled(key).into()),
+            (.., Type::Unknown(_)) => Type::Int,
+            _ => map_parts(ty, |part| self.settled(part)),
+        }
+    }
+
+    /// Calls `meet` with each variable in the type, bound or not. Fails if the type has more parts than `fuel`.
+    fn visit(&self, ty: &Type, fuel: &mut usize, meet: &mut impl FnMut(u32)) -> Option<()> {
+        *fuel = fuel.checked_sub(1)?;
+        let Type::Unknown(id) = ty else { return parts(ty).try_for_each(|part| self.visit(part, fuel, meet)) };
+        meet(*id);
+        match &self.variables[*id as usize] {
+            Variable::Free => Some(()),
+            Variable::Braces(inner) | Variable::Bound(inner) => self.visit(inner, fuel, meet),
+        }
+    }
+
+    /// Makes two types the same, or changes nothing.
+    pub fn unify(&mut self, a: &Type, b: &Type) -> bool {
+        self.attempt(|types| types.merge(a, b, &mut { TYPE_SIZE }).then_some(())).is_some()
+    }
+
+    /// Undoes what `try_it` has inferred, if it fails.
+    pub fn attempt<T>(&mut self, try_it: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mark = self.trail.len();
+        let outcome = try_it(self);
+        if outcome.is_none() {
+            for (id, before) in self.trail.drain(mark..).rev() {
+                self.variables[id as usize] = before;
+            }
+        }
+        outcome
+    }
+
+    fn merge(&mut self, a: &Type, b: &Type, fuel: &mut usize) -> bool {
+        let Some(left) = fuel.checked_sub(1) else { return false };
+        *fuel = left;
+        let (a, b) = (self.head(a).clone(), self.head(b).clone());
+        match (&a, &b) {
+            (Type::Unknown(x), Type::Unknown(y)) if x == y => true,
+            // The one that is less known is bound to the other, or else the newer, which keeps chains short.
+            (Type::Unknown(x), Type::Unknown(y)) if (self.is_free(&a), x) < (self.is_free(&b), y) => {
+                self.bind(*y, &a, fuel)
+            }
+            (Type::Unknown(id), other) | (other, Type::Unknown(id)) => self.bind(*id, other, fuel),
+            (Type::Tuple(xs), Type::Tuple(ys)) if xs.len() != ys.len() => false,
+            (Type::Grid(_, m), Type::Grid(_, n)) if m != n => false,
+            _ if parts(&a).next().is_none() => a == b,
+            _ => {
+                std::mem::discriminant(&a) == std::mem::discriminant(&b)
+                    && parts(&a).zip(parts(&b)).all(|(x, y)| self.merge(x, y, fuel))
+            }
+        }
+    }
+
+    fn bind(&mut self, id: u32, ty: &Type, fuel: &mut usize) -> bool {
+        if bags::is_confined(ty) {
+            return false;
+        }
+        if let Variable::Braces(key) = self.variables[id as usize].clone() {
+            let keyed = matches!(ty, Type::Set(_) | Type::Map(..) | Type::Unknown(_));
+            if !self.item(ty).is_some_and(|other| keyed && self.merge(&key, &other, fuel)) {
+                return false;
+            }
+        }
+        let mut contains_itself = false;
+        if self.visit(ty, &mut { TYPE_SIZE }, &mut |met| contains_itself |= met == id).is_none() || contains_itself {
+            return false;
+        }
+        self.trail.push((id, std::mem::replace(&mut self.variables[id as usize], Variable::Bound(ty.clone()))));
+        true
+    }
+}
+
+/// The types directly inside this one.
+pub fn parts(ty: &Type) -> impl Iterator<Item = &Type> {
+    let (first, rest): (Option<&Type>, &[Type]) = match ty {
+        Type::Tuple(parts) => (None, parts),
+        Type::Array(item) | Type::Set(item) | Type::Bag(item) | Type::Grid(item, _) => (Some(item), &[]),
+        Type::Map(key, value) => (Some(key), std::slice::from_ref(value)),
+        Type::Int | Type::Bool | Type::Char | Type::Enum(_) | Type::Handle(_) | Type::Unknown(_) => (None, &[]),
+    };
+    first.into_iter().chain(rest)
+}
+
+/// Whether `test` holds of a resolved type, or of any type inside it.
+pub fn mentions(ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
+    test(ty) || parts(ty).any(|part| mentions(part, test))
+}
+
+/// Whether some part of a resolved type is still unknown.
+pub fn is_open(ty: &Type) -> bool {
+    mentions(ty, &|part| matches!(part, Type::Unknown(_)))
+}
+
+fn map_parts(ty: &Type, change: impl Fn(&Type) -> Type) -> Type {
+    let inner = |part: &Arc<Type>| Arc::new(change(part));
+    match ty {
+        Type::Tuple(parts) => Type::Tuple(parts.iter().map(&change).collect()),
+        Type::Array(item) => Type::Array(inner(item)),
+        Type::Set(item) => Type::Set(inner(item)),
+        Type::Bag(item) => Type::Bag(inner(item)),
+        Type::Grid(item, dimensions) => Type::Grid(inner(item), *dimensions),
+        Type::Map(key, value) => Type::Map(inner(key), inner(value)),
+        _ => ty.clone(),
+    }
+}
