@@ -1,10 +1,9 @@
 //! Functions of any collection.
 
-use super::Shape::{Array, Bool, Collection, CollectionOrBag, Int, Set};
-use super::reduction::of_nothing;
-use super::{Builtin, Call, Reduction, T, overflow};
+use super::Shape::{Array, Collection, CollectionOrBag, Int, Set};
+use super::{Builtin, Call, T, overflow};
 use crate::problem::{Problem, Result};
-use crate::value::{Items, Type, Value, check_len};
+use crate::value::{Items, Value, check_len};
 
 pub const FAMILY: &[Builtin] = &[
     Builtin {
@@ -14,62 +13,6 @@ pub const FAMILY: &[Builtin] = &[
         docs: "How many items there are.",
         example: ("len(\"maze\")", "4"),
         run: |call| call[0].len().try_into().map(Value::Int).map_err(|_| overflow(format_args!("this length"))),
-    },
-    Builtin {
-        name: "sum",
-        parameters: &[("xs", CollectionOrBag(&Int))],
-        returns: Int,
-        docs: "The total of the items, or 0 if there are none.",
-        example: ("sum(n * n for n in 1..=3)", "14"),
-        run: |call| reduce(call, Reduction::Sum),
-    },
-    Builtin {
-        name: "min",
-        parameters: &[("xs", CollectionOrBag(&T))],
-        returns: T,
-        docs: "The least item. There must be one.",
-        example: ("min([4, 2, 7])", "2"),
-        run: |call| reduce(call, Reduction::Min),
-    },
-    Builtin {
-        name: "max",
-        parameters: &[("xs", CollectionOrBag(&T))],
-        returns: T,
-        docs: "The greatest item. There must be one.",
-        example: ("max([(1, 9), (2, 0)])", "(2, 0)"),
-        run: |call| reduce(call, Reduction::Max),
-    },
-    Builtin {
-        name: "all",
-        parameters: &[("xs", CollectionOrBag(&Bool))],
-        returns: Bool,
-        docs: "Whether every item is true. It stops at the first that is false.",
-        example: ("all(n > 0 for n in [3, 0])", "false"),
-        run: |call| reduce(call, Reduction::All),
-    },
-    Builtin {
-        name: "any",
-        parameters: &[("xs", CollectionOrBag(&Bool))],
-        returns: Bool,
-        docs: "Whether some item is true. It stops at the first that is.",
-        example: ("any(n > 0 for n in [3, 0])", "true"),
-        run: |call| reduce(call, Reduction::Any),
-    },
-    Builtin {
-        name: "count",
-        parameters: &[("xs", CollectionOrBag(&Bool))],
-        returns: Int,
-        docs: "How many items are true.",
-        example: ("count(c == 'a' for c in \"banana\")", "3"),
-        run: |call| reduce(call, Reduction::Count),
-    },
-    Builtin {
-        name: "first",
-        parameters: &[("xs", Collection(&T))],
-        returns: T,
-        docs: "The first item. There must be one, and the rest are not computed.",
-        example: ("first(n for n in 1..100 if n * n > 50)", "8"),
-        run: |call| reduce(call, Reduction::First),
     },
     Builtin {
         name: "last",
@@ -123,8 +66,10 @@ pub const FAMILY: &[Builtin] = &[
     },
 ];
 
-fn reduce(call: &Call, reduction: Reduction) -> Result<Value> {
-    reduction.of(&call[0], matches!(call.types[0], Type::Bag(_)), call.budget)
+/// The failure of a function that gives one of the items of an empty collection.
+pub fn of_nothing(function: &str) -> Problem {
+    Problem::puzzle(format!("`{function}` needs at least one item, but there are none"))
+        .help("test first that there is an item, with `len` or `any`")
 }
 
 fn rearranged(call: &Call, rearrange: impl FnOnce(&mut Items)) -> Result<Value> {

@@ -5,12 +5,11 @@ mod collections;
 mod enums;
 mod grids;
 mod numbers;
-mod reduction;
 mod routes;
 mod text;
 
+pub use collections::of_nothing;
 pub use numbers::overflow;
-pub use reduction::{Accumulator, Reduction};
 
 use crate::limits::Budget;
 use crate::problem::Result;

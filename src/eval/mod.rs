@@ -1,1 +1,28 @@
 //! The evaluator: runs the typed tree on plain values. It is the language's meaning.
+//!
+//! A [`Machine`] holds the locals, fields and cost, and each file here adds one part of the language to it.
+
+mod case;
+mod constants;
+mod domain;
+mod expression;
+mod fold;
+mod machine;
+mod moves;
+mod operators;
+mod picture;
+mod place;
+mod reduction;
+pub mod reference;
+mod resolve;
+mod solution;
+mod statement;
+
+pub use case::{Case, State, describe_state};
+pub use constants::Constants;
+pub use domain::Domain;
+pub use machine::Machine;
+pub use moves::{Outcome, Refusal};
+pub use operators::{binary, index, integer, slice};
+pub use picture::Picture;
+pub use solution::{Choice, Solution};

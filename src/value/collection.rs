@@ -122,6 +122,14 @@ impl Value {
         }
     }
 
+    /// The items of an array or grid, to change in place.
+    pub fn items_mut(&mut self, budget: &Budget) -> Result<&mut Items> {
+        match self {
+            Self::Grid(grid) => Ok(&mut Arc::make_mut(grid).items),
+            _ => Ok(&mut self.array_mut(budget)?.items),
+        }
+    }
+
     /// The set of a collection's items.
     pub fn to_set(&self, budget: &Budget) -> Result<Value> {
         Ok(match (self, self.stored_items()) {

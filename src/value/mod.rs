@@ -19,7 +19,7 @@ pub use collection::{Iter, check_len};
 pub use grid::{Axis, Grid};
 pub use items::Items;
 pub use map::Map;
-pub use set::Set;
+pub use set::{Set, bounds};
 pub use types::{Enum, Type};
 
 /// Equality, order and hash are the language's: they ignore how a value is stored, and an array's first index.

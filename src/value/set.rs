@@ -113,7 +113,7 @@ pub(super) fn plot(cells: Iter, rows: Axis, columns: Axis) -> Bitmap {
 }
 
 /// The rectangle around some cells, unless there are none or an axis can't express it.
-fn bounds(cells: Iter) -> Option<(Axis, Axis)> {
+pub fn bounds(cells: Iter) -> Option<(Axis, Axis)> {
     let corners = cells.map(|cell| (cell.pair(), cell.pair()));
     let ((top, left), (bottom, right)) = corners.reduce(|(low, high), ((row, column), _)| {
         ((low.0.min(row), low.1.min(column)), (high.0.max(row), high.1.max(column)))

@@ -1,0 +1,73 @@
+//! The constants of one case, and the steps that compute them.
+
+use std::sync::Arc;
+
+use super::Machine;
+use super::machine::destructure;
+use crate::check::tree::{ConstantId, Expr, Pattern, Program};
+use crate::problem::{Kind, Problem, Result};
+use crate::value::Value;
+
+/// The values of `Program::constants`. Clones share them until one is changed.
+#[derive(Clone, Debug)]
+pub struct Constants {
+    values: Arc<[Value]>,
+    /// Counted from 1.
+    pub case: i64,
+}
+
+impl Constants {
+    /// For the first case, before any is computed.
+    pub fn new(program: &Program) -> Self {
+        Self { values: program.constants.iter().map(|_| Value::default()).collect(), case: 1 }
+    }
+
+    pub fn set(&mut self, constant: ConstantId, value: Value) {
+        Arc::make_mut(&mut self.values)[constant] = value;
+    }
+}
+
+impl std::ops::Deref for Constants {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.values
+    }
+}
+
+impl Machine<'_> {
+    /// Computes the constants of a `let` or `param`.
+    pub fn define(&mut self, pattern: &Pattern, expr: &Expr) -> Result<()> {
+        let value = self.eval(expr).map_err(|problem| blame(problem, self.is_from_input(pattern)))?;
+        destructure(pattern, value, &mut |constant, part| self.constants.set(constant, part));
+        Ok(())
+    }
+
+    /// Runs a `require` of an `input` block.
+    pub fn require(&mut self, condition: &Expr, message: Option<&Expr>) -> Result<()> {
+        if self.eval(condition).map_err(|problem| blame(problem, true))?.is_true() {
+            return Ok(());
+        }
+        let message = match message {
+            Some(message) => self.eval(message)?.display(&message.ty).to_string(),
+            None => "the input does not meet a requirement of the puzzle".into(),
+        };
+        Err(Problem::input(message).at(condition.span, "this is false"))
+    }
+
+    fn is_from_input(&self, pattern: &Pattern) -> bool {
+        match pattern {
+            Pattern::Ignore => false,
+            Pattern::Slot(constant) => self.program.constants[*constant].from_input,
+            Pattern::Tuple(parts) => parts.iter().any(|part| self.is_from_input(part)),
+        }
+    }
+}
+
+/// The failure of a constant that depends on the input is the input's error.
+pub fn blame(mut problem: Problem, from_input: bool) -> Problem {
+    if from_input && problem.kind == Kind::Puzzle {
+        problem.kind = Kind::Input;
+    }
+    problem
+}

@@ -1,0 +1,131 @@
+//! The evaluator's registers.
+
+use std::sync::Arc;
+
+use super::{Constants, Domain, Refusal, Solution, State};
+use crate::check::tree::{Expr, Pattern, Program};
+use crate::limits::Budget;
+use crate::problem::{Problem, Result, Span};
+use crate::value::{Items, Value};
+
+/// Rounds of any loop between two polls of the budget.
+const ROUNDS_A_POLL: u64 = 64;
+
+/// Runs one program. It can be used again and again, also after a failure.
+pub struct Machine<'a> {
+    pub program: &'a Program,
+    pub constants: Constants,
+    pub locals: Vec<Value>,
+    pub fields: State,
+    pub cost: i64,
+    pub(super) budget: Budget,
+    /// Each field's domain. Only a machine that a case made has them, and can run moves.
+    pub(super) domains: Option<Arc<[Domain]>>,
+    /// Counts the stores into fields.
+    pub(super) clock: u64,
+    /// For each field that may be outside its domain, the `clock` of its last store. For the others, 0.
+    pub(super) doubtful_since: Vec<u64>,
+    /// Rounds of every kind of loop since the machine was made.
+    pub(super) rounds: u64,
+    /// Rounds of `while` loops in this move or constant.
+    pub(super) while_rounds: u64,
+    /// What the last `return` gave.
+    pub(super) returned: Value,
+    /// Why the last statement that was refused was.
+    pub(super) refusal: Refusal,
+    /// The last store into `cost`.
+    pub(super) cost_span: Span,
+    /// What `output` is about.
+    pub(super) solution: Option<&'a Solution>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(program: &'a Program, constants: &Constants, budget: &Budget) -> Self {
+        Self {
+            program,
+            constants: constants.clone(),
+            locals: vec![Value::default(); program.locals.len()],
+            fields: vec![Value::default(); program.fields.len()],
+            cost: 1,
+            budget: budget.clone(),
+            domains: None,
+            clock: 0,
+            doubtful_since: Vec::new(),
+            rounds: 0,
+            while_rounds: 0,
+            returned: Value::default(),
+            refusal: Refusal::Domain(0),
+            cost_span: Span::default(),
+            solution: None,
+        }
+    }
+
+    pub(super) fn with_domains(self, domains: Option<Arc<[Domain]>>) -> Self {
+        Self { domains, doubtful_since: vec![0; self.fields.len()], ..self }
+    }
+
+    /// Another machine for the same case, whose locals and fields are its own.
+    pub(super) fn sibling(&self) -> Self {
+        Self::new(self.program, &self.constants, &self.budget).with_domains(self.domains.clone())
+    }
+
+    /// Evaluates an expression that stands alone, with a fresh allowance of `while` rounds.
+    pub fn eval(&mut self, expr: &Expr) -> Result<Value> {
+        self.while_rounds = 0;
+        self.value(expr)
+    }
+
+    /// Puts a value, or its parts, in locals.
+    #[inline]
+    pub fn bind(&mut self, pattern: &Pattern, value: Value) {
+        match pattern {
+            Pattern::Slot(local) => self.locals[*local] = value,
+            _ => destructure(pattern, value, &mut |local, part| self.locals[local] = part),
+        }
+    }
+
+    /// Binds one of `items`, without first making a tuple of its columns.
+    pub(super) fn bind_item(&mut self, pattern: &Pattern, items: &Items, position: usize) {
+        match (pattern, items) {
+            (Pattern::Tuple(parts), Items::Columns(columns)) => {
+                parts.iter().zip(columns).for_each(|(part, column)| self.bind_item(part, column, position));
+            }
+            _ => self.bind(pattern, items.get(position)),
+        }
+    }
+
+    /// Call it in each round of each loop, and each call.
+    #[inline]
+    pub(super) fn tick(&mut self) -> Result<()> {
+        self.rounds += 1;
+        if self.rounds.is_multiple_of(ROUNDS_A_POLL) { self.budget.poll() } else { Ok(()) }
+    }
+}
+
+/// Gives each slot of a pattern its part of a value.
+pub(super) fn destructure(pattern: &Pattern, value: Value, put: &mut impl FnMut(usize, Value)) {
+    match pattern {
+        Pattern::Ignore => {}
+        Pattern::Slot(slot) => put(*slot, value),
+        Pattern::Tuple(parts) => {
+            parts.iter().zip(value.parts()).for_each(|(part, value)| destructure(part, value, put))
+        }
+    }
+}
+
+pub(super) trait At {
+    /// Gives a failure that has no place yet this one.
+    fn at(self, span: Span) -> Self;
+}
+
+impl<T> At for Result<T> {
+    #[inline]
+    fn at(self, span: Span) -> Self {
+        self.map_err(|problem| placed(problem, span))
+    }
+}
+
+#[cold]
+fn placed(problem: Problem, span: Span) -> Problem {
+    if problem.labels.is_empty() { problem.at(span, "here") } else { problem }
+}

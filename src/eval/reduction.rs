@@ -1,0 +1,79 @@
+//! Makes one value of the items of a comprehension, an item at a time.
+
+use std::ops::ControlFlow;
+
+use crate::builtins::{of_nothing, overflow};
+use crate::check::tree::{Fold, FoldKind};
+use crate::limits::{Budget, COLLECTION_ITEMS};
+use crate::problem::Result;
+use crate::value::{Items, Set, Value, check_len};
+
+pub(super) struct Reduction {
+    kind: FoldKind,
+    /// The items come from a bag, so nothing may depend on their order.
+    unordered: bool,
+    /// The sum so far, or how many items were true (for `all`, false).
+    total: i128,
+    best: Option<Value>,
+    items: Items,
+}
+
+/// Whether an item can settle the result, so that the rest are not looked at.
+pub(super) fn stops_early(fold: &Fold) -> bool {
+    matches!(fold.kind, FoldKind::All | FoldKind::Any | FoldKind::First) && !fold.over_bag
+}
+
+impl Reduction {
+    pub fn new(fold: &Fold) -> Self {
+        Self { kind: fold.kind, unordered: fold.over_bag, total: 0, best: None, items: Items::default() }
+    }
+
+    /// Takes the next item, and says whether more are wanted.
+    #[inline]
+    pub fn add(&mut self, item: Value, budget: &Budget) -> Result<ControlFlow<()>> {
+        match self.kind {
+            FoldKind::Array | FoldKind::Set | FoldKind::Map => {
+                self.items.push(item);
+                let len = self.items.len();
+                // The storage doubles each time that it is full.
+                if len.is_power_of_two() || len > COLLECTION_ITEMS {
+                    check_len(len, self.items.item_size(), budget)?;
+                }
+            }
+            FoldKind::All => self.total += i128::from(!item.is_true()),
+            FoldKind::Sum if !self.unordered && (self.total as i64).checked_add(item.int()).is_none() => {
+                return Err(overflow(format_args!("{} + {}", self.total, item.int())));
+            }
+            FoldKind::Any | FoldKind::Count | FoldKind::Sum => self.total += i128::from(item.int()),
+            FoldKind::Min if self.best.as_ref().is_some_and(|best| *best <= item) => {}
+            FoldKind::Max if self.best.as_ref().is_some_and(|best| *best >= item) => {}
+            FoldKind::Min | FoldKind::Max | FoldKind::First => self.best = Some(item),
+        }
+        Ok(match self.kind {
+            FoldKind::All | FoldKind::Any if self.total > 0 && !self.unordered => ControlFlow::Break(()),
+            FoldKind::First => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        })
+    }
+
+    pub fn finish(self, budget: &Budget) -> Result<Value> {
+        match self.kind {
+            FoldKind::Array => Ok(self.items.into()),
+            FoldKind::Set => Ok(Set::new(self.items).into()),
+            FoldKind::Map => {
+                check_len(self.items.len(), 4 * size_of::<Value>(), budget)?;
+                let entries =
+                    self.items.iter().polled(budget).map(|entry| entry.map(|pair| (pair.part(0), pair.part(1))));
+                entries.collect::<Result<_>>().map(|map| Value::Map(std::sync::Arc::new(map)))
+            }
+            FoldKind::All => Ok((self.total == 0).into()),
+            FoldKind::Any => Ok((self.total > 0).into()),
+            FoldKind::Count | FoldKind::Sum => {
+                self.total.try_into().map(Value::Int).map_err(|_| overflow(format_args!("the sum {}", self.total)))
+            }
+            FoldKind::Min => self.best.ok_or_else(|| of_nothing("min")),
+            FoldKind::Max => self.best.ok_or_else(|| of_nothing("max")),
+            FoldKind::First => self.best.ok_or_else(|| of_nothing("first")),
+        }
+    }
+}
