@@ -6,34 +6,20 @@ use super::effects::{Effect, Site};
 use super::library::{self, Procedure};
 use super::scope::Role;
 use super::tree::{Clause, Expr, ExprKind, Fold, FoldKind};
-use super::{Checker, Outcome, bags, every, operators, signatures};
-use crate::builtins::{self, Builtin, Shape};
+use super::{Checker, Outcome, bags, every, folds, operators, signatures};
+use crate::builtins::{Builtin, Shape};
 use crate::problem::{Count, Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
 
 fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
-    builtins::all().filter(move |builtin| builtin.name == name)
+    library::functions().map(|(_, builtin)| builtin).filter(move |builtin| builtin.name == name)
 }
 
 /// A call of a built-in function that has one signature.
 pub fn apply(name: &str, argument: Expr, ty: Type) -> Expr {
     let builtin = named(name).next().expect("the checker names only built-ins that exist");
     Expr { span: argument.span, kind: ExprKind::Builtin(builtin, vec![argument]), ty }
-}
-
-fn fold_kind(name: &str) -> Option<FoldKind> {
-    Some(match name {
-        "all" => FoldKind::All,
-        "any" => FoldKind::Any,
-        "count" => FoldKind::Count,
-        "sum" => FoldKind::Sum,
-        "min" => FoldKind::Min,
-        "max" => FoldKind::Max,
-        "first" => FoldKind::First,
-        "set" => FoldKind::Set,
-        _ => return None,
-    })
 }
 
 impl<'a> Checker<'a> {
@@ -82,7 +68,7 @@ impl<'a> Checker<'a> {
             return Ok(apply(name, arguments.remove(0), handles));
         }
         let (builtin, ty) = self.signature_for(name, &arguments, span)?;
-        let fold = fold_kind(name);
+        let fold = folds::kind(name);
         if matches!(fold, Some(FoldKind::Min | FoldKind::Max)) && !operators::is_ordered(&self.resolved(&ty, span)?) {
             return self.refuse(format!("`{name}` needs values that have an order"), &[&arguments[0]], None);
         }

@@ -1,8 +1,9 @@
 //! Everything that is built in, for the manual and the editor. What is not an ordinary function is declared here.
 
+use super::folds::FOLDS;
 use super::scope::Role;
 use super::signatures;
-use crate::builtins;
+use crate::builtins::{self, Builtin};
 
 /// One signature of something built in.
 #[derive(Clone, Debug)]
@@ -127,15 +128,13 @@ pub static DOMAINS: [Form; 8] = [
 
 /// Every signature of everything that is built in, in the manual's order.
 pub fn library() -> Vec<Entry> {
-    let functions = builtins::FAMILIES.iter().flat_map(|(family, members)| {
-        members.iter().map(|builtin| Entry {
-            name: builtin.name,
-            role: Role::Function,
-            family,
-            signature: signatures::text(builtin),
-            docs: builtin.docs,
-            example: Example::Expression(builtin.example.0, builtin.example.1),
-        })
+    let functions = functions().map(|(family, builtin)| Entry {
+        name: builtin.name,
+        role: Role::Function,
+        family,
+        signature: signatures::text(builtin),
+        docs: builtin.docs,
+        example: Example::Expression(builtin.example.0, builtin.example.1),
     });
     let forms: [(_, _, &[Form]); 3] = [
         ("procedures", Role::Procedure, &PROCEDURES),
@@ -153,5 +152,11 @@ pub fn library() -> Vec<Entry> {
 
 /// The names of all that can be called.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    builtins::all().map(|builtin| builtin.name).chain(PROCEDURES.iter().map(|form| form.name)).chain([TRACE])
+    functions().map(|(_, builtin)| builtin.name).chain(PROCEDURES.iter().map(|form| form.name)).chain([TRACE])
+}
+
+/// Each signature of each built-in function, with its family.
+pub fn functions() -> impl Iterator<Item = (&'static str, &'static Builtin)> {
+    let others = builtins::FAMILIES.iter().flat_map(|(family, members)| members.iter().map(|member| (*family, member)));
+    FOLDS.iter().map(|(_, fold)| ("reductions", fold)).chain(others)
 }

@@ -16,6 +16,7 @@ mod effects;
 mod enums;
 mod expressions;
 mod finish;
+mod folds;
 mod functions;
 mod index;
 mod inputs;
