@@ -87,7 +87,7 @@ impl Machine<'_> {
         }
     }
 
-    fn size(&mut self, expr: &Expr) -> Result<usize> {
+    pub fn size(&mut self, expr: &Expr) -> Result<usize> {
         let size = self.eval(expr)?.int();
         size.try_into()
             .map_err(|_| Problem::puzzle(format!("a size can't be negative, but this is {size}")).at(expr.span, "here"))

@@ -1,0 +1,100 @@
+//! Traces a value back to the items of the input that it was computed from.
+
+use std::collections::BTreeSet;
+
+use super::cursor::Cursor;
+use super::steps;
+use crate::check::tree::{ConstantId, Domain, Expr, ExprKind, Pattern, Program, Step};
+use crate::check::visit::Visitor;
+use crate::problem::{Kind, Label, Origin, Problem, Span};
+
+/// More labels than this would hide the cause.
+const MOST_LABELS: usize = 4;
+
+/// The items that were read and that these expressions depend on, through any other constants.
+pub fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<ConstantId> {
+    let mut used = mentioned(program, |visitor| visitor.exprs(exprs));
+    let mut read = Vec::new();
+    for step in steps(program).rev() {
+        match step {
+            Step::Read(id, _) if used.contains(id) => read.push(*id),
+            Step::Param(id, expr) if used.contains(id) => used.extend(mentioned(program, |visitor| visitor.expr(expr))),
+            Step::Let(pattern, expr) if binds_any(pattern, &used) => {
+                used.extend(mentioned(program, |visitor| visitor.expr(expr)));
+            }
+            _ => {}
+        }
+    }
+    read.reverse();
+    read
+}
+
+/// The items that the failing part of a domain depends on, or else all of it.
+pub fn sources_of_domain(program: &Program, domain: &Domain, problem: &Problem) -> Vec<ConstantId> {
+    let exprs = exprs_of(program, domain);
+    let failing = exprs.iter().find(|expr| points_into(problem, expr.span));
+    failing.map_or_else(|| sources(program, exprs.iter().copied()), |&expr| sources(program, [expr]))
+}
+
+/// The items that the field which a problem points at depends on: through its initial value, then its domain.
+pub fn sources_of_field(program: &Program, problem: &Problem) -> Vec<ConstantId> {
+    let Some(field) = program.fields.iter().find(|field| points_into(problem, field.span.to(field.initial.span)))
+    else {
+        return Vec::new();
+    };
+    let mut read = sources(program, [&field.initial]);
+    let mut more = sources(program, field.domain.iter().flat_map(|domain| exprs_of(program, domain)));
+    more.retain(|id| !read.contains(id));
+    read.append(&mut more);
+    read
+}
+
+fn exprs_of<'p>(program: &'p Program, domain: &'p Domain) -> Vec<&'p Expr> {
+    let mut exprs = Vec::new();
+    Visitor::new(program, |expr| exprs.push(expr)).domain(domain);
+    exprs
+}
+
+fn points_into(problem: &Problem, part: Span) -> bool {
+    let is_inside = |label: &Label| part.start <= label.span.start && label.span.end <= part.end;
+    problem.labels.iter().any(|label| label.origin == Origin::Puzzle && is_inside(label))
+}
+
+/// Makes a problem the input's, if any of it was used, and shows those places first.
+pub fn blame(mut problem: Problem, program: &Program, text: &str, places: &[Span], read: &[ConstantId]) -> Problem {
+    if read.is_empty() || problem.stops_the_run() {
+        return problem;
+    }
+    problem.kind = Kind::Input;
+    let label = |&id: &ConstantId| {
+        let (place, name) = (places[id], &program.constants[id].name);
+        let line = Cursor::new(text).on(place).line();
+        let is_one_line = text[line.end..place.end].trim().is_empty();
+        let text = if is_one_line { format!("`{name}` was read here") } else { format!("`{name}` starts here") };
+        Label { origin: Origin::Input, span: line, text }
+    };
+    problem.labels.splice(..0, read.iter().take(MOST_LABELS).map(label));
+    problem
+}
+
+fn mentioned<'p>(
+    program: &'p Program,
+    visit: impl FnOnce(&mut Visitor<'p, &mut dyn FnMut(&'p Expr)>),
+) -> BTreeSet<ConstantId> {
+    let mut constants = BTreeSet::new();
+    let mut see = |expr: &Expr| {
+        if let ExprKind::Constant(id) = expr.kind {
+            constants.insert(id);
+        }
+    };
+    visit(&mut Visitor::new(program, &mut see));
+    constants
+}
+
+fn binds_any(pattern: &Pattern, constants: &BTreeSet<ConstantId>) -> bool {
+    match pattern {
+        Pattern::Ignore => false,
+        Pattern::Slot(id) => constants.contains(id),
+        Pattern::Tuple(parts) => parts.iter().any(|part| binds_any(part, constants)),
+    }
+}

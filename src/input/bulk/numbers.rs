@@ -1,0 +1,158 @@
+//! Reads many integers, or many tuples of them, into columns.
+//!
+//! A round of text is cut into chunks between numbers. A chunk does not know which part of a tuple it starts with, so
+//! it deals its numbers into as many lanes as there are parts. Once the counts are known, so is each lane's column.
+
+use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, pages, scan};
+use crate::input::form::{Form, Shape};
+use crate::input::reader::Reader;
+use crate::problem::Result;
+use crate::value::{Items, Value};
+
+struct Chunk {
+    bytes: usize,
+    count: usize,
+    lanes: Vec<Lane>,
+}
+
+struct Lane {
+    items: Items,
+    /// The least and the greatest.
+    bounds: Option<[i64; 2]>,
+}
+
+/// Adds at most `most` items, whatever lines they are on, and gives how many.
+#[inline]
+pub fn numbers(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) -> Result<usize> {
+    let is_worthwhile = most.min(reader.cursor.rest_bytes().len() / 4) >= WORTHWHILE;
+    if is_worthwhile { read(reader, item, most, false, items) } else { Ok(0) }
+}
+
+/// At the start of a line, adds whole lines of one item each.
+pub fn number_lines(reader: &mut Reader, item: &Form, items: &mut Items) -> Result<()> {
+    read(reader, item, usize::MAX, true, items).map(drop)
+}
+
+fn read(reader: &mut Reader, item: &Form, most: usize, by_line: bool, items: &mut Items) -> Result<usize> {
+    let parts = match &item.shape {
+        Shape::Tuple(parts) if item.members.is_none() => parts,
+        _ => std::slice::from_ref(item),
+    };
+    if !parts.iter().all(Form::is_interval) {
+        return Ok(0);
+    }
+    let (width, first) = (parts.len(), items.len());
+    // A number and the gap before it take two bytes at least.
+    let room = |reader: &Reader, done: usize| (most - done).min(reader.cursor.rest_bytes().len() / (2 * width));
+    let capacity = if most == usize::MAX { 0 } else { first + room(reader, 0) };
+    let mut done = 0;
+    while room(reader, done) >= WORTHWHILE / 4 {
+        reader.budget.poll()?;
+        // Lines end without warning, so no more is tried than has been read.
+        let ahead = if by_line { (first + done).min(room(reader, done)) } else { room(reader, done) };
+        let text = &reader.cursor.rest_bytes()[..ROUND.min(ahead * 2 * width)];
+        reader.budget.reserve(4 * text.len())?;
+        let pieces = cut(text, by_line);
+        let tried = pieces.len();
+        let scanned = map_jobs(pieces, text.len(), |piece| Chunk::new(piece, width, by_line));
+        let chunks = allowed(scanned, parts);
+        let (count, bytes) = chunks.iter().fold((0, 0), |sum, chunk| (sum.0 + chunk.count, sum.1 + chunk.bytes));
+        if count < width {
+            break;
+        }
+        append(columns(items, item), &chunks, first + done + count / width, capacity, bytes);
+        done += count / width;
+        let start = reader.cursor.at;
+        reader.cursor.at += if by_line { bytes } else { end_before(count % width, &text[..bytes]) };
+        reader.text.release(start..reader.cursor.at);
+        if chunks.len() < tried {
+            break;
+        }
+    }
+    Ok(done)
+}
+
+/// Pieces that each end with a line, or else with no number under way. What follows the last such place is left out.
+fn cut(mut text: &[u8], by_line: bool) -> Vec<&[u8]> {
+    let is_end = |byte: &u8| if by_line { *byte == b'\n' } else { byte.is_ascii_whitespace() || *byte == b',' };
+    let mut pieces = Vec::new();
+    while let Some(last) = text[..text.len().min(CHUNK)].iter().rposition(is_end) {
+        pieces.extend(text.split_off(..=last));
+    }
+    pieces
+}
+
+/// The chunks before the first that is not plain or has a number out of its range, with lanes in the parts' order.
+fn allowed(chunks: Vec<Option<Chunk>>, parts: &[Form]) -> Vec<Chunk> {
+    let mut count = 0;
+    let align = |chunk: Option<Chunk>| {
+        let mut chunk = chunk?;
+        chunk.lanes.rotate_right(count % parts.len());
+        count += chunk.count;
+        let is_allowed = |(lane, part): (&Lane, &Form)| {
+            lane.bounds.iter().flatten().all(|&bound| part.admit(Value::Int(bound)).is_some())
+        };
+        chunk.lanes.iter().zip(parts).all(is_allowed).then_some(chunk)
+    };
+    chunks.into_iter().map_while(align).collect()
+}
+
+fn columns<'a>(items: &'a mut Items, item: &Form) -> &'a mut [Items] {
+    if let Shape::Tuple(parts) = &item.shape
+        && items.is_empty()
+    {
+        *items = Items::Columns(vec![Items::default(); parts.len()]);
+    }
+    match items {
+        Items::Columns(columns) => columns,
+        items => std::slice::from_mut(items),
+    }
+}
+
+/// Brings each column to `len` items, which leaves out the parts of a last tuple that is not whole.
+fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, capacity: usize, bytes: usize) {
+    map_jobs(columns.iter_mut().enumerate().collect(), bytes, |(part, column): (usize, &mut Items)| {
+        for chunk in chunks {
+            column.append(&chunk.lanes[part].items);
+            match column {
+                Items::Bytes(ints) => pages::reserve(ints, capacity),
+                Items::Narrow(ints) => pages::reserve(ints, capacity),
+                Items::Wide(ints) => pages::reserve(ints, capacity),
+                Items::Columns(_) | Items::Values(_) => {}
+            }
+        }
+        if column.len() > len {
+            column.pop();
+        }
+    });
+}
+
+/// Just after the last number that comes before the last `spare` of them.
+fn end_before(spare: usize, text: &[u8]) -> usize {
+    let ends = (1..text.len()).rev().filter(|&at| text[at - 1].is_ascii_digit() && !text[at].is_ascii_digit());
+    { ends }.nth(spare).expect("a whole item was read")
+}
+
+impl Chunk {
+    fn new(text: &[u8], width: usize, by_line: bool) -> Option<Self> {
+        let integers = scan::integers(text, by_line.then_some(width))?;
+        let lanes = (0..width).map(|lane| Lane::new(integers.get(lane..).unwrap_or_default(), width)).collect();
+        Some(Self { bytes: text.len(), count: integers.len(), lanes })
+    }
+}
+
+impl Lane {
+    /// The first of the integers, and every `step`th after it.
+    fn new(integers: &[i64], step: usize) -> Self {
+        let ints = || integers.iter().step_by(step).copied();
+        let (least, greatest) = ints().fold((i64::MAX, i64::MIN), |(low, high), int| (low.min(int), high.max(int)));
+        let items = if least >= 0 && greatest <= u8::MAX.into() {
+            Items::Bytes(ints().map(|int| int as u8).collect())
+        } else if least >= i32::MIN.into() && greatest <= i32::MAX.into() {
+            Items::Narrow(ints().map(|int| int as i32).collect())
+        } else {
+            Items::Wide(ints().collect())
+        };
+        Self { items, bounds: (least <= greatest).then_some([least, greatest]) }
+    }
+}

@@ -1,0 +1,258 @@
+//! Runs a puzzle's params, input items and constants, case after case.
+
+use super::advice::advise;
+use super::blame::{blame, sources, sources_of_domain, sources_of_field};
+use super::cursor::{Commas, Cursor};
+use super::document::Document;
+use super::fault::{Fault, quote};
+use super::form::Form;
+use super::reader::{Ending, Reader};
+use super::{Format, Text, is_read, params, reads, steps};
+use crate::check::tree::{ConstantId, Domain, Expr, Program, Repeat, Step};
+use crate::eval::{Constants, Machine};
+use crate::limits::Budget;
+use crate::problem::{Count, Grouped, Kind, Origin, Problem, Result, Span};
+use crate::value::Value;
+
+/// The constants of each case. It ends after an error.
+pub struct Cases<'a> {
+    program: &'a Program,
+    text: &'a Text,
+    budget: Budget,
+    machine: Machine<'a>,
+    params: Vec<(ConstantId, Value)>,
+    cursor: Cursor<'a>,
+    /// The input, if it is not plain text.
+    document: Option<Document<'a>>,
+    /// Where each constant was last read.
+    places: Vec<Span>,
+    /// Where each repeated case starts, from which its places can be found again.
+    starts: Vec<usize>,
+    /// How many cases `input repeat` announced.
+    count: Option<u64>,
+    /// Whether commas after the last case could be another case.
+    commas: Commas,
+    is_done: bool,
+}
+
+enum Flow {
+    Go,
+    Stop,
+}
+
+impl<'a> Cases<'a> {
+    /// Reads all that comes before `input repeat`. `params` are names, and values as a user wrote them.
+    pub fn new(
+        program: &'a Program,
+        params: &[(String, String)],
+        text: &'a Text,
+        format: Format,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let params = params::parse(program, params, budget)?;
+        let mut document = None;
+        if is_read(program) {
+            text.verify(Origin::Input)?;
+            document = (format != Format::Text).then(|| Document::new(program, text, format, budget)).transpose()?;
+        }
+        let mut cases = Self {
+            program,
+            text,
+            budget: budget.clone(),
+            machine: Machine::new(program, &Constants::new(program), budget),
+            params,
+            cursor: Cursor::new(text),
+            document,
+            places: vec![Span::default(); program.constants.len()],
+            starts: Vec::new(),
+            count: None,
+            commas: Commas::Part,
+            is_done: false,
+        };
+        cases.is_done = matches!(cases.run(&program.once, None)?, Flow::Stop);
+        if let Some(Repeat { count: Some(count), .. }) = &program.repeat {
+            cases.count = Some(cases.count_of_cases(count)?);
+        }
+        Ok(cases)
+    }
+
+    /// Adds the places in the input that a field's initial value and domain came from, to a problem with that field.
+    pub fn explain(&mut self, problem: Problem, number: u64) -> Problem {
+        if problem.kind != Kind::Input || problem.labels.iter().any(|label| label.origin == Origin::Input) {
+            return problem;
+        }
+        let start = (number as usize).checked_sub(1).and_then(|position| self.starts.get(position));
+        if let (Some(repeat), Some(&start)) = (&self.program.repeat, start) {
+            let resume = std::mem::replace(&mut self.cursor.at, start);
+            let again = self.run(&repeat.steps, Some(number));
+            self.cursor.at = resume;
+            if again.is_err() {
+                return problem;
+            }
+        }
+        let read = sources_of_field(self.program, &problem);
+        self.blame(problem, &read)
+    }
+
+    fn next_repeated(&mut self, repeat: &'a Repeat) -> Result<Option<Constants>> {
+        let (number, start) = (self.starts.len() as u64 + 1, self.cursor.at);
+        if self.count.map_or_else(|| !self.cursor.has_more(self.commas), |count| number > count) {
+            let last = format!("the last of {}", Count(number - 1, "case"));
+            let counted = sources(self.program, &repeat.count);
+            return self.expect_end(&last, &counted).map(|()| None);
+        }
+        self.budget.poll()?;
+        self.starts.push(start);
+        self.machine.constants.case = number as i64;
+        match self.run(&repeat.steps, Some(number))? {
+            Flow::Stop => self.expect_end("the case that says to stop", &[]).map(|()| None),
+            Flow::Go if self.count.is_none() && self.cursor.at == start => {
+                Err(Problem::input("a case reads nothing, so the input would never end")
+                    .at_input(self.cursor.after_gap(self.commas).token(), "this is never read")
+                    .at(repeat.span, "this repeats until the input ends")
+                    .help("read an item in each case, or give their number: `input repeat 3 { … }`"))
+            }
+            Flow::Go => Ok(Some(self.machine.constants.clone())),
+        }
+    }
+
+    /// `number` is the case's, for the steps that repeat.
+    fn run(&mut self, steps: &'a [Step], number: Option<u64>) -> Result<Flow> {
+        let last = if self.program.repeat.is_none() { steps.iter().rposition(reads) } else { None };
+        for (position, step) in steps.iter().enumerate() {
+            let is_last = last == Some(position);
+            match step {
+                Step::Read(id, domain) => {
+                    self.read(*id, domain, if is_last { Ending::EndOfInput } else { Ending::EmptyLine }, number)?;
+                }
+                Step::Skip(wanted, span) => self.skip(wanted, *span, number)?,
+                Step::Param(id, default) => {
+                    let given = self.params.iter().rfind(|(set, _)| set == id).map(|(_, value)| value.clone());
+                    let value = given.map_or_else(|| self.eval(default, number), Ok)?;
+                    self.machine.constants.set(*id, value);
+                }
+                Step::Let(pattern, expr) => {
+                    self.machine.define(pattern, expr).map_err(|problem| self.failed(problem, expr, number))?;
+                }
+                Step::Require { condition, message } => self.require(condition, message.as_ref(), number)?,
+                Step::StopIf(condition) if self.eval(condition, number)?.is_true() => return Ok(Flow::Stop),
+                Step::StopIf(_) => {}
+            }
+            if is_last {
+                self.expect_end("the last item", &[])?;
+            }
+        }
+        Ok(Flow::Go)
+    }
+
+    fn read(&mut self, id: ConstantId, domain: &'a Domain, ending: Ending, number: Option<u64>) -> Result<()> {
+        let constant = &self.program.constants[id];
+        let form = Form::new(domain, &mut self.machine).map_err(|problem| {
+            let read = sources_of_domain(self.program, domain, &problem);
+            in_case(self.blame(problem, &read), number)
+        })?;
+        let read = match &self.document {
+            Some(document) => document.read(&constant.name, &form),
+            None => {
+                let mut reader = Reader { text: self.text, cursor: self.cursor, budget: &self.budget, closer: None };
+                let value = reader.value(&form, ending);
+                let place = reader.span_since(self.cursor, &form);
+                self.cursor.at = reader.cursor.at;
+                value.map(|value| (value, place))
+            }
+        };
+        let (value, place) = read.map_err(|fault| {
+            let problem = self.worded(fault, &format!("`{}`", constant.name), number);
+            problem.at(domain.span, format!("how `{}` is read", constant.name))
+        })?;
+        if form.commas() == Commas::Count {
+            self.commas = Commas::Count;
+        }
+        self.places[id] = place;
+        self.machine.constants.set(id, value);
+        Ok(())
+    }
+
+    fn skip(&mut self, wanted: &str, span: Span, number: Option<u64>) -> Result<()> {
+        if self.document.is_none() {
+            let mut reader = Reader { text: self.text, cursor: self.cursor, budget: &self.budget, closer: None };
+            let fault = |fault: Fault| fault.help(format!("write {} here, exactly", quote(wanted)));
+            let problem = |fault| self.worded(fault, "the input", number).at(span, "this must be there");
+            reader.skip(wanted).map_err(fault).map_err(problem)?;
+            self.cursor.at = reader.cursor.at;
+        }
+        Ok(())
+    }
+
+    fn require(&mut self, condition: &'a Expr, message: Option<&'a Expr>, number: Option<u64>) -> Result<()> {
+        self.machine.require(condition, message).map_err(|problem| self.failed(problem, condition, number))
+    }
+
+    fn count_of_cases(&mut self, count: &'a Expr) -> Result<u64> {
+        let value = self.eval(count, None)?.int();
+        u64::try_from(value).map_err(|_| {
+            let problem = Problem::puzzle(format!("the number of cases can't be negative, and it is {value}"));
+            let problem = problem.at(count.span, "the number of cases").help("make it 0 or more");
+            self.blame(problem, &sources(self.program, [count]))
+        })
+    }
+
+    /// Fails if anything is left after `last`. The items in `counted` said that it was the last.
+    fn expect_end(&self, last: &str, counted: &[ConstantId]) -> Result<()> {
+        let next = self.cursor.after_gap(Commas::Part);
+        if self.document.is_some() || next.is_at_end() {
+            return Ok(());
+        }
+        let extra = quote(next.slice(next.token()));
+        let mut problem = Problem::input(format!("the input goes on after {last}, with {extra}"));
+        problem = problem.at_input(next.token(), "nothing reads this");
+        for &id in counted {
+            problem = problem.at_input(self.places[id], "the number of cases").help("correct the number of cases");
+        }
+        Err(advise(problem, self.program, self.text))
+    }
+
+    fn eval(&mut self, expr: &'a Expr, number: Option<u64>) -> Result<Value> {
+        self.machine.eval(expr).map_err(|problem| self.failed(problem, expr, number))
+    }
+
+    /// A failure is the input's if the expression depends on it.
+    #[cold]
+    fn failed(&self, problem: Problem, expr: &Expr, number: Option<u64>) -> Problem {
+        in_case(self.blame(problem, &sources(self.program, [expr])), number)
+    }
+
+    fn blame(&self, problem: Problem, read: &[ConstantId]) -> Problem {
+        blame(problem, self.program, self.text, &self.places, read)
+    }
+
+    #[cold]
+    fn worded(&self, fault: Fault, item: &str, number: Option<u64>) -> Problem {
+        let case = number.map_or(String::new(), |number| format!(" in case {}", Grouped(number)));
+        let problem = fault.reading(&format!("{item}{case}"));
+        if self.document.is_some() { problem } else { advise(problem, self.program, self.text) }
+    }
+}
+
+impl Iterator for Cases<'_> {
+    type Item = Result<Constants>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.is_done {
+            return None;
+        }
+        let next = match &self.program.repeat {
+            Some(repeat) => self.next_repeated(repeat).transpose(),
+            None => Some(Ok(self.machine.constants.clone())),
+        };
+        self.is_done = self.program.repeat.is_none() || !matches!(next, Some(Ok(_)));
+        next
+    }
+}
+
+fn in_case(problem: Problem, number: Option<u64>) -> Problem {
+    match number {
+        Some(number) => problem.note(format!("in case {}", Grouped(number))),
+        None => problem,
+    }
+}

@@ -1,0 +1,99 @@
+//! What went wrong while reading one value, and in which part of it.
+
+use std::fmt::Display;
+
+use super::cursor::{Commas, Cursor};
+use crate::problem::{Grouped, Problem, Span};
+
+/// A longer piece of the input is cut short in a message.
+const QUOTED_CHARS: usize = 30;
+
+/// A problem on its way out of nested forms, each of which adds its part.
+#[derive(Debug)]
+pub struct Fault(Box<(Problem, String)>);
+
+pub type Read<T> = Result<T, Fault>;
+
+impl Fault {
+    pub fn new(span: Span, cause: impl Into<String>, label: impl Into<String>) -> Self {
+        Problem::input(cause).at_input(span, label).into()
+    }
+
+    /// Something other than `wanted` comes next, or nothing does.
+    #[cold]
+    pub fn expected(wanted: impl Display, cursor: Cursor) -> Self {
+        let next = cursor.after_gap(Commas::Part);
+        if next.is_at_end() {
+            let ends = cursor.extent;
+            let cause = format!("expected {wanted}, but the {ends} ends");
+            return Self::new(cursor.after_last_item(), cause, format!("the {ends} ends here"))
+                .help("add what is missing");
+        }
+        Self::found(wanted, next.token(), next)
+    }
+
+    /// The text at `span` is not `wanted`.
+    #[cold]
+    pub fn found(wanted: impl Display, span: Span, cursor: Cursor) -> Self {
+        let text = cursor.slice(span);
+        let fault = Self::new(span, format!("expected {wanted}, but found {}", quote(text)), "found here");
+        match text.chars().next() {
+            Some(odd) if !odd.is_ascii() && !odd.is_alphabetic() || odd.is_control() => {
+                let code = u32::from(odd);
+                fault.help(format!(
+                    "this is the character U+{code:04X}; if it was pasted in, delete it or type it again"
+                ))
+            }
+            _ => fault,
+        }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.0.help = Some(help.into());
+        self
+    }
+
+    pub fn also_at(self, span: Span, label: impl Into<String>) -> Self {
+        let (problem, parts) = *self.0;
+        Self(Box::new((problem.at_input(span, label), parts)))
+    }
+
+    /// Says that the fault is inside the `noun` at this position, counted from 0.
+    #[cold]
+    pub fn inside(mut self, noun: &str, position: usize) -> Self {
+        self.0.1 += &format!("{noun} {} of ", Grouped(position as u64 + 1));
+        self
+    }
+
+    /// Changes the places, for a fault in a piece of text that was read apart from the input.
+    pub fn moved(mut self, to: impl Fn(Span) -> Span) -> Self {
+        self.0.0.labels.iter_mut().for_each(|label| label.span = to(label.span));
+        self
+    }
+
+    pub fn place(&self) -> Option<Span> {
+        self.0.0.labels.first().map(|label| label.span)
+    }
+
+    /// The problem, as one met while reading `whole`.
+    pub fn reading(self, whole: &str) -> Problem {
+        let (mut problem, parts) = *self.0;
+        if !problem.stops_the_run() {
+            problem.message = format!("can't read {parts}{whole}: {}", problem.message);
+        }
+        problem
+    }
+}
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new((problem, String::new())))
+    }
+}
+
+pub fn quote(text: &str) -> String {
+    match text.char_indices().nth(QUOTED_CHARS) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
