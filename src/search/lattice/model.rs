@@ -39,8 +39,15 @@ pub struct Test {
     pub set: bool,
 }
 
+/// Masks are compared by address, as they may be huge.
+impl PartialEq for Test {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.mask, &other.mask) && (self.offset, self.set) == (other.offset, other.set)
+    }
+}
+
 /// One state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
     pub plane: usize,
     pub row: usize,
@@ -59,16 +66,9 @@ pub struct Query {
 #[derive(Clone, Debug)]
 pub enum Goal {
     Site(Site),
-    /// The cells of one plane where all the tests hold.
+    /// The cells where all the tests hold, in each of the planes.
     Region {
-        plane: usize,
+        planes: Vec<usize>,
         tests: Vec<Test>,
     },
-}
-
-/// A solution: the position of its start in `Query::starts`, and of each of its moves in `Lattice::steps`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Route {
-    pub start: usize,
-    pub steps: Vec<u16>,
 }

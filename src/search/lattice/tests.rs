@@ -1,0 +1,158 @@
+//! Compares the search with a plain one on random lattices.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::masks::moved;
+use super::*;
+use crate::{bitmap::Bitmap, limits::Budget};
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % limit
+    }
+
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
+    fn offset(&mut self, reach: usize) -> Offset {
+        let mut part = || self.below(2 * reach + 1) as i32 - reach as i32;
+        (part(), part())
+    }
+
+    /// Noise, or corridors that run mostly one way.
+    fn mask(&mut self, rows: usize, columns: usize) -> Arc<Bitmap> {
+        let (style, mut mask) = (self.below(5), Bitmap::empty(rows, columns));
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            let set = match style {
+                0 => row % 2 == 0 || self.below(30) == 0,
+                1 => column % 2 == 0 || self.below(30) == 0,
+                _ => self.below(2 * style) > 0,
+            };
+            if set {
+                mask.set(row, column);
+            }
+        }
+        Arc::new(mask)
+    }
+
+    fn test(&mut self, masks: &[Arc<Bitmap>]) -> Test {
+        let reach = self.pick(&[0, 1, 1, 3, 70]);
+        Test { mask: self.pick(masks), offset: self.offset(reach), set: self.below(4) > 0 }
+    }
+
+    fn site(&mut self, lattice: &Lattice) -> Site {
+        Site { plane: self.below(lattice.planes), row: self.below(lattice.rows), column: self.below(lattice.columns) }
+    }
+
+    fn lattice(&mut self) -> (Lattice, [Arc<Bitmap>; 3]) {
+        let planes = self.pick(&[1, 1, 1, 1, 2, 4, 5, 9, 20]);
+        let (rows, columns) = self.pick(&[(9, 9), (24, 24), (2, 150), (150, 2), (10, 80), (80, 10)]);
+        let (rows, columns) = (1 + self.below(rows), 1 + self.below(columns));
+        let masks = [self.mask(rows, columns), self.mask(rows, columns), self.mask(rows / 2, columns + 70)];
+        let costs = self.pick(&[&[1][..], &[1], &[3], &[0], &[0, 1], &[1, 2], &[0, 2, 3, 1000]]);
+        let (walled, guarded, reach) = (self.below(3) > 0, self.below(2) > 0, self.pick(&[0, 0, 0, 1, 2, 12, 70]));
+        let mut steps = vec![];
+        for from in 0..planes {
+            for nth in 0..self.pick(&[4, 4, 4, 4, 4, 3, 7, 0]) {
+                let shift =
+                    if reach == 0 && nth < 4 { [(1, 0), (0, -1), (0, 1), (-1, 0)][nth] } else { self.offset(reach) };
+                let mut tests = vec![];
+                if walled && shift != (0, 0) {
+                    tests.push(Test { mask: masks[0].clone(), offset: shift, set: true });
+                }
+                while guarded && self.below(4) == 0 {
+                    tests.push(self.test(&masks));
+                }
+                steps.push(Step { from, to: self.below(planes), shift, cost: self.pick(costs), tag: 0, tests });
+            }
+        }
+        (Lattice { rows, columns, planes, steps }, masks)
+    }
+
+    fn query(&mut self, lattice: &Lattice, masks: &[Arc<Bitmap>]) -> Query {
+        let starts = (0..self.pick(&[1, 1, 3])).map(|_| self.site(lattice)).collect();
+        let goals = (0..self.pick(&[1, 1, 2])).map(|_| match self.below(4) {
+            0 => Goal::Region {
+                planes: (0..lattice.planes).filter(|_| self.below(3) > 0).collect(),
+                tests: (0..4).map(|_| self.test(masks)).collect(),
+            },
+            _ => Goal::Site(self.site(lattice)),
+        });
+        Query { starts, goals: goals.collect() }
+    }
+}
+
+/// The cost, the start and the steps.
+type Solution = (u64, usize, Vec<usize>);
+
+/// Dijkstra's search with whole routes as keys. Gives the solution, and the number of states at each cost.
+fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap<u64, u64>) {
+    let pass = |tests: &[Test], site: Site| tests.iter().all(|test| test.holds(site.row, site.column));
+    let is_goal = |site: Site| {
+        query.goals.iter().any(|goal| match goal {
+            Goal::Site(goal) => *goal == site,
+            Goal::Region { planes, tests } => planes.contains(&site.plane) && pass(tests, site),
+        })
+    };
+    let mut queue: BTreeSet<_> = query.starts.iter().enumerate().map(|(nth, &at)| (0, 0, nth, vec![], at)).collect();
+    let (mut seen, mut solution, mut census) = (HashSet::new(), None, BTreeMap::new());
+    while let Some((cost, moves, start, route, site)) = queue.pop_first() {
+        if !seen.insert(site) {
+            continue;
+        }
+        *census.entry(cost).or_default() += 1;
+        if solution.is_none() && is_goal(site) {
+            solution = Some((cost, start, route.clone()));
+        }
+        for (position, step) in lattice.steps.iter().enumerate().filter(|(_, step)| step.from == site.plane) {
+            let (row, column) = moved(site.row, site.column, step.shift);
+            let next = Site { plane: step.to, row, column };
+            if row < lattice.rows && column < lattice.columns && pass(&step.tests, site) && !seen.contains(&next) {
+                queue.insert((cost + step.cost, moves + 1, start, [&route[..], &[position]].concat(), next));
+            }
+        }
+    }
+    (solution, census)
+}
+
+#[test]
+fn costs_routes_and_censuses_match_a_plain_search() {
+    let (budget, mut long_routes) = (Budget::default(), 0);
+    for seed in 0..700 {
+        let mut random = Random(seed);
+        let (lattice, masks) = random.lattice();
+        let mut searcher = Searcher::new(lattice.clone()).unwrap();
+        for _ in 0..3 {
+            let query = random.query(&lattice, &masks);
+            let cost = searcher.cost(&query, &budget).unwrap();
+            if cost == Outcome::Declined {
+                let floor = rules::floor(&lattice);
+                let off_floor = |at: &Site| floor.iter().any(|test| !test.holds(at.row, at.column));
+                assert!(query.starts.iter().any(off_floor), "seed {seed}");
+                continue;
+            }
+            let (solution, census) = plain_search(&lattice, &query);
+            assert_eq!(cost, solution.as_ref().map_or(Outcome::Unsolvable, |s| Outcome::Solved(s.0)), "seed {seed}");
+            let route = match searcher.route(&query, &budget).unwrap() {
+                Outcome::Solved(route) => Some((route.cost, route.start, route.collect())),
+                _ => None,
+            };
+            assert_eq!(route, solution, "seed {seed}");
+            long_routes += usize::from(solution.is_some_and(|(.., steps)| steps.len() > 5));
+
+            let (depth, mut layers) = (random.pick(&[0, 5, u64::MAX]), vec![]);
+            let mut report = |cost, count| {
+                layers.push((cost, count));
+                Ok(())
+            };
+            assert!(searcher.census(&query.starts, depth, &budget, &mut report).unwrap());
+            assert_eq!(layers, Vec::from_iter(census.into_iter().filter(|&(cost, _)| cost <= depth)), "seed {seed}");
+        }
+    }
+    assert!(long_routes > 150, "only {long_routes} routes were long");
+}
