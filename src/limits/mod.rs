@@ -36,3 +36,12 @@ pub const TYPE_SIZE: usize = 500;
 
 /// Errors and warnings that checking reports in one run.
 pub const REPORTED_PROBLEMS: usize = 20;
+
+/// Bytes in a puzzle file.
+pub const PUZZLE_BYTES: usize = 1 << 20;
+
+/// Brackets, blocks, strings and `of` domains that may be open at once.
+pub const NESTING: usize = 64;
+
+/// Levels in a syntax tree. Each operator in a row is one, as is each `else if`, `for` clause and move parameter.
+pub const TREE_DEPTH: usize = 256;

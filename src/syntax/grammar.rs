@@ -1,0 +1,102 @@
+//! The parser that pest generates, and a reader for its pairs.
+
+use crate::problem::Span;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/puzzle.pest"]
+struct Grammar;
+
+pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+/// The farthest place that the grammar reached, and what it would have accepted there.
+pub struct Stuck {
+    pub offset: usize,
+    pub expected: Vec<Rule>,
+}
+
+pub fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
+    use pest::error::{ErrorVariant, InputLocation};
+    match <Grammar as pest::Parser<Rule>>::parse(Rule::file, text) {
+        Ok(mut pairs) => Ok(pairs.next().expect("a match of `file` is one pair")),
+        Err(error) => {
+            let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+            let expected = match error.variant {
+                ErrorVariant::ParsingError { positives, .. } => positives,
+                ErrorVariant::CustomError { .. } => vec![],
+            };
+            Err(Stuck { offset, expected })
+        }
+    }
+}
+
+impl Rule {
+    #[rustfmt::skip]
+    pub fn is_keyword(self) -> bool {
+        use Rule::*;
+        matches!(
+            self,
+            AFTER | ALWAYS | ANY_WORD | ARRAY | AS | BREAK | CONTINUE | DRAW | ELSE | ENUM | FN | FOR | GOAL | GRID
+                | IF | IN | INPUT | LET | LINES | LIST | MOVE | OF | OUTPUT | PARAM | REPEAT | REQUIRE | RETURN | SET
+                | SETUP | SKIP | STATE | STOP | UNORDERED | UNTIL | WHILE
+        )
+    }
+
+    #[rustfmt::skip]
+    fn is_punctuation(self) -> bool {
+        use Rule::*;
+        matches!(
+            self,
+            END | EOI | COMMA | COLON | EQUALS | OPEN_PAREN | CLOSE_PAREN | OPEN_SQUARE | CLOSE_SQUARE | OPEN_BRACE
+                | CLOSE_BRACE
+        )
+    }
+}
+
+/// The span of a pair that ends in a fixed token, such as a bracket.
+pub fn span(pair: &Pair) -> Span {
+    let span = pair.as_span();
+    Span::new(span.start(), span.end())
+}
+
+/// The span of any pair. pest's own takes in the blanks and comments before an optional part that is absent.
+pub fn trimmed_span(pair: &Pair) -> Span {
+    let mut last = pair.clone();
+    while last.as_rule() != Rule::string
+        && let Some(child) = last.clone().into_inner().next_back()
+    {
+        last = child;
+    }
+    span(pair).to(span(&last))
+}
+
+/// The children of a pair, less its keywords and punctuation.
+pub struct Parts<'a> {
+    rest: pest::iterators::Pairs<'a, Rule>,
+    peeked: Option<Pair<'a>>,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(pair: Pair<'a>) -> Self {
+        Self { rest: pair.into_inner(), peeked: None }
+    }
+
+    /// The next part, which the grammar guarantees.
+    pub fn required(&mut self) -> Pair<'a> {
+        self.next().expect("the grammar requires this part")
+    }
+
+    /// The next part, if it is a `rule`.
+    pub fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
+        self.peeked = self.next();
+        self.peeked.take_if(|pair| pair.as_rule() == rule)
+    }
+}
+
+impl<'a> Iterator for Parts<'a> {
+    type Item = Pair<'a>;
+
+    fn next(&mut self) -> Option<Pair<'a>> {
+        let matters = |rule: Rule| !rule.is_keyword() && !rule.is_punctuation();
+        self.peeked.take().or_else(|| self.rest.find(|pair| matters(pair.as_rule())))
+    }
+}
