@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 
-use super::packed::{append, hash, nth, same};
+use super::packed::{self, append, nth, same};
 use crate::limits::Budget;
 use crate::problem::{Grouped, Problem, Result};
 
@@ -82,6 +82,12 @@ impl Nodes {
         }
         Ok(())
     }
+}
+
+/// The table reads both ends of a hash.
+#[inline(always)]
+fn hash(state: &[u64]) -> u64 {
+    packed::hash(state).rotate_left(32)
 }
 
 /// Numbers are 32 bits, and the table doubles.

@@ -16,6 +16,7 @@ mod packed;
 mod pages;
 mod routes;
 mod searcher;
+mod simd;
 mod space;
 #[cfg(test)]
 mod tests;

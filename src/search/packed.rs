@@ -67,10 +67,16 @@ pub fn unmix(mixed: u64) -> u64 {
     (word ^ word >> 32).wrapping_mul(ODD_INVERSE)
 }
 
-/// Every bit of the state affects both ends of its hash.
+/// Folds words into one, such that different runs seldom fold alike.
+#[inline(always)]
+pub fn fold(words: &[u64]) -> u64 {
+    words.iter().fold(0, |folded, &word| (folded ^ word).wrapping_mul(ODD).rotate_left(29))
+}
+
+/// Given the other words, it is one to one in the first. Its high bits are the best.
 #[inline(always)]
 pub fn hash(state: &[u64]) -> u64 {
-    state.iter().fold(0, |hash, &word| mix(hash ^ word).rotate_left(26))
+    mix(state[0] ^ fold(&state[1..]))
 }
 
 /// Makes room for `more` items, within the budget. Large vectors grow in small steps, which cost them no copying.
@@ -94,9 +100,9 @@ pub fn append<T: Copy>(items: &mut Vec<T>, more: &[T], budget: &Budget) -> Resul
 
 /// The first `len` items of a buffer that never shrinks. Their values are left over from earlier uses.
 #[inline]
-pub fn room(buffer: &mut Vec<u64>, len: usize) -> &mut [u64] {
+pub fn room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
-        buffer.resize(len, 0);
+        buffer.resize(len, T::default());
     }
     &mut buffer[..len]
 }

@@ -1,9 +1,9 @@
-//! Zeroed memory for tables, and prefetching. This is all of the search's unsafe code.
+//! Zeroed memory for tables.
 #![allow(unsafe_code)]
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
 use memmap2::MmapMut;
 
@@ -11,7 +11,6 @@ use crate::limits::Budget;
 use crate::problem::{Bytes, Problem, Result};
 
 pub const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
 /// From this size on, memory comes straight from the system, which zeroes it when it is first touched.
 const MAPPED: usize = 256 << 10;
 
@@ -20,6 +19,8 @@ const MAPPED: usize = 256 << 10;
 pub unsafe trait Plain: Send + Sync {}
 // SAFETY: it is an integer.
 unsafe impl Plain for u64 {}
+// SAFETY: it is laid out as an integer.
+unsafe impl Plain for AtomicU16 {}
 // SAFETY: it is laid out as an integer.
 unsafe impl Plain for AtomicU32 {}
 // SAFETY: it is laid out as an integer.
@@ -72,13 +73,36 @@ impl<T: Plain> Pages<T> {
 }
 
 fn map(bytes: usize, sparse: bool) -> Result<MmapMut> {
-    let huge = !sparse && bytes >= HUGE_PAGE / 2;
-    let map = MmapMut::map_anon(if huge { bytes.next_multiple_of(HUGE_PAGE) } else { bytes })
-        .map_err(|error| Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes))))?;
-    #[cfg(target_os = "linux")]
-    let _only_a_hint = map.advise(if huge { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage });
+    let refused = |error| Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes)));
+    let mut map = MmapMut::map_anon(bytes).map_err(refused)?;
+    choose_pages(&mut map, sparse);
     Ok(map)
 }
+
+/// Huge pages are far cheaper to fault in than small ones, except in a virtual machine that has handed its free ones
+/// back to the host, where they are five times dearer. So they are taken for as long as they come quickly.
+#[cfg(target_os = "linux")]
+fn choose_pages(map: &mut MmapMut, sparse: bool) {
+    use memmap2::Advice;
+    const HUGE_PAGE: usize = 2 << 20;
+    const SLOWER_THAN_SMALL_PAGES: std::time::Duration = std::time::Duration::from_micros(1500);
+
+    let mut huge = 0;
+    if !sparse && map.len() >= 4 * HUGE_PAGE && map.advise(Advice::HugePage).is_ok() {
+        for page in map.chunks_mut(HUGE_PAGE) {
+            let started = std::time::Instant::now();
+            *std::hint::black_box(&mut page[0]) = 0;
+            huge += page.len();
+            if started.elapsed() > SLOWER_THAN_SMALL_PAGES {
+                break;
+            }
+        }
+    }
+    let _only_a_hint = map.advise_range(Advice::NoHugePage, huge, map.len() - huge);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn choose_pages(_: &mut MmapMut, _: bool) {}
 
 impl<T: Plain> Deref for Pages<T> {
     type Target = [T];
@@ -94,21 +118,5 @@ impl<T: Plain> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
         unsafe { self.items.as_mut() }
-    }
-}
-
-/// Starts to load `items[index]` into the cache. The index may be anything.
-#[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and never faults, and every x86-64 has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch reads nothing and never faults.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
     }
 }

@@ -7,12 +7,15 @@
 
 mod queue;
 
-use queue::Queue;
+use std::ops::Range;
+
+use queue::{Queue, Turn};
 
 use super::expander::{BATCH, Expander};
 use super::job::{DEAREST, Job, checked_total};
-use super::packed::{room, unrolled};
+use super::packed::room;
 use super::routes::Settled;
+use super::simd::vectorised;
 use super::visited::{Batch, Scratch, Visited};
 use super::{FastPath, Stats, Want};
 use crate::problem::Result;
@@ -37,6 +40,17 @@ fn lower(least: &mut Option<u64>, cost: u64) {
     *least = Some(least.map_or(cost, |least| least.min(cost)));
 }
 
+/// Turns the costs of moves into totals, and gives the greatest. They stop just past `DEAREST`, so they never wrap.
+#[inline(always)]
+fn add_base(costs: &mut [u64], base: u64) -> u64 {
+    let mut dearest = 0;
+    for cost in costs {
+        *cost = base + (*cost).min(DEAREST + 1 - base);
+        dearest = dearest.max(*cost);
+    }
+    dearest
+}
+
 #[derive(Default)]
 pub struct Cheapest {
     /// Dead ends among the states expanded, if they are counted.
@@ -46,9 +60,8 @@ pub struct Cheapest {
     queue: Queue,
     expander: Expander,
     scratch: Scratch,
-    /// This turn's items from the queue.
-    items: Vec<u64>,
-    states: Vec<u64>,
+    turn: Turn,
+    /// The costs of the batch of the turn that is being expanded.
     costs: Vec<u64>,
     /// The greatest cost in this turn, and how many states were queued below it.
     ceiling: u64,
@@ -108,7 +121,7 @@ impl Cheapest {
             }
             turn += 1;
             if relaxed {
-                let taken = self.items.len() / (job.words + 1);
+                let taken = self.turn.states.len() / job.words;
                 slack = if self.early * 4 > taken { slack.div_ceil(2) } else { (slack + 1).min(MOST_SLACK) };
             }
         }
@@ -136,24 +149,30 @@ impl Cheapest {
     /// Begins a turn of at most `slack` states, or of all at one cost, and gives its least cost.
     pub fn take(&mut self, job: &Job, slack: usize) -> Result<Option<u64>> {
         loop {
-            self.queue.take(slack, &mut self.items, job.budget)?;
-            let costs = self.items.iter().step_by(job.words + 1).take(slack).copied();
-            let Some(least) = costs.clone().min() else { return Ok(None) };
-            (self.ceiling, self.early) = (costs.fold(least, u64::max), 0);
+            self.queue.take(slack, &mut self.turn, job.budget)?;
+            let Some(&least) = self.turn.costs.iter().min() else { return Ok(None) };
+            (self.ceiling, self.early) = (self.turn.costs.iter().fold(least, |most, &cost| most.max(cost)), 0);
             // A cost that overflows is an error only if it is some state's least.
-            let mut batches = (0..self.items.len() / (job.words + 1)).step_by(BATCH);
-            if least <= DEAREST || batches.try_fold(0, |sum, from| self.load(job, from).map(|len| sum + len))? > 0 {
+            if least <= DEAREST
+                || self.batches(job).try_fold(0, |sum, from| self.load(job, from).map(|len| sum + len))? > 0
+            {
                 return Ok(Some(least));
             }
         }
     }
 
+    /// Where in the turn's states each batch starts.
+    fn batches(&self, job: &Job) -> impl Iterator<Item = usize> + use<> {
+        let (len, step) = (self.turn.states.len(), BATCH * job.words);
+        std::iter::successors(Some(0), move |from| Some(from + step).filter(|&from| from < len))
+    }
+
     /// Shows `visit` the turn's states and their costs, a batch at a time, and expands them unless it says no.
     /// Says whether it got to the end, which it also does not once the work is spent.
     pub fn expand_turn(&mut self, job: &Job, mut visit: impl FnMut(&[u64], &[u64]) -> Result<bool>) -> Result<bool> {
-        for from in (0..self.items.len() / (job.words + 1)).step_by(BATCH) {
+        for from in self.batches(job) {
             let len = self.load(job, from)?;
-            if !visit(&self.states[..len * job.words], &self.costs[..len])? {
+            if !visit(&self.turn.states[from..][..len * job.words], &self.costs[..len])? {
                 return Ok(false);
             }
             let mut done = 0;
@@ -162,32 +181,29 @@ impl Cheapest {
                 if job.has_spent(self.stats.successors) {
                     return Ok(false);
                 }
-                done += self.expand_batch(job, done, len)?;
+                done += self.expand_batch(job, from, done..len)?;
             }
         }
         Ok(true)
     }
 
-    /// Unpacks a batch of the turn's items, keeps those that are still at their state's least cost, and counts them.
+    /// Keeps those of a batch that are still at their least cost, and counts them.
     fn load(&mut self, job: &Job, from: usize) -> Result<usize> {
-        let words = job.words;
-        let items = &self.items[from * (words + 1)..];
-        let len = BATCH.min(items.len() / (words + 1));
-        let (states, costs) = (room(&mut self.states, len * words), room(&mut self.costs, len));
-        unrolled!(words, {
-            for ((item, state), cost) in
-                items.chunks_exact(words + 1).zip(states.chunks_exact_mut(words)).zip(&mut *costs)
-            {
-                *cost = item[0];
-                state.copy_from_slice(&item[1..]);
-            }
-        });
-        self.visited.keep_known(Batch { states, costs }, &mut self.scratch)
+        let states = &mut self.turn.states[from..];
+        let len = if job.words == 1 { states.len() } else { states.len() / job.words }.min(BATCH);
+        let costs = room(&mut self.costs, len);
+        match self.turn.costs[..] {
+            [cost] => costs.fill(cost),
+            _ => costs.copy_from_slice(&self.turn.costs),
+        }
+        self.visited.keep_known(Batch { states: &mut states[..len * job.words], costs }, &mut self.scratch)
     }
 
-    fn expand_batch(&mut self, job: &Job, from: usize, to: usize) -> Result<usize> {
-        let taken = self.expander.expand(job, &self.states[from * job.words..to * job.words])?;
-        let costs = &self.costs[from..from + taken];
+    /// Expands one or more of the states that are `left` of the batch, and says how many.
+    fn expand_batch(&mut self, job: &Job, from: usize, left: Range<usize>) -> Result<usize> {
+        let taken =
+            self.expander.expand(job, &self.turn.states[from..][left.start * job.words..left.end * job.words])?;
+        let costs = &self.costs[left.start..][..taken];
         self.stats.expanded += taken as u64;
         self.stats.successors += self.expander.out.len as u64;
         self.dead_ends = self.dead_ends.map(|before| before + self.expander.dead_ends());
@@ -198,19 +214,21 @@ impl Cheapest {
         if let Some(cost) = job.uniform_cost() {
             out.costs[..out.len].fill(cost);
         }
-        // Totals stop just past the dearest allowed, so they never wrap.
-        let add = |totals: &mut [u64], base: u64| {
-            totals.iter_mut().for_each(|total| *total = base.wrapping_add((*total).min(DEAREST + 1 - base)));
-        };
-        if costs.iter().all(|&cost| cost == costs[0]) {
-            add(&mut out.costs[..out.len], costs[0]);
-        } else {
-            let mut start = 0;
-            for (&end, &cost) in out.ends.iter().zip(costs) {
-                add(&mut out.costs[start..end as usize], cost);
-                start = end as usize;
-            }
-        }
+        let dearest = vectorised(
+            #[inline(always)]
+            |_| match self.turn.costs[..] {
+                [base] => add_base(&mut out.costs[..out.len], base),
+                _ => {
+                    let (mut start, mut dearest) = (0, 0);
+                    for (&end, &base) in out.ends.iter().zip(costs) {
+                        dearest = dearest.max(add_base(&mut out.costs[start..end as usize], base));
+                        start = end as usize;
+                    }
+                    dearest
+                }
+            },
+        );
+        self.visited.admit(job, dearest)?;
         self.offer(job)?;
         Ok(taken)
     }
@@ -219,10 +237,11 @@ impl Cheapest {
     fn offer(&mut self, job: &Job) -> Result<()> {
         let out = &mut self.expander.out;
         let (states, costs) = (&mut out.states[..out.len * job.words], &mut out.costs[..out.len]);
-        self.visited.admit(job, costs.iter().fold(0, |bits, cost| bits | cost))?;
         let kept = self.visited.insert(job, Batch { states, costs }, &mut self.scratch)?;
         let costs = &costs[..kept.len];
-        self.early += costs.iter().filter(|&&cost| cost < self.ceiling).count();
+        if self.turn.costs.len() > 1 {
+            self.early += costs.iter().filter(|&&cost| cost < self.ceiling).count();
+        }
         self.queue.push(states, costs, job.budget)?;
         self.stats.stored += kept.new as u64;
         self.visited.review(job, self.stats.stored)

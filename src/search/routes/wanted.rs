@@ -4,7 +4,7 @@ use crate::problem::Result;
 use crate::search::expander::Expander;
 use crate::search::graph::Nodes;
 use crate::search::job::Job;
-use crate::search::packed::{make_room, mix, nth, shift, unrolled};
+use crate::search::packed::{hash, make_room, nth, shift, unrolled};
 
 #[derive(Default)]
 pub struct Wanted {
@@ -68,6 +68,6 @@ impl Wanted {
 
 #[inline(always)]
 fn sieve_bit(state: &[u64], len: usize) -> (usize, u64) {
-    let hash = state.iter().fold(0, |hash, &word| mix(hash ^ word));
+    let hash = hash(state);
     ((hash >> 26) as usize & (len - 1), 1 << (hash >> 58))
 }

@@ -1,36 +1,43 @@
 //! A visited set with a bit, or a cost, for every number of a dense numbering.
+//!
+//! A batch goes through in groups of 64. While one group is numbered and its cells are fetched, an earlier one is
+//! tested, with no branch and no write. Most successors are old, and that is all they cost: they also leave the cache
+//! lines clean, for other threads to share. Only the few that pass are then written.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
-
-use multiversion::multiversion;
+use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
 use super::numbering::Numbering;
 use super::{Batch, Kept, Scratch};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{room, shift, unrolled};
-use crate::search::pages::{Pages, prefetch};
+use crate::search::pages::{Pages, Plain};
+use crate::search::simd::{prefetch, prefetch_to_write, vectorised};
 
+const GROUP: usize = 64;
 /// How many states ahead to fetch.
-const AHEAD: usize = 48;
+const AHEAD: usize = 2 * GROUP;
+/// A table this small stays in the cache without help.
+const CACHED: usize = 512 << 10;
 
-/// What is stored for each number. A cost is stored as its complement, so that zero is "unseen" and more is better.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Cells {
+/// How many bits are stored for each number.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cell {
     #[default]
-    Bits = 1,
-    ShortCosts = 32,
-    LongCosts = 64,
+    Bit = 1,
+    ShortCost = 16,
+    Cost = 32,
+    LongCost = 64,
 }
 
-impl Cells {
+impl Cell {
     pub fn bytes(self, numbers: u64) -> u64 {
         numbers.saturating_mul(self as u64).div_ceil(8)
     }
 
     pub fn for_cost(cost: u64) -> Self {
-        if cost < u32::MAX.into() { Self::ShortCosts } else { Self::LongCosts }
+        [Self::ShortCost, Self::Cost].into_iter().find(|&cell| cost < (1 << cell as u32) - 1).unwrap_or(Self::LongCost)
     }
 }
 
@@ -38,11 +45,33 @@ impl Cells {
 pub struct Dense {
     pub numbering: Numbering,
     words: usize,
-    cells: Cells,
+    cell: Cell,
     sparse: bool,
-    short: Pages<AtomicU32>,
-    /// Bits or long costs.
-    long: Pages<AtomicU64>,
+    /// Only one of these is in use.
+    bits: Pages<AtomicU64>,
+    short_costs: Pages<AtomicU16>,
+    costs: Pages<AtomicU32>,
+    long_costs: Pages<AtomicU64>,
+}
+
+/// Runs `$body` with `$cells` as the costs of whichever length is in use.
+macro_rules! with_costs {
+    ($dense:expr, $cells:ident => $body:expr) => {
+        match $dense.cell {
+            Cell::ShortCost => {
+                let $cells = &*$dense.short_costs;
+                $body
+            }
+            Cell::Cost => {
+                let $cells = &*$dense.costs;
+                $body
+            }
+            _ => {
+                let $cells = &*$dense.long_costs;
+                $body
+            }
+        }
+    };
 }
 
 impl Dense {
@@ -50,76 +79,67 @@ impl Dense {
         &mut self,
         numbering: Numbering,
         words: usize,
-        cells: Cells,
+        cell: Cell,
         sparse: bool,
         budget: &Budget,
     ) -> Result<()> {
-        let bytes = cells.bytes(numbering.size) as usize;
-        (self.numbering, self.words, self.cells, self.sparse) = (numbering, words, cells, sparse);
-        let (short, long) = if cells == Cells::ShortCosts { (bytes / 4, 0) } else { (0, bytes.div_ceil(8)) };
-        self.short.reset(short, sparse, budget)?;
-        self.long.reset(long, sparse, budget)
+        let len = |wanted| if cell == wanted { numbering.size as usize } else { 0 };
+        self.bits.reset(len(Cell::Bit).div_ceil(64), sparse, budget)?;
+        self.short_costs.reset(len(Cell::ShortCost), sparse, budget)?;
+        self.costs.reset(len(Cell::Cost), sparse, budget)?;
+        self.long_costs.reset(len(Cell::LongCost), sparse, budget)?;
+        (self.numbering, self.words, self.cell, self.sparse) = (numbering, words, cell, sparse);
+        Ok(())
     }
 
     pub fn bytes(&self) -> usize {
-        self.short.bytes() + self.long.bytes()
+        self.cell.bytes(self.numbering.size) as usize
     }
 
     /// The bitmap, if a state is its own number there.
     pub fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
-        (self.cells == Cells::Bits && self.numbering.is_packed()).then_some(&mut self.long)
+        (self.cell == Cell::Bit && self.numbering.is_packed()).then_some(&mut self.bits)
     }
 
-    /// Lengthens the cells if they can't hold this cost.
-    pub fn admit(&mut self, cost: u64, budget: &Budget) -> Result<()> {
-        if self.cells == Cells::ShortCosts && Cells::for_cost(cost) == Cells::LongCosts {
-            self.long.reset(self.short.len(), self.sparse, budget)?;
-            for (short, long) in self.short.chunks(1 << 16).zip(self.long.chunks(1 << 16)) {
-                budget.poll()?;
-                let seen = short.iter().zip(long).filter(|(short, _)| short.is_seen());
-                seen.for_each(|(short, long)| long.set(short.cost()));
-            }
-            (self.cells, self.short) = (Cells::LongCosts, Pages::default());
-        }
-        Ok(())
+    /// Moves the costs into longer cells.
+    #[cold]
+    pub fn lengthen(&mut self, cell: Cell, budget: &Budget) -> Result<()> {
+        let mut old = std::mem::take(self);
+        self.reset(std::mem::take(&mut old.numbering), old.words, cell, old.sparse, budget)?;
+        with_costs!(old, from => with_costs!(self, to => copy_costs(from, to, budget)))
     }
 
     /// Costs may be inserted by only one thread at a time, and bits by several if all say that they are `shared`.
     pub fn insert(&self, batch: Batch, scratch: &mut Scratch, shared: bool) -> Kept {
-        match self.cells {
-            Cells::Bits => {
-                let (len, numbers) = self.keep_bits(batch.states, scratch, false);
-                let len = set_bits(&self.long, &numbers[..len], batch.states, self.words, shared);
-                Kept { len, new: len }
-            }
-            Cells::ShortCosts => self.lower_costs(&self.short, batch, scratch),
-            Cells::LongCosts => self.lower_costs(&self.long, batch, scratch),
+        if self.cell != Cell::Bit {
+            return with_costs!(self, cells => self.lower_costs(cells, batch, scratch));
         }
-    }
-
-    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {
-        match self.cells {
-            Cells::Bits => self.keep_bits(batch.states, scratch, true).0,
-            Cells::ShortCosts => self.keep_costs(&self.short, batch, scratch, |cell, cost| cell.cost() == cost),
-            Cells::LongCosts => self.keep_costs(&self.long, batch, scratch, |cell, cost| cell.cost() == cost),
-        }
-    }
-
-    /// Moves the states whose bit is as `wanted` to the front. Gives how many they are, and their numbers.
-    fn keep_bits<'a>(&self, states: &mut [u64], scratch: &'a mut Scratch, wanted: bool) -> (usize, &'a [u64]) {
-        let numbers = room(&mut scratch.keys, states.len() / self.words);
-        if self.numbering.is_packed() {
-            let len = keep_bits(&self.long, states, &mut [], 0, wanted);
-            numbers[..len].copy_from_slice(&states[..len]);
-            return (len, numbers);
-        }
-        self.numbering.number(states, self.words, numbers);
-        (keep_bits(&self.long, numbers, states, self.words, wanted), numbers)
+        let bits = &*self.bits;
+        let passed = self.sift::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
+        let len = if shared {
+            passed.iter().take(AHEAD / 4).for_each(|passed| prefetch_to_write(bits, passed.number as usize / 64));
+            let mut later = passed.iter().skip(AHEAD / 4);
+            self.keep(batch, passed, |number, _| {
+                later.next().inspect(|passed| prefetch_to_write(bits, passed.number as usize / 64));
+                let bit = 1 << (number % 64);
+                bits[number as usize / 64].fetch_or(bit, Relaxed) & bit == 0
+            })
+        } else {
+            self.keep(batch, passed, |number, _| {
+                let word = &bits[number as usize / 64];
+                let old = word.load(Relaxed);
+                word.store(old | 1 << (number % 64), Relaxed);
+                old >> (number % 64) & 1 == 0
+            })
+        };
+        Kept { len, new: len }
     }
 
     fn lower_costs<C: CostCell>(&self, cells: &[C], batch: Batch, scratch: &mut Scratch) -> Kept {
+        let passed = self.sift::<_, 1>(cells, &batch, scratch, |cell, _, cost| cost < cell.cost());
         let mut new = 0;
-        let len = self.keep_costs(cells, batch, scratch, |cell, cost| {
+        let len = self.keep(batch, passed, |number, cost| {
+            let cell = &cells[number as usize];
             let old = cell.cost();
             new += usize::from(old == C::UNSEEN);
             cell.set(old.min(cost));
@@ -128,112 +148,157 @@ impl Dense {
         Kept { len, new }
     }
 
-    #[inline(always)]
-    fn keep_costs<C: CostCell>(
+    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {
+        let passed = match self.cell {
+            Cell::Bit => self.sift::<_, 64>(&self.bits, &batch, scratch, |word, number, _| has_bit(word, number)),
+            _ => {
+                with_costs!(self, cells => self.sift::<_, 1>(cells, &batch, scratch, |cell, _, cost| cell.cost() == cost))
+            }
+        };
+        self.keep(batch, passed, |_, _| true)
+    }
+
+    /// Lists the states that pass a test of their cell, number and cost. `SHARING` numbers share a cell, and only
+    /// those with one to themselves have costs.
+    fn sift<'a, C, const SHARING: usize>(
         &self,
         cells: &[C],
-        Batch { states, costs }: Batch,
-        scratch: &mut Scratch,
-        mut keep: impl FnMut(&C, u64) -> bool,
-    ) -> usize {
-        let (words, numbers) = (self.words, room(&mut scratch.keys, costs.len()));
-        self.numbering.number(states, words, numbers);
-        numbers.iter().take(AHEAD).for_each(|&number| prefetch(cells, number as usize));
-        let mut kept = 0;
-        unrolled!(
-            words,
-            for index in 0..costs.len() {
-                if let Some(&number) = numbers.get(index + AHEAD) {
-                    prefetch(cells, number as usize);
+        batch: &Batch,
+        scratch: &'a mut Scratch,
+        test: impl Fn(&C, u64, u64) -> bool,
+    ) -> &'a [Passed] {
+        let (words, packed, far) = (self.words, self.numbering.is_packed(), size_of_val(cells) > CACHED);
+        let (states, costs) = (&*batch.states, &*batch.costs);
+        let len = if words == 1 { states.len() } else { states.len() / words };
+        let (ranks, passed) = (room(&mut scratch.keys, len), room(&mut scratch.passed, len));
+        let count = vectorised(
+            #[inline(always)]
+            |_| {
+                let (mut numbered, mut count) = (0, 0);
+                for start in (0..len).step_by(GROUP) {
+                    let (end, ahead) = (len.min(start + GROUP), len.min(start + GROUP + AHEAD));
+                    if !packed && numbered < ahead {
+                        self.numbering.rank(
+                            &states[numbered * words..ahead * words],
+                            words,
+                            &mut ranks[numbered..ahead],
+                        );
+                    }
+                    let numbers = if packed { states } else { &*ranks };
+                    if far {
+                        in_eights(&numbers[numbered..ahead], |_, number| prefetch(cells, number as usize / SHARING));
+                    }
+                    numbered = ahead;
+
+                    let group = &numbers[start..end];
+                    let costs = if SHARING == 1 { &costs[start..end] } else { group };
+                    let mut results = [0; GROUP];
+                    let slots = &mut results[..group.len()];
+                    in_eights(group, |nth, number| {
+                        slots[nth] = u8::from(test(&cells[number as usize / SHARING], number, costs[nth]));
+                    });
+                    let mut mask = mask_of(&results);
+                    for passed in &mut passed[count..][..mask.count_ones() as usize] {
+                        let nth = mask.trailing_zeros() as usize;
+                        *passed = Passed { position: start + nth, number: group[nth] };
+                        mask &= mask - 1;
+                        count += 1;
+                    }
                 }
-                let wanted = keep(&cells[numbers[index] as usize], costs[index]);
-                shift(states, words, index, kept);
-                costs[kept] = costs[index];
-                kept += usize::from(wanted);
+                count
             },
-            1
         );
-        kept
+        &scratch.passed[..count]
+    }
+
+    /// Moves the states that passed, and that `confirm` accepts by their number and cost, to the front.
+    #[inline(always)]
+    fn keep(
+        &self,
+        Batch { states, costs }: Batch,
+        passed: &[Passed],
+        mut confirm: impl FnMut(u64, u64) -> bool,
+    ) -> usize {
+        let words = self.words;
+        vectorised(
+            #[inline(always)]
+            move |_| {
+                let mut kept = 0;
+                unrolled!(
+                    words,
+                    for &Passed { position, number } in passed {
+                        let cost = costs.get(position).copied();
+                        shift(states, words, position, kept);
+                        cost.inspect(|&cost| costs[kept] = cost);
+                        kept += usize::from(confirm(number, cost.unwrap_or(0)));
+                    },
+                    1
+                );
+                kept
+            },
+        )
     }
 }
 
-/// Only reads, so that a batch of old states leaves the cache lines clean and shareable.
-#[multiversion(targets = "simd")]
-fn keep_bits(bits: &[AtomicU64], numbers: &mut [u64], states: &mut [u64], words: usize, wanted: bool) -> usize {
-    numbers.iter().take(AHEAD).for_each(|&number| prefetch(bits, number as usize / 64));
-    let mut kept = 0;
-    unrolled!(
-        words,
-        for index in 0..numbers.len() {
-            if let Some(&number) = numbers.get(index + AHEAD) {
-                prefetch(bits, number as usize / 64);
-            }
-            let number = numbers[index];
-            numbers[kept] = number;
-            shift(states, words, index, kept);
-            kept += (bits[number as usize / 64].load(Relaxed) >> (number % 64) & 1) as usize ^ usize::from(!wanted);
-        },
-        0,
-        1
-    );
-    kept
+#[derive(Clone, Copy, Default)]
+pub struct Passed {
+    position: usize,
+    number: u64,
 }
 
-/// Sets the bits, and moves the states whose bit was clear to the front.
-#[multiversion(targets = "simd")]
-fn set_bits(bits: &[AtomicU64], numbers: &[u64], states: &mut [u64], words: usize, shared: bool) -> usize {
-    let mut kept = 0;
-    unrolled!(
-        words,
-        for (index, &number) in numbers.iter().enumerate() {
-            let (word, bit) = (&bits[number as usize / 64], 1 << (number % 64));
-            let new = if shared {
-                word.fetch_or(bit, Relaxed) & bit == 0
-            } else {
-                let old = word.load(Relaxed);
-                word.store(old | bit, Relaxed);
-                old & bit == 0
-            };
-            shift(states, words, index, kept);
-            kept += usize::from(new);
-        },
-        1
-    );
-    kept
+/// An unrolled loop over items and their positions.
+#[inline(always)]
+fn in_eights(items: &[u64], mut visit: impl FnMut(usize, u64)) {
+    let mut done = 0;
+    while done + 8 <= items.len() {
+        (done..done + 8).for_each(|nth| visit(nth, items[nth]));
+        done += 8;
+    }
+    (done..items.len()).for_each(|nth| visit(nth, items[nth]));
 }
 
-trait CostCell {
+/// Packs bytes that are 0 or 1 into bits.
+#[inline(always)]
+fn mask_of(results: &[u8; GROUP]) -> u64 {
+    let pack = |bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    results.as_chunks().0.iter().rev().fold(0, |mask, &bytes| mask << 8 | pack(bytes))
+}
+
+#[inline(always)]
+fn has_bit(word: &AtomicU64, number: u64) -> bool {
+    word.load(Relaxed) >> (number % 64) & 1 == 1
+}
+
+fn copy_costs<A: CostCell, B: CostCell>(from: &[A], to: &[B], budget: &Budget) -> Result<()> {
+    for (from, to) in from.chunks(1 << 16).zip(to.chunks(1 << 16)) {
+        budget.poll()?;
+        from.iter().zip(to).filter(|(from, _)| from.cost() != A::UNSEEN).for_each(|(from, to)| to.set(from.cost()));
+    }
+    Ok(())
+}
+
+/// A cost is stored as its complement, so that untouched memory reads as dearer than any.
+trait CostCell: Plain {
     const UNSEEN: u64;
 
     fn cost(&self) -> u64;
 
     fn set(&self, cost: u64);
-
-    fn is_seen(&self) -> bool {
-        self.cost() != Self::UNSEEN
-    }
 }
 
-impl CostCell for AtomicU32 {
-    const UNSEEN: u64 = u32::MAX as u64;
+macro_rules! cost_cells {
+    ($($cell:ty: $integer:ty),+) => {$(
+        impl CostCell for $cell {
+            const UNSEEN: u64 = <$integer>::MAX as u64;
 
-    fn cost(&self) -> u64 {
-        (!self.load(Relaxed)).into()
-    }
+            fn cost(&self) -> u64 {
+                (!self.load(Relaxed)).into()
+            }
 
-    fn set(&self, cost: u64) {
-        self.store(!(cost as u32), Relaxed);
-    }
+            fn set(&self, cost: u64) {
+                self.store(!(cost as $integer), Relaxed);
+            }
+        }
+    )+};
 }
-
-impl CostCell for AtomicU64 {
-    const UNSEEN: u64 = u64::MAX;
-
-    fn cost(&self) -> u64 {
-        !self.load(Relaxed)
-    }
-
-    fn set(&self, cost: u64) {
-        self.store(!cost, Relaxed);
-    }
-}
+cost_cells!(AtomicU16: u16, AtomicU32: u32, AtomicU64: u64);

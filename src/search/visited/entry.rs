@@ -4,9 +4,10 @@
 //! with the others. That makes it a good hash, yet it can be undone, so whole states are compared and can be read
 //! back. One word of value may follow, and zero there stands for no value.
 
-use multiversion::multiversion;
+use std::hint::select_unpredictable;
 
-use crate::search::packed::{hash, low_bits, mix, unmix, unrolled};
+use crate::search::packed::{fold, hash, low_bits, mix, nth, unmix, unrolled};
+use crate::search::simd::vectorised;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
@@ -47,9 +48,16 @@ impl Rule {
         if self == Self::Cost { stored.max(value) } else { stored | value }
     }
 
+    /// What a value adds to the stored one, given that it adds something.
     #[inline(always)]
-    pub fn tells(self, stored: u64, value: u64) -> bool {
-        if self == Self::Cost { stored == value } else { stored & value != 0 }
+    pub fn news(self, stored: u64, value: u64) -> u64 {
+        if self == Self::Cost { value } else { value & !stored }
+    }
+
+    /// What two values agree on.
+    #[inline(always)]
+    pub fn common(self, stored: u64, value: u64) -> u64 {
+        if self == Self::Cost && stored != value { 0 } else { stored & value }
     }
 }
 
@@ -60,74 +68,106 @@ impl Layout {
     }
 }
 
-#[multiversion(targets = "simd")]
-pub fn encode(layout: Layout, states: &[u64], costs: &[u64], entries: &mut [u64]) {
-    let words = layout.words;
-    unrolled!(words, {
-        let states = states.chunks_exact(words);
-        match layout.rule {
-            Rule::Plain => {
-                for (entry, state) in entries.chunks_exact_mut(words).zip(states) {
-                    entry.copy_from_slice(state);
-                    scramble(entry);
-                }
-            }
-            Rule::Mask(window) => {
-                for (entry, state) in entries.chunks_exact_mut(words + 1).zip(states) {
-                    let mut inside = 0;
-                    for nth in 0..words {
-                        entry[nth] = state[nth] & !window.bits_in(nth);
-                        inside |= state[nth] & window.bits_in(nth);
-                    }
-                    entry[words] = 1 << (inside >> window.shift);
-                    scramble(&mut entry[..words]);
-                }
-            }
-            Rule::Cost => {
-                for ((entry, state), cost) in entries.chunks_exact_mut(words + 1).zip(states).zip(costs) {
-                    entry[..words].copy_from_slice(state);
+/// Writes an entry for each state, or fewer where masks can be joined, and says how many.
+pub fn encode(Layout { words, rule }: Layout, states: &[u64], costs: &[u64], entries: &mut [u64]) -> usize {
+    match rule {
+        Rule::Plain if words == 1 => map_words(states, entries, mix),
+        Rule::Mask(window) => unrolled!(words, encode_masks(words, window, states, entries)),
+        _ => unrolled!(words, {
+            let copy = |entry: &mut [u64], state| {
+                entry[..words].copy_from_slice(state);
+                entry[0] = hash(state);
+            };
+            let each = states.chunks_exact(words);
+            if rule == Rule::Plain {
+                entries.chunks_exact_mut(words).zip(each).for_each(|(entry, state)| copy(entry, state));
+            } else {
+                for ((entry, state), cost) in entries.chunks_exact_mut(words + 1).zip(each).zip(costs) {
+                    copy(entry, state);
                     entry[words] = !cost;
-                    scramble(&mut entry[..words]);
                 }
             }
-        }
-    });
+            states.len() / words
+        }),
+    }
 }
 
-/// Of a mask, only the lowest bit is read.
-#[multiversion(targets = "simd")]
-pub fn decode(layout: Layout, entries: &[u64], states: &mut [u64], costs: &mut [u64]) {
-    let words = layout.words;
-    unrolled!(words, {
-        let states = states.chunks_exact_mut(words);
-        match layout.rule {
-            Rule::Plain => {
-                entries.chunks_exact(words).zip(states).for_each(|(entry, state)| unscramble(entry, state));
-            }
-            Rule::Mask(window) => {
-                for (entry, state) in entries.chunks_exact(words + 1).zip(states) {
-                    unscramble(&entry[..words], state);
-                    let inside = u64::from(entry[words].trailing_zeros()) << window.shift;
-                    state.iter_mut().enumerate().for_each(|(nth, word)| *word |= inside & window.bits_in(nth));
-                }
-            }
-            Rule::Cost => {
-                for ((entry, state), cost) in entries.chunks_exact(words + 1).zip(states).zip(costs) {
-                    unscramble(&entry[..words], state);
-                    *cost = !entry[words];
-                }
-            }
+/// Joins most states that have the same key, which saves looking each up. It also brings them together in the next
+/// level, where their successors can be joined in turn.
+#[inline(always)]
+fn encode_masks(words: usize, window: Window, states: &[u64], entries: &mut [u64]) -> usize {
+    let stride = words + 1;
+    // For each top byte of a head, where the latest entry with it starts.
+    let mut latest = [0; 256];
+    let mut end = 0;
+    for state in states.chunks_exact(words) {
+        let (entry, mut inside) = (&mut entries[end..][..stride], 0);
+        for nth in 0..words {
+            entry[nth] = state[nth] & !window.bits_in(nth);
+            inside |= state[nth] & window.bits_in(nth);
         }
-    });
+        (entry[0], entry[words]) = (hash(&entry[..words]), 0);
+        let recent = &mut latest[(entry[0] >> 56) as usize];
+        let (entry, other) = (&entries[end..][..words], &entries[*recent..][..words]);
+        // Equal heads all but prove equal keys, so only that test is hard to predict.
+        let mut at = select_unpredictable(entry[0] == other[0], *recent, end);
+        if entries[at + 1..at + words].iter().zip(&entry[1..]).any(|(a, b)| a != b) {
+            at = end;
+        }
+        entries[at + words] |= 1 << (inside >> window.shift);
+        *recent = at;
+        end += select_unpredictable(at == end, stride, 0);
+    }
+    end / stride
+}
+
+/// Writes the states of the entries, and says how many they are.
+pub fn decode(Layout { words, rule }: Layout, entries: &[u64], states: &mut [u64], costs: &mut [u64]) -> usize {
+    match rule {
+        Rule::Plain if words == 1 => map_words(entries, states, unmix),
+        Rule::Mask(window) => unrolled!(words, decode_masks(words, window, entries, states)),
+        _ => unrolled!(words, {
+            let states = states.chunks_exact_mut(words);
+            if rule == Rule::Plain {
+                entries.chunks_exact(words).zip(states).for_each(|(entry, state)| decode_key(entry, state));
+                return entries.len() / words;
+            }
+            for ((entry, state), cost) in entries.chunks_exact(words + 1).zip(states).zip(costs) {
+                decode_key(&entry[..words], state);
+                *cost = !entry[words];
+            }
+            entries.len() / (words + 1)
+        }),
+    }
+}
+
+/// One loop over all the bits, since how many an entry has can't be predicted.
+#[inline(always)]
+fn decode_masks(words: usize, window: Window, entries: &[u64], states: &mut [u64]) -> usize {
+    let (mut index, mut taken, mut len) = (0, 0, 0);
+    while index * (words + 1) < entries.len() {
+        let (entry, state) = (nth(entries, words + 1, index), &mut states[len * words..][..words]);
+        let mask = entry[words] & !taken;
+        decode_key(&entry[..words], state);
+        let inside = u64::from(mask.trailing_zeros()) << window.shift;
+        state.iter_mut().enumerate().for_each(|(nth, word)| *word |= inside & window.bits_in(nth));
+        (index, taken) = select_unpredictable(mask & (mask - 1) == 0, (index + 1, 0), (index, mask ^ (mask - 1)));
+        len += 1;
+    }
+    len
 }
 
 #[inline(always)]
-fn scramble(key: &mut [u64]) {
-    key[0] = mix(key[0] ^ hash(&key[1..]));
-}
-
-#[inline(always)]
-fn unscramble(key: &[u64], state: &mut [u64]) {
+fn decode_key(key: &[u64], state: &mut [u64]) {
     state.copy_from_slice(key);
-    state[0] = unmix(key[0]) ^ hash(&key[1..]);
+    state[0] = unmix(key[0]) ^ fold(&key[1..]);
+}
+
+/// Only single words are worth vectorising: gathering longer states costs more than it saves.
+fn map_words(from: &[u64], to: &mut [u64], map: impl Fn(u64) -> u64) -> usize {
+    vectorised(
+        #[inline(always)]
+        |_| to.iter_mut().zip(from).for_each(|(to, &from)| *to = map(from)),
+    );
+    from.len()
 }

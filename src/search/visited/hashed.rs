@@ -71,7 +71,8 @@ impl Hashed {
     ) -> Result<usize> {
         let (Layout { words, .. }, stride) = (self.layout, self.layout.stride());
         let entries = room(&mut scratch.keys, batch.states.len() / words * stride);
-        encode(self.layout, batch.states, batch.costs, entries);
+        let encoded = encode(self.layout, batch.states, batch.costs, entries);
+        let entries = &mut entries[..encoded * stride];
         let mut len = 0;
         if let [only] = &self.shards[..] {
             len = keep(&mut only.lock(), entries)?;
@@ -91,27 +92,18 @@ impl Hashed {
                 }
             }
         }
-        decode(self.layout, &entries[..len * stride], batch.states, batch.costs);
-        Ok(len)
+        Ok(decode(self.layout, &entries[..len * stride], batch.states, batch.costs))
     }
 
     /// Calls `visit` with all the states, a batch at a time.
     pub fn each_batch(&self, budget: &Budget, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
         let (Layout { words, rule }, stride) = (self.layout, self.layout.stride());
-        let (mut states, mut costs, mut singles) = (Vec::new(), Vec::new(), Vec::new());
-        let mut visit_run = |mut entries: &mut [u64]| {
+        let (mut states, mut costs) = (Vec::new(), Vec::new());
+        let mut visit_run = |entries: &[u64]| {
             budget.poll()?;
-            singles.clear();
-            if let Rule::Mask(_) = rule {
-                for entry in std::mem::take(&mut entries).chunks_exact_mut(stride) {
-                    while entry[words] != 0 {
-                        singles.extend_from_slice(entry);
-                        entry[words] &= entry[words] - 1;
-                    }
-                }
-            }
-            let entries = if singles.is_empty() { &*entries } else { &singles[..] };
-            let len = entries.len() / stride;
+            let states_in =
+                |entry: &[u64]| if let Rule::Mask(_) = rule { entry[words].count_ones() as usize } else { 1 };
+            let len: usize = entries.chunks_exact(stride).map(states_in).sum();
             let batch = Batch { states: room(&mut states, len * words), costs: room(&mut costs, len) };
             decode(self.layout, entries, batch.states, batch.costs);
             visit(batch)

@@ -9,7 +9,7 @@ mod table;
 
 use std::sync::atomic::AtomicU64;
 
-use dense::{Cells, Dense};
+use dense::{Cell, Dense};
 use entry::{Layout, Rule};
 use hashed::Hashed;
 use policy::{Plan, Policy};
@@ -43,6 +43,7 @@ pub struct Kept {
 pub struct Scratch {
     keys: Vec<u64>,
     hands: Vec<Vec<u64>>,
+    passed: Vec<dense::Passed>,
 }
 
 #[derive(Default)]
@@ -57,7 +58,7 @@ pub struct Visited {
 
 impl Visited {
     pub fn reset(&mut self, job: &Job, with_costs: bool) -> Result<()> {
-        self.policy = Policy::new(job, if with_costs { Cells::ShortCosts } else { Cells::Bits });
+        self.policy = Policy::new(job, if with_costs { Cell::ShortCost } else { Cell::Bit });
         self.shared = false;
         self.adopt(job, self.policy.first_plan(job), 0)
     }
@@ -67,7 +68,7 @@ impl Visited {
         match plan {
             Plan::Dense { numbering, sparse } => {
                 self.hashed = Hashed::default();
-                self.dense.reset(numbering, job.words, self.policy.cells, sparse, job.budget)
+                self.dense.reset(numbering, job.words, self.policy.cell, sparse, job.budget)
             }
             Plan::Hashed { rule, shards } => {
                 self.dense = Dense::default();
@@ -110,11 +111,16 @@ impl Visited {
     }
 
     /// Call before inserting a cost as high as this.
+    #[inline]
     pub fn admit(&mut self, job: &Job, cost: u64) -> Result<()> {
-        if Cells::for_cost(cost) == Cells::LongCosts {
-            self.policy.cells = Cells::LongCosts;
+        let cell = Cell::for_cost(cost);
+        if cell > self.policy.cell {
+            self.policy.cell = cell;
+            if self.is_dense {
+                self.dense.lengthen(cell, job.budget)?;
+            }
         }
-        if self.is_dense { self.dense.admit(cost, job.budget) } else { Ok(()) }
+        Ok(())
     }
 
     /// Adds the batch, and keeps in it the states that were new or are now cheaper.

@@ -6,9 +6,8 @@
 
 use std::array;
 
-use multiversion::multiversion;
-
 use crate::search::packed::low_bits;
+use crate::search::simd::vectorised;
 use crate::search::{Factor, Law, Shape};
 
 const LANES: usize = 32;
@@ -84,24 +83,31 @@ impl Numbering {
 
     /// Writes the number of each state.
     pub fn number(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
-        if self.is_packed() { numbers.copy_from_slice(states) } else { number(&self.digits, states, words, numbers) }
+        if self.is_packed() { numbers.copy_from_slice(states) } else { self.rank(states, words, numbers) }
     }
-}
 
-#[multiversion(targets = "simd")]
-fn number(digits: &[Digit], states: &[u64], words: usize, numbers: &mut [u64]) {
-    for (states, numbers) in states.chunks(LANES * words).zip(numbers.chunks_mut(LANES)) {
-        let mut sum = [0u64; LANES];
-        for digit in digits {
-            let ranks = digit.rank.of(digit.field(states, words), numbers.len());
-            for lane in 0..LANES {
-                sum[lane] = sum[lane].wrapping_mul(digit.radix).wrapping_add(ranks[lane]);
-            }
-        }
-        match <&mut Lanes>::try_from(&mut *numbers) {
-            Ok(whole) => *whole = sum,
-            Err(_) => numbers.copy_from_slice(&sum[..numbers.len()]),
-        }
+    /// The same, where states are not their own numbers.
+    #[inline(never)]
+    pub fn rank(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
+        vectorised(
+            #[inline(always)]
+            |_| {
+                for (nth, numbers) in numbers.chunks_mut(LANES).enumerate() {
+                    let states = &states[nth * LANES * words..][..numbers.len() * words];
+                    let mut sum = [0u64; LANES];
+                    for digit in &self.digits {
+                        let ranks = digit.rank.of(digit.field(states, words), numbers.len());
+                        for lane in 0..LANES {
+                            sum[lane] = sum[lane].wrapping_mul(digit.radix).wrapping_add(ranks[lane]);
+                        }
+                    }
+                    match <&mut Lanes>::try_from(&mut *numbers) {
+                        Ok(whole) => *whole = sum,
+                        Err(_) => numbers.copy_from_slice(&sum[..numbers.len()]),
+                    }
+                }
+            },
+        );
     }
 }
 
@@ -187,7 +193,7 @@ impl Rank {
                 }
             }
             Self::Subset { flip, ref rows } => {
-                fields = fields.map(|field| field ^ flip);
+                fields.iter_mut().for_each(|field| *field ^= flip);
                 for row in rows {
                     let row = &row[..65];
                     for (rank, field) in ranks[..used].iter_mut().zip(&mut fields) {

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::dense::Cells;
+use super::dense::Cell;
 use super::entry::{Rule, Window};
 use super::hashed::Hashed;
 use super::numbering::Numbering;
@@ -40,21 +40,21 @@ pub enum Plan {
 
 #[derive(Default)]
 pub struct Policy {
-    pub cells: Cells,
+    pub cell: Cell,
     pub next_review: u64,
     next_study: u64,
 }
 
 impl Policy {
-    pub fn new(job: &Job, cells: Cells) -> Self {
-        Self { cells, next_review: job.threshold(FIRST_REVIEW) as u64, next_study: job.threshold(FIRST_STUDY) as u64 }
+    pub fn new(job: &Job, cell: Cell) -> Self {
+        Self { cell, next_review: job.threshold(FIRST_REVIEW) as u64, next_study: job.threshold(FIRST_STUDY) as u64 }
     }
 
     pub fn first_plan(&self, job: &Job) -> Plan {
         let at_once = job.allows(FastPath::Dense) && !job.options.eager;
-        match Numbering::packed(job.shape).filter(|packed| at_once && self.cells.bytes(packed.size) <= TINY) {
+        match Numbering::packed(job.shape).filter(|packed| at_once && self.cell.bytes(packed.size) <= TINY) {
             Some(numbering) => Plan::Dense { numbering, sparse: false },
-            None => Plan::Hashed { rule: if self.cells == Cells::Bits { Rule::Plain } else { Rule::Cost }, shards: 1 },
+            None => Plan::Hashed { rule: if self.cell == Cell::Bit { Rule::Plain } else { Rule::Cost }, shards: 1 },
         }
     }
 
@@ -67,7 +67,7 @@ impl Policy {
         }
         let table = hashed.bytes() as u64;
         if let Some(numbering) = self.numbering(job) {
-            let bytes = self.cells.bytes(numbering.size);
+            let bytes = self.cell.bytes(numbering.size);
             let fair = if job.options.eager { CACHED } else { (HEAD_START * table).min(MODEST).max(table) };
             let sparse = bytes > fair;
             let pays =
@@ -90,7 +90,7 @@ impl Policy {
         let ranked = job.allows(FastPath::Ranks).then(|| Numbering::ranked(job.shape)).flatten();
         match (Numbering::packed(job.shape), ranked) {
             (Some(packed), Some(ranked)) => {
-                let (loose, tight) = (self.cells.bytes(packed.size), self.cells.bytes(ranked.size));
+                let (loose, tight) = (self.cell.bytes(packed.size), self.cell.bytes(ranked.size));
                 let slack = (tight / 2).max((3 * tight).min(16 * CACHED)).max(CACHED);
                 Some(if loose.saturating_sub(tight) <= slack && !job.options.eager { packed } else { ranked })
             }
@@ -106,7 +106,7 @@ impl Policy {
             if pages.len() * PAGE <= hashed.layout.stride() * LAST_STUDY as usize * 8 {
                 let numbers = room(&mut numbers, batch.costs.len());
                 numbering.number(batch.states, job.words, numbers);
-                pages.extend(numbers.iter().map(|&number| self.cells.bytes(number) / PAGE as u64));
+                pages.extend(numbers.iter().map(|&number| self.cell.bytes(number) / PAGE as u64));
             }
             Ok(())
         })?;

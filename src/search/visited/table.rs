@@ -4,18 +4,19 @@
 //! follows. Slots fill in order and a full bucket spills into the next. Whether an entry is new can't be predicted,
 //! so the loop does not branch on it, and the buckets of later entries are fetched while it works.
 
-use multiversion::multiversion;
-
 use super::Kept;
 use super::entry::{Layout, Rule};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{nth, same, shift, unrolled};
-use crate::search::pages::{Pages, prefetch};
+use crate::search::pages::Pages;
+use crate::search::simd::{Simd, prefetch_to_write, vectorised};
 
 const SLOTS: usize = 8;
-/// How many entries ahead to fetch.
-const AHEAD: usize = 24;
+/// How many entries ahead each step of fetching runs.
+const AHEAD: usize = 40;
+/// A table this small is not worth fetching.
+const CACHED: usize = 32 << 10;
 
 #[derive(Default)]
 pub struct Table {
@@ -45,24 +46,30 @@ impl Table {
         self.words.bytes()
     }
 
-    /// Merges `entries` in, and moves those that told something new to the front.
+    /// Merges `entries` in, and moves what was new in them to the front.
     pub fn insert(&mut self, entries: &mut [u64], budget: &Budget) -> Result<Kept> {
         let needed = self.len + entries.len() / self.layout.stride();
-        if needed * 4 > self.buckets * SLOTS * 3 {
+        if needed * 10 > self.buckets * SLOTS * 7 {
             self.grow(needed, budget)?;
         }
-        let kept = insert(self, entries);
+        let kept = vectorised(
+            #[inline(always)]
+            |simd| insert(self, entries, simd),
+        );
         self.len += kept.new;
         Ok(kept)
     }
 
-    /// Moves the entries that the table already tells to the front, and says how many they are.
+    /// Moves what the table already knows of `entries` to the front, and says how many entries that is.
     pub fn keep_known(&self, entries: &mut [u64]) -> usize {
-        keep_known(self, entries)
+        vectorised(
+            #[inline(always)]
+            |simd| keep_known(self, entries, simd),
+        )
     }
 
     /// Calls `visit` with all the entries, a few at a time.
-    pub fn each_run(&self, mut visit: impl FnMut(&mut [u64]) -> Result<()>) -> Result<()> {
+    pub fn each_run(&self, mut visit: impl FnMut(&[u64]) -> Result<()>) -> Result<()> {
         let stride = self.layout.stride();
         let mut run = self.headless.clone();
         for buckets in self.words.chunks(64 * SLOTS * stride) {
@@ -72,7 +79,7 @@ impl Table {
                     run.extend(nth(&bucket[SLOTS..], stride - 1, slot).iter().copied());
                 }
             }
-            visit(&mut run)?;
+            visit(&run)?;
             run.clear();
         }
         Ok(())
@@ -150,21 +157,17 @@ impl Probe {
 
     /// A bit for each slot that is free or has this head.
     #[inline(always)]
-    fn candidates(self, words: &[u64], bucket: usize, head: u64) -> u8 {
+    fn candidates(self, simd: Simd, words: &[u64], bucket: usize, head: u64) -> u8 {
         let heads: &[u64; SLOTS] = words[bucket * SLOTS * self.stride..].first_chunk().expect("buckets are whole");
-        let mut found = 0;
-        for (slot, &other) in heads.iter().enumerate() {
-            found |= u8::from((other ^ head).min(other) == 0) << slot;
-        }
-        found
+        simd.equal_or_zero(heads, head)
     }
 
     /// The slot that has the entry's key, or else the free one where it belongs.
     #[inline(always)]
-    fn find(self, words: &[u64], entry: &[u64]) -> Slot {
+    fn find(self, simd: Simd, words: &[u64], entry: &[u64]) -> Slot {
         let mut bucket = self.home(entry[0]);
         loop {
-            let mut candidates = self.candidates(words, bucket, entry[0]);
+            let mut candidates = self.candidates(simd, words, bucket, entry[0]);
             while candidates != 0 {
                 let slot = self.slot(bucket, candidates.trailing_zeros());
                 let rest = words[slot.rest..][..self.key - 1].iter().zip(&entry[1..]);
@@ -178,61 +181,76 @@ impl Probe {
     }
 
     #[inline(always)]
-    fn fetch_bucket(self, words: &[u64], head: u64) {
-        let start = self.home(head) * SLOTS * self.stride;
-        prefetch(words, start);
-        if self.stride > 1 {
-            prefetch(words, start + SLOTS);
-        }
+    fn fetch_heads(self, words: &[u64], head: u64) {
+        prefetch_to_write(words, self.slot(self.home(head), 0).head);
     }
 
-    /// Fetches for the entries after the nth. Long ones take two steps: the heads, which then say where the rest is.
+    /// Once the heads have come, they say what else will be read: the rest of the entry, or the next buckets.
     #[inline(always)]
-    fn fetch_ahead(self, words: &[u64], entries: &[u64], nth: usize) {
-        if nth == 0 {
-            entries.iter().step_by(self.stride).take(AHEAD).for_each(|&head| self.fetch_bucket(words, head));
-        }
-        if let Some(&head) = entries.get((nth + AHEAD) * self.stride) {
-            self.fetch_bucket(words, head);
-        }
-        if self.stride > 2
-            && let Some(&head) = entries.get((nth + AHEAD / 2) * self.stride)
-        {
-            let slot = self.slot(self.home(head), self.candidates(words, self.home(head), head).trailing_zeros());
-            prefetch(words, slot.rest);
-            prefetch(words, slot.rest + self.stride - 2);
+    fn fetch_rest(self, simd: Simd, words: &[u64], head: u64) {
+        let home = self.home(head);
+        let candidates = self.candidates(simd, words, home, head);
+        if candidates == 0 {
+            let next = self.slot(home + 1, 0).head;
+            (0..=self.stride.min(4)).for_each(|line| prefetch_to_write(words, next + line * SLOTS));
+        } else if self.stride > 1 {
+            let rest = self.slot(home, candidates.trailing_zeros()).rest;
+            prefetch_to_write(words, rest);
+            if !(self.stride - 1).is_power_of_two() {
+                prefetch_to_write(words, rest + self.stride - 2);
+            }
         }
     }
-}
 
-#[multiversion(targets = "simd")]
-fn insert(table: &mut Table, entries: &mut [u64]) -> Kept {
-    let key = table.layout.words;
-    match table.layout.rule {
-        Rule::Plain => unrolled!(key, insert_as(table, entries, key, Rule::Plain)),
-        rule @ Rule::Mask { .. } => unrolled!(key, insert_as(table, entries, key, rule), 1, 2),
-        Rule::Cost => unrolled!(key, insert_as(table, entries, key, Rule::Cost), 1, 2),
+    /// Fetches for the entries after the nth, in two steps.
+    #[inline(always)]
+    fn fetch_ahead(self, simd: Simd, words: &[u64], entries: &[u64], nth: usize) {
+        if size_of_val(words) <= CACHED {
+            return;
+        }
+        let head = |nth: usize| entries.get(nth * self.stride).copied();
+        if nth == 0 {
+            for head in (0..2 * AHEAD).map_while(head) {
+                self.fetch_heads(words, head);
+            }
+            for head in (0..AHEAD).map_while(head) {
+                self.fetch_rest(simd, words, head);
+            }
+        }
+        if let Some(head) = head(nth + 2 * AHEAD) {
+            self.fetch_heads(words, head);
+        }
+        if let Some(head) = head(nth + AHEAD) {
+            self.fetch_rest(simd, words, head);
+        }
     }
 }
 
 #[inline(always)]
-fn insert_as(table: &mut Table, entries: &mut [u64], key: usize, rule: Rule) -> Kept {
+fn insert(table: &mut Table, entries: &mut [u64], simd: Simd) -> Kept {
+    let key = table.layout.words;
+    match table.layout.rule {
+        Rule::Plain => unrolled!(key, insert_as(table, entries, simd, key, Rule::Plain)),
+        rule @ Rule::Mask { .. } => unrolled!(key, insert_as(table, entries, simd, key, rule), 1, 2),
+        Rule::Cost => unrolled!(key, insert_as(table, entries, simd, key, Rule::Cost), 1, 2),
+    }
+}
+
+#[inline(always)]
+fn insert_as(table: &mut Table, entries: &mut [u64], simd: Simd, key: usize, rule: Rule) -> Kept {
     let stride = Layout { words: key, rule }.stride();
     let (probe, words) = (table.probe(stride, key), &mut *table.words);
     let mut kept = Kept::default();
     for index in 0..entries.len() / stride {
-        probe.fetch_ahead(words, entries, index);
+        probe.fetch_ahead(simd, words, entries, index);
         let entry = nth(entries, stride, index);
         let (new, rest) = if entry[0] == 0 {
             headless_slot(&mut table.headless, entry, key)
         } else {
-            let slot = probe.find(words, entry);
+            let slot = probe.find(simd, words, entry);
             let new = words[slot.head] == 0;
-            // Masks are mostly found, often twice in a row, and a needless store would stall the second look.
-            if new || !matches!(rule, Rule::Mask { .. }) {
-                words[slot.head] = entry[0];
-                words[slot.rest..][..key - 1].copy_from_slice(&entry[1..key]);
-            }
+            words[slot.head] = entry[0];
+            words[slot.rest..][..key - 1].copy_from_slice(&entry[1..key]);
             (new, &mut words[slot.rest..][..stride - 1])
         };
         let news = if stride == key {
@@ -240,6 +258,7 @@ fn insert_as(table: &mut Table, entries: &mut [u64], key: usize, rule: Rule) -> 
         } else {
             let old = rest[key - 1];
             rest[key - 1] = rule.merge(old, entry[key]);
+            entries[index * stride + key] = rule.news(old, entry[key]);
             rest[key - 1] != old
         };
         shift(entries, stride, index, kept.len);
@@ -261,21 +280,25 @@ fn headless_slot<'a>(headless: &'a mut Vec<u64>, entry: &[u64], key: usize) -> (
     (found.is_none(), &mut headless[start + 1..start + entry.len()])
 }
 
-#[multiversion(targets = "simd")]
-fn keep_known(table: &Table, entries: &mut [u64]) -> usize {
+#[inline(always)]
+fn keep_known(table: &Table, entries: &mut [u64], simd: Simd) -> usize {
     let (Layout { words: key, rule }, stride) = (table.layout, table.layout.stride());
     let (probe, words) = (table.probe(stride, key), &*table.words);
     let mut kept = 0;
     for index in 0..entries.len() / stride {
-        probe.fetch_ahead(words, entries, index);
+        probe.fetch_ahead(simd, words, entries, index);
         let entry = nth(entries, stride, index);
         let rest = if entry[0] == 0 {
             table.headless.chunks_exact(stride).find(|other| same(&other[..key], entry)).map(|other| &other[1..])
         } else {
-            let slot = probe.find(words, entry);
+            let slot = probe.find(simd, words, entry);
             (words[slot.head] != 0).then(|| &words[slot.rest..])
         };
-        let known = rest.is_some_and(|rest| stride == key || rule.tells(rest[key - 1], entry[key]));
+        let mut known = rest.is_some();
+        if stride > key {
+            let common = rule.common(rest.map_or(0, |rest| rest[key - 1]), entry[key]);
+            (entries[index * stride + key], known) = (common, common != 0);
+        }
         shift(entries, stride, index, kept);
         kept += usize::from(known);
     }
