@@ -1,4 +1,26 @@
 //! Describe a shortest-solution puzzle in a few lines, and get an optimal answer at native speed.
+//!
+//! Parse a [`Puzzle`] once, and solve any number of inputs with it:
+//!
+//! ```
+//! use puzzle_dsl::Puzzle;
+//!
+//! let puzzle = Puzzle::parse(
+//!     "input { target: int }
+//!      state { n: 1..=target = 1 }
+//!      move double { n *= 2 }
+//!      move add { n += 1 }
+//!      goal n == target",
+//! )?;
+//! let answer = puzzle.solve("10")?;
+//! assert_eq!(answer.cost(), Some(4));
+//! assert!(answer.route().unwrap().moves().eq(["double", "double", "add", "double"]));
+//! # Ok::<(), puzzle_dsl::Error>(())
+//! ```
+//!
+//! [`Options`] sets params and limits, and can cancel a solve. Every [`Error`] is a [`miette::Diagnostic`]. The
+//! library prints nothing and installs no handler. The `solve` command is behind the default feature `cli`.
+#![warn(missing_docs)]
 #![allow(dead_code, unused_imports)]
 
 // The pipeline, in order: a module imports only from those above it.
@@ -23,3 +45,20 @@ mod input;
 mod search;
 
 mod compile;
+
+mod solver;
+
+mod report;
+
+mod api;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use api::{Answer, Input, Options, Puzzle, Route, Step, Value};
+pub use input::Format;
+pub use limits::{Cancel, Progress};
+pub use problem::Kind;
+pub use report::Error;
+pub use solver::{Method, Phases, Stats};

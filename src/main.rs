@@ -1,1 +1,5 @@
-fn main() {}
+//! The `solve` command.
+
+fn main() {
+    puzzle_dsl::cli::main()
+}

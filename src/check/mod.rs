@@ -182,6 +182,7 @@ impl<'a> Checker<'a> {
     fn spend(&mut self, nodes: usize, levels: usize, span: Span) -> Outcome<()> {
         self.size += nodes;
         self.frame.deepest = self.frame.deepest.max(self.depth + levels);
+        self.program.depth = self.program.depth.max(self.depth + levels);
         if self.halted || self.size > INLINED_SIZE || self.depth + levels > INLINED_DEPTH {
             return Err(self.report_excess(span));
         }

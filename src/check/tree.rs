@@ -31,6 +31,8 @@ pub struct Program {
     pub solved: Option<Expr>,
     pub unsolved: Option<Expr>,
     pub draw: Option<Draw>,
+    /// The deepest nesting, counted through calls.
+    pub depth: usize,
 }
 
 #[derive(Debug)]

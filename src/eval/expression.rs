@@ -159,6 +159,7 @@ impl Machine<'_> {
     #[inline(never)]
     fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Expr]) -> Result<Value> {
         match arguments {
+            [Expr { kind: ExprKind::Path, .. }, separator] if builtin.name == "join" => self.joined_path(separator),
             [only] => {
                 let computed = if self.stored(only).is_some() { Value::default() } else { self.compute(only)? };
                 let arguments = std::slice::from_ref(self.stored(only).unwrap_or(&computed));

@@ -20,6 +20,7 @@ pub struct Solution {
     pub cost: u64,
     /// Indices into `choices`.
     pub moves: Vec<u32>,
+    /// In the order in which they are first made.
     pub choices: Vec<Choice>,
 }
 
@@ -68,26 +69,6 @@ impl Machine<'_> {
             visit(Some(choice), &current, total)?;
         }
         Ok(())
-    }
-
-    /// Visits the label of each move.
-    pub fn labels(&mut self, solution: &Solution, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
-        let mut steps = solution.steps();
-        self.sibling().replay(solution, |_, state, _| match steps.next() {
-            Some(next) => visit(&self.label(state, next.move_index, &next.arguments)?),
-            None => Ok(()),
-        })
-    }
-
-    pub(super) fn path(&mut self) -> Result<Value> {
-        let mut labels = Items::default();
-        if let Some(solution) = self.solution {
-            self.sibling().labels(solution, |label| {
-                labels.push(Value::string(label));
-                Ok(())
-            })?;
-        }
-        Ok(labels.into())
     }
 
     pub(super) fn trace(&mut self, traced: &Expr) -> Result<Value> {

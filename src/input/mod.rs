@@ -31,6 +31,7 @@ use crate::check::tree::{ConstantId, Program, Step};
 
 /// How an input is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// The items in order, as a judge gives them.
     #[default]
@@ -66,7 +67,7 @@ fn steps(program: &Program) -> impl DoubleEndedIterator<Item = &Step> {
 }
 
 /// The constants that are read, in order, and their names.
-fn items(program: &Program) -> impl Iterator<Item = (ConstantId, &str)> {
+pub fn items(program: &Program) -> impl Iterator<Item = (ConstantId, &str)> {
     steps(program).filter_map(|step| match *step {
         Step::Read(id, _) => Some((id, program.constants[id].name.as_str())),
         _ => None,

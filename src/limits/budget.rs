@@ -57,9 +57,16 @@ pub struct Allowance {
 
 /// The time, memory and cancellation of one run. Clones share them, across threads.
 #[derive(Clone)]
-pub struct Budget {
+pub struct Budget(Arc<Share>);
+
+/// One search's view of the run. It has cache lines of its own, as searches on other threads write theirs often.
+#[repr(align(128))]
+struct Share {
     run: Arc<Run>,
-    gauge: Arc<Gauge>,
+    gauge: Gauge,
+    abandoned: AtomicBool,
+    /// When the current attempt is over, in nanoseconds since the run began.
+    deadline: AtomicU64,
 }
 
 struct Run {
@@ -74,23 +81,47 @@ impl Budget {
     pub fn new(allowance: Allowance) -> Self {
         let memory = Memory::new(allowance.memory);
         let run = Run { allowance, started: Instant::now(), memory, observer_due: Alarm::at(OBSERVER_INTERVAL) };
-        Self { run: Arc::new(run), gauge: Arc::default() }
+        Self::share_of(Arc::new(run))
+    }
+
+    fn share_of(run: Arc<Run>) -> Self {
+        Self(Arc::new(Share { run, gauge: Gauge::default(), abandoned: false.into(), deadline: u64::MAX.into() }))
     }
 
     /// The same limits, for a search that runs beside others: it has its own progress, and can be abandoned alone.
     pub fn fork(&self) -> Self {
-        Self { run: self.run.clone(), gauge: Arc::default() }
+        Self::share_of(self.0.run.clone())
+    }
+
+    /// Takes on the progress of a fork.
+    pub fn follow(&self, fork: &Budget) {
+        let Progress { phase, cost, states, .. } = fork.progress();
+        self.enter(phase);
+        self.proved(cost, states);
     }
 
     /// Makes polls fail in this budget and its clones, but not in its forks or its parent.
     pub fn abandon(&self) {
-        self.gauge.abandoned.store(true, Relaxed);
+        self.0.abandoned.store(true, Relaxed);
+    }
+
+    /// Gives `None` if `work` is still polling this budget after `time`.
+    pub fn attempt<T>(&self, time: Duration, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        self.0.deadline.store((self.0.run.started.elapsed() + time).as_nanos() as u64, Relaxed);
+        POLLS_TO_SKIP.set(0);
+        let result = work();
+        self.0.deadline.store(u64::MAX, Relaxed);
+        match result {
+            // If the run itself was interrupted, this poll says so.
+            Err(problem) if problem.kind == Kind::Interrupted => self.poll().map(|()| None),
+            result => result.map(Some),
+        }
     }
 
     /// Fails once the run is cancelled, or out of time or memory. Call it every 10 µs to 10 ms of work.
     #[inline]
     pub fn poll(&self) -> Result<()> {
-        if self.run.allowance.cancel.is_cancelled() || self.gauge.abandoned.load(Relaxed) {
+        if self.0.run.allowance.cancel.is_cancelled() || self.0.abandoned.load(Relaxed) {
             return Err(interrupted());
         }
         match POLLS_TO_SKIP.get() {
@@ -104,10 +135,13 @@ impl Budget {
 
     #[cold]
     fn read_clock(&self) -> Result<()> {
-        let (run, now) = (&*self.run, Instant::now());
+        let (run, now) = (&*self.0.run, Instant::now());
         let elapsed = now - run.started;
         if let Some(limit) = run.allowance.time.filter(|&limit| elapsed >= limit) {
             return Err(out_of_time(limit));
+        }
+        if elapsed.as_nanos() as u64 >= self.0.deadline.load(Relaxed) {
+            return Err(interrupted());
         }
         run.memory.check(elapsed)?;
         if let Some(observer) = &run.allowance.observer
@@ -121,35 +155,39 @@ impl Budget {
         Ok(())
     }
 
+    pub fn is_out_of_time(&self) -> bool {
+        self.0.run.allowance.time.is_some_and(|limit| self.0.run.started.elapsed() >= limit)
+    }
+
     /// Call before allocating and touching a large block. Fails if the process would then be over its memory.
     pub fn reserve(&self, bytes: usize) -> Result<()> {
-        self.run.memory.reserve(bytes)
+        self.0.run.memory.reserve(bytes)
     }
 
     /// Whether `reserve` would succeed. For a modest size it costs nothing.
     pub fn affords(&self, bytes: usize) -> bool {
-        self.run.memory.affords(bytes)
+        self.0.run.memory.affords(bytes)
     }
 
     /// How many more bytes the process may use. It asks the system, so small runs should use `affords`.
     pub fn spare_memory(&self) -> usize {
-        self.run.memory.spare()
+        self.0.run.memory.spare()
     }
 
     /// Names the phase that now runs, for whoever shows progress.
     pub fn enter(&self, phase: &'static str) {
-        self.gauge.enter(phase);
+        self.0.gauge.enter(phase);
     }
 
     /// Records that no solution costs less than `cost`, after `states` states. A limit's message repeats it.
     #[inline]
     pub fn proved(&self, cost: u64, states: u64) {
-        self.gauge.cost.store(cost, Relaxed);
-        self.gauge.states.store(states, Relaxed);
+        self.0.gauge.cost.store(cost, Relaxed);
+        self.0.gauge.states.store(states, Relaxed);
     }
 
     pub fn progress(&self) -> Progress {
-        self.gauge.read(self.run.memory.last_measured(), self.run.started.elapsed())
+        self.0.gauge.read(self.0.run.memory.last_measured(), self.0.run.started.elapsed())
     }
 }
 
@@ -161,7 +199,7 @@ impl Default for Budget {
 
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.run.allowance.fmt(f)
+        self.0.run.allowance.fmt(f)
     }
 }
 
@@ -213,6 +251,13 @@ mod tests {
         let fork = parent.fork();
         fork.abandon();
         assert_eq!((first_failure(&parent), first_failure(&fork)), (None, Some(Kind::Interrupted)));
+    }
+
+    #[test]
+    fn an_attempt_ends_without_ending_the_run() {
+        let budget = Budget::default();
+        assert_eq!(budget.attempt(Duration::ZERO, || budget.poll()), Ok(None));
+        assert_eq!(first_failure(&budget), None);
     }
 
     #[test]

@@ -3,9 +3,11 @@
 mod budget;
 mod memory;
 mod progress;
+mod stack;
 
 pub use budget::{Allowance, Budget, Cancel, interrupted, out_of_time};
-pub use progress::{Observer, Progress};
+pub use progress::{EXPLORING, Observer, Progress, SEARCHING};
+pub use stack::{stack_for, with_deepest_stack, with_stack};
 
 /// Rounds that the `while` loops of one move, `setup` or constant may run in all.
 pub const WHILE_ROUNDS: u64 = 10_000_000;
@@ -45,3 +47,9 @@ pub const NESTING: usize = 64;
 
 /// Levels in a syntax tree. Each operator in a row is one, as is each `else if`, `for` clause and move parameter.
 pub const TREE_DEPTH: usize = 256;
+
+/// States in the graph that `explore --dot` prints.
+pub const GRAPH_STATES: usize = 5_000;
+
+/// Moves in the graph that `explore --dot` prints.
+pub const GRAPH_MOVES: usize = 50_000;

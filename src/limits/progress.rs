@@ -1,10 +1,17 @@
 //! How far a run has come.
 
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+
+use crate::problem::{Count, Grouped, Problem};
+
+/// The phase in which a cost is proved.
+pub const SEARCHING: &str = "searching";
+/// The phase that ignores the goal, and so proves nothing about it.
+pub const EXPLORING: &str = "exploring";
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +27,23 @@ pub struct Progress {
     pub memory: usize,
     /// The time since the run began.
     pub elapsed: Duration,
+}
+
+impl Progress {
+    /// Adds what was achieved to a problem that cut the run short.
+    pub(crate) fn explain(&self, problem: Problem) -> Problem {
+        let (cost, states) = (Grouped(self.cost), Count(self.states, "state"));
+        match self.phase {
+            _ if !problem.stops_the_run() => problem,
+            EXPLORING => problem.note(format!("stopped at distance {cost}, after {states}")),
+            SEARCHING => problem.note(format!("no solution costs less than {}; {states} seen", self.cost)),
+            "" => problem,
+            phase if self.cost > 0 => {
+                problem.note(format!("stopped while {phase}; no solution costs less than {}", self.cost))
+            }
+            phase => problem.note(format!("stopped while {phase}")),
+        }
+    }
 }
 
 /// Is told of progress several times a second, on whichever thread is working.
@@ -38,14 +62,12 @@ impl fmt::Debug for Observer {
     }
 }
 
-/// Where one search writes its progress. It has cache lines of its own, as neighbouring searches write theirs often.
+/// Where one search writes its progress.
 #[derive(Default)]
-#[repr(align(128))]
 pub(super) struct Gauge {
     phase: Mutex<&'static str>,
     pub cost: AtomicU64,
     pub states: AtomicU64,
-    pub abandoned: AtomicBool,
 }
 
 impl Gauge {

@@ -1,0 +1,18 @@
+//! The puzzles of `puzzles/`, which `build.rs` embeds.
+
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub text: &'static str,
+    /// An input, for `solve new`.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub sample: Option<&'static str>,
+}
+
+/// In order of name.
+pub const BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/puzzles.rs"));
+
+impl BuiltIn {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUILT_IN.iter().find(|puzzle| puzzle.name == name)
+    }
+}

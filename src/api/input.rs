@@ -1,0 +1,83 @@
+//! What a puzzle's `input` reads.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::input::{Format, Text};
+use crate::limits::Budget;
+use crate::report::{Error, Source};
+
+/// The text that a puzzle's `input` reads. A string converts into one, and clones share their text.
+///
+/// ```
+/// use puzzle_dsl::{Format, Input, Puzzle};
+///
+/// let hanoi = Puzzle::builtin("hanoi").unwrap();
+/// let input = Input::from(r#"{"pegs": 3, "discs": 4}"#).format(Format::Json);
+/// assert_eq!(hanoi.solve(input)?.cost(), Some(15));
+/// # Ok::<(), puzzle_dsl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    name: Option<String>,
+    pub(crate) text: Arc<Text>,
+    pub(crate) format: Format,
+}
+
+impl Input {
+    /// Reads a file of UTF-8 or UTF-16, in the format that its extension names.
+    ///
+    /// A large file is mapped into memory, and must not change while the input lives.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(Some(path.as_ref()), &Budget::default())
+    }
+
+    /// Reads a file, or standard input.
+    pub(crate) fn read(path: Option<&Path>, budget: &Budget) -> Result<Self, Error> {
+        budget.enter("reading the input");
+        let text = Arc::new(Text::read(path, budget)?);
+        Ok(Self {
+            name: path.map(|path| path.display().to_string()),
+            text,
+            format: path.map(Format::of).unwrap_or_default(),
+        })
+    }
+
+    /// Sets the format. A string's is [`Format::Text`].
+    pub fn format(self, format: Format) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Sets what errors call it.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn source(&self) -> Source<'_> {
+        Source { name: self.name.as_deref().unwrap_or("input"), text: &self.text }
+    }
+}
+
+impl From<&str> for Input {
+    fn from(text: &str) -> Self {
+        Self { name: None, text: Arc::new(text.into()), format: Format::Text }
+    }
+}
+
+impl From<&String> for Input {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<String> for Input {
+    fn from(text: String) -> Self {
+        Self { name: None, text: Arc::new(Text::decode(text.into_bytes())), format: Format::Text }
+    }
+}
+
+impl From<&Input> for Input {
+    fn from(input: &Input) -> Self {
+        input.clone()
+    }
+}

@@ -1,0 +1,96 @@
+//! Finding puzzles, and writing files.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{fs, iter};
+
+use clap::CommandFactory;
+
+use super::Cli;
+use crate::problem::{Problem, Result, nearest};
+use crate::{Error, Puzzle};
+
+/// The puzzle in this file or, where there is no such file, the built-in one of this name.
+pub fn open_puzzle(path: &Path) -> Result<Puzzle, Error> {
+    if is_file(path) {
+        return Puzzle::open(path);
+    }
+    path.to_str().and_then(Puzzle::builtin).ok_or_else(|| no_such_puzzle(path).into())
+}
+
+/// Pipes count, as in `solve <(…)`.
+pub fn is_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| !metadata.is_dir())
+}
+
+pub fn no_such_puzzle(path: &Path) -> Problem {
+    let word = path.to_string_lossy();
+    let problem = Problem::usage(format!("there is no file or built-in puzzle called `{word}`"));
+    if let Some(command) = nearest_command(&word) {
+        return match command == word {
+            true => problem.help(format!("a command comes before its options: `solve {command} …`")),
+            false => problem.help(format!("did you mean the command `solve {command}`?")),
+        };
+    }
+    let files = files_in(folder_of(path), &["puzzle"]).unwrap_or_default();
+    let files = files.iter().filter_map(|file| Some(path.with_file_name(file.file_name()?).to_str()?.to_owned()));
+    let mut names: Vec<_> = files.collect();
+    names.extend(Puzzle::builtin_names().map(String::from));
+    let spellings = iter::once(word.to_string()).chain([format!("{word}.puzzle"), word.replace(".puzzle", "")]);
+    match spellings.into_iter().find_map(|word| nearest(&word, names.iter().map(String::as_str))) {
+        Some(name) => problem.help(format!("did you mean `{name}`?")),
+        None => problem.help("`solve list` shows the built-in puzzles, and `solve new NAME` starts one of your own"),
+    }
+}
+
+pub fn nearest_command(word: &str) -> Option<String> {
+    nearest(word, Cli::command().get_subcommands().map(|command| command.get_name())).map(String::from)
+}
+
+/// The files in a folder that have one of these extensions, in order of name.
+pub fn files_in(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| extensions.iter().any(|wanted| file.extension().is_some_and(|it| it == *wanted)));
+    files.sort();
+    Ok(files)
+}
+
+/// Makes or replaces a file, all at once or not at all.
+pub fn replace(path: &Path, contents: &str) -> Result<()> {
+    let write = || match path.metadata() {
+        // A device or a pipe can only be written to.
+        Ok(old) if !old.is_file() => fs::write(path, contents),
+        Ok(old) => {
+            let behind_links = path.canonicalize()?;
+            let draft = draft_beside(&behind_links, contents)?;
+            draft.as_file().set_permissions(old.permissions())?;
+            Ok(draft.persist(behind_links).map(drop)?)
+        }
+        Err(_) => Ok(draft_beside(path, contents)?.persist(path).map(drop)?),
+    };
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+/// Makes a file that must not exist yet.
+pub fn create(path: &Path, contents: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder_of(path))?;
+        Ok(draft_beside(path, contents)?.persist_noclobber(path).map(drop)?)
+    };
+    write().map_err(|error| cannot_write(path, &error))
+}
+
+fn draft_beside(path: &Path, contents: &str) -> io::Result<tempfile::NamedTempFile> {
+    // Opened as an ordinary file, so that it gets ordinary permissions.
+    let mut draft = tempfile::Builder::new().make_in(folder_of(path), |path| fs::File::create_new(path))?;
+    draft.write_all(contents.as_bytes())?;
+    Ok(draft)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Problem {
+    Problem::usage(format!("can't write `{}`: {error}", path.display()))
+}

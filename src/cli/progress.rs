@@ -1,0 +1,46 @@
+//! A line of progress, on a terminal, for runs that last.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::Progress;
+use crate::problem::{Bytes, Count, Grouped};
+
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// indicatif hides it when standard error is no terminal.
+static BAR: OnceLock<ProgressBar> = OnceLock::new();
+
+pub fn show(progress: &Progress) {
+    if progress.elapsed >= PATIENCE {
+        let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
+        let bar = BAR.get_or_init(|| ProgressBar::new_spinner().with_style(style()));
+        if !bar.is_finished() {
+            bar.set_position(progress.states);
+            bar.set_message(describe(progress, bar.per_sec() as u64));
+        }
+    }
+}
+
+fn describe(&Progress { phase, cost, states, memory, elapsed }: &Progress, rate: u64) -> String {
+    let search = match states {
+        0 => String::new(),
+        _ => format!("cost {}, {}, {}/s, ", Grouped(cost), Count(states, "state"), Grouped(rate)),
+    };
+    format!("{phase}: {search}{}, {} s", Bytes(memory), elapsed.as_secs())
+}
+
+/// Takes the line away while `write` writes to the terminal.
+pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
+    match BAR.get() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Takes the line away for good.
+pub fn clear() {
+    BAR.get_or_init(ProgressBar::hidden).finish_and_clear();
+}

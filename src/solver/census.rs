@@ -1,0 +1,64 @@
+//! Searches of the whole reachable space.
+
+use serde::Serialize;
+
+use super::strategy::Search;
+use super::{Job, Searched, Solver, Stats};
+use crate::eval::State;
+use crate::limits::EXPLORING;
+use crate::problem::Result;
+use crate::search::{Census, Layer, Outcome, Want};
+
+/// The states at one cost from the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Level {
+    pub distance: u64,
+    pub states: u64,
+    pub goals: u64,
+    /// States in which no move is legal.
+    pub dead_ends: u64,
+}
+
+impl Level {
+    /// Adds a farther level to a running total.
+    pub fn absorb(&mut self, farther: Level) {
+        self.distance = farther.distance;
+        self.states += farther.states;
+        self.goals += farther.goals;
+        self.dead_ends += farther.dead_ends;
+    }
+}
+
+impl Solver {
+    /// Reports each level once, as soon as it is done. Goals end nothing.
+    pub fn explore(&mut self, job: &Job, census: Census, mut report: impl FnMut(Level) -> Result<()>) -> Result<Stats> {
+        // A search that starts again on another engine goes over the first levels twice.
+        let mut reported = None;
+        let mut report = |&Layer { cost, count, goals, dead_ends, .. }: &Layer| {
+            if reported >= Some(cost) {
+                return Ok(());
+            }
+            reported = Some(cost);
+            report(Level { distance: cost, states: count, goals, dead_ends })
+        };
+        let run = |search: &mut Search| {
+            search.searcher.explore(search.table, search.starts, census, &search.options, job.budget, &mut report)
+        };
+        Ok(self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?.stats)
+    }
+
+    /// Up to `most` reachable states with their least cost to a goal, the farthest first.
+    pub fn hardest(&mut self, job: &Job, most: usize) -> Result<Searched<Vec<(u64, State)>>> {
+        let mut found = Vec::new();
+        let run = |search: &mut Search| {
+            let Search { table, starts, options, .. } = *search;
+            let Some(states) = search.searcher.hardest(table, starts, most, &options, job.budget)? else {
+                return Ok(Outcome::Failure);
+            };
+            found = states.iter().map(|(cost, state)| (*cost, table.decode(state))).collect();
+            Ok(Outcome::Exhausted)
+        };
+        let stats = self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?.stats;
+        Ok(Searched { cost: None, found, stats })
+    }
+}

@@ -1,0 +1,100 @@
+//! Counts and lists the cheapest solutions, however many moves each has.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use super::strategy::Search;
+use super::walk::try_moves;
+use super::{Job, Searched, Solver};
+use crate::eval::{Choice, Outcome, State};
+use crate::limits::SEARCHING;
+use crate::problem::Result;
+use crate::search::{Count, Want};
+
+/// A state on a cheapest route, and how it was reached.
+struct Branch {
+    /// `None` for a start.
+    choice: Option<Choice>,
+    state: State,
+    cost: u64,
+    moves: usize,
+}
+
+impl Solver {
+    pub fn count(&mut self, job: &Job) -> Result<Searched<Count>> {
+        self.search(job, SEARCHING, Want::CheapestRoutes, Search::find, count)
+    }
+
+    /// Visits the cost and the labels of each, in written order, unless they are infinite.
+    pub fn all(
+        &mut self,
+        job: &Job,
+        visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>,
+    ) -> Result<Searched<Count>> {
+        self.search(job, SEARCHING, Want::CheapestRoutes, Search::find, |search, cost| {
+            let count = count(search, cost)?;
+            if cost.is_some() && count != Count::Infinite {
+                list(search, visit)?;
+            }
+            Ok(count)
+        })
+    }
+}
+
+fn count(search: &mut Search, cost: Option<u64>) -> Result<Count> {
+    let budget = search.job.budget;
+    budget.enter("counting the solutions");
+    match cost {
+        Some(_) => search.searcher.routes(search.table, budget)?.count(search.table, budget),
+        None => Ok(Count::Finite(0u8.into())),
+    }
+}
+
+/// Depth first. Every branch that it enters leads to a solution, so the work between two is one route's.
+fn list(search: &mut Search, mut visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>) -> Result<()> {
+    let (job, table) = (search.job, search.table);
+    job.budget.enter("listing the solutions");
+    let routes = search.searcher.routes(table, job.budget)?;
+    let mut is_cheapest = |state: &State, cost| routes.is_cheapest(&table.encode(state)?, cost, job.budget);
+
+    // The next to enter is last.
+    let mut pending = Vec::new();
+    job.each_start(|state| {
+        pending.extend(is_cheapest(state, 0)?.then(|| Branch {
+            choice: None,
+            state: state.clone(),
+            cost: 0,
+            moves: 0,
+        }));
+        Ok(())
+    })?;
+    pending.reverse();
+
+    let (mut machine, mut states, mut labels) = (job.machine(), Vec::<State>::new(), Vec::new());
+    while let Some(Branch { choice, state, cost, moves }) = pending.pop() {
+        job.budget.poll()?;
+        states.truncate(moves);
+        labels.truncate(moves.saturating_sub(1));
+        if let Some((choice, before)) = choice.zip(states.last()) {
+            labels.push(machine.label(before, choice.move_index, &choice.arguments)?);
+        }
+        if machine.is_goal(&state)? {
+            match visit(cost, &labels)? {
+                Continue(()) => continue,
+                _ => break,
+            }
+        }
+        let siblings = pending.len();
+        try_moves::<()>(&mut machine, &state, |choice, outcome| {
+            if let Outcome::Taken { state, cost: price, .. } = outcome
+                && let cost = cost.saturating_add(price)
+                && is_cheapest(state, cost)?
+            {
+                pending.push(Branch { choice: Some(choice.to_owned()), state: state.clone(), cost, moves: moves + 1 });
+            }
+            Ok(Continue(()))
+        })?;
+        pending[siblings..].reverse();
+        states.push(state);
+    }
+    Ok(())
+}

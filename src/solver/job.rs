@@ -1,0 +1,54 @@
+//! What a solver is asked about.
+
+use super::stand_in::Table;
+use super::{Phases, Plan, Stats};
+use crate::eval::{Case, Machine, State};
+use crate::limits::Budget;
+use crate::problem::Result;
+
+/// One case, and the terms on which to search it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub case: &'a Case<'a>,
+    /// Search from this state, and not from the puzzle's starts.
+    pub from: Option<&'a State>,
+    pub plan: &'a Plan,
+    pub budget: &'a Budget,
+    /// The time that it took to get this far.
+    pub spent: Phases,
+}
+
+impl<'a> Job<'a> {
+    /// Counted from 1.
+    pub fn number(&self) -> usize {
+        self.case.constants.case as usize
+    }
+
+    pub fn machine(&self) -> Machine<'a> {
+        self.case.machine(self.budget)
+    }
+
+    /// Visits the starts in written order, until `visit` fails.
+    pub fn each_start(&self, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
+        if let Some(state) = self.from {
+            return visit(state);
+        }
+        let mut visited = Ok(());
+        self.machine().each_start(self.case, |start| {
+            if visited.is_ok() {
+                visited = visit(start);
+            }
+        })?;
+        visited
+    }
+
+    /// Replaces `words` with the starts, packed.
+    pub(super) fn pack_starts(&self, table: &Table, words: &mut Vec<u64>) -> Result<()> {
+        words.clear();
+        self.each_start(|start| table.encode(start).map(|packed| words.extend(packed)))
+    }
+
+    pub(super) fn blank_stats(&self) -> Stats {
+        Stats { threads: 1, seconds: self.spent, ..Stats::default() }
+    }
+}

@@ -1,0 +1,24 @@
+//! Solves one case: picks the method, runs it, and turns what it finds back into the language's terms.
+
+mod census;
+mod counting;
+mod failure;
+mod graph;
+mod in_order;
+mod job;
+mod plan;
+mod pool;
+mod stand_in;
+mod stats;
+mod strategy;
+mod walk;
+
+pub use census::Level;
+pub use failure::describe_choice;
+pub use graph::Graph;
+pub use in_order::InOrder;
+pub use job::Job;
+pub use plan::{Method, Plan};
+pub use pool::Pool;
+pub use stats::{Phases, Stats};
+pub use strategy::{Searched, Solver};

@@ -1,0 +1,66 @@
+//! How the caller wants a case solved.
+
+use std::sync::LazyLock;
+
+use super::stand_in::Engine;
+use crate::search::FastPaths;
+
+/// More threads than this for each core only cost memory.
+const MOST_THREADS_A_CORE: usize = 16;
+
+/// A way to search. All give the same cost, solution and error; one that can't apply gives way to `Bfs`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Method {
+    /// Whichever suits the puzzle
+    #[default]
+    Auto,
+    /// Forward from the start, cheapest first
+    Bfs,
+    /// From the start and the goal at once
+    Bidirectional,
+    /// Forward, guided by lower bounds derived from the puzzle
+    Guided,
+    /// A plain and slow search, with nothing compiled
+    Reference,
+}
+
+impl Method {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Bfs => "bfs",
+            Self::Bidirectional => "bidirectional",
+            Self::Guided => "guided",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+/// Users set the method and the threads. The rest lets tests reach each engine and fast path on a small puzzle.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub method: Method,
+    /// `None` for all cores.
+    pub threads: Option<usize>,
+    /// Use this engine, whatever the size of the search.
+    pub engine: Option<Engine>,
+    /// Take each fast path as early as possible, and not only once it pays.
+    pub eager: bool,
+    /// The search's fast paths to do without.
+    pub forbidden: FastPaths,
+    pub without_lattice: bool,
+}
+
+impl Plan {
+    /// The first call asks the system, which a very short run should not pay for.
+    pub fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        match self.threads {
+            Some(0 | 1) => 1,
+            Some(threads) => threads.min(*CORES * MOST_THREADS_A_CORE),
+            None => *CORES,
+        }
+    }
+}

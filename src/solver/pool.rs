@@ -1,0 +1,47 @@
+//! Solvers at rest, so that a later solve finds their tables and machine code.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Solver;
+
+#[derive(Default)]
+pub struct Pool(Mutex<Vec<Box<Solver>>>);
+
+/// A solver that goes back to its pool when dropped.
+pub struct Loan<'a> {
+    pool: &'a Pool,
+    solver: Option<Box<Solver>>,
+}
+
+impl Pool {
+    pub fn take(&self) -> Loan<'_> {
+        Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_default()) }
+    }
+
+    #[expect(clippy::vec_box, reason = "a solver is large, and changes hands with every solve")]
+    fn idle(&self) -> MutexGuard<'_, Vec<Box<Solver>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        let solver = self.solver.take().filter(|solver| solver.is_worth_keeping() && !std::thread::panicking());
+        self.pool.idle().extend(solver);
+    }
+}
+
+impl Deref for Loan<'_> {
+    type Target = Solver;
+
+    fn deref(&self) -> &Solver {
+        self.solver.as_ref().expect("only dropping takes it")
+    }
+}
+
+impl DerefMut for Loan<'_> {
+    fn deref_mut(&mut self) -> &mut Solver {
+        self.solver.as_mut().expect("only dropping takes it")
+    }
+}

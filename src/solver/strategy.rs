@@ -1,0 +1,174 @@
+//! The one place that picks how a case is searched.
+//!
+//! Compiling costs more than most small searches, and far less than any large one, and nothing tells them apart
+//! beforehand. So the evaluator goes first, with as much time as the last compilation took, summed over cases. When
+//! that is spent the search starts again on native code. Neither choice can then cost much more than twice the
+//! better one, and where cases share their machine code, "compiling" is so quick that the evaluator gets no turn.
+
+use std::time::{Duration, Instant};
+
+use super::stand_in::{Compiler, Engine, Table};
+use super::{Job, Method, Stats, failure, walk};
+use crate::eval::Solution;
+use crate::eval::reference::{self, Verdict};
+use crate::limits::SEARCHING;
+use crate::problem::{Problem, Result};
+use crate::search::{Options, Outcome, Searcher, Want};
+
+/// About what a small puzzle takes to compile.
+const FIRST_CREDIT: Duration = Duration::from_micros(300);
+/// With less time than this, the evaluator would hardly get started.
+const LEAST_CREDIT: Duration = Duration::from_micros(20);
+/// The evaluator makes no successor more quickly. The search counts them more often than it looks at the clock.
+const QUICKEST_SUCCESSOR: Duration = Duration::from_nanos(200);
+/// A solver that has held more memory than this gives it back when it is done.
+const MOST_IDLE_BYTES: u64 = 16 << 20;
+
+/// Searches one case after another of one puzzle, and keeps its tables, machine code and buffers in between.
+pub struct Solver {
+    compiler: Compiler,
+    searcher: Searcher,
+    starts: Vec<u64>,
+    /// The time that the evaluator may still take before compiling is due.
+    credit: Duration,
+    is_bulky: bool,
+}
+
+/// What a search found.
+pub struct Searched<T> {
+    /// The least cost of a solution, if there is one and the search was for one.
+    pub cost: Option<u64>,
+    pub found: T,
+    pub stats: Stats,
+}
+
+/// A table, and all else that a search of it needs.
+pub(super) struct Search<'a> {
+    pub job: &'a Job<'a>,
+    pub table: &'a Table<'a>,
+    pub searcher: &'a mut Searcher,
+    pub starts: &'a [u64],
+    pub options: Options,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        let (compiler, searcher) = Default::default();
+        Self { compiler, searcher, starts: Vec::new(), credit: FIRST_CREDIT, is_bulky: false }
+    }
+}
+
+impl Solver {
+    /// Finds the least cost and, if it is wanted, the solution that the language picks. A failing move is an error.
+    pub fn solve(&mut self, job: &Job, wants_solution: bool) -> Result<Searched<Option<Solution>>> {
+        if job.plan.method == Method::Reference && job.from.is_none() {
+            return by_reference(job);
+        }
+        let want = if wants_solution { Want::BestRoutes } else { Want::Cost };
+        self.search(job, SEARCHING, want, Search::find, |search, cost| match cost {
+            Some(_) if wants_solution => walk::first_route(search).map(Some),
+            _ => Ok(None),
+        })
+    }
+
+    /// Runs `run` on one engine after another until it does not give up, and then `conclude` on the same table.
+    pub(super) fn search<T>(
+        &mut self,
+        job: &Job,
+        phase: &'static str,
+        want: Want,
+        mut run: impl FnMut(&mut Search) -> Result<Outcome>,
+        conclude: impl FnOnce(&mut Search, Option<u64>) -> Result<T>,
+    ) -> Result<Searched<T>> {
+        let (plan, budget, mut stats) = (job.plan, job.budget, job.blank_stats());
+        (stats.method, stats.gave_way) = (Method::Bfs.name(), why_not(plan.method));
+        let forced = plan.engine.or((plan.method == Method::Reference).then_some(Engine::Evaluator));
+        loop {
+            let on_credit = forced.is_none() && self.credit >= LEAST_CREDIT;
+            let engine = forced.unwrap_or(if on_credit { Engine::Evaluator } else { Engine::Native });
+
+            budget.enter("compiling");
+            budget.proved(0, 0);
+            let began = Instant::now();
+            let table = self.compiler.table(job.case, engine, budget)?;
+            let compiled = Instant::now();
+            stats.seconds.compile += compiled - began;
+
+            job.pack_starts(&table, &mut self.starts)?;
+            let options = Options {
+                want,
+                threads: if on_credit { 1 } else { plan.threads() },
+                work: on_credit.then(|| self.credit.div_duration_f64(QUICKEST_SUCCESSOR) as u64),
+                forbidden: plan.forbidden,
+                eager: plan.eager,
+            };
+            let mut search = Search { job, table: &table, searcher: &mut self.searcher, starts: &self.starts, options };
+            budget.enter(phase);
+            let outcome = match on_credit {
+                true => budget.attempt(self.credit, || run(&mut search)).map(|it| it.unwrap_or(Outcome::GaveUp)),
+                false => run(&mut search),
+            };
+            let searched = Instant::now();
+            stats.seconds.search += searched - compiled;
+            self.credit = if on_credit { self.credit.saturating_sub(searched - began) } else { compiled - began };
+            self.is_bulky |= search.searcher.stats().bytes > MOST_IDLE_BYTES;
+
+            let cost = match outcome? {
+                Outcome::Goal(cost) => Some(cost),
+                Outcome::Exhausted => None,
+                Outcome::Failure => return Err(walk::first_failure(&mut search)?),
+                Outcome::GaveUp => {
+                    self.credit = Duration::ZERO;
+                    continue;
+                }
+            };
+            budget.enter("tracing the solution");
+            let found = conclude(&mut search, cost)?;
+            stats.record(engine, &search.searcher.stats());
+            stats.seconds.walk = searched.elapsed();
+            return Ok(Searched { cost, found, stats });
+        }
+    }
+
+    /// How a case is encoded and compiled, and the expressions that can't be.
+    pub fn describe(&mut self, job: &Job) -> Result<(String, Vec<Problem>)> {
+        job.budget.enter("compiling");
+        let table = self.compiler.table(job.case, Engine::Native, job.budget)?;
+        Ok((table.describe(), table.uncompiled().to_vec()))
+    }
+
+    pub(super) fn is_worth_keeping(&self) -> bool {
+        !self.is_bulky
+    }
+}
+
+impl Search<'_> {
+    pub fn find(search: &mut Search) -> Result<Outcome> {
+        search.searcher.find(search.table, search.starts, &search.options, search.job.budget)
+    }
+}
+
+/// Why a method that was asked for by name gives way to `bfs`.
+fn why_not(method: Method) -> Option<String> {
+    match method {
+        Method::Auto | Method::Bfs => None,
+        Method::Bidirectional => Some("bidirectional gave way: no move is known to invert".into()),
+        Method::Guided => Some("guided gave way: no lower bound is known".into()),
+        Method::Reference => Some("reference gave way: it only solves a case from its starts".into()),
+    }
+}
+
+fn by_reference(job: &Job) -> Result<Searched<Option<Solution>>> {
+    job.budget.enter(SEARCHING);
+    let began = Instant::now();
+    let (verdict, stored) = reference::solve(job.case, job.budget)?;
+    let found = match verdict {
+        Verdict::Solved(solution) => Some(solution),
+        Verdict::Unsolvable => None,
+        Verdict::Failed(failure) => return Err(failure::explain(job, *failure)?),
+    };
+    let mut stats = job.blank_stats();
+    (stats.method, stats.engine, stats.stored) = (Method::Reference.name(), "evaluator", stored as u64);
+    stats.seconds.search = began.elapsed();
+    Ok(Searched { cost: found.as_ref().map(|solution| solution.cost), found, stats })
+}

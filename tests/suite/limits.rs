@@ -1,0 +1,78 @@
+//! Runs that are cut short.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::solve::{Solve, assert_has};
+
+/// Case 0 is solved at once. Any other never ends.
+const ENDLESS: &str = "
+input repeat { target: int }
+state { a = 0, b = 0, c = 0 }
+move first { a += 1 }
+move second { b += 1 }
+move third { c += a + b }
+goal a == -target
+";
+
+#[test]
+fn a_time_limit_says_what_is_proved_and_keeps_earlier_cases() {
+    for options in ["--threads 1", "--threads 3", "--method reference"] {
+        let ran = Solve::puzzle(ENDLESS).args("--time-limit 0.5").args(options).stdin("0 0 1 1 0").run();
+        assert_eq!((ran.status, ran.stdout.as_str()), (5, "0\n0\n"));
+        assert_has(&ran.stderr, "the time limit of 0.5 s was reached");
+        assert_has(&ran.stderr, "no solution costs less than");
+    }
+}
+
+#[test]
+fn a_memory_limit_says_what_is_proved() {
+    let report = Solve::puzzle(ENDLESS).args("--memory 40M").stdin("1").fails(5);
+    assert_has(&report, "the memory limit of 40 MB was reached");
+    assert_has(&report, "no solution costs less than");
+}
+
+#[test]
+fn explore_keeps_its_finished_levels() {
+    for (option, level) in
+        [("", "\n       1              2  "), ("--csv", "\n1,2\n"), ("--json", "\"finished\":false}\n")]
+    {
+        let ran = Solve::new("explore a.puzzle --memory 40M").args(option).file("a.puzzle", ENDLESS).stdin("1").run();
+        assert_eq!(ran.status, 5);
+        assert_has(&ran.stdout, level);
+    }
+}
+
+#[test]
+fn the_time_limit_also_ends_a_wait_for_input() {
+    let mut solve = Solve::puzzle(ENDLESS).args("--time-limit 0.1");
+    let mut child = solve.spawn();
+    let _still_open = child.stdin.take();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(5));
+    assert_has(&String::from_utf8_lossy(&output.stderr), "while reading the input");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_ends_a_search() {
+    let mut solve = Solve::puzzle(ENDLESS);
+    let mut child = solve.spawn();
+    child.stdin.take().unwrap().write_all(b"0 1").unwrap();
+    // The first case is printed while the second is searched.
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "0");
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_has(&String::from_utf8_lossy(&output.stderr), "interrupted");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let mut solve = Solve::puzzle("state { n = 0 }; move add(k in 0..9) { n += 1 }; goal n == 30").arg("--all");
+    let mut child = solve.spawn();
+    assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().starts_with("add(0), "));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

@@ -1,0 +1,11 @@
+//! Tests through the real binary. They are one program, because linking is slow.
+#![cfg(feature = "cli")]
+
+mod commands;
+mod conformance;
+mod errors;
+mod explore;
+mod golden;
+mod limits;
+mod options;
+mod solve;
