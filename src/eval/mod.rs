@@ -18,6 +18,8 @@ pub mod reference;
 mod resolve;
 mod solution;
 mod statement;
+#[cfg(test)]
+mod tests;
 
 pub use case::{Case, State, describe_state};
 pub use constants::Constants;

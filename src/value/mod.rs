@@ -9,6 +9,8 @@ mod items;
 mod map;
 mod print;
 mod set;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::sync::Arc;
