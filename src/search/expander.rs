@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Successors;
 use super::job::Job;
 use super::packed::nth;
+use super::visited::Batch;
 use crate::problem::Result;
 
 /// The most states in a batch.
@@ -79,8 +80,17 @@ impl Expander {
         &self.out.states[..self.out.len * self.words]
     }
 
-    pub fn successors_mut(&mut self) -> &mut [u64] {
-        &mut self.out.states[..self.out.len * self.words]
+    /// The successors and their costs, for the visited set to work on.
+    #[inline]
+    pub fn batch(&mut self) -> Batch<'_> {
+        Batch { states: &mut self.out.states[..self.out.len * self.words], costs: &mut self.out.costs[..self.out.len] }
+    }
+
+    /// Takes these states, which must fit, as if they were successors.
+    pub fn replace(&mut self, states: &[u64]) -> Batch<'_> {
+        self.out.len = states.len() / self.words;
+        self.out.states[..states.len()].copy_from_slice(states);
+        self.batch()
     }
 
     pub fn successor(&self, index: usize) -> &[u64] {
@@ -98,9 +108,10 @@ impl Expander {
         start as usize..self.out.ends[parent] as usize
     }
 
-    /// The state of the batch that has this successor.
-    pub fn parent(&self, successor: usize) -> usize {
-        self.out.ends[..self.taken].partition_point(|&end| end as usize <= successor)
+    /// The state of the batch that has this successor, given that it is not before `earliest`.
+    #[inline]
+    pub fn parent(&self, successor: usize, earliest: usize) -> usize {
+        earliest + self.out.ends[earliest..self.taken].iter().take_while(|&&end| end as usize <= successor).count()
     }
 
     /// The state of the batch in which a move failed.

@@ -1,8 +1,11 @@
 //! What every part of one search is given.
 
-use super::{FastPath, Options, Shape, Space};
+use super::{FastPath, Options, Shape, Space, Stats};
 use crate::limits::Budget;
 use crate::problem::{Grouped, Problem, Result};
+
+/// No threads start before this many successors are made.
+const LARGE_SEARCH: usize = 400_000;
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
@@ -29,6 +32,49 @@ impl<'a> Job<'a> {
 
     pub fn threads(&self) -> usize {
         if self.allows(FastPath::Threads) { self.options.threads.max(1) } else { 1 }
+    }
+
+    /// Whether to share the expansion of `width` states, given the fewest successors that are worth it.
+    #[inline]
+    pub fn threads_pay(&self, stats: &Stats, width: usize, fewest: usize) -> bool {
+        self.threads() > 1
+            && stats.successors >= self.threshold(LARGE_SEARCH) as u64
+            && width * stats.branching() >= self.threshold(fewest)
+    }
+
+    /// Adds workers until there is one for each of `threads`.
+    pub fn hire<W: Default>(
+        &self,
+        workers: &mut Vec<W>,
+        threads: usize,
+        stats: &mut Stats,
+        prepare: impl Fn(&mut W) -> Result<()>,
+    ) -> Result<()> {
+        while workers.len() < threads {
+            prepare(workers.push_mut(W::default()))?;
+            stats.threads = workers.len();
+            stats.fast_paths.insert(FastPath::Threads);
+        }
+        Ok(())
+    }
+
+    /// Repeats a step until it gives an answer. Once it says that it uses threads, it runs on one of the pool's own,
+    /// from where sharing work costs a microsecond, and not a sleep and a wake-up.
+    pub fn repeat<T: Send>(&self, mut step: impl FnMut() -> Result<(Option<T>, bool)> + Send) -> Result<T> {
+        loop {
+            match step()? {
+                (Some(answer), _) => return Ok(answer),
+                (None, true) => break,
+                (None, false) => {}
+            }
+        }
+        rayon::scope(|_| {
+            loop {
+                if let (Some(answer), _) = step()? {
+                    return Ok(answer);
+                }
+            }
+        })
     }
 
     pub fn has_spent(&self, successors: u64) -> bool {

@@ -55,6 +55,11 @@ pub struct Stats {
 }
 
 impl Stats {
+    /// Successors for each state expanded, rounded up.
+    pub(super) fn branching(&self) -> usize {
+        self.successors.div_ceil(self.expanded.max(1)).max(1) as usize
+    }
+
     pub fn bytes_a_state(&self) -> f64 {
         self.bytes as f64 / self.stored.max(1) as f64
     }

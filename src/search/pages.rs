@@ -67,6 +67,31 @@ impl<T: Plain> Pages<T> {
         Ok(())
     }
 
+    /// Adds zeroes until there are `len` items.
+    pub fn grow(&mut self, len: usize, budget: &Budget) -> Result<()>
+    where
+        T: Copy,
+    {
+        #[cfg(target_os = "linux")]
+        if let Some(map) = &mut self.map {
+            let (old, bytes) = (map.len(), len.saturating_mul(size_of::<T>()));
+            budget.reserve(bytes - old)?;
+            // A map that was advised in parts is several to the system, which can only move one.
+            let _only_a_hint = map.advise(memmap2::Advice::NoHugePage);
+            // SAFETY: the map is anonymous, so all of the new length is zeroed memory, and `items` is renewed.
+            if unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.is_ok() {
+                choose_pages(map, old, false);
+                self.items = NonNull::slice_from_raw_parts(NonNull::from(&mut map[..]).cast(), len);
+                return Ok(());
+            }
+        }
+        let mut grown = Self::default();
+        grown.reset(len, false, budget)?;
+        grown[..self.len()].copy_from_slice(self);
+        *self = grown;
+        Ok(())
+    }
+
     pub fn bytes(&self) -> usize {
         self.items.len() * size_of::<T>()
     }
@@ -75,21 +100,21 @@ impl<T: Plain> Pages<T> {
 fn map(bytes: usize, sparse: bool) -> Result<MmapMut> {
     let refused = |error| Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes)));
     let mut map = MmapMut::map_anon(bytes).map_err(refused)?;
-    choose_pages(&mut map, sparse);
+    choose_pages(&mut map, 0, sparse);
     Ok(map)
 }
 
 /// Huge pages are far cheaper to fault in than small ones, except in a virtual machine that has handed its free ones
 /// back to the host, where they are five times dearer. So they are taken for as long as they come quickly.
 #[cfg(target_os = "linux")]
-fn choose_pages(map: &mut MmapMut, sparse: bool) {
+fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool) {
     use memmap2::Advice;
     const HUGE_PAGE: usize = 2 << 20;
     const SLOWER_THAN_SMALL_PAGES: std::time::Duration = std::time::Duration::from_micros(1500);
 
-    let mut huge = 0;
-    if !sparse && map.len() >= 4 * HUGE_PAGE && map.advise(Advice::HugePage).is_ok() {
-        for page in map.chunks_mut(HUGE_PAGE) {
+    let mut huge = untouched_from;
+    if !sparse && map.len() - huge >= 2 * HUGE_PAGE && map.advise(Advice::HugePage).is_ok() {
+        for page in map[untouched_from..].chunks_mut(HUGE_PAGE) {
             let started = std::time::Instant::now();
             *std::hint::black_box(&mut page[0]) = 0;
             huge += page.len();
@@ -102,7 +127,7 @@ fn choose_pages(map: &mut MmapMut, sparse: bool) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn choose_pages(_: &mut MmapMut, _: bool) {}
+fn choose_pages(_: &mut MmapMut, _: usize, _: bool) {}
 
 impl<T: Plain> Deref for Pages<T> {
     type Target = [T];

@@ -81,7 +81,7 @@ impl Levels {
                     return Ok(Some(Stop::Failure));
                 }
                 self.stats.successors += worker.expander.out.len as u64;
-                let successors = worker.expander.successors_mut();
+                let successors = worker.expander.successors();
                 let free = &mut room(queue, tail + successors.len())[tail..];
                 tail += match self.visited.bits_of_states() {
                     Some(bits) if successors.len() <= FEW => copy_new(bits, successors, free),

@@ -16,12 +16,11 @@ use worker::{Round, Worker};
 use super::job::{DEAREST, Job, checked_total};
 use super::routes::Trail;
 use super::visited::{Batch, Visited};
-use super::{FastPath, Outcome, Stats, Want};
+use super::{Outcome, Stats, Want};
 use crate::problem::Result;
 
-/// Threads start once this many successors were made, and only on levels with about `WIDE_LEVEL` successors.
-const LARGE_SEARCH: usize = 400_000;
-const WIDE_LEVEL: usize = 30_000;
+/// The fewest successors of a level that is worth sharing.
+const WIDE_LEVEL: usize = 16_000;
 
 /// What becomes of a level's successors.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,31 +60,36 @@ pub struct Levels {
 impl Levels {
     /// Searches until it meets a goal or a failure. If routes are wanted, `trail` gets the levels that it expanded.
     pub fn find(&mut self, job: &Job, starts: &[u64], trail: &mut Trail) -> Result<Outcome> {
-        let cost = job.shape.costs.0;
         let mut trail = (job.options.want != Want::Cost).then_some(trail);
         self.start(job, starts)?;
         if !starts.is_empty() && job.space.find_goal(starts)?.is_some() {
             return Ok(Outcome::Goal(0));
         }
-        while !self.frontier.is_empty() {
-            let total = checked_total(self.depth.saturating_mul(cost))?;
-            job.budget.proved(total.saturating_add(cost).min(DEAREST), self.stats.stored);
-            let stop = if self.is_narrow(job) {
-                self.run_corridor(job, trail.as_deref_mut())?
-            } else {
-                if let Some(trail) = &mut trail {
-                    trail.push_level(self.blocks(), job.budget)?;
-                }
-                self.advance(job, Aim::Goal)?
-            };
-            match stop {
-                Some(Stop::Goal) => return checked_total((self.depth + 1).saturating_mul(cost)).map(Outcome::Goal),
-                Some(Stop::Failure) => return checked_total(self.depth.saturating_mul(cost)).map(|_| Outcome::Failure),
-                Some(Stop::Spent) => return Ok(Outcome::GaveUp),
-                None => {}
-            }
+        job.repeat(|| Ok((self.find_in_level(job, trail.as_deref_mut())?, self.workers.len() > 1)))
+    }
+
+    /// Expands the frontier, or many levels if it is narrow. Gives the outcome if that ends the search.
+    fn find_in_level(&mut self, job: &Job, trail: Option<&mut Trail>) -> Result<Option<Outcome>> {
+        if self.frontier.is_empty() {
+            return Ok(Some(Outcome::Exhausted));
         }
-        Ok(Outcome::Exhausted)
+        let cost = job.shape.costs.0;
+        let total = |moves: u64| checked_total(moves.saturating_mul(cost));
+        job.budget.proved(total(self.depth)?.saturating_add(cost).min(DEAREST), self.stats.stored);
+        let stop = if self.is_narrow(job) {
+            self.run_corridor(job, trail)?
+        } else {
+            if let Some(trail) = trail {
+                trail.push_level(self.blocks(), job.budget)?;
+            }
+            self.advance(job, Aim::Goal)?
+        };
+        let outcome = |stop| match stop {
+            Stop::Goal => total(self.depth + 1).map(Outcome::Goal),
+            Stop::Failure => total(self.depth).map(|_| Outcome::Failure),
+            Stop::Spent => Ok(Outcome::GaveUp),
+        };
+        stop.map(outcome).transpose()
     }
 
     pub fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
@@ -97,8 +101,7 @@ impl Levels {
         worker.prepare(job, self.frontier.drain(..))?;
         for starts in starts.chunks(worker.expander.out.states.len()) {
             job.budget.poll()?;
-            let batch = &mut worker.expander.out.states[..starts.len()];
-            batch.copy_from_slice(starts);
+            let batch = worker.expander.replace(starts).states;
             let new = self.visited.insert(job, Batch::of(batch), &mut worker.scratch)?.len;
             worker.next.push(job, &batch[..new * job.words])?;
             self.stats.stored += new as u64;
@@ -148,16 +151,9 @@ impl Levels {
 
     /// Decides how many threads share a level of this width, and gets them ready.
     fn hire(&mut self, job: &Job, width: usize) -> Result<usize> {
-        let Stats { successors, expanded, .. } = self.stats;
-        let pays = job.threads() > 1
-            && successors >= job.threshold(LARGE_SEARCH) as u64
-            && width as u64 * successors.div_ceil(expanded.max(1)) >= job.threshold(WIDE_LEVEL) as u64;
-        let threads = if pays { job.threads().min(self.frontier.len()) } else { 1 };
-        while self.workers.len() < threads {
-            self.workers.push_mut(Worker::default()).prepare(job, std::iter::empty())?;
-            self.stats.threads = self.workers.len();
-            self.stats.fast_paths.insert(FastPath::Threads);
-        }
+        let threads =
+            if job.threads_pay(&self.stats, width, WIDE_LEVEL) { job.threads().min(self.frontier.len()) } else { 1 };
+        job.hire(&mut self.workers, threads, &mut self.stats, |worker| worker.prepare(job, std::iter::empty()))?;
         self.visited.share(job, if threads > 1 { job.threads() } else { 1 })?;
         Ok(threads)
     }

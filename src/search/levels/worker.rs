@@ -112,7 +112,7 @@ impl Worker {
             if self.expander.out.failed {
                 tally.stop = Some(Stop::Failure);
             } else if tally.stop.is_none() && round.aim != Aim::Look {
-                let new = round.visited.insert(job, Batch::of(self.expander.successors_mut()), &mut self.scratch)?.len;
+                let new = round.visited.insert(job, Batch::of(self.expander.batch().states), &mut self.scratch)?.len;
                 tally.stored += new as u64;
                 let new = &self.expander.successors()[..new * job.words];
                 if round.aim == Aim::Goal && !new.is_empty() && job.space.find_goal(new)?.is_some() {

@@ -118,7 +118,7 @@ impl Trail {
                 Ok(())
             }
             Target::Goal => job.each_goal(batch.successors(), |position| {
-                parents.push(batch.parent(position));
+                parents.push(batch.parent(position, parents.last().copied().unwrap_or(0)));
                 Ok(())
             }),
         })?;

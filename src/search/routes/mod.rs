@@ -5,6 +5,7 @@
 //! picked. Whoever then follows picked states from a start never has to turn back.
 
 mod layered;
+mod sieve;
 mod sift;
 mod wanted;
 mod ways;

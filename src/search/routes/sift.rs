@@ -54,9 +54,7 @@ pub fn pick_parents(batch: &Expander, words: usize, parents: &mut Parents, wante
     unrolled!(
         words,
         for (position, _) in batch.successors().chunks_exact(words).enumerate().filter(|(_, state)| wanted(state)) {
-            while batch.out.ends[parent] as usize <= position {
-                parent += 1;
-            }
+            parent = batch.parent(position, parent);
             parents.push(parent);
         },
         1,

@@ -1,15 +1,16 @@
 //! A set of states that most questions miss, behind a sieve that turns those away cheaply.
 
+use super::sieve::Sieve;
 use crate::problem::Result;
 use crate::search::expander::Expander;
 use crate::search::graph::Nodes;
 use crate::search::job::Job;
-use crate::search::packed::{hash, make_room, nth, shift, unrolled};
+use crate::search::packed::{hash, nth, shift, unrolled};
 
 #[derive(Default)]
 pub struct Wanted {
     pub nodes: Nodes,
-    sieve: Vec<u64>,
+    sieve: Sieve,
 }
 
 impl Wanted {
@@ -28,21 +29,12 @@ impl Wanted {
     }
 
     fn fill_sieve(&mut self, job: &Job) -> Result<()> {
-        let len = self.nodes.len().next_power_of_two().max(16);
-        self.sieve.clear();
-        make_room(&mut self.sieve, len, job.budget)?;
-        self.sieve.resize(len, 0);
-        for state in self.nodes.states().chunks_exact(job.words) {
-            let (word, bit) = sieve_bit(state, len);
-            self.sieve[word] |= bit;
-        }
-        Ok(())
+        self.sieve.assign(self.nodes.states().chunks_exact(job.words).map(hash), job.budget)
     }
 
     #[inline(always)]
     pub fn contains(&self, state: &[u64]) -> bool {
-        let (word, bit) = sieve_bit(state, self.sieve.len());
-        self.sieve[word] & bit != 0 && self.nodes.find(state).is_some()
+        self.sieve.may_hold(hash(state)) && self.nodes.find(state).is_some()
     }
 
     /// Moves the members among `states` to the front, and says how many words they take.
@@ -64,10 +56,4 @@ impl Wanted {
         );
         Ok(kept * words)
     }
-}
-
-#[inline(always)]
-fn sieve_bit(state: &[u64], len: usize) -> (usize, u64) {
-    let hash = hash(state);
-    ((hash >> 26) as usize & (len - 1), 1 << (hash >> 58))
 }

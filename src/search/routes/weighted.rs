@@ -7,6 +7,9 @@
 //!
 //! A state that was expanded too early also appears at a cost above its least. No tight move starts there.
 
+use std::ops::Range;
+
+use super::sieve::Sieve;
 use super::ways::Ways;
 use super::{Count, Target};
 use crate::limits::Budget;
@@ -14,7 +17,7 @@ use crate::problem::Result;
 use crate::search::expander::{BATCH, Expander};
 use crate::search::graph::{Lists, Nodes, filled};
 use crate::search::job::Job;
-use crate::search::packed::{append, make_room, nth, unrolled};
+use crate::search::packed::{append, fold, make_room, nth, unrolled};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -34,6 +37,8 @@ struct Graph {
     /// For each node, the nodes with a tight move to it.
     sources: Lists<u32>,
     targets: Vec<u32>,
+    /// Of the nodes, each with its cost.
+    sieve: Sieve,
 }
 
 impl Graph {
@@ -41,6 +46,11 @@ impl Graph {
         let node = self.nodes.add(state, budget)?;
         if node == self.costs.len() {
             append(&mut self.costs, &[cost], budget)?;
+            self.sieve.insert(hash_at(state, cost));
+            if node > self.sieve.room() {
+                let all = self.costs.iter().enumerate().map(|(node, &cost)| hash_at(self.nodes.state(node), cost));
+                self.sieve.assign(all, budget)?;
+            }
         }
         Ok(node as u32)
     }
@@ -49,6 +59,21 @@ impl Graph {
     fn find(&self, state: &[u64], cost: u64) -> Option<usize> {
         self.nodes.find(state).filter(|&node| self.costs[node] == cost)
     }
+
+    /// The first of these successors, of a state at this cost, whose move is free or may be tight.
+    #[inline(always)]
+    fn next_candidate(&self, batch: &Expander, words: usize, children: Range<usize>, cost: u64) -> Option<usize> {
+        let states = batch.out.states[children.start * words..].chunks_exact(words);
+        let mut moves = states.zip(&batch.out.costs[children.clone()]);
+        let found = moves
+            .position(|(state, &price)| price == 0 || self.sieve.may_hold(hash_at(state, cost.wrapping_add(price))));
+        found.map(|offset| children.start + offset)
+    }
+}
+
+#[inline(always)]
+fn hash_at(state: &[u64], cost: u64) -> u64 {
+    fold(&[state[0] ^ fold(&state[1..]) ^ cost.rotate_left(36)]).rotate_right(29)
 }
 
 /// The free moves within one cost.
@@ -105,6 +130,7 @@ impl Settled {
         graph.costs.clear();
         graph.sources.clear();
         graph.targets.clear();
+        graph.sieve.assign(std::iter::empty(), job.budget)?;
         let mut plateau = Plateau { cost: best, ..Plateau::default() };
         plateau.ends.reset(words);
         let mut dearest_first = Vec::new();
@@ -118,30 +144,48 @@ impl Settled {
                 1
             );
             expander.each_batch(job, &dearest_first, |batch, done| {
-                for parent in 0..batch.taken() {
-                    let position = end - 1 - done - parent;
+                if let Some(price) = job.uniform_cost() {
+                    batch.batch().costs.fill(price);
+                }
+                let position_of = |parent: usize| end - 1 - done - parent;
+                let mut parent = 0;
+                while parent < batch.taken() {
+                    let (position, first) = (position_of(parent), parent);
                     let (state, cost) = (nth(&self.states, words, position), self.costs[position]);
                     if cost != plateau.cost {
                         plateau.close(job, &self.states, graph, cost)?;
                     }
-                    let is_target = cost == best
-                        && match target {
+                    parent += 1;
+                    if cost == best {
+                        let is_target = match target {
                             Target::Goal => job.space.find_goal(state)?.is_some(),
-                            Target::Failure => batch.failed() == Some(parent),
+                            Target::Failure => batch.failed() == Some(first),
                         };
-                    if is_target {
-                        let node = graph.add(state, cost, job.budget)?;
-                        append(&mut graph.targets, &[node], job.budget)?;
-                        continue;
+                        if is_target {
+                            let node = graph.add(state, cost, job.budget)?;
+                            append(&mut graph.targets, &[node], job.budget)?;
+                            continue;
+                        }
+                    } else {
+                        // The successors of all states at one cost can be scanned as one run.
+                        parent +=
+                            (parent..batch.taken()).take_while(|&next| self.costs[position_of(next)] == cost).count();
                     }
-                    for child in batch.children(parent) {
+                    let (mut children, mut from) = (batch.children(first).start..batch.children(parent - 1).end, first);
+                    while let Some(child) =
+                        unrolled!(words, graph.next_candidate(batch, words, children.clone(), cost), 1, 2)
+                    {
+                        children.start = child + 1;
+                        from = batch.parent(child, from);
                         let (price, successor) = (batch.cost(child), batch.successor(child));
                         if price == 0 {
-                            plateau.sources.push(plateau.ends.add(successor, job.budget)?, position, job.budget)?;
-                        } else if let Some(node) =
-                            unrolled!(words, graph.find(&successor[..words], cost.saturating_add(price)), 1)
-                        {
-                            let source = graph.add(state, cost, job.budget)?;
+                            plateau.sources.push(
+                                plateau.ends.add(successor, job.budget)?,
+                                position_of(from),
+                                job.budget,
+                            )?;
+                        } else if let Some(node) = graph.find(successor, cost.saturating_add(price)) {
+                            let source = graph.add(nth(&self.states, words, position_of(from)), cost, job.budget)?;
                             graph.sources.push(node, source, job.budget)?;
                         }
                     }

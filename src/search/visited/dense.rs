@@ -136,7 +136,7 @@ impl Dense {
     }
 
     fn lower_costs<C: CostCell>(&self, cells: &[C], batch: Batch, scratch: &mut Scratch) -> Kept {
-        let passed = self.sift::<_, 1>(cells, &batch, scratch, |cell, _, cost| cost < cell.cost());
+        let passed = self.sift_cheaper(cells, &batch, scratch);
         let mut new = 0;
         let len = self.keep(batch, passed, |number, cost| {
             let cell = &cells[number as usize];
@@ -146,6 +146,15 @@ impl Dense {
             cost < old
         });
         Kept { len, new }
+    }
+
+    pub fn keep_cheaper(&self, batch: Batch, scratch: &mut Scratch) -> usize {
+        let passed = with_costs!(self, cells => self.sift_cheaper(cells, &batch, scratch));
+        self.keep(batch, passed, |_, _| true)
+    }
+
+    fn sift_cheaper<'a, C: CostCell>(&self, cells: &[C], batch: &Batch, scratch: &'a mut Scratch) -> &'a [Passed] {
+        self.sift::<_, 1>(cells, batch, scratch, |cell, _, cost| cost < cell.cost())
     }
 
     pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {

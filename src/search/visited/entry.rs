@@ -98,7 +98,7 @@ pub fn encode(Layout { words, rule }: Layout, states: &[u64], costs: &[u64], ent
 fn encode_masks(words: usize, window: Window, states: &[u64], entries: &mut [u64]) -> usize {
     let stride = words + 1;
     // For each top byte of a head, where the latest entry with it starts.
-    let mut latest = [0; 256];
+    let mut latest = [0u32; 256];
     let mut end = 0;
     for state in states.chunks_exact(words) {
         let (entry, mut inside) = (&mut entries[end..][..stride], 0);
@@ -108,14 +108,14 @@ fn encode_masks(words: usize, window: Window, states: &[u64], entries: &mut [u64
         }
         (entry[0], entry[words]) = (hash(&entry[..words]), 0);
         let recent = &mut latest[(entry[0] >> 56) as usize];
-        let (entry, other) = (&entries[end..][..words], &entries[*recent..][..words]);
+        let (entry, other) = (&entries[end..][..words], &entries[*recent as usize..][..words]);
         // Equal heads all but prove equal keys, so only that test is hard to predict.
-        let mut at = select_unpredictable(entry[0] == other[0], *recent, end);
+        let mut at = select_unpredictable(entry[0] == other[0], *recent as usize, end);
         if entries[at + 1..at + words].iter().zip(&entry[1..]).any(|(a, b)| a != b) {
             at = end;
         }
         entries[at + words] |= 1 << (inside >> window.shift);
-        *recent = at;
+        *recent = at as u32;
         end += select_unpredictable(at == end, stride, 0);
     }
     end / stride

@@ -138,6 +138,17 @@ impl Visited {
         if self.is_dense { Ok(self.dense.keep_known(batch, scratch)) } else { self.hashed.keep_known(batch, scratch) }
     }
 
+    /// Drops states that are known to cost no more, where that can be told without writing, and counts the others.
+    /// None costs more than `dearest`.
+    pub fn drop_dearer(&self, batch: Batch, dearest: u64, scratch: &mut Scratch) -> usize {
+        let can_tell = self.is_dense && Cell::for_cost(dearest) <= self.policy.cell;
+        if can_tell { self.dense.keep_cheaper(batch, scratch) } else { batch.costs.len() }
+    }
+
+    pub fn is_dense(&self) -> bool {
+        self.is_dense
+    }
+
     /// The set as a bitmap, if it is one in which a state is its own number.
     pub fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
         if self.is_dense { self.dense.bits_of_states() } else { None }

@@ -23,7 +23,7 @@ const CACHED: u64 = 1 << 20;
 /// Up to this size a dense set may be larger than the hash table that it replaces: zeroing it takes less time than
 /// the hashing so far has.
 const MODEST: u64 = 128 << 20;
-const HEAD_START: u64 = 16;
+const HEAD_START: u64 = 4;
 /// The largest dense set to take in the hope that most of its pages stay untouched.
 const LARGEST_SPARSE: u64 = 4 << 30;
 const FIRST_REVIEW: usize = 512;

@@ -32,7 +32,7 @@ pub struct Table {
 
 impl Table {
     pub fn reset(&mut self, layout: Layout, shared_bits: u32, room: usize, budget: &Budget) -> Result<()> {
-        self.buckets = (room / 5).next_power_of_two().max(8);
+        self.buckets = buckets_for(room);
         (self.layout, self.shared_bits, self.len) = (layout, shared_bits, 0);
         self.headless.clear();
         self.words.reset(self.buckets * SLOTS * layout.stride(), false, budget)
@@ -49,7 +49,7 @@ impl Table {
     /// Merges `entries` in, and moves what was new in them to the front.
     pub fn insert(&mut self, entries: &mut [u64], budget: &Budget) -> Result<Kept> {
         let needed = self.len + entries.len() / self.layout.stride();
-        if needed * 10 > self.buckets * SLOTS * 7 {
+        if buckets_for(needed) > self.buckets {
             self.grow(needed, budget)?;
         }
         let kept = vectorised(
@@ -85,38 +85,52 @@ impl Table {
         Ok(())
     }
 
+    /// Grows in place. A bucket's entries belong in later buckets than before, so they are moved last bucket first.
     #[cold]
     fn grow(&mut self, needed: usize, budget: &Budget) -> Result<()> {
-        let stride = self.layout.stride();
-        let factor = if self.bytes() < 1 << 20 { 4 } else { 2 };
-        let mut grown = Self::default();
-        grown.reset(self.layout, self.shared_bits, needed.max(5 * self.buckets * factor), budget)?;
-        let probe = grown.probe(stride, stride);
-        let mut filled = vec![0u8; grown.buckets];
-        let words = &mut *grown.words;
-        for buckets in self.words.chunks(1024 * SLOTS * stride) {
-            budget.poll()?;
-            unrolled!(stride, {
-                for old in buckets.chunks_exact(SLOTS * stride) {
-                    let used = old[..SLOTS].iter().filter(|&&head| head != 0).count();
-                    for slot in 0..used {
-                        let mut bucket = probe.home(old[slot]);
-                        while usize::from(filled[bucket]) == SLOTS {
-                            bucket = (bucket + 1) & probe.last;
-                        }
-                        let (new, free) = (&mut words[bucket * SLOTS * stride..], usize::from(filled[bucket]));
-                        new[free] = old[slot];
-                        new[SLOTS + free * (stride - 1)..][..stride - 1].copy_from_slice(nth(
-                            &old[SLOTS..],
-                            stride - 1,
-                            slot,
-                        ));
-                        filled[bucket] += 1;
+        let (stride, old_buckets) = (self.layout.stride(), self.buckets);
+        let buckets = buckets_for(needed).max(old_buckets * if self.bytes() < 128 << 10 { 4 } else { 2 });
+        self.words.grow(buckets * SLOTS * stride, budget)?;
+        self.buckets = buckets;
+        let (probe, words) = (self.probe(stride, stride), &mut *self.words);
+        let mut filled = vec![0u8; buckets];
+        // Entries whose place is not yet cleared, or is round the end.
+        let (mut old, mut waiting) = (vec![0; SLOTS * stride], Vec::new());
+        unrolled!(stride, {
+            let mut place = |words: &mut [u64], head: u64, rest: &[u64], cleared_from: usize| {
+                let mut bucket = probe.home(head);
+                while usize::from(filled[bucket]) == SLOTS {
+                    bucket = (bucket + 1) & probe.last;
+                }
+                if bucket >= cleared_from {
+                    let slot = Probe { stride, ..probe }.slot(bucket, filled[bucket].into());
+                    words[slot.head] = head;
+                    words[slot.rest..][..stride - 1].copy_from_slice(rest);
+                    filled[bucket] += 1;
+                }
+                bucket >= cleared_from
+            };
+            let old = &mut old[..SLOTS * stride];
+            for bucket in (0..old_buckets).rev() {
+                // An error leaves the table in disorder, and ends the search.
+                if bucket % 4096 == 4095 {
+                    budget.poll()?;
+                }
+                let slots = &mut words[bucket * SLOTS * stride..][..SLOTS * stride];
+                old.copy_from_slice(slots);
+                slots.fill(0);
+                for slot in 0..old[..SLOTS].iter().filter(|&&head| head != 0).count() {
+                    let rest = nth(&old[SLOTS..], stride - 1, slot);
+                    if !place(words, old[slot], rest, bucket) {
+                        waiting.push(old[slot]);
+                        waiting.extend_from_slice(rest);
                     }
                 }
-            });
-        }
-        (self.words, self.buckets) = (grown.words, grown.buckets);
+            }
+            for entry in waiting.chunks_exact(stride) {
+                place(words, entry[0], &entry[1..], 0);
+            }
+        });
         Ok(())
     }
 
@@ -125,6 +139,11 @@ impl Table {
         let shift = 64 - self.shared_bits - self.buckets.ilog2();
         Probe { stride, key, shift, last: self.buckets - 1 }
     }
+}
+
+/// Fuller than seven tenths, buckets spill too often.
+fn buckets_for(entries: usize) -> usize {
+    (entries * 10).div_ceil(7 * SLOTS).next_power_of_two().max(8)
 }
 
 /// The table's geometry, held in registers while a batch runs.
