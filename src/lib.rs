@@ -62,3 +62,7 @@ pub use limits::{Cancel, Progress};
 pub use problem::Kind;
 pub use report::Error;
 pub use solver::{Method, Phases, Stats};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

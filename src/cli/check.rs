@@ -8,9 +8,9 @@ use super::stderr;
 use super::stdout::Stdout;
 use crate::check::tree::{Constant, Step};
 use crate::eval::describe_state;
-use crate::problem::{Count, Kind, Problem, Result};
+use crate::problem::{Count, Kind, Result};
 use crate::report::{Source, printable};
-use crate::solver::{Job, Solver};
+use crate::solver::Job;
 use crate::value::{Type, Value};
 use crate::{Error, input};
 
@@ -32,17 +32,28 @@ pub fn run(Arguments { subject, settings }: &Arguments) -> Ending {
     let puzzle = subject.open_puzzle()?;
     let mut warnings = puzzle.warnings().to_vec();
     let mut cases = 0;
-    let checked = subject.input.as_deref().map_or(Ok(()), |path| {
-        let input = settings.read_input(&puzzle, Some(path), &options)?;
+    // A puzzle with no input can be started and compiled as it is.
+    let can_start = subject.input.is_some() || !input::is_read(puzzle.program());
+    let check_cases = || {
+        let input = settings.read_input(&puzzle, subject.input.as_deref(), &options)?;
         puzzle.in_turn(&input, &options, |solver, job| {
             cases += 1;
-            // Of the other cases it is enough to know that they can be read and started.
-            let problems =
-                if cases == 1 { describe(solver, job)? } else { job.each_start(|_| Ok(())).map(|()| vec![])? };
-            warnings.extend(problems.iter().map(|problem| Error::new(problem, puzzle.source(), Source::default())));
+            let starts = describe_starts(job)?;
+            if cases == 1 {
+                let (table, uncompiled) = solver.describe(job)?;
+                if subject.input.is_some() {
+                    let values = section("Values", &describe_values(job));
+                    writeln!(Stdout, "{}", printable(&format!("{values}{starts}{}\n", table.trim_end())))?;
+                }
+                warnings.extend(uncompiled.into_iter().map(|mut problem| {
+                    problem.kind = Kind::Warning;
+                    Error::new(&problem, puzzle.source(), Source::default())
+                }));
+            }
             Ok(())
         })
-    });
+    };
+    let checked = can_start.then(check_cases).transpose();
     let count = warnings.len() as u64;
     if !warnings.is_empty() {
         stderr::report(warnings.remove(0).with_others(warnings));
@@ -60,29 +71,25 @@ pub fn run(Arguments { subject, settings }: &Arguments) -> Ending {
     Ok(Verdict::Answered)
 }
 
-/// Gives warnings.
-fn describe(solver: &mut Solver, job: &Job) -> Result<Vec<Problem>> {
+fn describe_values(job: &Job) -> String {
     let program = job.case.program;
     let steps = program.once.iter().chain(program.repeat.iter().flat_map(|repeat| &repeat.steps));
     let given = steps.filter_map(|step| match *step {
         Step::Read(id, _) | Step::Param(id, _) => Some(describe_value(&program.constants[id], &job.case.constants[id])),
         _ => None,
     });
-    section("Values", &given.collect::<Vec<_>>().join("\n"))?;
+    given.collect::<Vec<_>>().join("\n")
+}
 
+fn describe_starts(job: &Job) -> Result<String> {
     let (mut first, mut starts) = (None, 0);
     job.each_start(|start| {
-        first.get_or_insert_with(|| describe_state(program, start));
+        first.get_or_insert_with(|| describe_state(job.case.program, start));
         starts += 1;
         Ok(())
     })?;
     let heading = if starts > 1 { format!("The first of {}", Count(starts, "start")) } else { "Start".into() };
-    section(&heading, first.as_deref().unwrap_or("none, so there is no solution"))?;
-
-    let (description, mut uncompiled) = solver.describe(job)?;
-    writeln!(Stdout, "{}\n", printable(description.trim_end()))?;
-    uncompiled.iter_mut().for_each(|problem| problem.kind = Kind::Warning);
-    Ok(uncompiled)
+    Ok(section(&heading, first.as_deref().unwrap_or("none, so there is no solution")))
 }
 
 fn describe_value(Constant { name, ty, .. }: &Constant, value: &Value) -> String {
@@ -92,8 +99,8 @@ fn describe_value(Constant { name, ty, .. }: &Constant, value: &Value) -> String
     format!("{name} = a grid of {}\n{}", size.join(" × "), indented(&items))
 }
 
-fn section(heading: &str, body: &str) -> Result<()> {
-    if body.is_empty() { Ok(()) } else { writeln!(Stdout, "{heading}\n{}\n", printable(&indented(body))) }
+fn section(heading: &str, body: &str) -> String {
+    if body.is_empty() { String::new() } else { format!("{heading}\n{}\n\n", indented(body)) }
 }
 
 fn indented(text: &str) -> String {

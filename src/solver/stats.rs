@@ -23,10 +23,10 @@ pub struct Stats {
     pub fast_paths: Vec<&'static str>,
     /// The states that were reached.
     pub stored: u64,
-    /// The states whose moves were tried.
-    pub expanded: u64,
-    /// The search's memory, divided by the states stored.
-    pub bytes_per_state: f64,
+    /// The states whose moves were tried. The reference search does not count them.
+    pub expanded: Option<u64>,
+    /// The search's memory, divided by the states stored. The reference search does not measure it.
+    pub bytes_per_state: Option<f64>,
     /// The threads that worked on this case.
     pub threads: usize,
     /// The time of each phase.
@@ -58,7 +58,8 @@ impl Stats {
     pub(super) fn record(&mut self, engine: Engine, search: &search::Stats) {
         self.engine = if engine == Engine::Native { "native" } else { "evaluator" };
         self.fast_paths = search.fast_paths.names().collect();
-        (self.stored, self.expanded, self.bytes_per_state) = (search.stored, search.expanded, search.bytes_a_state());
+        (self.stored, self.expanded, self.bytes_per_state) =
+            (search.stored, Some(search.expanded), Some(search.bytes_a_state()));
         self.threads = search.threads.max(1);
     }
 }
@@ -77,9 +78,11 @@ impl fmt::Display for Stats {
         if !self.fast_paths.is_empty() {
             write!(f, " ({})", self.fast_paths.join(", "))?;
         }
-        write!(f, "\nstates   {} stored, {} expanded", Grouped(self.stored), Grouped(self.expanded))?;
-        writeln!(f, "\nmemory   {:.1} bytes a state", self.bytes_per_state)?;
-        writeln!(f, "threads  {}", self.threads)?;
+        write!(f, "\nstates   {} stored", Grouped(self.stored))?;
+        if let Some((expanded, bytes)) = self.expanded.zip(self.bytes_per_state) {
+            write!(f, ", {} expanded\nmemory   {bytes:.1} bytes a state", Grouped(expanded))?;
+        }
+        writeln!(f, "\nthreads  {}", self.threads)?;
         let Phases { parse, read, compile, search, walk } = self.seconds;
         write!(
             f,

@@ -76,3 +76,23 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn the_manual_lists_each_stated_limit_with_its_value() {
+    let number = |text: &str| text.trim().replace(['_', ','], "").parse::<u64>().unwrap();
+    let mut declared = Vec::new();
+    for item in include_str!("../../src/limits/mod.rs").split("\n\n").filter(|item| item.contains("pub const")) {
+        let docs: Vec<_> = item.lines().filter_map(|line| line.strip_prefix("/// ")).collect();
+        let value = item.rsplit_once('=').unwrap().1.trim_end_matches([';', '\n']);
+        let (value, shift) = value.split_once("<<").unwrap_or((value, "0"));
+        declared.push((docs.join(" "), number(value) << number(shift)));
+    }
+    let table = include_str!("../../docs/limits.md").split_once("|---|--:|\n").unwrap().1;
+    let rows = table.lines().map_while(|row| row.strip_prefix("| ")?.strip_suffix(" |")?.rsplit_once(" | "));
+    let listed: Vec<_> = rows.map(|(what, value)| (what.to_owned(), number(value))).collect();
+    assert!(declared.len() > 10);
+    for limit in &declared {
+        assert!(listed.contains(limit), "docs/limits.md has no row for {limit:?}");
+    }
+    assert_eq!(listed.len(), declared.len());
+}

@@ -6,6 +6,7 @@ mod conformance;
 mod errors;
 mod explore;
 mod golden;
+mod library;
 mod limits;
 mod options;
 mod solve;
