@@ -2,15 +2,18 @@
 
 pub mod ast;
 mod build;
+mod errors;
 mod excerpt;
+#[cfg(any(feature = "cli", test))]
+mod format;
 mod grammar;
+mod guard;
+pub mod lexer;
+mod parser;
+pub mod words;
 
-use crate::problem::{Problem, Span};
-
-pub fn parse(text: &str) -> Result<ast::File, Vec<Problem>> {
-    let pair = grammar::recognise(text).map_err(|stuck| {
-        vec![Problem::puzzle("this can't be read").at(Span::new(stuck.offset, stuck.offset), "from here")]
-    })?;
-    let (file, problems) = build::build(text, pair);
-    if problems.is_empty() { Ok(file) } else { Err(problems) }
-}
+#[cfg(any(feature = "cli", test))]
+pub use format::format;
+pub use parser::parse;
+#[cfg(feature = "cli")]
+pub use parser::parse_leniently;

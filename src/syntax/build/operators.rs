@@ -135,7 +135,7 @@ fn bad_chain(left: &ExprKind, operator: Rule, span: Span) -> Option<Problem> {
         (ExprKind::Range { .. }, Rule::range | Rule::range_inclusive) => Some(
             Problem::puzzle("a range has only a start and an end")
                 .at(span, "a second `..`")
-                .help("to go in steps, write `[2 * i for i in 0..5]`; to join ranges, write `(0..3) + (7..9)`"),
+                .help("to go in steps, write `[2 * i for i in 0..5]`"),
         ),
         _ => None,
     }

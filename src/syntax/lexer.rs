@@ -1,0 +1,246 @@
+//! Splits any text into tokens, however wrong it is.
+//!
+//! The grammar decides what a puzzle means. Tokens serve where it can't: before it runs, after it fails, and for the
+//! comments and line ends that it skips.
+
+use pest::unicode::{XID_CONTINUE, XID_START};
+
+use crate::problem::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: TokenKind,
+    pub text: &'a str,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    Number,
+    Char,
+    /// A piece of a string, with any quote that belongs to it.
+    Text,
+    /// The `{` and `}` around an expression in a string.
+    Enter,
+    Leave,
+    Open,
+    Close,
+    Symbol,
+    Comment,
+    Newline,
+    /// Something that is in no valid puzzle.
+    Flawed(Flaw),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    UnclosedString,
+    UnclosedInterpolation,
+    UnknownEscape,
+    SingleQuotes,
+    ForeignComment,
+    ForeignSymbol,
+    Number,
+    Character,
+}
+
+/// In each list, a symbol comes before any that it starts with.
+const FOREIGN_SYMBOLS: [&str; 17] =
+    ["===", "!==", "<<=", ">>=", "**=", "//=", "...", "..<", "&&", "||", "++", "//", "->", "=>", "<>", "::", ":="];
+const SYMBOLS: [&str; 17] =
+    ["..=", "..", "**", "<<", ">>", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^="];
+
+pub fn tokens(text: &str) -> Vec<Token<'_>> {
+    let mut lexer = Lexer { text, offset: 0, tokens: vec![], strings: vec![] };
+    while let Some(next) = lexer.rest().chars().next() {
+        lexer.token(next);
+    }
+    lexer.abandon_strings(Flaw::UnclosedInterpolation);
+    lexer.tokens
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    offset: usize,
+    tokens: Vec<Token<'a>>,
+    /// The strings that are open, outermost first.
+    strings: Vec<OpenString>,
+}
+
+struct OpenString {
+    first_token: usize,
+    /// Sets and maps that are open in its current expression.
+    braces: usize,
+}
+
+impl<'a> Lexer<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    fn push(&mut self, kind: TokenKind, length: usize) {
+        let span = Span::new(self.offset, self.offset + length);
+        self.tokens.push(Token { kind, text: &self.rest()[..length], span });
+        self.offset = span.end;
+    }
+
+    fn token(&mut self, next: char) {
+        let rest = self.rest();
+        match next {
+            '\n' | '\r' | '#' if !self.strings.is_empty() => self.abandon_strings(Flaw::UnclosedInterpolation),
+            '\n' | '\r' => self.push(TokenKind::Newline, if rest.starts_with("\r\n") { 2 } else { 1 }),
+            '#' => self.push(TokenKind::Comment, line_length(rest)),
+            _ if next.is_whitespace() || next == '\u{feff}' => self.offset += next.len_utf8(),
+            '0'..='9' => self.number(),
+            _ if next == '_' || XID_START(next) => self.push(TokenKind::Word, word_length(rest)),
+            '"' | '/' if let Some(length) = self.foreign_comment() => {
+                self.push(TokenKind::Flawed(Flaw::ForeignComment), length)
+            }
+            '"' => {
+                self.strings.push(OpenString { first_token: self.tokens.len(), braces: 0 });
+                self.string_piece(1);
+            }
+            '\'' => self.character(),
+            '(' | '[' => self.push(TokenKind::Open, 1),
+            ')' | ']' => self.push(TokenKind::Close, 1),
+            '{' | '}' => self.brace(next),
+            _ if next.is_ascii_punctuation() => self.symbol(),
+            _ => self.push(TokenKind::Flawed(Flaw::Character), next.len_utf8()),
+        }
+    }
+
+    fn symbol(&mut self) {
+        let rest = self.rest();
+        let length = |symbols: &[&str]| symbols.iter().find(|symbol| rest.starts_with(**symbol)).map(|it| it.len());
+        match length(&FOREIGN_SYMBOLS) {
+            Some(length) => self.push(TokenKind::Flawed(Flaw::ForeignSymbol), length),
+            None => self.push(TokenKind::Symbol, length(&SYMBOLS).unwrap_or(1)),
+        }
+    }
+
+    fn number(&mut self) {
+        let rest = self.rest();
+        let mut length = word_length(rest);
+        if let Some(fraction) = rest[length..].strip_prefix('.')
+            && fraction.starts_with(|it: char| it.is_ascii_digit())
+        {
+            length += 1 + word_length(fraction);
+        }
+        let whole = rest[..length].bytes().all(|byte| byte.is_ascii_digit());
+        self.push(if whole { TokenKind::Number } else { TokenKind::Flawed(Flaw::Number) }, length);
+    }
+
+    fn character(&mut self) {
+        let rest = self.rest();
+        let inside = match rest[1..].chars().next() {
+            Some('\\') if starts_with_escape(&rest[1..]) => 2,
+            None | Some('\\' | '\'' | '\n' | '\r') => 0,
+            Some(plain) => plain.len_utf8(),
+        };
+        if inside > 0 && rest[1 + inside..].starts_with('\'') {
+            return self.push(TokenKind::Char, inside + 2);
+        }
+        let end = rest[1..].find(['\'', '\n', '\r']).filter(|end| rest[1 + end..].starts_with('\''));
+        self.push(TokenKind::Flawed(Flaw::SingleQuotes), end.map_or(1, |end| end + 2));
+    }
+
+    fn brace(&mut self, brace: char) {
+        match (brace, self.strings.last_mut()) {
+            ('}', Some(OpenString { braces: 0, .. })) => {
+                self.push(TokenKind::Leave, 1);
+                return self.string_piece(0);
+            }
+            ('}', Some(string)) => string.braces -= 1,
+            (_, Some(string)) => string.braces += 1,
+            (_, None) => {}
+        }
+        self.push(if brace == '{' { TokenKind::Open } else { TokenKind::Close }, 1);
+    }
+
+    /// Reads text up to the string's end or its next expression. The first `length` bytes are known to be text.
+    fn string_piece(&mut self, mut length: usize) {
+        loop {
+            let rest = &self.rest()[length..];
+            let plain = rest.find(['"', '{', '\\', '\n', '\r']).unwrap_or(rest.len());
+            length += plain;
+            match rest[plain..].chars().next() {
+                Some('\\') if starts_with_escape(&rest[plain..]) => length += 2,
+                Some('\\') => {
+                    self.push(TokenKind::Text, std::mem::take(&mut length));
+                    self.push(TokenKind::Flawed(Flaw::UnknownEscape), 1);
+                }
+                Some('"') => {
+                    self.strings.pop();
+                    return self.push(TokenKind::Text, length + 1);
+                }
+                Some('{') => {
+                    self.push(TokenKind::Text, length);
+                    return self.push(TokenKind::Enter, 1);
+                }
+                _ => {
+                    self.push(TokenKind::Text, length);
+                    let nested = self.strings.len() > 1;
+                    return self.abandon_strings(if nested {
+                        Flaw::UnclosedInterpolation
+                    } else {
+                        Flaw::UnclosedString
+                    });
+                }
+            }
+        }
+    }
+
+    /// Makes one flawed token of the open strings, if there are any, and the rest of their line.
+    fn abandon_strings(&mut self, flaw: Flaw) {
+        if let Some(outermost) = std::mem::take(&mut self.strings).first() {
+            self.offset = self.tokens[outermost.first_token].span.start;
+            self.tokens.truncate(outermost.first_token);
+            self.push(TokenKind::Flawed(flaw), line_length(self.rest()));
+        }
+    }
+
+    /// The length of the comment in another language's style that starts here.
+    fn foreign_comment(&self) -> Option<usize> {
+        let rest = self.rest();
+        let enclosed = |open: &str, close: &str| {
+            let inside = rest.strip_prefix(open)?;
+            Some(open.len() + inside.find(close).map_or(inside.len(), |end| end + close.len()))
+        };
+        if !self.strings.is_empty() {
+            return None;
+        }
+        enclosed("/*", "*/").or_else(|| enclosed("\"\"\"", "\"\"\"")).or_else(|| {
+            let after = rest.strip_prefix("//")?;
+            (!self.follows_operand() || reads_as_prose(after)).then(|| line_length(rest))
+        })
+    }
+
+    fn follows_operand(&self) -> bool {
+        self.tokens.last().is_some_and(|last| match last.kind {
+            TokenKind::Word | TokenKind::Number => true,
+            TokenKind::Close => last.text != "}",
+            _ => false,
+        })
+    }
+}
+
+/// Tells `x // two words`, a comment, from `x // 2`, a division.
+fn reads_as_prose(text: &str) -> bool {
+    let mut words = text.split(' ').filter(|word| !word.is_empty());
+    let is_plain =
+        |word: &str| word.starts_with(char::is_alphabetic) && !["if", "else", "for", "and", "or", "in"].contains(&word);
+    words.next().is_some_and(|word| word.chars().all(char::is_alphabetic)) && words.next().is_some_and(is_plain)
+}
+
+fn starts_with_escape(text: &str) -> bool {
+    text[1..].starts_with(['n', 't', '"', '\'', '\\', '{', '}'])
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|it| !XID_CONTINUE(it)).unwrap_or(text.len())
+}
+
+fn line_length(text: &str) -> usize {
+    text.find(['\n', '\r']).unwrap_or(text.len())
+}
