@@ -61,8 +61,7 @@ impl Nodes {
         }
         self.make_room(1, budget)?;
         append(&mut self.states, state, budget)?;
-        let rehash = |&node: &u32| hash(nth(&self.states, self.words, node as usize));
-        self.numbers.insert_unique(hash(state), node as u32, rehash);
+        self.numbers.insert_unique(hash(state), node as u32, |_| unreachable!("the table has room"));
         Ok(node)
     }
 
@@ -70,15 +69,17 @@ impl Nodes {
     fn make_room(&mut self, more: usize, budget: &Budget) -> Result<()> {
         let needed = self.len() + more;
         if needed > self.numbers.capacity() {
-            if needed > MOST_NODES {
-                return Err(Problem::limit(format!(
-                    "more than {} states would have to be linked",
-                    Grouped(MOST_NODES as u64)
-                )));
-            }
+            node_number(needed)?;
             // Five bytes a slot, in a table that may be less than half full.
             budget.reserve(12 * needed)?;
-            self.numbers.reserve(more, |&node| hash(nth(&self.states, self.words, node as usize)));
+            // Rebuilt here, and not by the table, so that it reads the states in order and can be interrupted.
+            self.numbers = HashTable::with_capacity(needed.max(2 * self.len()));
+            for (node, state) in self.states.chunks_exact(self.words).enumerate() {
+                if node % 4096 == 4095 {
+                    budget.poll()?;
+                }
+                self.numbers.insert_unique(hash(state), node as u32, |_| unreachable!("the table has room"));
+            }
         }
         Ok(())
     }
@@ -90,8 +91,12 @@ fn hash(state: &[u64]) -> u64 {
     packed::hash(state).rotate_left(32)
 }
 
-/// Numbers are 32 bits, and the table doubles.
-const MOST_NODES: usize = 1 << 31;
+pub fn node_number(node: usize) -> Result<u32> {
+    u32::try_from(node).map_err(|_| {
+        Problem::limit(format!("the moves among more than {} states would have to be kept", Grouped(u32::MAX.into())))
+            .help("try a smaller input, or ask only for the cost")
+    })
+}
 
 /// Values that are filed under nodes in any order, and read back by node.
 #[derive(Default)]

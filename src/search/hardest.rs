@@ -6,17 +6,19 @@
 
 use std::collections::BTreeSet;
 
-use super::expander::{BATCH, Expander};
-use super::graph::{Lists, Nodes};
 use super::job::{Job, checked_total};
 use super::levels::Aim;
 use super::packed::{append, nth};
-use super::{Factor, FastPath, Law, Options, Searcher, Shape, Space, Successors};
+use super::reversed::Reversed;
+use super::{FastPath, Options, Searcher, Space};
 use crate::limits::Budget;
 use crate::problem::Result;
 
+/// A least cost to a goal, and the state that has it.
+pub type Remote = (u64, Vec<u64>);
+
 impl Searcher {
-    /// Up to `most` states, each with its least cost to a goal: the farthest first, and then in the order of their
+    /// Up to `most` states that can reach a goal: the farthest first, and then in the order of their
     /// words. Gives nothing if a move fails in any reachable state, and then the routes lead there.
     pub fn hardest(
         &mut self,
@@ -25,7 +27,7 @@ impl Searcher {
         most: usize,
         options: &Options,
         budget: &Budget,
-    ) -> Result<Option<Vec<(u64, Vec<u64>)>>> {
+    ) -> Result<Option<Vec<Remote>>> {
         let job = Job::new(space, Options { work: None, ..*options }, budget);
         let mut farthest = Farthest { most, states: BTreeSet::new() };
         if job.shape.reversible && job.uniform_cost().is_some() && job.allows(FastPath::Undo) {
@@ -38,13 +40,13 @@ impl Searcher {
             }
             self.each_cost(&job, &goals, |cost, states| farthest.offer(cost, states.chunks_exact(job.words)))?;
         } else {
-            let Some((nodes, reversed)) = Reversed::of(&job, starts)? else {
+            let Some(reversed) = Reversed::of(&job, starts)? else {
                 return self.find_failure(&job, starts).map(|_| None);
             };
             let mut goals = Vec::new();
-            job.each_goal(nodes.states(), |node| append(&mut goals, &[node as u64], budget))?;
+            job.each_goal(&reversed.states, |node| append(&mut goals, &[node as u64], budget))?;
             self.each_cost(&Job::new(&reversed, job.options, budget), &goals, |cost, numbers| {
-                farthest.offer(cost, numbers.iter().map(|&node| nodes.state(node as usize)));
+                farthest.offer(cost, numbers.iter().map(|&node| nth(&reversed.states, job.words, node as usize)));
             })?;
         }
         Ok(Some(farthest.states.into_iter().map(|(nearness, state)| (!nearness, state)).collect()))
@@ -103,64 +105,5 @@ impl Farthest {
                 self.states.insert((!cost, spare));
             }
         }
-    }
-}
-
-/// A space's reachable states by their numbers, with every move turned round.
-struct Reversed {
-    shape: Shape,
-    moves: Lists<(u32, u64)>,
-}
-
-impl Reversed {
-    /// Gives nothing if a move fails.
-    fn of(job: &Job, starts: &[u64]) -> Result<Option<(Nodes, Self)>> {
-        let (mut nodes, mut moves, mut batch) = (Nodes::default(), Lists::default(), Expander::default());
-        batch.prepare(job)?;
-        nodes.assign(starts, job.words, job.budget)?;
-        let mut done = 0;
-        while done < nodes.len() {
-            job.budget.poll()?;
-            let taken =
-                batch.expand(job, &nodes.states()[done * job.words..nodes.len().min(done + BATCH) * job.words])?;
-            if batch.failed().is_some() {
-                return Ok(None);
-            }
-            for parent in 0..taken {
-                for child in batch.children(parent) {
-                    let node = nodes.add(batch.successor(child), job.budget)?;
-                    moves.push(node, ((done + parent) as u32, batch.cost(child)), job.budget)?;
-                }
-            }
-            done += taken;
-        }
-        let bits = (done | 1).ilog2() as usize + 1;
-        let factors = vec![Factor { offset: 0, width: bits, count: 1, values: done as u64, law: Law::Free }];
-        Ok(Some((nodes, Self { shape: Shape { bits, factors, costs: job.shape.costs, ..Shape::default() }, moves })))
-    }
-}
-
-impl Space for Reversed {
-    fn shape(&self) -> &Shape {
-        &self.shape
-    }
-
-    fn expand(&self, nodes: &[u64], out: &mut Successors) -> Result<usize> {
-        for (done, &node) in nodes.iter().enumerate() {
-            let mut len = out.len;
-            for (source, cost) in self.moves.of(node as usize) {
-                if len == out.costs.len() {
-                    return Ok(done);
-                }
-                (out.states[len], out.costs[len]) = (source.into(), cost);
-                len += 1;
-            }
-            (out.len, out.ends[done]) = (len, len as u32);
-        }
-        Ok(nodes.len())
-    }
-
-    fn find_goal(&self, _: &[u64]) -> Result<Option<usize>> {
-        Ok(None)
     }
 }

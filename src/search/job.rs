@@ -5,7 +5,7 @@ use crate::limits::Budget;
 use crate::problem::{Grouped, Problem, Result};
 
 /// No threads start before this many successors are made.
-const LARGE_SEARCH: usize = 400_000;
+const LARGE_SEARCH: usize = 150_000;
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {

@@ -14,6 +14,7 @@ mod levels;
 mod options;
 mod packed;
 mod pages;
+mod reversed;
 mod routes;
 mod searcher;
 mod simd;

@@ -31,6 +31,9 @@ pub struct Queue {
     /// In row 0 an item is a state. In the others it is a cost and then a state.
     buckets: Vec<Vec<u64>>,
     spare: Vec<Vec<u64>>,
+    /// Words of memory in the buckets that have items, and the most that there were.
+    held: usize,
+    most_held: usize,
 }
 
 impl Queue {
@@ -40,7 +43,7 @@ impl Queue {
             let bucket = self.remove(first);
             self.recycle(bucket);
         }
-        (self.words, self.floor) = (words, 0);
+        (self.words, self.floor, self.most_held) = (words, 0, 0);
     }
 
     #[inline(always)]
@@ -75,12 +78,16 @@ impl Queue {
     /// An empty bucket has no memory, so its first item comes by here.
     #[inline(never)]
     fn enlarge(&mut self, index: usize, budget: &Budget) -> Result<()> {
+        self.held -= self.buckets[index].capacity();
         if self.buckets[index].is_empty() {
             self.occupied[index / 64] |= 1 << (index % 64);
             self.summary |= 1 << (index / 64);
             self.buckets[index] = self.spare.pop().unwrap_or_default();
         }
-        make_room(&mut self.buckets[index], self.words + 1, budget)
+        let grown = make_room(&mut self.buckets[index], self.words + 1, budget);
+        self.held += self.buckets[index].capacity();
+        self.most_held = self.most_held.max(self.held);
+        grown
     }
 
     fn first(&self) -> Option<usize> {
@@ -91,6 +98,7 @@ impl Queue {
     fn remove(&mut self, index: usize) -> Vec<u64> {
         self.occupied[index / 64] &= !(1 << (index % 64));
         self.summary &= !(u64::from(self.occupied[index / 64] == 0) << (index / 64));
+        self.held -= self.buckets[index].capacity();
         std::mem::take(&mut self.buckets[index])
     }
 
@@ -159,6 +167,6 @@ impl Queue {
     }
 
     pub fn bytes(&self) -> usize {
-        self.buckets.iter().chain(&self.spare).map(|bucket| bucket.capacity() * size_of::<u64>()).sum()
+        self.most_held * size_of::<u64>()
     }
 }

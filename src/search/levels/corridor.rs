@@ -17,6 +17,7 @@ use crate::search::visited::Batch;
 /// The most words in a narrow level.
 const NARROW: usize = 128;
 const LONGEST_STRETCH: u64 = 256;
+const MOST_SUCCESSORS: u64 = 1 << 14;
 /// Up to this many successors, branching on each beats the batched insert.
 const FEW: usize = 24;
 
@@ -66,11 +67,12 @@ impl Levels {
         Ok(stop)
     }
 
-    /// On a failure or an error, the last level in `bounds` is the one that met it.
+    /// On a stop or an error, the last level in `bounds` is the one that met it.
     fn fill_stretch(&mut self, job: &Job) -> Result<Option<Stop>> {
         let (Stretch { queue, bounds }, worker) = (&mut self.stretch, &mut self.workers[0]);
         let (mut head, mut tail) = (0, self.frontier[0].len());
         room(queue, tail).copy_from_slice(&self.frontier[0]);
+        let enough = self.stats.successors + MOST_SUCCESSORS;
         bounds.clear();
         bounds.extend([head, tail]);
         for _ in 0..job.threshold(1).max((self.depth / 8).min(LONGEST_STRETCH) as usize) {
@@ -90,9 +92,16 @@ impl Levels {
                         self.visited.insert(job, Batch::of(free), &mut worker.scratch)?.len * job.words
                     }
                 };
+                if head < end {
+                    job.budget.poll()?;
+                    job.budget.reserve(size_of_val(successors))?;
+                    if job.has_spent(self.stats.successors) {
+                        return Ok(Some(Stop::Spent));
+                    }
+                }
             }
             bounds.push(tail);
-            if !(1..=NARROW).contains(&(tail - end)) {
+            if !(1..=NARROW).contains(&(tail - end)) || self.stats.successors > enough {
                 break;
             }
         }

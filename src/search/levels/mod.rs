@@ -136,8 +136,8 @@ impl Levels {
                 progress: Mutex::new(worker::Progress { blocks: &mut self.frontier, stats: &mut self.stats, stop }),
             };
             let dead_ends: Result<u64> = match &mut self.workers[..threads] {
-                [only] => only.work(&round),
-                workers => workers.par_iter_mut().map(|worker| worker.work(&round)).sum(),
+                [only] => only.work(&round, 0),
+                workers => workers.par_iter_mut().enumerate().map(|(nth, worker)| worker.work(&round, nth)).sum(),
             };
             stop = round.progress().stop;
             self.dead_ends = self.dead_ends.zip(Some(dead_ends?)).map(|(before, more)| before + more);

@@ -68,7 +68,7 @@ impl Worker {
     }
 
     /// Expands blocks until the round is over, and says how many dead ends they had.
-    pub fn work(&mut self, round: &Round) -> Result<u64> {
+    pub fn work(&mut self, round: &Round, nth: usize) -> Result<u64> {
         let (mut tally, mut dead_ends) = (Tally::default(), 0);
         loop {
             let mut progress = round.progress();
@@ -79,7 +79,9 @@ impl Worker {
             if round.ends_level(progress.stop) || progress.stats.stored >= round.visited.next_review() {
                 return Ok(dead_ends);
             }
-            let Some(block) = progress.blocks.pop_front() else { return Ok(dead_ends) };
+            // Workers start from both ends, near the blocks that they filled, which their caches still know.
+            let block = if nth.is_multiple_of(2) { progress.blocks.pop_front() } else { progress.blocks.pop_back() };
+            let Some(block) = block else { return Ok(dead_ends) };
             let before = progress.stats.successors;
             tally = Tally { stop: progress.stop, ..Tally::default() };
             drop(progress);

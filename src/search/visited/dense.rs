@@ -148,6 +148,11 @@ impl Dense {
         Kept { len, new }
     }
 
+    pub fn read_costs(&self, states: &[u64], costs: &mut [u64]) {
+        self.numbering.number(states, self.words, costs);
+        with_costs!(self, cells => costs.iter_mut().for_each(|slot| *slot = cells[*slot as usize].cost()));
+    }
+
     pub fn keep_cheaper(&self, batch: Batch, scratch: &mut Scratch) -> usize {
         let passed = with_costs!(self, cells => self.sift_cheaper(cells, &batch, scratch));
         self.keep(batch, passed, |_, _| true)

@@ -62,6 +62,13 @@ impl Hashed {
         self.filter(batch, scratch, |table, entries| Ok(table.keep_known(entries)))
     }
 
+    /// Only one thread inserts costs, so they are all in one table.
+    pub fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
+        let entries = room(&mut scratch.keys, costs.len() * self.layout.stride());
+        encode(self.layout, states, costs, entries);
+        self.shards[0].lock().look_up(entries, |_, index, value| costs[index] = !value);
+    }
+
     /// Shows `keep` each table with its share of the batch, and leaves in the batch what `keep` moves to the front.
     fn filter(
         &self,

@@ -138,6 +138,15 @@ impl Visited {
         if self.is_dense { Ok(self.dense.keep_known(batch, scratch)) } else { self.hashed.keep_known(batch, scratch) }
     }
 
+    /// Writes the cost of each state. All must be in the set.
+    pub fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
+        if self.is_dense {
+            self.dense.read_costs(states, costs)
+        } else {
+            self.hashed.read_costs(states, costs, scratch)
+        }
+    }
+
     /// Drops states that are known to cost no more, where that can be told without writing, and counts the others.
     /// None costs more than `dearest`.
     pub fn drop_dearer(&self, batch: Batch, dearest: u64, scratch: &mut Scratch) -> usize {

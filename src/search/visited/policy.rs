@@ -24,6 +24,9 @@ const CACHED: u64 = 1 << 20;
 /// the hashing so far has.
 const MODEST: u64 = 128 << 20;
 const HEAD_START: u64 = 4;
+/// Masks keep a table small however long it is used, so each state also earns some bytes, up to a slight total.
+const BYTES_A_STATE: u64 = 32;
+const SLIGHT: u64 = 24 << 20;
 /// The largest dense set to take in the hope that most of its pages stay untouched.
 const LARGEST_SPARSE: u64 = 4 << 30;
 const FIRST_REVIEW: usize = 512;
@@ -68,7 +71,8 @@ impl Policy {
         let table = hashed.bytes() as u64;
         if let Some(numbering) = self.numbering(job) {
             let bytes = self.cell.bytes(numbering.size);
-            let fair = if job.options.eager { CACHED } else { (HEAD_START * table).min(MODEST).max(table) };
+            let earned = (BYTES_A_STATE * stored).min(SLIGHT);
+            let fair = if job.options.eager { CACHED } else { (HEAD_START * table).min(MODEST).max(table).max(earned) };
             let sparse = bytes > fair;
             let pays =
                 !sparse || study && bytes <= LARGEST_SPARSE && self.touched(job, hashed, &numbering)? <= table / 4;

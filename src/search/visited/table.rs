@@ -62,10 +62,45 @@ impl Table {
 
     /// Moves what the table already knows of `entries` to the front, and says how many entries that is.
     pub fn keep_known(&self, entries: &mut [u64]) -> usize {
+        let (Layout { words: key, rule }, stride) = (self.layout, self.layout.stride());
+        let mut kept = 0;
+        self.look_up(entries, |entries, index, stored| {
+            let mut known = stored != 0;
+            if stride > key {
+                let value = &mut entries[index * stride + key];
+                *value = rule.common(stored, *value);
+                known = *value != 0;
+            }
+            shift(entries, stride, index, kept);
+            kept += usize::from(known);
+        });
+        kept
+    }
+
+    /// Calls `visit` with the entries, the position of each, and the value stored for its key. That is zero if the
+    /// key is absent, and one if it is present but keys have no values.
+    pub fn look_up(&self, entries: &mut [u64], mut visit: impl FnMut(&mut [u64], usize, u64)) {
+        let (key, stride) = (self.layout.words, self.layout.stride());
+        let (probe, words) = (self.probe(stride, key), &*self.words);
         vectorised(
             #[inline(always)]
-            |simd| keep_known(self, entries, simd),
-        )
+            |simd| {
+                for index in 0..entries.len() / stride {
+                    probe.fetch_ahead(simd, words, entries, index);
+                    let entry = nth(entries, stride, index);
+                    let rest = if entry[0] == 0 {
+                        self.headless
+                            .chunks_exact(stride)
+                            .find(|other| same(&other[..key], entry))
+                            .map(|other| &other[1..])
+                    } else {
+                        let slot = probe.find(simd, words, entry);
+                        (words[slot.head] != 0).then(|| &words[slot.rest..])
+                    };
+                    visit(entries, index, rest.map_or(0, |rest| if stride > key { rest[key - 1] } else { 1 }));
+                }
+            },
+        );
     }
 
     /// Calls `visit` with all the entries, a few at a time.
@@ -297,29 +332,4 @@ fn headless_slot<'a>(headless: &'a mut Vec<u64>, entry: &[u64], key: usize) -> (
         headless.resize(start + entry.len(), 0);
     }
     (found.is_none(), &mut headless[start + 1..start + entry.len()])
-}
-
-#[inline(always)]
-fn keep_known(table: &Table, entries: &mut [u64], simd: Simd) -> usize {
-    let (Layout { words: key, rule }, stride) = (table.layout, table.layout.stride());
-    let (probe, words) = (table.probe(stride, key), &*table.words);
-    let mut kept = 0;
-    for index in 0..entries.len() / stride {
-        probe.fetch_ahead(simd, words, entries, index);
-        let entry = nth(entries, stride, index);
-        let rest = if entry[0] == 0 {
-            table.headless.chunks_exact(stride).find(|other| same(&other[..key], entry)).map(|other| &other[1..])
-        } else {
-            let slot = probe.find(simd, words, entry);
-            (words[slot.head] != 0).then(|| &words[slot.rest..])
-        };
-        let mut known = rest.is_some();
-        if stride > key {
-            let common = rule.common(rest.map_or(0, |rest| rest[key - 1]), entry[key]);
-            (entries[index * stride + key], known) = (common, common != 0);
-        }
-        shift(entries, stride, index, kept);
-        kept += usize::from(known);
-    }
-    kept
 }
