@@ -35,6 +35,26 @@ pub struct Program {
     pub depth: usize,
 }
 
+impl Program {
+    /// Whether running these statements may assign to `root`, or to a part of it.
+    pub fn may_store(&self, statements: &[Statement], root: Root) -> bool {
+        let in_body = |body: &Body| match root {
+            Root::Field(field) => body.stores.contains(&field),
+            _ => self.may_store(&body.statements, root),
+        };
+        statements.iter().any(|statement| match &statement.kind {
+            StatementKind::Assign(pairs) => pairs.iter().any(|(place, _)| place.root == root),
+            StatementKind::Cycle(_, place) | StatementKind::Push(place, _) | StatementKind::Pop(place, _) => {
+                place.root == root
+            }
+            StatementKind::If(_, then, otherwise) => self.may_store(then, root) || self.may_store(otherwise, root),
+            StatementKind::For(_, _, body) | StatementKind::While(_, body) => in_body(body),
+            StatementKind::Call(procedure, _) => in_body(&self.functions[*procedure].body),
+            _ => false,
+        })
+    }
+}
+
 #[derive(Debug)]
 pub struct Constant {
     pub name: String,

@@ -1,1 +1,20 @@
 //! A checked puzzle and one case of input to a state encoding and a successor table.
+//!
+//! `specialise` runs the moves on symbols and leaves statements of the `ir`, over an `encoding`. `rows` reads those
+//! as plain data where it can, and `native` makes machine code of them. What can't be compiled runs on the evaluator.
+
+mod compiler;
+mod describe;
+mod encoding;
+mod evaluated;
+mod executable;
+mod goal;
+mod ir;
+mod native;
+mod rows;
+mod rules;
+mod specialise;
+mod table;
+
+pub use compiler::{Compiler, Engine, Switches};
+pub use table::Table;

@@ -98,7 +98,7 @@ impl Domain {
 
     /// Gives each array and grid in a value the indices that the domain names for it, or else those from 0.
     /// Equal states then behave alike, whichever arrays were assigned to them.
-    pub(super) fn reindex(&self, value: &mut Value, budget: &Budget) -> Result<()> {
+    pub fn reindex(&self, value: &mut Value, budget: &Budget) -> Result<()> {
         if !self.has_indices_of(value) {
             *value = self.reindexed(value, budget)?;
         }
@@ -139,7 +139,7 @@ impl Domain {
         })
     }
 
-    fn first_index(&self, dimension: usize) -> i64 {
+    pub fn first_index(&self, dimension: usize) -> i64 {
         match self {
             Self::Array { axis, .. } => axis.first,
             Self::Grid { axes, .. } => axes[dimension].first,
@@ -148,7 +148,7 @@ impl Domain {
     }
 
     /// What names the indices inside an item, or inside one part of a tuple.
-    fn inner(&self, part: usize) -> &Self {
+    pub fn inner(&self, part: usize) -> &Self {
         match self {
             Self::Tuple(parts) => &parts[part],
             Self::Array { item, .. } | Self::Grid { item, .. } | Self::List { item, .. } | Self::Set(item) => item,

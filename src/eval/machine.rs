@@ -28,7 +28,7 @@ pub struct Machine<'a> {
     /// Rounds of every kind of loop since the machine was made.
     pub(super) rounds: u64,
     /// Rounds of `while` loops in this move or constant.
-    pub(super) while_rounds: u64,
+    pub while_rounds: u64,
     /// What the last `return` gave.
     pub(super) returned: Value,
     /// Why the last statement that was refused was.

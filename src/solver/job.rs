@@ -1,6 +1,5 @@
 //! What a solver is asked about.
 
-use super::stand_in::Table;
 use super::{Phases, Plan, Stats};
 use crate::eval::{Case, Machine, State};
 use crate::limits::Budget;
@@ -42,10 +41,11 @@ impl<'a> Job<'a> {
         visited
     }
 
-    /// Replaces `words` with the starts, packed.
-    pub(super) fn pack_starts(&self, table: &Table, words: &mut Vec<u64>) -> Result<()> {
-        words.clear();
-        self.each_start(|start| table.encode(start).map(|packed| words.extend(packed)))
+    pub(super) fn starts(&self) -> Result<Vec<State>> {
+        match self.from {
+            Some(state) => Ok(vec![state.clone()]),
+            None => self.machine().starts(self.case),
+        }
     }
 
     pub(super) fn blank_stats(&self) -> Stats {

@@ -8,7 +8,6 @@ mod in_order;
 mod job;
 mod plan;
 mod pool;
-mod stand_in;
 mod stats;
 mod strategy;
 mod walk;

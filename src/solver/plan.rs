@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::stand_in::Engine;
+use crate::compile::{Engine, Switches};
 use crate::search::FastPaths;
 
 /// More threads than this for each core only cost memory.
@@ -50,6 +50,7 @@ pub struct Plan {
     pub eager: bool,
     /// The search's fast paths to do without.
     pub forbidden: FastPaths,
+    pub switches: Switches,
     pub without_lattice: bool,
 }
 

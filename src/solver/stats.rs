@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::stand_in::Engine;
+use crate::compile::Engine;
 use crate::problem::Grouped;
 use crate::search;
 

@@ -7,8 +7,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::stand_in::{Compiler, Engine, Table};
 use super::{Job, Method, Stats, failure, walk};
+use crate::compile::{Compiler, Engine, Table};
 use crate::eval::Solution;
 use crate::eval::reference::{self, Verdict};
 use crate::limits::SEARCHING;
@@ -83,6 +83,7 @@ impl Solver {
         let (plan, budget, mut stats) = (job.plan, job.budget, job.blank_stats());
         (stats.method, stats.gave_way) = (Method::Bfs.name(), why_not(plan.method));
         let forced = plan.engine.or((plan.method == Method::Reference).then_some(Engine::Evaluator));
+        let starts = job.starts()?;
         loop {
             let on_credit = forced.is_none() && self.credit >= LEAST_CREDIT;
             let engine = forced.unwrap_or(if on_credit { Engine::Evaluator } else { Engine::Native });
@@ -90,11 +91,13 @@ impl Solver {
             budget.enter("compiling");
             budget.proved(0, 0);
             let began = Instant::now();
-            let table = self.compiler.table(job.case, engine, budget)?;
+            let table = self.compiler.table(job.case, &starts, engine, plan.switches, budget)?;
+            let engine = if table.is_native() { Engine::Native } else { Engine::Evaluator };
             let compiled = Instant::now();
             stats.seconds.compile += compiled - began;
 
-            job.pack_starts(&table, &mut self.starts)?;
+            self.starts.clear();
+            starts.iter().for_each(|start| table.encode_into(start, &mut self.starts));
             let options = Options {
                 want,
                 threads: if on_credit { 1 } else { plan.threads() },
@@ -125,6 +128,7 @@ impl Solver {
             budget.enter("tracing the solution");
             let found = conclude(&mut search, cost)?;
             stats.record(engine, &search.searcher.stats());
+            stats.fast_paths.extend(table.fast_paths());
             stats.seconds.walk = searched.elapsed();
             return Ok(Searched { cost, found, stats });
         }
@@ -133,8 +137,8 @@ impl Solver {
     /// How a case is encoded and compiled, and the expressions that can't be.
     pub fn describe(&mut self, job: &Job) -> Result<(String, Vec<Problem>)> {
         job.budget.enter("compiling");
-        let table = self.compiler.table(job.case, Engine::Native, job.budget)?;
-        Ok((table.describe(), table.uncompiled().to_vec()))
+        let table = self.compiler.table(job.case, &job.starts()?, Engine::Native, job.plan.switches, job.budget)?;
+        Ok((table.describe(), table.uncompiled()))
     }
 
     pub(super) fn is_worth_keeping(&self) -> bool {

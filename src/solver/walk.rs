@@ -21,12 +21,12 @@ const TRACED: &str = "the search and the evaluator agree on every move";
 pub fn first_route(search: &mut Search) -> Result<Solution> {
     let (job, table) = (search.job, search.table);
     let routes = search.searcher.routes(table, job.budget)?;
-    let is_best = |state: &State, distance| table.encode(state).map(|packed| routes.is_best(&packed, distance));
+    let is_best = |state: &State, distance| routes.is_best(&table.encode(state), distance);
 
     let mut reached = Distance::default();
     let mut start = None;
     job.each_start(|state| {
-        if start.is_none() && is_best(state, reached)? {
+        if start.is_none() && is_best(state, reached) {
             start = Some(state.clone());
         }
         Ok(())
@@ -39,7 +39,7 @@ pub fn first_route(search: &mut Search) -> Result<Solution> {
         let next = try_moves(&mut machine, &route.solution.end, |choice, outcome| {
             let Outcome::Taken { state, cost, .. } = outcome else { return Ok(Continue(())) };
             let after = Distance { cost: reached.cost.saturating_add(cost), moves: reached.moves + 1 };
-            Ok(if is_best(state, after)? { Break((choice.to_owned(), state.clone(), after)) } else { Continue(()) })
+            Ok(if is_best(state, after) { Break((choice.to_owned(), state.clone(), after)) } else { Continue(()) })
         })?;
         let choice;
         (choice, route.solution.end, reached) = next.expect(TRACED);

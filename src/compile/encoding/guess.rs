@@ -1,0 +1,129 @@
+//! The values of fields that have no domain, found by guessing and checking.
+//!
+//! The first guess is the values that the starts have. The moves are specialised under it, and if none can store a
+//! value outside it, it holds in every reachable state. Otherwise it grows: to what was stored, then to the limit.
+//! Under the moves' own guards that often shows a small range to be enough after all, which is then checked in turn.
+
+use crate::check::tree::FieldId;
+use crate::compile::ir::Range;
+use crate::eval::State;
+use crate::value::Value;
+
+/// What one move may store in a guessed place.
+pub struct Escape {
+    pub guess: usize,
+    pub fits: bool,
+    /// Of a scalar.
+    pub range: Range,
+    /// Of a set: those that the guess lacks.
+    pub members: Vec<Value>,
+}
+
+#[derive(Clone)]
+pub enum Guess {
+    Range(Range),
+    /// A set of them.
+    Scalars(Value),
+    /// The set of all that a set may have.
+    Members(Value),
+    Hopeless,
+}
+
+#[derive(Clone)]
+struct Place {
+    field: FieldId,
+    path: Vec<Option<usize>>,
+    /// Every value of its type, or nothing for a set.
+    whole: Range,
+    starts: Range,
+    guess: Guess,
+}
+
+#[derive(Clone)]
+pub struct Guesses {
+    starts: std::sync::Arc<[State]>,
+    places: Vec<Place>,
+    failures: usize,
+}
+
+/// After this many wrong guesses, a range that still grows goes to its limit.
+const PATIENCE: usize = 1;
+
+/// After this many, every guess is given up.
+const MOST_FAILURES: usize = 8;
+
+impl Guesses {
+    pub fn new(starts: &[State]) -> Self {
+        Self { starts: starts.into(), places: vec![], failures: 0 }
+    }
+
+    pub(super) fn of(&mut self, field: FieldId, path: &[Option<usize>], whole: Range) -> (usize, &Guess) {
+        let known = self.places.iter().position(|place| place.field == field && place.path == path);
+        let number = known.unwrap_or_else(|| {
+            let mut values: Vec<Value> = self.starts.iter().map(|start| start[field].clone()).collect();
+            for step in path.iter().copied().chain(whole.is_empty().then_some(None)) {
+                values = match step {
+                    Some(part) => values.iter().map(|tuple| tuple.part(part)).collect(),
+                    None => values.iter().flat_map(Value::iter).collect(),
+                };
+            }
+            let values = Value::set(values);
+            let starts = if whole.is_empty() { whole } else { Range::spanning(values.iter().map(|value| value.int())) };
+            let guess = match values.len() as u64 {
+                _ if whole.is_empty() => Guess::Members(values),
+                0 => Guess::Range(Range::only(0)),
+                count if count == starts.len() => Guess::Range(starts),
+                _ => Guess::Scalars(values),
+            };
+            self.places.push(Place { field, path: path.to_vec(), whole, starts, guess });
+            self.places.len() - 1
+        });
+        (number, &self.places[number].guess)
+    }
+
+    /// Grows the guesses that were wrong.
+    pub fn widen(&mut self, escapes: &[Escape]) {
+        for (number, place) in self.places.iter_mut().enumerate() {
+            let wrong = || escapes.iter().filter(|escape| escape.guess == number && !escape.fits);
+            let was = if let Guess::Range(range) = place.guess { range } else { place.starts };
+            let stored = wrong().fold(was, |range, escape| range.hull(escape.range)).meet(place.whole);
+            place.guess = match &place.guess {
+                _ if self.failures >= MOST_FAILURES && !place.whole.is_empty() => Guess::Range(place.whole),
+                _ if wrong().next().is_none() => continue,
+                Guess::Members(_) | Guess::Hopeless if self.failures >= MOST_FAILURES => Guess::Hopeless,
+                Guess::Members(members) => {
+                    Guess::Members(Value::set(members.iter().chain(wrong().flat_map(|escape| escape.members.clone()))))
+                }
+                _ if self.failures < PATIENCE => Guess::Range(stored),
+                _ => Guess::Range(Range::new(
+                    if stored.low < was.low { place.whole.low } else { stored.low },
+                    if stored.high > was.high { place.whole.high } else { stored.high },
+                )),
+            };
+        }
+        self.failures += 1;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.failures > MOST_FAILURES + 1
+    }
+
+    /// Smaller guesses that are worth checking, given what the moves store under these, which hold.
+    pub fn narrowed(&self, escapes: &[Escape]) -> Option<Self> {
+        let (mut narrowed, mut is_smaller) = (self.clone(), false);
+        for (number, place) in narrowed.places.iter_mut().enumerate() {
+            if let Guess::Range(range) = &mut place.guess {
+                let stored = escapes.iter().filter(|escape| escape.guess == number);
+                let needed = stored.fold(place.starts, |range, escape| range.hull(escape.range));
+                if !needed.is_empty() && needed.len() <= range.len() / 2 {
+                    (*range, is_smaller) = (needed, true);
+                }
+            }
+        }
+        is_smaller.then_some(narrowed)
+    }
+}

@@ -1,0 +1,150 @@
+//! Plain values to packed states and back.
+
+use rustc_hash::FxHashMap;
+
+use super::{Codec, Encoding};
+use crate::check::tree::FieldId;
+use crate::compile::ir::Range;
+use crate::eval::State;
+use crate::value::{Items, Set, Value};
+
+#[derive(Debug, Default)]
+pub struct Interner {
+    values: Vec<Value>,
+    codes: FxHashMap<Value, u64>,
+}
+
+impl Codec {
+    /// For a codec of one plain variable.
+    pub fn code(&self, value: &Value) -> Option<u64> {
+        match self {
+            Self::Span { range, .. } => {
+                range.contains(value.int()).then(|| value.int().wrapping_sub(Self::origin(*range)) as u64)
+            }
+            Self::Listed { members, .. } => members.position(value).map(|position| position as u64),
+            Self::Cell { rows, columns, .. } => {
+                let (row, column) = value.pair();
+                Some((rows.position(row)? * columns.len + columns.position(column)?) as u64)
+            }
+            _ => unreachable!("this codec has several variables"),
+        }
+    }
+
+    fn value(&self, code: u64) -> Value {
+        match self {
+            Self::Span { range, .. } => Value::Int((code as i64).wrapping_add(Self::origin(*range)).min(range.high)),
+            Self::Listed { members, .. } => members.get((code as usize).min(members.len() - 1)),
+            Self::Cell { rows, columns, .. } => {
+                Value::Pair(rows.index(code as usize / columns.len), columns.index(code as usize % columns.len))
+            }
+            _ => unreachable!("this codec has several variables"),
+        }
+    }
+
+    /// One item of a packed list of these.
+    pub fn unpack(&self, word: u64, position: usize) -> Value {
+        self.value(word >> (position * self.bits()) & Range::of_bits(self.bits()).bits() as u64)
+    }
+}
+
+impl Encoding {
+    /// Packs a state into words that are zero, and sorts its bags. Says whether the encoding has room for it.
+    pub fn encode(&self, state: &[Value], words: &mut [u64]) -> bool {
+        let fits = state.iter().enumerate().all(|(field, value)| self.encode_field(field, value, words));
+        self.sort_bags(words);
+        fits
+    }
+
+    pub fn encode_field(&self, field: FieldId, value: &Value, words: &mut [u64]) -> bool {
+        let (codec, first) = self.field(field);
+        self.put(codec, first, value, words).is_some()
+    }
+
+    fn put(&self, codec: &Codec, first: usize, value: &Value, words: &mut [u64]) -> Option<()> {
+        let variable = |number: usize| &self.layout.variables[first + number];
+        let put_all = |item: &Codec, first: usize, words: &mut [u64]| {
+            let stride = item.variables();
+            value.iter().enumerate().try_for_each(|(at, each)| self.put(item, first + at * stride, &each, words))
+        };
+        match codec {
+            Codec::Tuple(parts) => {
+                Codec::placed(parts, first)
+                    .zip(value.parts())
+                    .try_for_each(|((codec, first), part)| self.put(codec, first, &part, words))?;
+            }
+            Codec::Array { axes, count, item, .. } => {
+                let same_shape = match value {
+                    Value::Grid(grid) => grid.axes.iter().zip(axes).all(|(a, b)| a.len == b.len),
+                    _ => value.len() == *count,
+                };
+                same_shape.then_some(())?;
+                put_all(item, first, words)?;
+            }
+            Codec::List { most, item, packed } => {
+                variable(0).write(words, Some(value.len()).filter(|len| len <= most)? as u64);
+                if *packed {
+                    let codes =
+                        value.iter().enumerate().map(|(at, each)| Some(item.code(&each)? << (at * item.bits())));
+                    variable(1).write(words, codes.sum::<Option<u64>>()?);
+                } else {
+                    put_all(item, first + 1, words)?;
+                }
+            }
+            Codec::Set { members, .. } => {
+                for member in value.iter() {
+                    let bit = members.position(&member)? + variable(0).offset;
+                    words[bit / 64] |= 1 << (bit % 64);
+                }
+            }
+            Codec::Interned => {
+                let Interner { values, codes } = &mut *self.interner.lock().ok()?;
+                let code = *codes.entry(value.clone()).or_insert_with(|| {
+                    values.push(value.clone());
+                    values.len() as u64 - 1
+                });
+                variable(0).write(words, code);
+            }
+            _ => variable(0).write(words, codec.code(value)?),
+        }
+        Some(())
+    }
+
+    pub fn decode(&self, words: &[u64]) -> State {
+        self.fields.iter().map(|(codec, first)| self.get(codec, *first, words)).collect()
+    }
+
+    fn get(&self, codec: &Codec, first: usize, words: &[u64]) -> Value {
+        let code = |number: usize| self.layout.variables[first + number].read(words);
+        let get_all = |item: &Codec, first: usize, count: usize| {
+            let stride = item.variables();
+            (0..count).map(|at| self.get(item, first + at * stride, words)).collect::<Items>()
+        };
+        match codec {
+            Codec::Tuple(parts) => {
+                Value::tuple(Codec::placed(parts, first).map(|(codec, first)| self.get(codec, first, words)))
+            }
+            Codec::Array { axes, is_grid: true, count, item } => {
+                Value::grid(axes.clone(), get_all(item, first, *count))
+            }
+            Codec::Array { axes, count, item, .. } => Value::array_from(axes[0].first, get_all(item, first, *count)),
+            Codec::List { item, packed: true, .. } => {
+                Value::array((0..code(0) as usize).map(|at| item.unpack(code(1), at)))
+            }
+            Codec::List { item, .. } => get_all(item, first + 1, code(0) as usize).into(),
+            Codec::Set { members, .. } => {
+                let in_word = |number: usize| {
+                    let rests = std::iter::successors(Some(code(number)), |rest| Some(rest & rest.wrapping_sub(1)));
+                    rests
+                        .take_while(|&rest| rest != 0)
+                        .map(move |rest| members.get(64 * number + rest.trailing_zeros() as usize))
+                };
+                Set::Sorted((0..codec.variables()).flat_map(in_word).collect()).into()
+            }
+            Codec::Interned => self
+                .interner
+                .lock()
+                .map_or_else(|_| Value::default(), |interner| interner.values[code(0) as usize].clone()),
+            _ => codec.value(code(0)),
+        }
+    }
+}

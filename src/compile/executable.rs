@@ -1,0 +1,149 @@
+//! The last steps, which only a search of the table itself needs: its shape, and its machine code.
+
+use std::sync::OnceLock;
+
+use super::compiler::with_room;
+use super::encoding::{Codec, Variable};
+use super::ir::{Emit, Node, Statement, Write};
+use super::native::{Kernel, lower, lower_nodes};
+use super::rows::{Rows, dispatch, dispatch_cost};
+use super::rules::{Moves, Rules, SPLITTING};
+use crate::check::tree::FieldId;
+use crate::search::{Factor, Law, Shape};
+use crate::value::Value;
+
+/// Moves of fewer nodes than this are too quick for dispatch to beat.
+const WORTH_DISPATCH: usize = 60;
+
+pub struct Executable {
+    pub shape: Shape,
+    /// Nothing if the moves run on the evaluator.
+    pub kernel: Option<Kernel>,
+    pub is_dispatched: bool,
+    /// The fields whose contents the shape takes to be those of the starts.
+    pub lawful: Vec<FieldId>,
+    tracer: OnceLock<Option<Kernel>>,
+}
+
+impl Rules {
+    pub fn executable(&self) -> &Executable {
+        self.executable.get_or_init(|| with_room(|| Executable::new(self)))
+    }
+
+    pub fn kernel(
+        &self,
+        statements: &[Statement],
+        graph: &super::ir::Graph,
+        words: usize,
+        weighted: bool,
+    ) -> Option<Kernel> {
+        let mut backend = self.backend.lock().ok().filter(|_| !self.switches.without_machine_code)?;
+        backend.kernel(graph, &self.encoding.layout, statements, words, weighted)
+    }
+
+    /// Code that gives, in place of each successor, the number of its choice and then its arguments.
+    pub fn tracer(&self) -> Option<(&Kernel, usize)> {
+        let Moves { statements, choices, .. } = self.moves.as_ref()?;
+        let words = 1 + choices.iter().map(|choice| choice.arguments.len()).max()?;
+        let tracer = self.executable().tracer.get_or_init(|| {
+            let graph = &mut *self.graph();
+            let traced = Statement::replace(statements, &mut |statement| {
+                let Statement::Emit(emit) = statement else { return Some(statement.clone()) };
+                let nodes = [graph.constant(emit.choice? as i64)]
+                    .into_iter()
+                    .chain(emit.arguments.iter().copied())
+                    .chain(std::iter::repeat(Node::ZERO));
+                Some(Statement::Emit(Emit::new(
+                    (0..words).zip(nodes).map(|(word, node)| Write::to(word, node)).collect(),
+                    Node::ZERO,
+                )))
+            });
+            with_room(|| self.kernel(&lower_nodes(graph, &self.encoding.layout, &traced), graph, words, false))
+        });
+        Some((tracer.as_ref()?, words))
+    }
+}
+
+impl Executable {
+    fn new(rules: &Rules) -> Self {
+        let layout = &rules.encoding.layout;
+        let statements = rules.moves.as_ref().map(|moves| &moves.statements[..]);
+        let size = statements.map_or(0, |statements| rules.graph().reachable(Statement::roots_of(statements)).len());
+        let may_dispatch = rules.switches.dispatch.unwrap_or(size >= WORTH_DISPATCH);
+        let rows = rules.rows(if may_dispatch || !rules.contents.is_empty() { SPLITTING } else { 0 });
+
+        let mut is_dispatched = false;
+        let kernel = statements.and_then(|statements| {
+            let graph = &mut *rules.graph();
+            let pays =
+                |rows: &&Rows| may_dispatch && rules.switches.dispatch.unwrap_or_else(|| dispatch_cost(rows) < size);
+            let dispatched = rows.as_deref().filter(pays).and_then(|rows| dispatch(graph, layout.words(), rows));
+            is_dispatched = dispatched.is_some();
+            let lowered = dispatched.unwrap_or_else(|| lower(graph, layout, statements));
+            rules.kernel(&lowered, graph, layout.words(), rules.costs.0 != rules.costs.1)
+        });
+
+        let (factors, lawful) = factors(rules, rows.as_deref());
+        let can_fail = rows.is_none() && statements.is_none_or(|statements| statements.iter().any(Statement::can_fail));
+        let reversible = !rules.switches.without_laws && rows.is_some_and(|rows| rows.are_reversible());
+        let shape = Shape { bits: layout.bits, factors, costs: rules.costs, can_fail, reversible };
+        Self { shape, kernel, is_dispatched, lawful, tracer: OnceLock::new() }
+    }
+}
+
+fn factors(rules: &Rules, rows: Option<&Rows>) -> (Vec<Factor>, Vec<FieldId>) {
+    let (encoding, mut factors, mut lawful) = (&rules.encoding, vec![], vec![]);
+    for field in 0..encoding.fields() {
+        let ((codec, first), bits) = (encoding.field(field), encoding.bits_of(field));
+        let contents = rules.contents.iter().find(|entry| entry.0 == field).map(|entry| &entry.1);
+        let kept = contents.zip(rows).and_then(|(contents, rows)| {
+            let slots = rows.slots_in(bits.clone());
+            rows.only_exchange(slots.clone()).then(|| law(codec, contents, slots.len()))?
+        });
+        lawful.extend(kept.map(|_| field));
+        let whole =
+            |width: usize, values, law| Factor { offset: bits.start, width, count: bits.len() / width, values, law };
+        match (codec, kept, codec.item().and_then(Codec::values)) {
+            _ if bits.is_empty() => {}
+            (Codec::Set { .. }, law, _) => factors.push(whole(1, 2, law.unwrap_or(Law::Free))),
+            (Codec::Array { item, .. }, law, Some(values)) => {
+                let is_sorted = encoding.is_bag(field) && item.bits() <= 64;
+                factors.push(whole(
+                    item.bits(),
+                    values,
+                    if is_sorted { Law::Sorted } else { law.unwrap_or(Law::Free) },
+                ));
+            }
+            _ => {
+                let variables = encoding.layout.variables[first..][..codec.variables()]
+                    .iter()
+                    .filter(|variable| variable.width > 0);
+                factors.extend(variables.map(|&Variable { offset, width, values, .. }| Factor {
+                    offset,
+                    width,
+                    count: 1,
+                    values,
+                    law: Law::Free,
+                }));
+            }
+        }
+    }
+    factors.sort_by_key(|factor| factor.offset);
+    (factors, lawful)
+}
+
+/// What follows for a field whose `slots` are only ever exchanged.
+fn law(codec: &Codec, contents: &Value, slots: usize) -> Option<Law> {
+    match (codec, contents) {
+        (Codec::Set { members, .. }, Value::Int(size)) => {
+            (slots == members.len()).then_some(Law::Chosen(*size as usize))
+        }
+        (Codec::Array { item, .. }, _) if item.values() == Some(2) => {
+            Some(Law::Chosen(contents.iter().filter(|value| item.code(value) == Some(1)).count()))
+        }
+        (Codec::Array { item, .. }, _) if item.values().is_some() => {
+            contents.iter().zip(contents.iter().skip(1)).all(|(a, b)| a != b).then_some(Law::Distinct)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,182 @@
+//! A constant list of values that native code can index. It shares the constant's own storage.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::Range;
+use crate::bitmap::Bitmap;
+use crate::value::{Items, Value};
+
+#[derive(Debug)]
+pub struct Column {
+    source: Source,
+    range: OnceLock<Range>,
+    /// Where each value first is.
+    positions: OnceLock<FxHashMap<Value, usize>>,
+    parts: OnceLock<Vec<Arc<Column>>>,
+    nested: OnceLock<Nested>,
+}
+
+#[derive(Debug)]
+enum Source {
+    /// A collection with stored items, and which part of which part of them is meant.
+    Stored(Value, Vec<usize>),
+    Words(Arc<Bitmap>),
+}
+
+pub enum Ints<'a> {
+    Bytes(&'a [u8]),
+    Narrow(&'a [i32]),
+    Wide(&'a [i64]),
+}
+
+/// A column of collections, with all their items in one list.
+#[derive(Debug)]
+pub struct Nested {
+    pub starts: Arc<Column>,
+    pub lens: Arc<Column>,
+    /// Each array's first index.
+    pub firsts: Arc<Column>,
+    pub items: Arc<Column>,
+}
+
+impl Column {
+    fn new(source: Source) -> Arc<Self> {
+        let (range, positions, parts, nested) = Default::default();
+        Arc::new(Self { source, range, positions, parts, nested })
+    }
+
+    /// The items of a collection, in its order.
+    pub fn of(collection: &Value) -> Arc<Self> {
+        match collection.stored_items() {
+            Some(Items::Values(_)) | None => Self::of_values(collection.iter()),
+            Some(_) => Self::new(Source::Stored(collection.clone(), vec![])),
+        }
+    }
+
+    pub fn of_values(values: impl IntoIterator<Item = Value>) -> Arc<Self> {
+        Self::of_items(values.into_iter().collect())
+    }
+
+    pub fn of_items(items: Items) -> Arc<Self> {
+        Self::new(Source::Stored(items.into(), vec![]))
+    }
+
+    pub fn of_ints(ints: Vec<i64>) -> Arc<Self> {
+        let range = Range::spanning(ints.iter().copied());
+        let column = Self::of_items(if Range::of_bits(8).covers(range) {
+            Items::Bytes(ints.iter().map(|&int| int as u8).collect())
+        } else if Range::new(i32::MIN.into(), i32::MAX.into()).covers(range) {
+            Items::Narrow(ints.iter().map(|&int| int as i32).collect())
+        } else {
+            Items::Wide(ints)
+        });
+        column.range.get_or_init(|| range);
+        column
+    }
+
+    pub fn of_words(bitmap: Arc<Bitmap>) -> Arc<Self> {
+        Self::new(Source::Words(bitmap))
+    }
+
+    pub fn items(&self) -> &Items {
+        let Source::Stored(collection, path) = &self.source else { unreachable!("a bitmap's words are only loaded") };
+        path.iter().fold(collection.stored_items().expect("only stored items are shared"), |items, &part| match items {
+            Items::Columns(columns) => &columns[part],
+            _ => unreachable!("a path leads through columns"),
+        })
+    }
+
+    /// The storage of a column of integers.
+    pub fn ints(&self) -> Ints<'_> {
+        if let Source::Words(bitmap) = &self.source {
+            return Ints::Wide(bytemuck::cast_slice(&bitmap.words));
+        }
+        match self.items() {
+            Items::Bytes(bytes) => Ints::Bytes(bytes),
+            Items::Narrow(ints) => Ints::Narrow(ints),
+            Items::Wide(ints) => Ints::Wide(ints),
+            Items::Columns(_) | Items::Values(_) => unreachable!("integers are always stored flat"),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.source {
+            Source::Words(bitmap) => bitmap.words.len(),
+            Source::Stored(..) => self.items().len(),
+        }
+    }
+
+    pub fn get(&self, position: usize) -> Value {
+        self.items().get(position)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Value> {
+        self.items().iter()
+    }
+
+    pub fn int(&self, position: usize) -> i64 {
+        match self.ints() {
+            Ints::Bytes(bytes) => bytes[position].into(),
+            Ints::Narrow(ints) => ints[position].into(),
+            Ints::Wide(ints) => ints[position],
+        }
+    }
+
+    pub fn range(&self) -> Range {
+        *self.range.get_or_init(|| match self.ints() {
+            _ if matches!(self.source, Source::Words(_)) => Range::FULL,
+            Ints::Bytes(bytes) => extremes(bytes),
+            Ints::Narrow(ints) => extremes(ints),
+            Ints::Wide(ints) => extremes(ints),
+        })
+    }
+
+    fn positions(&self) -> &FxHashMap<Value, usize> {
+        self.positions.get_or_init(|| (0..self.len()).rev().map(|position| (self.get(position), position)).collect())
+    }
+
+    pub fn position(&self, value: &Value) -> Option<usize> {
+        if self.len() <= 16 { self.items().position(value) } else { self.positions().get(value).copied() }
+    }
+
+    pub fn is_distinct(&self) -> bool {
+        self.positions().len() == self.len()
+    }
+
+    /// The columns of a column of tuples, which is not empty.
+    pub fn parts(&self) -> &[Arc<Column>] {
+        self.parts.get_or_init(|| {
+            let part = |part| match (&self.source, self.items()) {
+                (Source::Stored(collection, path), Items::Columns(_)) => {
+                    Self::new(Source::Stored(collection.clone(), [&path[..], &[part]].concat()))
+                }
+                _ => Self::of_values(self.iter().map(|tuple| tuple.part(part))),
+            };
+            (0..self.get(0).arity()).map(part).collect()
+        })
+    }
+
+    /// The insides of a column of collections.
+    pub fn nested(&self) -> &Nested {
+        self.nested.get_or_init(|| {
+            let (mut starts, mut lens, mut firsts, mut items) = (vec![], vec![], vec![], Items::default());
+            for collection in self.iter() {
+                starts.push(items.len() as i64);
+                lens.push(collection.len() as i64);
+                firsts.push(if let Value::Array(array) = &collection { array.first } else { 0 });
+                items.extend(collection.iter());
+            }
+            let [starts, lens, firsts] = [starts, lens, firsts].map(Self::of_ints);
+            Nested { starts, lens, firsts, items: Self::of_items(items) }
+        })
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2", "aarch64+neon"))]
+fn extremes<T: Copy + Ord + Into<i64>>(ints: &[T]) -> Range {
+    let Some(&first) = ints.first() else { return Range::EMPTY };
+    let (low, high) = ints.iter().fold((first, first), |(low, high), &int| (low.min(int), high.max(int)));
+    Range::new(low.into(), high.into())
+}

@@ -1,0 +1,210 @@
+//! The operations, what each computes, and the range of its results.
+
+use super::Range;
+use crate::compile::ir::Graph;
+
+/// The most terms of one `Sum`. Longer sums nest, so that their prefixes are shared.
+pub const TERMS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Const(i64),
+    /// The code of the state's variable with this number.
+    Variable(usize, Range),
+    /// A word of the packed state.
+    Word(usize),
+    /// A value that a loop carries.
+    Register(u32, Range),
+    Offset(i64),
+    /// Each operand times its factor.
+    Sum([i64; TERMS]),
+    /// `x & keep ^ flip`.
+    Masked {
+        keep: i64,
+        flip: i64,
+    },
+    /// 1 if the operand is in the range, else 0. Every comparison with a constant is this, and so is `not`.
+    Within(Range),
+    Unary(Unary),
+    Binary(Binary),
+    /// The second operand if the first is 1, else the third.
+    Select,
+    /// An entry of a table whose first index is `first`.
+    Load {
+        table: usize,
+        first: i64,
+    },
+    /// A sheet's value at a row and a column, and 0 off the sheet.
+    Cell(usize),
+    /// The first operand says which of the others, counted from 0.
+    Pick,
+    /// Which operand has this value. Exactly one has.
+    Find(i64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unary {
+    CountOnes,
+    TrailingZeros,
+}
+
+/// Arithmetic wraps, shifts count modulo 64, and division rounds down and takes a zero divisor for 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightSigned,
+    RotateLeft,
+    Min,
+    Max,
+    MinUnsigned,
+    Equal,
+    Less,
+    AddOverflows,
+    SubtractOverflows,
+    MultiplyOverflows,
+}
+
+impl Binary {
+    pub fn commutes(self) -> bool {
+        use Binary::*;
+        matches!(self, Multiply | And | Or | Xor | Min | Max | MinUnsigned | Equal | AddOverflows | MultiplyOverflows)
+    }
+
+    fn apply(self, a: i64, b: i64) -> i64 {
+        let divisor = if b == 0 { 1 } else { b };
+        let rounds_up = || a.wrapping_rem(divisor) != 0 && (a < 0) != (divisor < 0);
+        match self {
+            Self::Multiply => a.wrapping_mul(b),
+            Self::Divide => a.wrapping_div(divisor) - i64::from(rounds_up()),
+            Self::Remainder => a.wrapping_rem(divisor) + if rounds_up() { divisor } else { 0 },
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft => a.wrapping_shl(b as u32),
+            Self::ShiftRight => (a as u64).wrapping_shr(b as u32) as i64,
+            Self::ShiftRightSigned => a.wrapping_shr(b as u32),
+            Self::RotateLeft => a.rotate_left(b as u32),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::MinUnsigned => (a as u64).min(b as u64) as i64,
+            Self::Equal => (a == b).into(),
+            Self::Less => (a < b).into(),
+            Self::AddOverflows => a.checked_add(b).is_none().into(),
+            Self::SubtractOverflows => a.checked_sub(b).is_none().into(),
+            Self::MultiplyOverflows => a.checked_mul(b).is_none().into(),
+        }
+    }
+
+    fn range(self, a: Range, b: Range) -> Range {
+        let natural = a.low >= 0 && b.low >= 0;
+        let shifts = Range::new(0, 63).covers(b);
+        let exact = |bounds| Range::exact(bounds).unwrap_or(Range::FULL);
+        let overflows = |bounds| Range::new(0, Range::exact(bounds).is_none().into());
+        match self {
+            Self::Multiply => exact(a.corners(b, |a, b| a * b)),
+            Self::Divide if b.low > 0 => exact(a.corners(b, i128::div_euclid)),
+            Self::Divide if natural => Range::new(0, a.high),
+            Self::Divide => exact(a.corners(Range::new(-1, 1), |a, b| a * b)),
+            Self::Remainder if natural => Range::new(0, a.high.min(b.high.max(1) - 1)),
+            Self::Remainder => Range::new(b.low.min(-1) + 1, b.high.max(1) - 1),
+            Self::And if natural => Range::new(0, a.high.min(b.high)),
+            Self::And if a.low >= 0 || b.low >= 0 => Range::new(0, if a.low >= 0 { a.high } else { b.high }),
+            Self::Or if natural => Range::new(a.low.max(b.low), a.bits() | b.bits()),
+            Self::Xor if natural => Range::new(0, a.bits() | b.bits()),
+            Self::ShiftLeft if shifts => exact(a.corners(b, |a, b| a << b)),
+            Self::ShiftRight | Self::ShiftRightSigned if shifts && natural => exact(a.corners(b, |a, b| a >> b)),
+            Self::ShiftRight if shifts => Range::of_bits(64 - b.low as usize),
+            Self::ShiftRight if a.low >= 0 => Range::new(0, a.high),
+            Self::ShiftRightSigned => Range::new(a.low.min(0), a.high.max(0)),
+            Self::Min => Range::new(a.low.min(b.low), a.high.min(b.high)),
+            Self::Max => Range::new(a.low.max(b.low), a.high.max(b.high)),
+            Self::MinUnsigned if natural => Range::new(a.low.min(b.low), a.high.min(b.high)),
+            Self::MinUnsigned if a.low >= 0 || b.low >= 0 => Range::new(0, if a.low >= 0 { a.high } else { b.high }),
+            Self::Equal => Range::new((a == b && a.len() == 1).into(), (!a.meet(b).is_empty()).into()),
+            Self::Less => Range::new((a.high < b.low).into(), (a.low < b.high).into()),
+            Self::AddOverflows => overflows(a.corners(b, |a, b| a + b)),
+            Self::SubtractOverflows => overflows(a.corners(b, |a, b| a - b)),
+            Self::MultiplyOverflows => overflows(a.corners(b, |a, b| a * b)),
+            _ => Range::FULL,
+        }
+    }
+}
+
+impl Op {
+    pub fn is_leaf(self) -> bool {
+        matches!(self, Op::Const(_) | Op::Variable(..) | Op::Word(_) | Op::Register(..))
+    }
+}
+
+impl Graph {
+    /// The value of `op` on these operands. An index outside a table or a `Pick` takes the last entry.
+    pub fn apply(&self, op: Op, operands: &[i64]) -> i64 {
+        let x = operands.first().copied().unwrap_or_default();
+        match op {
+            Op::Const(value) => value,
+            Op::Variable(..) | Op::Word(_) | Op::Register(..) => unreachable!("a leaf's value comes from the caller"),
+            Op::Offset(by) => x.wrapping_add(by),
+            Op::Sum(factors) => operands.iter().zip(factors).fold(0, |sum, (x, k)| x.wrapping_mul(k).wrapping_add(sum)),
+            Op::Masked { keep, flip } => x & keep ^ flip,
+            Op::Within(range) => range.contains(x).into(),
+            Op::Unary(Unary::CountOnes) => x.count_ones().into(),
+            Op::Unary(Unary::TrailingZeros) => x.trailing_zeros().into(),
+            Op::Binary(binary) => binary.apply(x, operands[1]),
+            Op::Select => operands[if x != 0 { 1 } else { 2 }],
+            Op::Load { table, first } => {
+                let table = self.table(table);
+                table.int((x.wrapping_sub(first) as usize).min(table.len() - 1))
+            }
+            Op::Cell(sheet) => self.sheet(sheet).at(x, operands[1]),
+            Op::Pick => operands[1 + (x as usize).min(operands.len() - 2)],
+            Op::Find(value) => operands.iter().position(|&x| x == value).unwrap_or(0) as i64,
+        }
+    }
+
+    /// A range that holds `op`'s value whenever these hold its operands'.
+    pub fn range_of(&self, op: Op, operands: &[Range]) -> Range {
+        if operands.iter().any(|range| range.is_empty()) {
+            return Range::EMPTY;
+        }
+        let x = operands.first().copied().unwrap_or(Range::FULL);
+        let hull = |ranges: &[Range]| ranges.iter().copied().fold(Range::EMPTY, Range::hull);
+        match op {
+            Op::Const(value) => Range::only(value),
+            Op::Variable(_, range) | Op::Register(_, range) => range,
+            Op::Word(_) => Range::FULL,
+            Op::Offset(by) => Range::exact(x.corners(Range::only(by), |a, b| a + b)).unwrap_or(Range::FULL),
+            Op::Sum(factors) => {
+                let sum = operands.iter().zip(factors).try_fold((0i128, 0i128), |sum, (term, factor)| {
+                    let (low, high) = term.corners(Range::only(factor), |a, b| a * b);
+                    Some((sum.0.checked_add(low)?, sum.1.checked_add(high)?))
+                });
+                sum.and_then(Range::exact).unwrap_or(Range::FULL)
+            }
+            Op::Masked { keep, flip } => match x.bits() & keep | flip {
+                ..0 => Range::FULL,
+                most if flip == 0 && x.low >= 0 => Range::new(0, most.min(x.high)),
+                most => Range::new(flip & !(x.bits() & keep), most),
+            },
+            Op::Within(range) => Range::new(range.covers(x).into(), (!range.meet(x).is_empty()).into()),
+            Op::Unary(Unary::CountOnes) => Range::new((x.low > 0).into(), x.bits().count_ones().into()),
+            Op::Unary(Unary::TrailingZeros) => Range::new(0, 64),
+            Op::Binary(binary) => binary.range(x, operands[1]),
+            Op::Select => match x.single() {
+                Some(0) => operands[2],
+                Some(_) => operands[1],
+                None => hull(&operands[1..]),
+            },
+            Op::Load { table, .. } => self.table(table).range(),
+            Op::Cell(sheet) => self.sheet(sheet).range(x, operands[1]),
+            Op::Pick => hull(&operands[1..]),
+            Op::Find(_) => Range::starting(0, operands.len()),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use rustc_hash::FxHashMap;
+
+use super::graph::Operands;
+use super::{Graph, Node, Op};
+
+/// Builds expressions again with some nodes replaced, simplifying as it goes.
+#[derive(Default)]
+pub struct Rewriter {
+    done: FxHashMap<Node, Node>,
+}
+
+impl Rewriter {
+    pub fn replace(&mut self, old: Node, new: Node) {
+        self.done.insert(old, new);
+    }
+
+    pub fn rewrite(&mut self, graph: &mut Graph, node: Node) -> Node {
+        self.rewrite_with(graph, node, &mut |_, _| None)
+    }
+
+    /// `rule` sees each node before its operands, and may give another to rewrite in its place.
+    pub fn rewrite_with(
+        &mut self,
+        graph: &mut Graph,
+        node: Node,
+        rule: &mut impl FnMut(&mut Graph, Node) -> Option<Node>,
+    ) -> Node {
+        if graph.value(node).is_some() {
+            return node;
+        }
+        if let Some(&new) = self.done.get(&node) {
+            return new;
+        }
+        graph.work += 1;
+        let new = match rule(graph, node).filter(|&other| other != node) {
+            Some(other) => self.rewrite_with(graph, other, rule),
+            None => self.rebuild(graph, node, rule),
+        };
+        self.done.insert(node, new);
+        new
+    }
+
+    fn rebuild(
+        &mut self,
+        graph: &mut Graph,
+        node: Node,
+        rule: &mut impl FnMut(&mut Graph, Node) -> Option<Node>,
+    ) -> Node {
+        let (op, old) = (graph.op(node), Operands::from(graph.operands(node)));
+        // What a known choice passes over is never built.
+        if matches!(op, Op::Select | Op::Pick) {
+            let chooser = self.rewrite_with(graph, old[0], rule);
+            if let Some(value) = graph.value(chooser) {
+                let places: Vec<i64> = (0..old.len() as i64).map(|at| if at == 0 { value } else { at }).collect();
+                return self.rewrite_with(graph, old[graph.apply(op, &places) as usize], rule);
+            }
+        }
+        let new: Operands = old.iter().map(|&operand| self.rewrite_with(graph, operand, rule)).collect();
+        if new == old { node } else { graph.build(op, &new) }
+    }
+}

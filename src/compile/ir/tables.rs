@@ -1,0 +1,182 @@
+//! Look-up tables. Whatever is a function of one node with few values, its *pivot*, is worked out for each of
+//! those values, so that a chain of steps becomes one look-up, a comparison or a constant.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Binary, Column, Graph, Node, Op, Range, Sheet};
+
+/// The most values of a pivot.
+pub const SMALL: u64 = 4096;
+
+/// A pivot with this few values gets a table even for plain arithmetic.
+const TINY: u64 = 64;
+
+/// The price of a look-up, in simple operations.
+const LOOK_UP: u8 = 3;
+
+impl Graph {
+    pub fn table(&self, table: usize) -> &Arc<Column> {
+        &self.tables[table]
+    }
+
+    pub fn sheet(&self, sheet: usize) -> &Sheet {
+        &self.sheets[sheet]
+    }
+
+    pub fn pivot(&self, node: Node) -> Option<Node> {
+        self.entry(node).pivot
+    }
+
+    /// `column[index]`, for a column of integers that is not empty.
+    pub fn load(&mut self, column: &Arc<Column>, index: Node) -> Node {
+        if column.len() as u64 <= SMALL {
+            return self.look_up(index, (0..column.len()).map(|at| column.int(at)).collect());
+        }
+        let table = self.tables.iter().position(|known| Arc::ptr_eq(known, column)).unwrap_or_else(|| {
+            self.tables.push(column.clone());
+            self.tables.len() - 1
+        });
+        self.plain(Op::Load { table, first: 0 }, &[index])
+    }
+
+    /// `values[index]`.
+    pub fn look_up(&mut self, index: Node, values: Arc<[i64]>) -> Node {
+        let table = self.table_of(values);
+        self.plain(Op::Load { table, first: 0 }, &[index])
+    }
+
+    pub fn cell(&mut self, sheet: Sheet, row: Node, column: Node) -> Node {
+        let sheet = self.sheets.iter().position(|known| known.is(&sheet)).unwrap_or_else(|| {
+            self.sheets.push(sheet);
+            self.sheets.len() - 1
+        });
+        self.plain(Op::Cell(sheet), &[row, column])
+    }
+
+    fn table_of(&mut self, values: Arc<[i64]>) -> usize {
+        self.work += values.len() / 16;
+        *self.small_tables.entry(values).or_insert_with_key(|values| {
+            self.tables.push(Column::of_ints(values.to_vec()));
+            self.tables.len() - 1
+        })
+    }
+
+    /// The node that is `values[n]` where `pivot` has its nth value.
+    pub fn function_of(&mut self, pivot: Node, values: Arc<[i64]>) -> Node {
+        let first = self.range(pivot).low;
+        let step = values[values.len().min(2) - 1].wrapping_sub(values[0]);
+        if values.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step) {
+            let scaled = match step {
+                0 => return self.constant(values[0]),
+                1 => pivot,
+                -1 if self.range(pivot) == Range::BOOL && values[0] == 1 => return self.not(pivot),
+                _ => self.intern(Op::Sum([step, 0, 0, 0]), &[pivot]),
+            };
+            let (base, earlier) = self.without_offset(scaled);
+            return match values[0].wrapping_sub(first.wrapping_mul(step)).wrapping_add(earlier) {
+                0 => base,
+                by => self.intern(Op::Offset(by), &[base]),
+            };
+        }
+        let ones = Range::spanning((first..).zip(values.iter()).filter(|(_, value)| **value != 0).map(|(at, _)| at));
+        if ones.iter().all(|at| values[(at - first) as usize] == 1) {
+            return self.intern(Op::Within(ones), &[pivot]);
+        }
+        let table = self.table_of(values.clone());
+        let node = self.intern(Op::Load { table, first }, &[pivot]);
+        if self.pivot(node) == Some(pivot) {
+            self.entry(node).values.get_or_init(|| values);
+        }
+        node
+    }
+
+    /// The value of `node`, which has a pivot, for each value of that pivot.
+    pub fn values(&self, node: Node) -> &Arc<[i64]> {
+        self.entry(node).values.get_or_init(|| {
+            let pivot = self.pivot(node).expect("only a node with a pivot has a list of values");
+            if pivot == node {
+                return self.range(pivot).iter().collect();
+            }
+            let lists: SmallVec<[&[i64]; 4]> = self
+                .operands(node)
+                .iter()
+                .map(|&operand| if self.value(operand).is_some() { &[] } else { &self.values(operand)[..] })
+                .collect();
+            self.apply_to_all(node, &lists, self.range(pivot).len() as usize).into()
+        })
+    }
+
+    /// The value of `node` for each of `count` settings of some nodes, or nothing if it reads others too.
+    pub fn evaluate(&self, node: Node, given: &[(Node, &[i64])], count: usize) -> Option<Vec<i64>> {
+        fn visit(
+            graph: &Graph,
+            node: Node,
+            done: &mut rustc_hash::FxHashMap<Node, Vec<i64>>,
+            count: usize,
+        ) -> Option<()> {
+            if done.contains_key(&node) {
+                return Some(());
+            }
+            let values = match graph.op(node) {
+                Op::Const(_) => vec![],
+                op if op.is_leaf() => return None,
+                _ => {
+                    graph.operands(node).iter().try_for_each(|&operand| visit(graph, operand, done, count))?;
+                    let lists: Vec<&[i64]> = graph.operands(node).iter().map(|operand| &done[operand][..]).collect();
+                    graph.apply_to_all(node, &lists, count)
+                }
+            };
+            done.insert(node, values);
+            Some(())
+        }
+        if let Some(value) = self.value(node) {
+            return Some(vec![value; count]);
+        }
+        let mut done = given.iter().map(|&(node, values)| (node, values.to_vec())).collect();
+        visit(self, node, &mut done, count)?;
+        done.remove(&node)
+    }
+
+    /// Applies `node`'s operation `count` times. A constant operand's list is empty.
+    fn apply_to_all(&self, node: Node, lists: &[&[i64]], count: usize) -> Vec<i64> {
+        let op = self.op(node);
+        let mut operands: Vec<i64> = self.operands(node).iter().map(|&x| self.value(x).unwrap_or(0)).collect();
+        (0..count)
+            .map(|at| {
+                for (operand, list) in operands.iter_mut().zip(lists) {
+                    *operand = list.get(at).copied().unwrap_or(*operand);
+                }
+                self.apply(op, &operands)
+            })
+            .collect()
+    }
+
+    pub(super) fn shared_pivot(&self, operands: &[Node]) -> Option<Node> {
+        let mut pivots = operands.iter().filter(|&&x| self.value(x).is_none()).map(|&x| self.pivot(x));
+        let first = pivots.next()??;
+        pivots.all(|pivot| pivot == Some(first)).then_some(first)
+    }
+
+    pub(super) fn price(&self, op: Op) -> u8 {
+        match op {
+            Op::Load { .. } | Op::Cell(_) | Op::Pick => LOOK_UP,
+            Op::Binary(Binary::Divide | Binary::Remainder) => 2,
+            _ => 1,
+        }
+    }
+
+    /// `node`, or a look-up that is quicker.
+    pub(super) fn tabulated(&mut self, node: Node) -> Node {
+        let Some(pivot) = self.pivot(node).filter(|&pivot| pivot != node) else { return node };
+        let looks_up = |node| self.price(self.op(node)) == LOOK_UP && self.pivot(node) != Some(node);
+        let dear = self.entry(node).distance >= LOOK_UP && self.range(pivot).len() <= TINY;
+        if !(dear || looks_up(node) || self.operands(node).iter().any(|&operand| looks_up(operand))) {
+            return node;
+        }
+        let values = self.values(node).clone();
+        self.work += values.len() / 16;
+        self.function_of(pivot, values)
+    }
+}

@@ -1,0 +1,107 @@
+//! Cranelift's side: compiling a function, keeping its memory, and reusing it for later cases.
+#![allow(unsafe_code)]
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::Kernel;
+use super::control::{Plan, translate};
+use crate::compile::encoding::Layout;
+use crate::compile::ir::{Graph, Statement};
+
+/// How many functions are kept for later cases.
+const KEPT: usize = 64;
+
+/// The first few kernels have their constants written into the code. After that there are evidently many cases, so
+/// constants become data, and cases that differ only in them share one function.
+const TAILORED: usize = 4;
+
+pub struct MachineCode {
+    entry: usize,
+    /// Whether it writes successors.
+    pub emits: bool,
+    module: Mutex<Option<JITModule>>,
+}
+
+impl MachineCode {
+    pub fn entry(&self) -> *const u8 {
+        self.entry as *const u8
+    }
+}
+
+impl Drop for MachineCode {
+    fn drop(&mut self) {
+        if let Ok(module) = self.module.get_mut()
+            && let Some(module) = module.take()
+        {
+            // SAFETY: the function is only ever called through a borrow of `self`, so no call is running or can start.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Backend {
+    kernels: usize,
+    /// Most recently used last.
+    shared: Vec<(Function, Arc<MachineCode>)>,
+}
+
+fn host() -> Option<&'static OwnedTargetIsa> {
+    static HOST: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
+    HOST.get_or_init(|| {
+        let mut flags = settings::builder();
+        flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
+        flags.set("enable_probestack", "true").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
+        flags.set("unwind_info", "false").ok()?;
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        (isa.pointer_bits() == 64).then_some(isa)
+    })
+    .as_ref()
+}
+
+impl Backend {
+    /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing where this host can't run generated code.
+    pub fn kernel(
+        &mut self,
+        graph: &Graph,
+        layout: &Layout,
+        statements: &[Statement],
+        words: usize,
+        weighted: bool,
+    ) -> Option<Kernel> {
+        let isa = host()?;
+        self.kernels += 1;
+        let plan = Plan { graph, layout, statements, words, weighted, constants_as_data: self.kernels > TAILORED };
+        let (function, data) = translate(&plan, isa.as_ref());
+        let code = match self.shared.iter().rposition(|(known, _)| known.stencil == function.stencil) {
+            Some(at) => self.shared.remove(at).1,
+            None => Arc::new(compile(function.clone(), plan.emits() > 0, isa)?),
+        };
+        if self.shared.len() == KEPT {
+            self.shared.remove(0);
+        }
+        self.shared.push((function, code.clone()));
+        Some(Kernel { code, words: (layout.words(), words), weighted, constants: data.constants, _tables: data.tables })
+    }
+}
+
+fn compile(function: Function, emits: bool, isa: &OwnedTargetIsa) -> Option<MachineCode> {
+    let module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
+    let mut code = MachineCode { entry: 0, emits, module: Mutex::new(Some(module)) };
+    let module = code.module.get_mut().ok()?.as_mut()?;
+    let id = module.declare_anonymous_function(&function.signature).ok()?;
+    let defined = module.define_function(id, &mut Context::for_function(function));
+    debug_assert!(defined.is_ok(), "{defined:?}");
+    defined.ok()?;
+    module.finalize_definitions().ok()?;
+    code.entry = module.get_finalized_function(id) as usize;
+    Some(code)
+}

@@ -1,0 +1,13 @@
+//! Statements to machine code, through Cranelift. One call expands a batch of packed states.
+
+mod arithmetic;
+mod control;
+mod expression;
+mod kernel;
+mod lower;
+mod machine_code;
+mod pack;
+
+pub use kernel::Kernel;
+pub use lower::{lower, lower_nodes};
+pub use machine_code::Backend;

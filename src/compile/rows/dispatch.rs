@@ -1,0 +1,175 @@
+//! Plain rows as lowered statements.
+//!
+//! Where there are many rows and few apply to any state, each stretch of the state's bits indexes a mask of the rows
+//! that it allows. A loop then visits the rows that all stretches allow, and reads what each does from tables.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Row, Rows, Source};
+use crate::compile::encoding::{Layout, Variable};
+use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statement, Unary, Write};
+
+/// The most bits that index one table of masks, unless one slot is wider.
+const STRETCH: usize = 9;
+
+/// The most runs of bits that a row may copy into one word.
+const COPIES: usize = 3;
+
+/// One row's effect on one word: `old & kept ^ flipped`, joined with rotated bits of the old words.
+#[derive(Clone, Default)]
+struct Effect {
+    cleared: i64,
+    flipped: i64,
+    /// The bits, by the word that they come from and how far they move up.
+    copied: BTreeMap<(usize, u32), i64>,
+}
+
+/// About how many operations dispatch takes for a state. A loop's end is hard to foresee, and counts as many.
+pub fn dispatch_cost(rows: &Rows) -> usize {
+    match stretches(rows).len() {
+        0 => usize::MAX,
+        stretches => rows.rows.len().div_ceil(64) * (2 * stretches + 25),
+    }
+}
+
+/// Nothing if some row does more than set, flip and copy bits.
+pub fn dispatch(graph: &mut Graph, words: usize, rows: &Rows) -> Option<Vec<Statement>> {
+    let effects: Vec<Vec<Effect>> = rows.rows.iter().map(|row| effects(rows, row, words)).collect::<Option<_>>()?;
+    let groups = rows.rows.chunks(64).zip(effects.chunks(64));
+    let stretches = stretches(rows);
+    let visit = |(group, effects): (&[Row], &[Vec<Effect>])| {
+        let mut initial = graph.constant(Range::of_bits(group.len()).bits());
+        for stretch in &stretches {
+            let allowed = allowed(graph, rows, stretch, group);
+            initial = graph.and(initial, allowed);
+        }
+        let register = graph.register(Range::FULL);
+        let (less, done) = (graph.offset(register, -1), graph.is(register, 0));
+        let next = graph.and(register, less);
+        let row = graph.build(Op::Unary(Unary::TrailingZeros), &[register]);
+        let writes = (0..words).map(|word| Write::to(word, new_word(graph, row, word, effects))).collect();
+        let cost = graph.look_up(row, group.iter().map(|row| row.cost as i64).collect());
+        let emit = Statement::Emit(Emit::new(writes, cost));
+        Statement::Loop(vec![Carried { register, initial, next }], vec![Statement::Exit(done), emit])
+    };
+    Some(groups.map(visit).collect())
+}
+
+fn effects(rows: &Rows, row: &Row, words: usize) -> Option<Vec<Effect>> {
+    let mut effects = vec![Effect::default(); words];
+    for (&slot, source) in &row.writes {
+        let target = &rows.slots[slot];
+        let (cleared, flipped) = match source {
+            Source::Constant(code) => (-1, *code as i64),
+            Source::Table(from, _) if *from == slot && target.width == 1 => (0, 1),
+            Source::Table(..) => return None,
+            Source::Copy(from) => {
+                for (from, to) in rows.slots[*from].copy_to(target) {
+                    let distance = to.shift.wrapping_sub(from.shift) % 64;
+                    *effects[to.word].copied.entry((from.word, distance)).or_default() |= from.mask();
+                }
+                (-1, 0)
+            }
+        };
+        for piece in target.pieces() {
+            effects[piece.word].cleared |= piece.place(cleared);
+            effects[piece.word].flipped |= piece.place(flipped);
+        }
+    }
+    effects.iter().all(|effect| effect.copied.len() <= COPIES).then_some(effects)
+}
+
+/// The tested slots, in runs that are each narrow enough to index a table.
+fn stretches(rows: &Rows) -> Vec<Vec<usize>> {
+    let tested: BTreeSet<usize> = rows.rows.iter().flat_map(|row| row.tests.keys().copied()).collect();
+    let mut stretches: Vec<Vec<usize>> = vec![];
+    for slot in tested {
+        let end = rows.slots[slot].offset + rows.slots[slot].width;
+        match stretches.last_mut() {
+            Some(stretch) if end - rows.slots[stretch[0]].offset <= STRETCH => stretch.push(slot),
+            _ => stretches.push(vec![slot]),
+        }
+    }
+    stretches
+}
+
+/// The mask of the rows of `group` that the state's bits in one stretch allow.
+fn allowed(graph: &mut Graph, rows: &Rows, stretch: &[usize], group: &[Row]) -> Node {
+    let (first, last) = (rows.slots[stretch[0]], rows.slots[stretch[stretch.len() - 1]]);
+    let bits = Variable::of_bits(first.offset, last.offset + last.width - first.offset);
+    let mut masks = vec![-1i64; 1 << bits.width];
+    for &slot in stretch {
+        let variable = rows.slots[slot];
+        let mut refused = vec![0i64; 1 << variable.width];
+        for (number, allowed) in
+            group.iter().enumerate().filter_map(|(number, row)| Some((number, row.tests.get(&slot)?)))
+        {
+            refused.iter_mut().zip(allowed.iter()).for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
+        }
+        for (index, mask) in masks.iter_mut().enumerate() {
+            *mask &= !refused[index >> (variable.offset - first.offset) & (refused.len() - 1)];
+        }
+    }
+    let index = read(graph, &bits);
+    graph.look_up(index, masks.into())
+}
+
+fn read(graph: &mut Graph, bits: &Variable) -> Node {
+    let pieces = bits.pieces().map(|piece| {
+        let word = graph.intern(Op::Word(piece.word), &[]);
+        let shifted = graph.binary_with(Binary::ShiftRight, word, piece.shift.into());
+        (graph.masked(shifted, Range::of_bits(piece.width as usize).bits(), 0), 1 << piece.skipped)
+    });
+    let pieces: Vec<_> = pieces.collect();
+    graph.linear(&pieces, 0)
+}
+
+fn new_word(graph: &mut Graph, row: Node, word: usize, effects: &[Vec<Effect>]) -> Node {
+    let column = |graph: &mut Graph, entry: &dyn Fn(&Effect) -> i64| {
+        graph.look_up(row, effects.iter().map(|effects| entry(&effects[word])).collect())
+    };
+    let (kept, flipped) = (column(graph, &|effect| !effect.cleared), column(graph, &|effect| effect.flipped));
+    let old = graph.intern(Op::Word(word), &[]);
+    let kept = graph.and(old, kept);
+    let mut new = graph.xor(kept, flipped);
+    for source in 0..effects[0].len() {
+        let runs = |effect: &Effect| {
+            effect.copied.range((source, 0)..(source + 1, 0)).map(|(key, &bits)| (key.1, bits)).collect::<Vec<_>>()
+        };
+        for run in 0..effects.iter().map(|effects| runs(&effects[word]).len()).max().unwrap_or(0) {
+            let distance = column(graph, &|effect| runs(effect).get(run).map_or(0, |run| run.0.into()));
+            let mask = column(graph, &|effect| runs(effect).get(run).map_or(0, |run| run.1));
+            let old = graph.intern(Op::Word(source), &[]);
+            let bits = graph.and(old, mask);
+            let moved = graph.binary(Binary::RotateLeft, bits, distance);
+            new = graph.or(new, moved);
+        }
+    }
+    new
+}
+
+/// A scope for each row, not yet lowered, over the layout that has a variable for each slot.
+pub fn unrolled(graph: &mut Graph, rows: &Rows) -> (Layout, Vec<Statement>) {
+    let bits = rows.slots.last().map_or(0, |slot| slot.offset + slot.width);
+    let variable = |graph: &mut Graph, slot: usize| graph.variable(slot, rows.slots[slot].range());
+    let scope = |row: &Row| {
+        let mut condition = Node::TRUE;
+        for (&slot, allowed) in &row.tests {
+            let slot = variable(graph, slot);
+            let test = graph.look_up(slot, allowed.iter().map(|&allowed| allowed.into()).collect());
+            condition = graph.and(condition, test);
+        }
+        let write = |(&slot, source): (&usize, &Source)| match source {
+            Source::Constant(code) => Write::to(slot, graph.constant(*code as i64)),
+            Source::Copy(from) => Write::to(slot, variable(graph, *from)),
+            Source::Table(from, codes) => {
+                let from = variable(graph, *from);
+                Write::to(slot, graph.look_up(from, bytemuck::cast_slice(codes).into()))
+            }
+        };
+        let writes = row.writes.iter().map(write).collect();
+        let emit = Emit::new(writes, graph.constant(row.cost as i64));
+        Statement::Scope(vec![Statement::Guard(condition), Statement::Emit(emit)])
+    };
+    (Layout { variables: rows.slots.clone(), bits }, rows.rows.iter().map(scope).collect())
+}

@@ -1,0 +1,76 @@
+//! What holds in every reachable state, by induction over the rows, and which rows can be undone.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Row, Rows, Source};
+use crate::compile::ir::SMALL;
+
+impl Rows {
+    /// The slots that lie in these bits of the state.
+    pub fn slots_in(&self, bits: Range<usize>) -> Range<usize> {
+        let before = |bit| self.slots.partition_point(|slot| slot.offset < bit);
+        before(bits.start)..before(bits.end)
+    }
+
+    /// Whether every row only exchanges the codes in these slots.
+    pub fn only_exchange(&self, slots: Range<usize>) -> bool {
+        self.rows.iter().all(|row| {
+            let held = |slot| row.pinned(slot).map_or(Err(slot), Ok);
+            let mut before: Vec<_> = row.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
+            let after = row.writes.range(slots.clone()).map(|(_, source)| match *source {
+                Source::Constant(code) => Some(Ok(code)),
+                Source::Copy(slot) => Some(held(slot)),
+                Source::Table(..) => None,
+            });
+            let mut after: Vec<_> = after.collect();
+            before.sort_unstable();
+            after.sort_unstable();
+            before == after
+        })
+    }
+
+    /// Whether each row's inverse is a row too.
+    pub fn are_reversible(&self) -> bool {
+        let rows: FxHashSet<_> = self.rows.iter().map(|row| (&row.tests, &row.writes)).collect();
+        let is_row = |row: Row| rows.contains(&(&row.tests, &row.writes));
+        self.rows.iter().all(|row| self.inverse(row).is_some_and(is_row))
+    }
+
+    /// The row that leads from a state to another exactly when `row` leads from that other to it.
+    pub fn inverse(&self, row: &Row) -> Option<Row> {
+        let kept = row.tests.iter().filter(|(slot, _)| !row.writes.contains_key(slot));
+        let tests = kept.map(|(&slot, allowed)| (slot, allowed.clone())).collect();
+        let mut inverse = Row { tests, writes: Default::default(), ..*row };
+        let mut recovered = FxHashSet::default();
+        for (&slot, source) in &row.writes {
+            let values = Some(self.slots[slot].values).filter(|&values| values <= SMALL)? as usize;
+            let (from, new): (usize, &dyn Fn(usize) -> usize) = match source {
+                Source::Constant(code) => {
+                    inverse.test(slot, (0..values as u64).map(|other| other == *code).collect());
+                    continue;
+                }
+                Source::Copy(from) => (*from, &|code| code),
+                Source::Table(from, codes) => (*from, &|code| codes[code] as usize),
+            };
+            // A code that ends up in two slots would tie them together, which no test can say.
+            if !row.writes.contains_key(&from) || !recovered.insert(from) || self.slots[from].values > SMALL {
+                return None;
+            }
+            let mut old = vec![None; values];
+            for code in (0..self.slots[from].values as usize).filter(|&code| row.allows(from, code)) {
+                if old.get_mut(new(code))?.replace(code as u64).is_some() {
+                    return None;
+                }
+            }
+            inverse.test(slot, old.iter().map(Option::is_some).collect::<Arc<[bool]>>());
+            inverse.write_table(from, slot, &old.iter().map(|code| code.unwrap_or(0)).collect::<Vec<_>>());
+        }
+        for &slot in row.writes.keys().filter(|slot| !recovered.contains(slot)) {
+            inverse.write(slot, Source::Constant(row.pinned(slot)?));
+        }
+        Some(inverse)
+    }
+}

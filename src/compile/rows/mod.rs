@@ -1,0 +1,11 @@
+//! The successor table as data. A *plain row* allows some values for each slot that it tests, and gives each slot that
+//! it writes a constant, a copy or a look-up. Not every puzzle has plain rows; the analyses read those that do.
+
+mod dispatch;
+mod laws;
+mod row;
+mod split;
+
+pub use dispatch::{dispatch, dispatch_cost, unrolled};
+pub use row::{Row, Rows, Source};
+pub use split::split;

@@ -1,0 +1,215 @@
+//! The built-in functions that have code of their own. Any other is run for each value that its arguments can have.
+
+use std::rc::Rc;
+
+use super::sequence::list;
+use super::symbol::{Form, Sequence, Slots, Symbol};
+use super::{Specialiser, Step, Stop, unsupported};
+use crate::builtins::{Builtin, Call};
+use crate::check::tree::{Expr, ExprKind, Operator};
+use crate::compile::ir::{Binary, Column, Node, Op, Range};
+use crate::value::{Axis, Items, Type, Value};
+
+impl Specialiser<'_> {
+    pub(super) fn builtin(&mut self, builtin: &Builtin, arguments: &[Symbol], call: &Expr) -> Step<Symbol> {
+        let ExprKind::Builtin(_, exprs) = &call.kind else { unreachable!() };
+        let types: Vec<&Type> = exprs.iter().map(|argument| &argument.ty).collect();
+        let stand_in;
+        let mut arguments = arguments;
+        if let ("cells" | "size", [Symbol::Sequence(grid)]) = (builtin.name, arguments) {
+            // Only the shape matters, and that is a constant.
+            let axes = grid.axes.as_ref().expect("a grid has axes").to_vec();
+            stand_in = [Symbol::Const(Value::grid(axes, Items::repeated(&Value::Int(0), grid.capacity())))];
+            arguments = &stand_in;
+        }
+        // Looking a whole value up beats taking it apart.
+        let is_listed = |argument: &Symbol| matches!(argument, Symbol::Const(_) | Symbol::Choice(..));
+        let whole = arguments.iter().all(is_listed) && (builtin.name != "len" || arguments[0].constant().is_some());
+        let run = |this: &mut Self| {
+            this.apply(arguments, |this, arguments| {
+                (builtin.run)(&Call { arguments, types: &types, budget: this.budget })
+            })
+        };
+        if whole {
+            match self.remembered(call, arguments, run) {
+                Err(Stop::Unsupported(_)) => {}
+                outcome => return outcome,
+            }
+        }
+        match self.translate_builtin(builtin.name, arguments, &types)? {
+            Some(result) => Ok(result),
+            None => run(self),
+        }
+    }
+
+    fn translate_builtin(&mut self, name: &str, arguments: &[Symbol], types: &[&Type]) -> Step<Option<Symbol>> {
+        let node = match (name, arguments) {
+            ("len", [collection]) => self.len(collection)?,
+            ("index" | "ord", [scalar]) => self.node(scalar),
+            ("abs", [number]) => {
+                let number = self.node(number);
+                let negated = self.arithmetic(Operator::Subtract, Node::ZERO, number)?;
+                let larger = self.graph.binary(Binary::Max, number, negated);
+                self.facts.confine(self.graph, larger, Range::NATURAL);
+                larger
+            }
+            ("sign", [number]) => {
+                let number = self.node(number);
+                let at_most_one = self.graph.binary(Binary::Min, number, Node::ONE);
+                self.graph.binary_with(Binary::Max, at_most_one, -1)
+            }
+            ("gcd", [a, b]) if self.enumerate(arguments, 256).is_none() => self.gcd(a, b)?,
+            ("lcm", [a, b]) if self.enumerate(arguments, 256).is_none() => {
+                let (divisor, a, b) = (self.gcd(a, b)?, self.node(a), self.node(b));
+                let part = self.graph.binary(Binary::Divide, a, divisor);
+                let product = self.arithmetic(Operator::Multiply, part, b)?;
+                let product = self.word(product);
+                return self.translate_builtin("abs", &[product], types);
+            }
+            ("min" | "max", [a, b]) => return self.extreme(name == "min", a, b).map(Some),
+            _ => return self.collection_builtin(name, arguments, types),
+        };
+        Ok(Some(self.word(node)))
+    }
+
+    fn collection_builtin(&mut self, name: &str, arguments: &[Symbol], types: &[&Type]) -> Step<Option<Symbol>> {
+        let collection = &arguments[0];
+        Ok(Some(match (name, &arguments[1..]) {
+            ("last", []) => {
+                let len = self.len(collection)?;
+                let (empty, last) = (self.graph.is(len, 0), self.graph.offset(len, -1));
+                self.fail_if(empty)?;
+                self.item(collection, last)?
+            }
+            ("set", []) if collection.form() == Form::Set => collection.clone(),
+            ("set", []) => {
+                let items = self.guarded_items(collection)?;
+                self.set_of(items)?
+            }
+            ("sorted", []) => {
+                let (len, items) = (self.len(collection)?, self.guarded_items(collection)?);
+                list(len, self.sorted(items)?.into_iter().map(|item| item.1).collect()).into()
+            }
+            ("reversed", []) => {
+                let len = self.len(collection)?;
+                self.rearranged(collection, len, |this, place| this.graph.linear(&[(len, 1), (place, -1)], -1))?
+            }
+            ("rotated", [by]) => {
+                let (len, by) = (self.len(collection)?, self.node(by));
+                let by = self.graph.binary(Binary::Remainder, by, len);
+                self.rearranged(collection, len, |this, place| {
+                    let position = this.graph.add(place, by);
+                    this.graph.binary(Binary::Remainder, position, len)
+                })?
+            }
+            ("indices", []) => {
+                let (first, len) = (self.first_index(collection), self.len(collection)?);
+                let end = self.graph.add(first, len);
+                self.range_between(first, end)
+            }
+            ("find" | "locate", [wanted]) if collection.constant().is_none() => {
+                let is_member = types[0].item() != Some(types[1]);
+                self.find(name == "locate", collection, wanted, is_member)?
+            }
+            ("digits", []) => self.digits(collection)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    pub(super) fn extreme(&mut self, least: bool, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        if a.form() == Form::Scalar {
+            let (a, b) = (self.node(a), self.node(b));
+            let extreme = self.graph.binary(if least { Binary::Min } else { Binary::Max }, a, b);
+            return Ok(self.word(extreme));
+        }
+        let better = if least { self.less(b, a)? } else { self.less(a, b)? };
+        self.select(better, b.clone(), a.clone())
+    }
+
+    fn find(&mut self, only: bool, collection: &Symbol, wanted: &Symbol, is_member: bool) -> Step<Symbol> {
+        let sequence = self.sequence(collection)?;
+        let Some(first) = self.graph.value(sequence.first) else {
+            return unsupported("an array whose first index depends on the state");
+        };
+        let place = |position: usize| {
+            sequence.axes.as_ref().map_or(Value::Int(first + position as i64), |axes| Axis::cell_at(axes, position))
+        };
+        let places = Column::of_values((0..sequence.capacity()).map(place));
+        if only
+            && !is_member
+            && let Some(position) = self.only_place(&sequence, wanted)?
+        {
+            return self.choose(position, &places);
+        }
+        let mut matches = vec![];
+        for (present, item) in self.guarded_items(&Symbol::Sequence(sequence))? {
+            let holds = if is_member { self.contains(wanted, &item)? } else { self.equal(&item, wanted)? };
+            matches.push(self.graph.and(present, holds));
+        }
+        if !only {
+            return self.set_of(matches.into_iter().zip(places.iter().map(Symbol::Const)).collect());
+        }
+        let count = self.graph.linear(&matches.iter().map(|&node| (node, 1)).collect::<Vec<_>>(), 0);
+        let is_one = self.graph.is(count, 1);
+        self.fail_unless(is_one)?;
+        let position = self.graph.linear(&matches.into_iter().zip(0..).collect::<Vec<_>>(), 0);
+        let position = self.graph.clamp(position, places.len());
+        self.choose(position, &places)
+    }
+
+    /// Where a constant is in a field as the move found it, if every start has it once and moves only exchange values.
+    fn only_place(&mut self, sequence: &Rc<Sequence>, wanted: &Symbol) -> Step<Option<Node>> {
+        let is_it =
+            |&field: &usize| matches!(&self.initial[field], Symbol::Sequence(initial) if Rc::ptr_eq(initial, sequence));
+        let (Some(field), Some(value)) = (self.exchanged.iter().copied().find(is_it), wanted.constant()) else {
+            return Ok(None);
+        };
+        let Slots::Each(items) = &sequence.slots else { return Ok(None) };
+        let (codec, first) = self.encoding.field(field);
+        let codec = codec.item().expect("an exchanged field is an array");
+        let occurs = self.starts[0][field].iter().filter(|item| item == value).count();
+        let Some(code) =
+            self.certain_code(codec, wanted)?.and_then(|code| self.graph.value(code)).filter(|_| occurs == 1)
+        else {
+            return Ok(None);
+        };
+        self.relied_on.push(field);
+        let variables: Vec<Node> = (first..first + items.len()).map(|number| self.variable(number)).collect();
+        Ok(Some(self.graph.build(Op::Find(code), &variables)))
+    }
+
+    fn digits(&mut self, number: &Symbol) -> Step<Symbol> {
+        let number = self.node(number);
+        let negative = self.graph.less(number, Node::ZERO);
+        self.fail_if(negative)?;
+        let most = self.range(number).high.max(1).ilog10();
+        let digit = |power: u32| {
+            let unit = 10i64.pow(power);
+            let present = self.graph.within(number, Range::new(if power == 0 { i64::MIN } else { unit }, i64::MAX));
+            let above = self.graph.binary_with(Binary::Divide, number, unit);
+            let digit = self.graph.binary_with(Binary::Remainder, above, 10);
+            (self.known(present), self.word(digit))
+        };
+        let digits = (0..=most).rev().map(digit).collect();
+        Ok(self.filtered(digits))
+    }
+
+    /// Euclid's algorithm. Remainders take the divisor's sign, so the result may be negative until the end.
+    fn gcd(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
+        let divisor = self.scoped(|this| {
+            let (x, y) = (this.temporary(a.clone()), this.temporary(b.clone()));
+            this.repeat(&mut |this| {
+                let (a, b) = (this.slot_node(x), this.slot_node(y));
+                let unfinished = this.graph.is_not(b, 0);
+                this.leave_unless(unfinished, false)?;
+                let remainder = this.graph.binary(Binary::Remainder, a, b);
+                *this.slot(x) = this.word(b);
+                *this.slot(y) = this.word(remainder);
+                Ok(())
+            })?;
+            Ok(this.slot(x).clone())
+        })?;
+        let divisor = self.translate_builtin("abs", &[divisor], &[])?.expect("`abs` has code of its own");
+        Ok(self.node(&divisor))
+    }
+}

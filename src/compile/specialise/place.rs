@@ -1,0 +1,229 @@
+//! Stores into locals, fields and their parts.
+
+use std::rc::Rc;
+
+use super::symbol::{Form, Sequence, Slots, Symbol};
+use super::{Slot, Specialiser, Step, unsupported};
+use crate::check::tree::{Access, Clause, Expr, Place, Root};
+use crate::compile::ir::{Column, Node, SMALL};
+use crate::eval::Domain;
+use crate::value::{Axis, Value, interchangeable};
+
+/// An `Access` whose expressions have been specialised.
+enum Key {
+    Index(Symbol),
+    Part(usize),
+    Slice(Node, Node),
+}
+
+impl<'a> Specialiser<'a> {
+    pub(super) fn assign(&mut self, pairs: &'a [(Place, Expr)]) -> Step<()> {
+        let keys: Vec<Vec<Key>> = pairs.iter().map(|(place, _)| self.keys(place)).collect::<Step<_>>()?;
+        let values: Vec<Symbol> = pairs.iter().map(|(_, value)| self.expr(value)).collect::<Step<_>>()?;
+        pairs.iter().zip(keys).zip(values).try_for_each(|(((place, _), keys), value)| self.store(place, &keys, value))
+    }
+
+    pub(super) fn cycle(&mut self, clauses: &'a [Clause], place: &'a Place) -> Step<()> {
+        let places = self.collect(clauses, |this| this.keys(place))?;
+        // Each place that is there takes the value of the last one before it that is there, going round.
+        let mut values = vec![];
+        for (present, keys) in &places {
+            values.push(self.branch(*present, |this| this.load(place, keys), |_| Ok(Symbol::blank(&place.ty)))?);
+        }
+        let Some(mut carried) = values.first().cloned() else { return Ok(()) };
+        for ((present, _), value) in places.iter().zip(&values) {
+            carried = self.select(*present, value.clone(), carried)?;
+        }
+        for ((present, keys), value) in places.iter().zip(values) {
+            self.when(*present, |this| this.store(place, keys, carried.clone()))?;
+            carried = self.select(*present, value, carried)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn push(&mut self, list: &'a Place, item: &'a Expr) -> Step<()> {
+        let (keys, item) = (self.keys(list)?, self.expr(item)?);
+        let old = self.load(list, &keys)?;
+        let (old, mut most) = (self.sequence(&old)?, usize::MAX);
+        if let Some((Domain::List { most: limit, .. }, false)) = self.domain_at(list, &keys) {
+            most = *limit;
+            let most = self.graph.constant(most as i64);
+            let has_room = self.graph.less(old.len, most);
+            self.guard(has_room)?;
+        }
+        let new = self.appended(&old, item, most)?;
+        self.store(list, &keys, new.into())
+    }
+
+    pub(super) fn pop(&mut self, list: &'a Place) -> Step<Symbol> {
+        let keys = self.keys(list)?;
+        let old = self.load(list, &keys)?;
+        let old = self.sequence(&old)?;
+        let is_empty = self.graph.is(old.len, 0);
+        self.fail_if(is_empty)?;
+        let new = self.shortened(&old);
+        let last = self.read(&old, new.len)?;
+        self.store(list, &keys, new.into())?;
+        Ok(last)
+    }
+
+    fn keys(&mut self, place: &'a Place) -> Step<Vec<Key>> {
+        if matches!(place.root, Root::Field(field) if self.opaque.contains(&field)) {
+            return unsupported(super::OPAQUE);
+        }
+        let key = |access: &'a Access| {
+            Ok(match access {
+                Access::Index(index) => Key::Index(self.expr(index)?),
+                Access::Part(part) => Key::Part(*part),
+                Access::Slice(start, end) => Key::Slice(self.scalar(start)?, self.scalar(end)?),
+            })
+        };
+        place.path.iter().map(key).collect()
+    }
+
+    fn load(&mut self, place: &Place, keys: &[Key]) -> Step<Symbol> {
+        let whole = self.slot(place.root.into()).clone();
+        keys.iter().try_fold(whole, |outer, key| self.part(&outer, key))
+    }
+
+    fn part(&mut self, whole: &Symbol, key: &Key) -> Step<Symbol> {
+        match key {
+            Key::Index(index) => self.index(whole, index),
+            Key::Part(part) => Ok(self.parts(whole)?.swap_remove(*part)),
+            Key::Slice(start, end) => self.slice(whole, *start, *end),
+        }
+    }
+
+    /// The domain that names the indices of a field's part, and whether the part is only a slice of what it describes.
+    fn domain_at(&self, place: &Place, keys: &[Key]) -> Option<(&'a Domain, bool)> {
+        let Root::Field(field) = place.root else { return None };
+        Some(keys.iter().fold((&self.domains[field], false), |(domain, _), key| match key {
+            Key::Index(_) => (domain.inner(0), false),
+            Key::Part(part) => (domain.inner(*part), false),
+            Key::Slice(..) => (domain, true),
+        }))
+    }
+
+    fn store(&mut self, place: &Place, keys: &[Key], mut value: Symbol) -> Step<()> {
+        if let (Root::Field(field), Some((domain, is_slice))) = (place.root, self.domain_at(place, keys)) {
+            let keeps_shape = self.program.fields[field].domain.is_none();
+            value = if is_slice {
+                self.conform_items(domain, &value, keeps_shape)?.into()
+            } else {
+                self.conform(domain, value, keeps_shape)?
+            };
+        }
+        let whole = self.slot(place.root.into()).clone();
+        *self.slot(place.root.into()) = self.replaced(&whole, keys, value)?;
+        if let Root::Field(field) = place.root {
+            self.note_store(field);
+        }
+        Ok(())
+    }
+
+    /// `whole`, with `value` in the part that `keys` lead to.
+    fn replaced(&mut self, whole: &Symbol, keys: &[Key], mut value: Symbol) -> Step<Symbol> {
+        let [key, rest @ ..] = keys else { return Ok(value) };
+        if whole.form() == Form::Map {
+            return unsupported("a map that a move changes");
+        }
+        if !rest.is_empty() {
+            let part = self.part(whole, key)?;
+            value = self.replaced(&part, rest, value)?;
+        }
+        match key {
+            Key::Part(part) => {
+                let mut parts = self.parts(whole)?;
+                parts[*part] = value;
+                Ok(Symbol::tuple(parts))
+            }
+            Key::Index(index) => {
+                let (position, whole) = (self.position_of_index(whole, index)?, self.sequence(whole)?);
+                Ok(self.write(&whole, position, value)?.into())
+            }
+            Key::Slice(start, end) => self.with_slice(whole, *start, *end, &value),
+        }
+    }
+
+    fn with_slice(&mut self, whole: &Symbol, start: Node, end: Node, items: &Symbol) -> Step<Symbol> {
+        let ((skipped, len), items) = (self.slice_bounds(whole, start, end)?, self.sequence(items)?);
+        let keeps_len = self.graph.equal(len, items.len);
+        self.fail_unless(keeps_len)?;
+        let whole = self.sequence(whole)?;
+        let mut slots = self.slots_of(&whole)?;
+        for (position, slot) in (0..).zip(&mut slots).filter(|_| items.capacity() > 0) {
+            let place = self.graph.linear(&[(skipped, -1)], position);
+            let inside = self.contains(&Symbol::Range(Node::ZERO, len), &Symbol::Word(place))?;
+            if inside != Node::FALSE {
+                let item = self.read(&items, place)?;
+                *slot = self.select(inside, item, slot.clone())?;
+            }
+        }
+        Ok(Sequence { slots: Slots::Each(slots.into()), stores: vec![], ..Rc::unwrap_or_clone(whole) }.into())
+    }
+
+    /// Gives a value that goes into a field the field's own indices. The move fails if it must keep a shape and does not.
+    fn conform(&mut self, domain: &Domain, value: Symbol, keeps_shape: bool) -> Step<Symbol> {
+        let reindexed = |this: &Self, mut value: Value| {
+            domain.reindex(&mut value, this.budget).map_or_else(|_| unsupported("a value too large"), |()| Ok(value))
+        };
+        match (value.form(), &value) {
+            (Form::Scalar, _) => Ok(value),
+            (Form::Set, Symbol::Const(constant)) => reindexed(self, constant.clone()).map(Symbol::Const),
+            (_, Symbol::Const(constant)) if !keeps_shape => reindexed(self, constant.clone()).map(Symbol::Const),
+            (_, Symbol::Choice(position, column)) if !keeps_shape && column.len() as u64 <= SMALL => {
+                let values: Vec<Value> = column.iter().map(|value| reindexed(self, value)).collect::<Step<_>>()?;
+                let unchanged = values.iter().zip(column.iter()).all(|(new, old)| interchangeable(new, &old));
+                Ok(if unchanged { value } else { Symbol::Choice(*position, Column::of_values(values)) })
+            }
+            (Form::Tuple, _) => {
+                let parts = self.parts(&value)?.into_iter().enumerate();
+                Ok(Symbol::tuple(
+                    parts.map(|(at, part)| self.conform(domain.inner(at), part, keeps_shape)).collect::<Step<_>>()?,
+                ))
+            }
+            (Form::Array | Form::Grid, _) => {
+                let mut sequence = self.conform_items(domain, &value, keeps_shape)?;
+                let same_shape = match (domain, &sequence.axes) {
+                    (Domain::Array { axis, .. }, _) => self.graph.is(sequence.len, axis.len as i64),
+                    (Domain::Grid { axes, .. }, Some(own)) => {
+                        self.graph.constant(axes.iter().zip(own.iter()).all(|(a, b)| a.len == b.len).into())
+                    }
+                    _ => Node::TRUE,
+                };
+                if keeps_shape {
+                    self.fail_unless(same_shape)?;
+                }
+                match &mut sequence.axes {
+                    Some(axes) => {
+                        *axes = axes
+                            .iter()
+                            .enumerate()
+                            .map(|(at, axis)| Axis { first: domain.first_index(at), ..*axis })
+                            .collect()
+                    }
+                    None => sequence.first = self.graph.constant(domain.first_index(0)),
+                }
+                Ok(sequence.into())
+            }
+            (Form::Set | Form::Map, _) => Ok(value),
+        }
+    }
+
+    fn conform_items(&mut self, domain: &Domain, value: &Symbol, keeps_shape: bool) -> Step<Sequence> {
+        let sequence = self.sequence(value)?;
+        let is_flat = match &sequence.slots {
+            Slots::Each(items) => items.first().is_none_or(|item| item.form() == Form::Scalar),
+            Slots::Packed { .. } => true,
+        };
+        if is_flat {
+            return Ok(Rc::unwrap_or_clone(sequence));
+        }
+        let mut items = vec![];
+        for (present, item) in self.guarded_items(&Symbol::Sequence(sequence.clone()))? {
+            let conform = |this: &mut Self| this.conform(domain.inner(0), item.clone(), keeps_shape);
+            items.push(if keeps_shape { self.branch(present, conform, |_| Ok(item.clone()))? } else { conform(self)? });
+        }
+        Ok(Sequence { slots: Slots::Each(items.into()), stores: vec![], ..Rc::unwrap_or_clone(sequence) })
+    }
+}

@@ -1,0 +1,336 @@
+//! Reading collections by position, and building and changing arrays.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::symbol::{Form, Guarded, Sequence, Slots, Symbol};
+use super::{Specialiser, Step, Stop, unsupported};
+use crate::compile::encoding::sorting_network;
+use crate::compile::ir::{Binary, Column, Node, Range};
+use crate::value::Value;
+
+/// The most items of an array that is taken apart into a symbol for each.
+pub const MOST_ITEMS: usize = 4096;
+
+/// More stores than this are carried out on the slots.
+const MOST_STORES: usize = 4;
+
+impl Specialiser<'_> {
+    pub(super) fn choose(&mut self, position: Node, column: &Arc<Column>) -> Step<Symbol> {
+        let Some(last) = column.len().checked_sub(1) else { return Err(Stop::Unreachable) };
+        Ok(match self.graph.value(position).or((last == 0).then_some(0)) {
+            Some(position) => Symbol::Const(column.get((position as usize).min(last))),
+            None if Form::of(&column.get(0)) == Form::Scalar => {
+                let node = self.graph.load(column, position);
+                self.word(node)
+            }
+            None => Symbol::Choice(position, column.clone()),
+        })
+    }
+
+    pub(super) fn parts(&mut self, tuple: &Symbol) -> Step<Vec<Symbol>> {
+        match tuple {
+            Symbol::Const(value) => Ok(value.parts().map(Symbol::Const).collect()),
+            Symbol::Choice(position, column) => {
+                column.parts().iter().map(|part| self.choose(*position, part)).collect()
+            }
+            Symbol::Tuple(parts) => Ok(parts.to_vec()),
+            _ => unreachable!("the checker let something else pass as a tuple"),
+        }
+    }
+
+    pub(super) fn as_range(&mut self, symbol: &Symbol) -> Option<(Node, Node)> {
+        match *symbol {
+            Symbol::Range(start, end) => Some((start, end)),
+            Symbol::Const(Value::Range(start, end)) => Some((self.graph.constant(start), self.graph.constant(end))),
+            _ => None,
+        }
+    }
+
+    pub(super) fn len(&mut self, collection: &Symbol) -> Step<Node> {
+        Ok(match collection {
+            Symbol::Const(value) => match i64::try_from(value.len()) {
+                Ok(len) => self.graph.constant(len),
+                Err(_) => return unsupported("a range of more than 2^63 integers"),
+            },
+            Symbol::Choice(position, column) => self.graph.load(&column.nested().lens, *position),
+            Symbol::Range(start, end) => {
+                if Range::exact(self.range(*end).corners(self.range(*start), |a, b| a - b)).is_none() {
+                    return unsupported("the length of a range between two unbounded integers");
+                }
+                let difference = self.graph.subtract(*end, *start);
+                self.graph.binary(Binary::Max, difference, Node::ZERO)
+            }
+            Symbol::Sequence(sequence) => sequence.len,
+            Symbol::Filtered(items) => self.graph.linear(&items.iter().map(|item| (item.0, 1)).collect::<Vec<_>>(), 0),
+            Symbol::Set(set) => self.set_len(set)?,
+            Symbol::Word(_) | Symbol::Tuple(_) => unreachable!("the checker let something else pass as a collection"),
+        })
+    }
+
+    /// The most items that a collection of this length can have here.
+    pub(super) fn most(&mut self, collection: &Symbol, len: Node) -> usize {
+        let most = self.range(len).high.max(0) as usize;
+        match collection {
+            Symbol::Sequence(sequence) => most.min(sequence.capacity()),
+            _ => most,
+        }
+    }
+
+    pub(super) fn first_index(&mut self, array: &Symbol) -> Node {
+        match array {
+            Symbol::Const(value) => self.graph.constant(value.axis().first),
+            Symbol::Choice(position, column) => self.graph.load(&column.nested().firsts, *position),
+            Symbol::Sequence(sequence) => sequence.first,
+            _ => Node::ZERO,
+        }
+    }
+
+    /// A collection's item at a position, counted from 0, that is less than its length.
+    pub(super) fn item(&mut self, collection: &Symbol, position: Node) -> Step<Symbol> {
+        if let Some((start, _)) = self.as_range(collection) {
+            let item = self.graph.add(start, position);
+            return Ok(self.word(item));
+        }
+        match collection {
+            Symbol::Const(value) => {
+                let column = self.column(value)?;
+                self.choose(position, &column)
+            }
+            Symbol::Choice(chosen, column) => {
+                let start = self.graph.load(&column.nested().starts, *chosen);
+                let position = self.graph.add(start, position);
+                self.choose(position, &column.nested().items)
+            }
+            _ => {
+                let sequence = self.sequence(collection)?;
+                self.read(&sequence, position)
+            }
+        }
+    }
+
+    pub(super) fn read(&mut self, sequence: &Sequence, position: Node) -> Step<Symbol> {
+        let position = self.known(position);
+        // It is clamped as a store's position is, so that the two are known to be the same.
+        let position =
+            if sequence.stores.is_empty() { position } else { self.graph.clamp(position, sequence.capacity()) };
+        let last_here = sequence.stores.iter().rposition(|store| store.0 == position);
+        let mut item = match (last_here, &sequence.slots) {
+            (Some(at), _) => sequence.stores[at].1.clone(),
+            (_, Slots::Each(items)) => match self.graph.value(position) {
+                _ if items.is_empty() => return Err(Stop::Unreachable),
+                Some(position) => items[(position as usize).min(items.len() - 1)].clone(),
+                None => self.zip(items, &mut |this, nodes, _| this.graph.pick(position, nodes))?,
+            },
+            (_, Slots::Packed { word, item, .. }) => {
+                let shift = self.graph.scale(position, item.bits() as i64);
+                let shifted = self.graph.binary(Binary::ShiftRight, *word, shift);
+                let code = self.graph.masked(shifted, Range::of_bits(item.bits()).bits(), 0);
+                self.decode_one(item, code)?
+            }
+        };
+        for (stored, value) in &sequence.stores[last_here.map_or(0, |at| at + 1)..] {
+            let here = self.graph.equal(*stored, position);
+            item = self.select(here, value.clone(), item)?;
+        }
+        Ok(item)
+    }
+
+    /// What each slot holds, with the stores carried out.
+    pub(super) fn slots_of(&mut self, sequence: &Sequence) -> Step<Vec<Symbol>> {
+        if let (Slots::Each(items), []) = (&sequence.slots, &sequence.stores[..]) {
+            return Ok(items.to_vec());
+        }
+        let slot = |position| {
+            let position = self.graph.constant(position as i64);
+            self.read(sequence, position)
+        };
+        (0..sequence.capacity()).map(slot).collect()
+    }
+
+    /// The same, with no store outstanding and nothing packed.
+    pub(super) fn flattened(&mut self, sequence: &Sequence) -> Step<Sequence> {
+        Ok(Sequence { slots: Slots::Each(self.slots_of(sequence)?.into()), stores: vec![], ..sequence.clone() })
+    }
+
+    /// The sequence with `item` at `position`.
+    pub(super) fn write(&mut self, sequence: &Sequence, position: Node, item: Symbol) -> Step<Sequence> {
+        let position = self.known(position);
+        let position = self.graph.clamp(position, sequence.capacity());
+        let plain = matches!(sequence.slots, Slots::Each(_)) && sequence.stores.len() <= MOST_STORES;
+        let mut sequence = if plain { sequence.clone() } else { self.flattened(sequence)? };
+        match (self.graph.value(position), &mut sequence.slots) {
+            (Some(position), Slots::Each(items)) if sequence.stores.is_empty() => {
+                self.graph.work += items.len() / 16;
+                *Rc::make_mut(items).get_mut(position as usize).ok_or(Stop::Unreachable)? = item;
+            }
+            _ => {
+                sequence.stores.retain(|store| store.0 != position);
+                sequence.stores.push((position, item));
+            }
+        }
+        Ok(sequence)
+    }
+
+    /// Any small collection, as a sequence of its items in order.
+    pub(super) fn sequence(&mut self, collection: &Symbol) -> Step<Rc<Sequence>> {
+        match collection {
+            Symbol::Sequence(sequence) => return Ok(sequence.clone()),
+            Symbol::Filtered(_) | Symbol::Set(_) => {
+                let items = self.guarded_items(collection)?;
+                return self.compacted(&items).map(Rc::new);
+            }
+            _ => {}
+        }
+        let len = self.len(collection)?;
+        let items = self.guarded_items(collection)?.into_iter().map(|(_, item)| item).collect();
+        let (mut first, mut axes) = (Node::ZERO, None);
+        match (collection.form(), collection) {
+            (Form::Array, _) => first = self.first_index(collection),
+            (Form::Grid, Symbol::Const(grid)) => axes = Some(grid.as_grid().axes[..].into()),
+            (Form::Grid, Symbol::Choice(_, grids)) => {
+                let shape = grids.get(0).as_grid().axes.clone();
+                if grids.iter().any(|grid| grid.as_grid().axes != shape) {
+                    return unsupported("a grid whose shape depends on the state");
+                }
+                axes = Some(shape.into());
+            }
+            _ => {}
+        }
+        Ok(Rc::new(Sequence { axes, first, len, slots: Slots::Each(items), stores: vec![] }))
+    }
+
+    /// Every item that a small collection may have, in order, each with whether it is there.
+    pub(super) fn guarded_items(&mut self, collection: &Symbol) -> Step<Vec<Guarded>> {
+        match collection {
+            Symbol::Filtered(items) => return Ok(items.to_vec()),
+            Symbol::Set(set) => return self.members(set, true),
+            _ => {}
+        }
+        let len = self.len(collection)?;
+        let most = self.most(collection, len);
+        if most > MOST_ITEMS {
+            return unsupported("a collection this large that depends on the state");
+        }
+        self.graph.work += most;
+        if let Symbol::Const(value) = collection {
+            return Ok(value.iter().map(|item| (Node::TRUE, Symbol::Const(item))).collect());
+        }
+        let item = |position| {
+            let position = self.graph.constant(position as i64);
+            let present = self.graph.less(position, len);
+            Ok((self.known(present), self.item(collection, position)?))
+        };
+        (0..most).map(item).collect()
+    }
+
+    /// The array of the items that are there.
+    pub(super) fn filtered(&mut self, mut items: Vec<Guarded>) -> Symbol {
+        items.retain(|item| item.0 != Node::FALSE);
+        if items.iter().any(|item| item.0 != Node::TRUE) {
+            return Symbol::Filtered(items.into());
+        }
+        self.array(items.into_iter().map(|(_, item)| item).collect())
+    }
+
+    pub(super) fn array(&mut self, items: Vec<Symbol>) -> Symbol {
+        if let Some(values) = Symbol::constants(&items) {
+            return Symbol::Const(Value::array(values));
+        }
+        let len = self.graph.constant(items.len() as i64);
+        list(len, items).into()
+    }
+
+    fn compacted(&mut self, items: &[Guarded]) -> Step<Sequence> {
+        let mut sequence = list(Node::ZERO, vec![]);
+        for (present, item) in items {
+            let longer = self.appended(&sequence, item.clone(), usize::MAX)?;
+            sequence = Sequence { len: self.graph.add(sequence.len, *present), ..longer };
+        }
+        Ok(sequence)
+    }
+
+    /// The sequence with one more item at its end. It has fewer than `most` now.
+    pub(super) fn appended(&mut self, sequence: &Sequence, item: Symbol, most: usize) -> Step<Sequence> {
+        let (len, longer) = (sequence.len, self.graph.offset(sequence.len, 1));
+        if let Slots::Packed { word, most: room, item: codec } = &sequence.slots
+            && self.range(len).high < *room as i64
+            && let Some(code) = self.certain_code(codec, &item)?
+        {
+            let shift = self.graph.scale(len, codec.bits() as i64);
+            let placed = self.graph.binary(Binary::ShiftLeft, code, shift);
+            let word = self.graph.or(*word, placed);
+            let slots = Slots::Packed { word, most: *room, item: codec.clone() };
+            return Ok(Sequence { len: longer, slots, ..sequence.clone() });
+        }
+        let (mut items, lens) = (self.slots_of(sequence)?, self.range(len));
+        for (position, slot) in (0..).zip(&mut items).filter(|(position, _)| lens.contains(*position)) {
+            let here = self.graph.is(len, position);
+            *slot = self.select(here, item.clone(), slot.clone())?;
+        }
+        if lens.high >= items.len() as i64 && items.len() < most {
+            items.push(item);
+        }
+        Ok(Sequence { len: longer, slots: Slots::Each(items.into()), stores: vec![], ..sequence.clone() })
+    }
+
+    /// The sequence without its last item, which is there.
+    pub(super) fn shortened(&mut self, sequence: &Sequence) -> Sequence {
+        let mut shorter = Sequence { len: self.graph.offset(sequence.len, -1), ..sequence.clone() };
+        if let Slots::Packed { word, item, .. } = &mut shorter.slots {
+            let shift = self.graph.scale(shorter.len, item.bits() as i64);
+            let above = self.graph.binary(Binary::ShiftLeft, Node::ONE, shift);
+            let below = self.graph.offset(above, -1);
+            *word = self.graph.and(*word, below);
+        }
+        shorter
+    }
+
+    /// The array of `len` items of `collection`, where `position` says which one goes to each place.
+    pub(super) fn rearranged(
+        &mut self,
+        collection: &Symbol,
+        len: Node,
+        mut position: impl FnMut(&mut Self, Node) -> Node,
+    ) -> Step<Symbol> {
+        let source = match collection {
+            Symbol::Filtered(_) | Symbol::Set(_) => Symbol::Sequence(self.sequence(collection)?),
+            _ => collection.clone(),
+        };
+        let all = self.len(&source)?;
+        let most = self.most(&source, all).min(self.most(&source, len));
+        if most > MOST_ITEMS {
+            return unsupported("an array this long that depends on the state");
+        }
+        let item = |place| {
+            let place = self.graph.constant(place as i64);
+            let position = position(self, place);
+            self.item(&source, position)
+        };
+        let items = (0..most).map(item).collect::<Step<_>>()?;
+        Ok(list(len, items).into())
+    }
+
+    pub(super) fn joined(&mut self, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        let items = [self.guarded_items(a)?, self.guarded_items(b)?].concat();
+        Ok(self.filtered(items))
+    }
+
+    /// The items in ascending order, and those that are not there last.
+    pub(super) fn sorted(&mut self, mut items: Vec<Guarded>) -> Step<Vec<Guarded>> {
+        for (low, high) in sorting_network(items.len()) {
+            let ((has_a, a), (has_b, b)) = (items[low].clone(), items[high].clone());
+            let descends = self.less(&b, &a)?;
+            let misplaced = self.graph.implies(has_a, descends);
+            let swap = self.graph.and(has_b, misplaced);
+            items[low] = (self.graph.or(has_a, has_b), self.select(swap, b.clone(), a.clone())?);
+            items[high] = (self.graph.and(has_a, has_b), self.select(swap, a, b)?);
+        }
+        Ok(items)
+    }
+}
+
+/// An array that starts at index 0.
+pub fn list(len: Node, items: Vec<Symbol>) -> Sequence {
+    Sequence { axes: None, first: Node::ZERO, len, slots: Slots::Each(items.into()), stores: vec![] }
+}

@@ -1,0 +1,297 @@
+//! Sets as words. A member that leaves the universe is kept as a stray, never dropped or wrapped.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::symbol::{Bitset, Form, Guarded, Symbol};
+use super::{Specialiser, Step, unsupported};
+use crate::check::tree::Operator;
+use crate::compile::encoding::MOST_MEMBERS;
+use crate::compile::ir::{Binary, Column, Node, Op, Range, Unary};
+use crate::value::Value;
+
+impl Specialiser<'_> {
+    pub(super) fn set(&mut self, mut set: Bitset) -> Symbol {
+        set.strays.retain(|stray| stray.0 != Node::FALSE);
+        let words: Option<Vec<i64>> = set.words.iter().map(|&word| self.graph.value(word)).collect();
+        match words.filter(|_| set.strays.is_empty()) {
+            Some(words) => Symbol::Const(members_of(&set.universe, &words)),
+            None => Symbol::Set(Rc::new(set)),
+        }
+    }
+
+    /// The set of the items that are there.
+    pub(super) fn set_of(&mut self, items: Vec<Guarded>) -> Step<Symbol> {
+        let constants = items.iter().filter_map(|(_, item)| item.constant().cloned());
+        let universe = Column::of(&Value::set(constants));
+        let empty = Bitset { words: vec![Node::ZERO; universe.len().div_ceil(64)], universe, strays: vec![] };
+        let set = self.inserted(empty, items)?;
+        Ok(self.set(set))
+    }
+
+    fn inserted(&mut self, mut set: Bitset, items: Vec<Guarded>) -> Step<Bitset> {
+        for (present, item) in items {
+            let (found, position) = self.position(&item, &set.universe)?;
+            let (inside, outside) = (self.graph.and(present, found), self.graph.and_not(present, found));
+            let bit = self.graph.binary(Binary::ShiftLeft, Node::ONE, position);
+            let number = self.graph.binary_with(Binary::ShiftRight, position, 6);
+            for at in self.graph.range(number).meet(Range::starting(0, set.words.len())).iter() {
+                let here = self.graph.is(number, at);
+                let here = self.graph.and(inside, here);
+                let bit = self.graph.select(here, bit, Node::ZERO);
+                set.words[at as usize] = self.graph.or(set.words[at as usize], bit);
+            }
+            let outside = self.known(outside);
+            if outside != Node::FALSE {
+                set.strays.push((outside, item));
+            }
+        }
+        Ok(set)
+    }
+
+    /// The constants that a set is known to draw on.
+    fn candidates(&mut self, set: &Symbol) -> Step<Arc<Column>> {
+        let candidates = match set {
+            Symbol::Const(value) if value.len() <= MOST_MEMBERS => self.column(value)?,
+            Symbol::Choice(_, sets) => self.distinct(&sets.nested().items),
+            Symbol::Set(set) => set.universe.clone(),
+            _ => return unsupported("a set this large that depends on the state"),
+        };
+        if candidates.len() > MOST_MEMBERS {
+            unsupported("a set this large that depends on the state")
+        } else {
+            Ok(candidates)
+        }
+    }
+
+    /// A universe for working on `sets` that has every candidate of the `complete` ones.
+    /// It begins as the largest universe among them, so that that set's words stay as they are.
+    pub(super) fn universe(&mut self, sets: &[Symbol], complete: &[Symbol]) -> Step<Arc<Column>> {
+        let rank = |set: &&Symbol| match set {
+            Symbol::Set(set) => (if set.universe.len() > 0 { 3 } else { 0 }, set.universe.len()),
+            Symbol::Choice(..) => (2, 0),
+            Symbol::Const(value) if value.len() <= MOST_MEMBERS => (1, 0),
+            _ => (-1, 0),
+        };
+        let mut universe = self.candidates(sets.iter().max_by_key(rank).expect("there are sets"))?;
+        for set in complete {
+            let candidates = self.candidates(set)?;
+            if Arc::ptr_eq(&candidates, &universe) {
+                continue;
+            }
+            self.graph.work += candidates.len() / 4;
+            let new: Vec<Value> = candidates.iter().filter(|member| universe.position(member).is_none()).collect();
+            if !new.is_empty() {
+                universe = Column::of_values(universe.iter().chain(new));
+            }
+        }
+        Ok(universe)
+    }
+
+    /// `set` over `universe`. A constant's members outside that universe are left out.
+    pub(super) fn bitset(&mut self, set: &Symbol, universe: &Arc<Column>) -> Step<Bitset> {
+        let count = universe.len().div_ceil(64);
+        let words = match set {
+            Symbol::Const(value) => {
+                words_of(value, universe).into_iter().map(|word| self.graph.constant(word)).collect()
+            }
+            Symbol::Choice(position, sets) => {
+                let tables = self.words_of_each(sets, universe);
+                tables.iter().map(|table| self.graph.load(table, *position)).collect()
+            }
+            Symbol::Set(set) if Arc::ptr_eq(&set.universe, universe) => return Ok(Bitset::clone(set)),
+            Symbol::Set(set) => {
+                let kept = set.universe.len() <= universe.len()
+                    && set.universe.iter().zip(universe.iter()).all(|(a, b)| a == b);
+                let (mut words, members) =
+                    if kept { (set.words.clone(), set.strays.clone()) } else { (vec![], self.members(set, false)?) };
+                words.resize(count, Node::ZERO);
+                return self.inserted(Bitset { universe: universe.clone(), words, strays: vec![] }, members);
+            }
+            _ => unreachable!("the checker let something else pass as a set"),
+        };
+        Ok(Bitset { universe: universe.clone(), words, strays: vec![] })
+    }
+
+    /// The part of `set` that lies in `universe`, and the rest.
+    pub(super) fn confined(&mut self, set: &Symbol, universe: &Arc<Column>) -> Step<(Bitset, Symbol)> {
+        let mut inside = self.bitset(set, universe)?;
+        let strays = std::mem::take(&mut inside.strays);
+        let rest = match set {
+            Symbol::Set(_) => self.set_of(strays)?,
+            _ => self.apply(std::slice::from_ref(set), |_, set| {
+                Ok(Value::set(set[0].iter().filter(|member| universe.position(member).is_none())))
+            })?,
+        };
+        Ok((inside, rest))
+    }
+
+    /// Every member that a set may have, in any order.
+    pub(super) fn unordered_items(&mut self, set: &Symbol) -> Step<Vec<Guarded>> {
+        if let Symbol::Set(set) = set { self.members(set, false) } else { self.guarded_items(set) }
+    }
+
+    /// For each word of a universe, that word of each of `sets`.
+    fn words_of_each(&mut self, sets: &Arc<Column>, universe: &Arc<Column>) -> Vec<Arc<Column>> {
+        let same =
+            |known: &&(Arc<Column>, Arc<Column>, _)| Arc::ptr_eq(&known.0, sets) && Arc::ptr_eq(&known.1, universe);
+        if let Some(known) = self.cache.words.iter().find(same) {
+            return known.2.clone();
+        }
+        self.graph.work += sets.len();
+        let all: Vec<Vec<i64>> = sets.iter().map(|set| words_of(&set, universe)).collect();
+        let tables: Vec<_> =
+            (0..all[0].len()).map(|at| Column::of_ints(all.iter().map(|words| words[at]).collect())).collect();
+        self.cache.words.push((sets.clone(), universe.clone(), tables.clone()));
+        tables
+    }
+
+    pub(super) fn set_operation(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        let both = [a.clone(), b.clone()];
+        let complete = match operator {
+            Operator::Intersection => &both[..0],
+            Operator::Difference => &both[..1],
+            _ => &both[..],
+        };
+        let universe = self.universe(&both, complete)?;
+        let (left, right) = (self.bitset(a, &universe)?, self.bitset(b, &universe)?);
+        let word = |(&a, &b): (&Node, &Node)| match operator {
+            Operator::Union => self.graph.or(a, b),
+            Operator::Intersection => self.graph.and(a, b),
+            Operator::SymmetricDifference => self.graph.xor(a, b),
+            _ => {
+                let outside = self.graph.masked(b, -1, -1);
+                self.graph.and(a, outside)
+            }
+        };
+        let words = left.words.iter().zip(&right.words).map(word).collect();
+        let strays = match operator {
+            Operator::Union => [left.strays, right.strays].concat(),
+            Operator::Difference => self.sift(left.strays, b, false)?,
+            Operator::Intersection => [self.sift(left.strays, b, true)?, self.sift(right.strays, a, true)?].concat(),
+            _ => [self.sift(left.strays, b, false)?, self.sift(right.strays, a, false)?].concat(),
+        };
+        Ok(self.set(Bitset { universe, words, strays }))
+    }
+
+    /// Those of `items` that are in `set`, or those that are not.
+    fn sift(&mut self, items: Vec<Guarded>, set: &Symbol, wanted: bool) -> Step<Vec<Guarded>> {
+        let sift = |(present, item): Guarded| {
+            let inside = self.contains(set, &item)?;
+            Ok((if wanted { self.graph.and(present, inside) } else { self.graph.and_not(present, inside) }, item))
+        };
+        items.into_iter().map(sift).collect()
+    }
+
+    pub(super) fn is_subset(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
+        let rest = self.set_operation(Operator::Difference, a, b)?;
+        self.is_empty(&rest)
+    }
+
+    pub(super) fn sets_are_equal(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
+        let difference = match (a, b) {
+            (Symbol::Const(empty), other) | (other, Symbol::Const(empty)) if empty.is_empty() => other.clone(),
+            _ => self.set_operation(Operator::SymmetricDifference, a, b)?,
+        };
+        self.is_empty(&difference)
+    }
+
+    pub(super) fn is_empty(&mut self, set: &Symbol) -> Step<Node> {
+        let Symbol::Set(set) = set else {
+            let len = self.len(set)?;
+            return Ok(self.graph.is(len, 0));
+        };
+        let nodes = set.words.iter().copied().chain(set.strays.iter().map(|stray| stray.0));
+        self.all(nodes, |this, node| {
+            let is_zero = this.graph.is(node, 0);
+            Ok(this.known(is_zero))
+        })
+    }
+
+    pub(super) fn set_contains(&mut self, set: &Symbol, item: &Symbol) -> Step<Node> {
+        let universe = self.candidates(set)?;
+        let set = self.bitset(set, &universe)?;
+        let (found, position) = self.position(item, &universe)?;
+        let mut inside = Node::FALSE;
+        if found != Node::FALSE {
+            let number = self.graph.binary_with(Binary::ShiftRight, position, 6);
+            let (word, bit) =
+                (self.graph.pick(number, &set.words), self.graph.binary(Binary::ShiftLeft, Node::ONE, position));
+            let bit = self.graph.select(found, bit, Node::ZERO);
+            let common = self.graph.and(word, bit);
+            inside = self.graph.is_not(common, 0);
+        }
+        let astray = self.is_among(item, &set.strays)?;
+        Ok(self.graph.or(inside, astray))
+    }
+
+    pub(super) fn set_len(&mut self, set: &Bitset) -> Step<Node> {
+        let set = self.absorbed(set, 64)?;
+        let mut terms: Vec<_> =
+            set.words.iter().map(|&word| (self.graph.build(Op::Unary(Unary::CountOnes), &[word]), 1)).collect();
+        terms.extend(self.without_repeats(&set.strays)?.into_iter().map(|stray| (stray.0, 1)));
+        Ok(self.graph.linear(&terms, 0))
+    }
+
+    /// The same set, with a universe that takes in the strays if they are integers of at most `most` values.
+    fn absorbed(&mut self, set: &Bitset, most: u64) -> Step<Bitset> {
+        if set.strays.len() < 2 || set.strays[0].1.form() != Form::Scalar {
+            return Ok(set.clone());
+        }
+        let nodes: Vec<Node> = set.strays.iter().map(|stray| self.node(&stray.1)).collect();
+        let range = nodes.into_iter().fold(Range::EMPTY, |range, node| range.hull(self.range(node)));
+        if range.len() > most {
+            return Ok(set.clone());
+        }
+        let sets = [Symbol::Set(Rc::new(set.clone())), Symbol::Const(Value::set(range.iter().map(Value::Int)))];
+        let universe = self.universe(&sets, &sets)?;
+        self.bitset(&sets[0], &universe)
+    }
+
+    fn without_repeats(&mut self, items: &[Guarded]) -> Step<Vec<Guarded>> {
+        let first = |(at, (present, item)): (usize, &Guarded)| {
+            let repeated = self.is_among(item, &items[..at])?;
+            Ok((self.graph.and_not(*present, repeated), item.clone()))
+        };
+        items.iter().enumerate().map(first).collect()
+    }
+
+    /// Every member that a set may have, each with whether it has it: ascending and once each, if `in_order`.
+    pub(super) fn members(&mut self, set: &Bitset, in_order: bool) -> Step<Vec<Guarded>> {
+        let set = if in_order { &self.absorbed(set, 16)? } else { set };
+        let mut members = vec![];
+        for (position, member) in set.universe.iter().enumerate() {
+            let bit = 1 << (position % 64);
+            let present = self.graph.bit_test(set.words[position / 64], bit, bit);
+            if present != Node::FALSE {
+                members.push((present, Symbol::Const(member)));
+            }
+        }
+        if !in_order {
+            return Ok([members, set.strays.clone()].concat());
+        }
+        members.sort_by(|a, b| a.1.constant().cmp(&b.1.constant()));
+        if set.strays.is_empty() {
+            return Ok(members);
+        }
+        members.extend(self.without_repeats(&set.strays)?);
+        self.sorted(members)
+    }
+}
+
+/// Which members of a universe a constant set has.
+pub fn words_of(set: &Value, universe: &Column) -> Vec<i64> {
+    let mut words = vec![0; universe.len().div_ceil(64)];
+    let mut mark = |position: usize| words[position / 64] |= 1 << (position % 64);
+    if set.len() < universe.len() {
+        set.iter().filter_map(|member| universe.position(&member)).for_each(&mut mark);
+    } else {
+        (0..universe.len()).filter(|&position| set.contains(&universe.get(position))).for_each(&mut mark);
+    }
+    words
+}
+
+pub fn members_of(universe: &Column, words: &[i64]) -> Value {
+    let positions = (0..universe.len()).filter(|position| words[position / 64] >> (position % 64) & 1 == 1);
+    Value::set(positions.map(|position| universe.get(position)))
+}

@@ -1,0 +1,202 @@
+//! A value as the specialiser sees it: constant where it can be, and nodes where it depends on the state.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::compile::encoding::Codec;
+use crate::compile::ir::{Column, Node};
+use crate::value::{Axis, Type, Value, interchangeable};
+
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    Const(Value),
+    /// An integer, bool, char or variant. The node is no constant.
+    Word(Node),
+    Tuple(Rc<[Symbol]>),
+    /// The item at this position of a list of constants, which are not integers.
+    Choice(Node, Arc<Column>),
+    /// The integers from the first up to, but not including, the second.
+    Range(Node, Node),
+    Sequence(Rc<Sequence>),
+    /// The array of those items whose condition holds.
+    Filtered(Rc<[Guarded]>),
+    Set(Rc<Bitset>),
+}
+
+/// An item, and the condition under which it is there.
+pub type Guarded = (Node, Symbol);
+
+/// An array, list or grid whose length has a small bound.
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    /// A grid's.
+    pub axes: Option<Rc<[Axis]>>,
+    /// An array's first index.
+    pub first: Node,
+    pub len: Node,
+    pub slots: Slots,
+    /// Stores at positions that only the running code knows, which override the slots. The last one wins.
+    pub stores: Vec<(Node, Symbol)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Slots {
+    /// Those past the length hold anything.
+    Each(Rc<[Symbol]>),
+    /// The codes of up to `most` items in one word, the first lowest, and zeros past the length.
+    Packed { word: Node, most: usize, item: Arc<Codec> },
+}
+
+/// A set, as a bit for each member of a constant universe.
+#[derive(Clone, Debug)]
+pub struct Bitset {
+    pub universe: Arc<Column>,
+    pub words: Vec<Node>,
+    /// Members outside the universe, perhaps with repeats.
+    pub strays: Vec<Guarded>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Scalar,
+    Tuple,
+    Array,
+    Grid,
+    Set,
+    Map,
+}
+
+impl Form {
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::Int(_) => Self::Scalar,
+            Value::Pair(..) | Value::Tuple(_) => Self::Tuple,
+            Value::Range(..) | Value::Array(_) => Self::Array,
+            Value::Grid(_) => Self::Grid,
+            Value::Set(_) => Self::Set,
+            Value::Map(_) => Self::Map,
+        }
+    }
+}
+
+impl Symbol {
+    pub const FALSE: Symbol = Symbol::Const(Value::Int(0));
+    pub const TRUE: Symbol = Symbol::Const(Value::Int(1));
+    /// What a statement gives.
+    pub const NOTHING: Symbol = Symbol::FALSE;
+
+    pub fn tuple(parts: Vec<Symbol>) -> Self {
+        Self::constants(&parts).map_or_else(|| Self::Tuple(parts.into()), |parts| Self::Const(Value::tuple(parts)))
+    }
+
+    /// Some value of a type, to stand in a slot that is not yet in use.
+    pub fn blank(ty: &Type) -> Self {
+        Self::Const(match ty {
+            Type::Tuple(parts) => return Self::tuple(parts.iter().map(Self::blank).collect()),
+            Type::Array(_) | Type::Bag(_) => Value::array([]),
+            Type::Grid(_, dimensions) => Value::grid(vec![Axis::from_zero(0); *dimensions], Default::default()),
+            Type::Set(_) => Value::set([]),
+            Type::Map(..) => Value::map([]),
+            _ => Value::Int(0),
+        })
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let Self::Const(value) = self { Some(value) } else { None }
+    }
+
+    pub fn constants(symbols: &[Symbol]) -> Option<Vec<Value>> {
+        symbols.iter().map(|symbol| symbol.constant().cloned()).collect()
+    }
+
+    pub fn form(&self) -> Form {
+        match self {
+            Self::Const(value) => Form::of(value),
+            Self::Choice(_, column) => Form::of(&column.get(0)),
+            Self::Word(_) => Form::Scalar,
+            Self::Tuple(_) => Form::Tuple,
+            Self::Sequence(sequence) if sequence.axes.is_some() => Form::Grid,
+            Self::Range(..) | Self::Sequence(_) | Self::Filtered(_) => Form::Array,
+            Self::Set(_) => Form::Set,
+        }
+    }
+
+    /// Appends the nodes that it is made of.
+    pub fn nodes(&self, nodes: &mut Vec<Node>) {
+        let guarded = |items: &[Guarded], nodes: &mut Vec<Node>| {
+            for (node, item) in items {
+                nodes.push(*node);
+                item.nodes(nodes);
+            }
+        };
+        match self {
+            Self::Const(_) => {}
+            Self::Word(node) | Self::Choice(node, _) => nodes.push(*node),
+            Self::Tuple(parts) => parts.iter().for_each(|part| part.nodes(nodes)),
+            Self::Range(start, end) => nodes.extend([start, end]),
+            Self::Sequence(sequence) => {
+                nodes.extend([sequence.first, sequence.len]);
+                match &sequence.slots {
+                    Slots::Each(items) => items.iter().for_each(|item| item.nodes(nodes)),
+                    Slots::Packed { word, .. } => nodes.push(*word),
+                }
+                guarded(&sequence.stores, nodes);
+            }
+            Self::Filtered(items) => guarded(items, nodes),
+            Self::Set(set) => {
+                nodes.extend(&set.words);
+                guarded(&set.strays, nodes);
+            }
+        }
+    }
+}
+
+/// Whether two are built alike, so that either can stand for the other. Equal values may be built differently.
+impl PartialEq for Symbol {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Const(a), Self::Const(b)) => interchangeable(a, b),
+            (Self::Word(a), Self::Word(b)) => a == b,
+            (Self::Tuple(a), Self::Tuple(b)) => a == b,
+            (Self::Choice(a, x), Self::Choice(b, y)) => a == b && Arc::ptr_eq(x, y),
+            (Self::Range(a, x), Self::Range(b, y)) => (a, x) == (b, y),
+            (Self::Sequence(a), Self::Sequence(b)) => {
+                Rc::ptr_eq(a, b)
+                    || (&a.axes, a.first, a.len, &a.stores) == (&b.axes, b.first, b.len, &b.stores)
+                        && a.slots == b.slots
+            }
+            (Self::Filtered(a), Self::Filtered(b)) => a == b,
+            (Self::Set(a), Self::Set(b)) => {
+                Arc::ptr_eq(&a.universe, &b.universe) && (&a.words, &a.strays) == (&b.words, &b.strays)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl PartialEq for Slots {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Each(a), Self::Each(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Self::Packed { word: a, item: x, .. }, Self::Packed { word: b, item: y, .. }) => {
+                a == b && Arc::ptr_eq(x, y)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Sequence {
+    pub fn capacity(&self) -> usize {
+        match &self.slots {
+            Slots::Each(items) => items.len(),
+            Slots::Packed { most, .. } => *most,
+        }
+    }
+}
+
+impl From<Sequence> for Symbol {
+    fn from(sequence: Sequence) -> Self {
+        Self::Sequence(Rc::new(sequence))
+    }
+}

@@ -1,0 +1,36 @@
+//! When one value can stand for another.
+
+use std::sync::Arc;
+
+use super::Value;
+
+/// Equal, and with the same indices throughout, which `==` ignores.
+pub fn interchangeable(a: &Value, b: &Value) -> bool {
+    let inside = || {
+        matches!(a.first(), Some(Value::Int(_) | Value::Pair(..)))
+            || a.iter().zip(b.iter()).all(|(a, b)| interchangeable(&a, &b))
+    };
+    match a {
+        _ if a.address().is_some() && a.address() == b.address() => true,
+        _ if a != b => false,
+        Value::Int(_) | Value::Pair(..) => true,
+        Value::Tuple(_) => a.parts().zip(b.parts()).all(|(a, b)| interchangeable(&a, &b)),
+        Value::Range(..) | Value::Array(_) => a.axis() == b.axis() && inside(),
+        Value::Grid(grid) => grid.axes == b.as_grid().axes && inside(),
+        Value::Set(_) => inside(),
+        Value::Map(_) => a.iter().all(|key| a.get(&key).zip(b.get(&key)).is_some_and(|(a, b)| interchangeable(&a, &b))),
+    }
+}
+
+impl Value {
+    /// Where a collection is stored, which names it for as long as it is kept.
+    pub fn address(&self) -> Option<usize> {
+        match self {
+            Self::Array(array) => Some(Arc::as_ptr(array) as usize),
+            Self::Grid(grid) => Some(Arc::as_ptr(grid) as usize),
+            Self::Set(set) => Some(Arc::as_ptr(set) as usize),
+            Self::Map(map) => Some(Arc::as_ptr(map) as usize),
+            _ => None,
+        }
+    }
+}
