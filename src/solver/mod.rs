@@ -2,6 +2,7 @@
 
 mod census;
 mod counting;
+mod credit;
 mod failure;
 mod graph;
 mod in_order;

@@ -1,36 +1,33 @@
 //! The one place that picks how a case is searched.
 //!
-//! Compiling costs more than most small searches, and far less than any large one, and nothing tells them apart
-//! beforehand. So the evaluator goes first, with as much time as the last compilation took, summed over cases. When
-//! that is spent the search starts again on native code. Neither choice can then cost much more than twice the
-//! better one, and where cases share their machine code, "compiling" is so quick that the evaluator gets no turn.
+//! The reference search stands apart. Everything else starts on the evaluator, for as long as its [`Credit`] lasts,
+//! and then starts again on native code.
 
 use std::time::{Duration, Instant};
 
-use super::{Job, Method, Stats, failure, walk};
+use super::credit::Credit;
+use super::{Job, Method, Plan, Stats, failure, walk};
 use crate::compile::{Compiler, Engine, Table};
-use crate::eval::Solution;
 use crate::eval::reference::{self, Verdict};
+use crate::eval::{Solution, State};
 use crate::limits::SEARCHING;
 use crate::problem::{Problem, Result};
 use crate::search::{Options, Outcome, Searcher, Want};
 
-/// About what a small puzzle takes to compile.
-const FIRST_CREDIT: Duration = Duration::from_micros(300);
-/// With less time than this, the evaluator would hardly get started.
-const LEAST_CREDIT: Duration = Duration::from_micros(20);
+/// Beside an input that took this long to read, compiling goes unnoticed, and encoding it twice would not.
+const LONG_READ: Duration = Duration::from_millis(3);
 /// The evaluator makes no successor more quickly. The search counts them more often than it looks at the clock.
 const QUICKEST_SUCCESSOR: Duration = Duration::from_nanos(200);
 /// A solver that has held more memory than this gives it back when it is done.
 const MOST_IDLE_BYTES: u64 = 16 << 20;
 
 /// Searches one case after another of one puzzle, and keeps its tables, machine code and buffers in between.
+#[derive(Default)]
 pub struct Solver {
     compiler: Compiler,
     searcher: Searcher,
     starts: Vec<u64>,
-    /// The time that the evaluator may still take before compiling is due.
-    credit: Duration,
+    credit: Credit,
     is_bulky: bool,
 }
 
@@ -48,14 +45,10 @@ pub(super) struct Search<'a> {
     pub table: &'a Table<'a>,
     pub searcher: &'a mut Searcher,
     pub starts: &'a [u64],
+    pub start_states: &'a [State],
     pub options: Options,
-}
-
-impl Default for Solver {
-    fn default() -> Self {
-        let (compiler, searcher) = Default::default();
-        Self { compiler, searcher, starts: Vec::new(), credit: FIRST_CREDIT, is_bulky: false }
-    }
+    /// The time that the evaluator may take over something that could be compiled.
+    pub credit: Option<Duration>,
 }
 
 impl Solver {
@@ -83,47 +76,43 @@ impl Solver {
         let (plan, budget, mut stats) = (job.plan, job.budget, job.blank_stats());
         (stats.method, stats.gave_way) = (Method::Bfs.name(), why_not(plan.method));
         let forced = plan.engine.or((plan.method == Method::Reference).then_some(Engine::Evaluator));
-        let starts = job.starts()?;
+        let mut trial = self.credit.allowance().filter(|_| forced.is_none() && job.spent.read < LONG_READ);
+        let start_states = &job.starts()?;
         loop {
-            let on_credit = forced.is_none() && self.credit >= LEAST_CREDIT;
-            let engine = forced.unwrap_or(if on_credit { Engine::Evaluator } else { Engine::Native });
-
             budget.enter("compiling");
             budget.proved(0, 0);
             let began = Instant::now();
-            let table = self.compiler.table(job.case, &starts, engine, plan.switches, budget)?;
+            let engine = forced.unwrap_or(if trial.is_some() { Engine::Evaluator } else { Engine::Native });
+            let table = &self.compiler.table(job.case, start_states, engine, plan.switches, budget)?;
             let engine = if table.is_native() { Engine::Native } else { Engine::Evaluator };
             let compiled = Instant::now();
             stats.seconds.compile += compiled - began;
+            if trial.is_none() {
+                self.credit.renew(compiled - began);
+            }
 
-            self.starts.clear();
-            starts.iter().for_each(|start| table.encode_into(start, &mut self.starts));
-            let options = Options {
-                want,
-                threads: if on_credit { 1 } else { plan.threads() },
-                work: on_credit.then(|| self.credit.div_duration_f64(QUICKEST_SUCCESSOR) as u64),
-                forbidden: plan.forbidden,
-                eager: plan.eager,
-            };
-            let mut search = Search { job, table: &table, searcher: &mut self.searcher, starts: &self.starts, options };
             budget.enter(phase);
-            let outcome = match on_credit {
-                true => budget.attempt(self.credit, || run(&mut search)).map(|it| it.unwrap_or(Outcome::GaveUp)),
-                false => run(&mut search),
+            self.starts.clear();
+            start_states.iter().for_each(|start| table.encode_into(start, &mut self.starts));
+            let (options, credit) = (options(plan, want, trial), self.credit.allowance().filter(|_| !plan.eager));
+            let (searcher, starts) = (&mut self.searcher, &self.starts[..]);
+            let mut search = Search { job, table, searcher, starts, start_states, options, credit };
+            let outcome = match trial {
+                Some(time) => budget.attempt(time, || run(&mut search)).map(|it| it.unwrap_or(Outcome::GaveUp)),
+                None => run(&mut search),
             };
             let searched = Instant::now();
             stats.seconds.search += searched - compiled;
-            self.credit = if on_credit { self.credit.saturating_sub(searched - began) } else { compiled - began };
             self.is_bulky |= search.searcher.stats().bytes > MOST_IDLE_BYTES;
+            if trial.take().is_some() {
+                self.credit.spend(searched - began);
+            }
 
             let cost = match outcome? {
                 Outcome::Goal(cost) => Some(cost),
                 Outcome::Exhausted => None,
                 Outcome::Failure => return Err(walk::first_failure(&mut search)?),
-                Outcome::GaveUp => {
-                    self.credit = Duration::ZERO;
-                    continue;
-                }
+                Outcome::GaveUp => continue,
             };
             budget.enter("tracing the solution");
             let found = conclude(&mut search, cost)?;
@@ -149,6 +138,17 @@ impl Solver {
 impl Search<'_> {
     pub fn find(search: &mut Search) -> Result<Outcome> {
         search.searcher.find(search.table, search.starts, &search.options, search.job.budget)
+    }
+}
+
+/// `trial` is the evaluator's time, if it is only being given a try.
+fn options(plan: &Plan, want: Want, trial: Option<Duration>) -> Options {
+    Options {
+        want,
+        threads: if trial.is_some() { 1 } else { plan.threads() },
+        work: trial.map(|time| time.div_duration_f64(QUICKEST_SUCCESSOR) as u64),
+        forbidden: plan.forbidden,
+        eager: plan.eager,
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The walk tries moves on the evaluator, in written order, and takes the first that stays on a best route. It
 //! carries each state as the moves left it, so a bag's pieces keep their own indices although the search sorted them.
+//! Without bags the search can walk its packed states instead, and native code names each move.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -12,40 +13,76 @@ use super::strategy::Search;
 use crate::eval::reference::Failure;
 use crate::eval::{Choice, Machine, Outcome, Solution, State};
 use crate::problem::{Problem, Result};
-use crate::search::Distance;
+use crate::search::{Distance, Space, Successors};
 use crate::value::Value;
 
 const TRACED: &str = "the search and the evaluator agree on every move";
 
 /// The first best route to what the search ended at.
 pub fn first_route(search: &mut Search) -> Result<Solution> {
+    let (budget, table) = (search.job.budget, search.table);
+    let moves = search.searcher.routes(table, budget)?.distance().moves;
+    budget.reserve(moves as usize * size_of::<u32>())?;
+    if !table.is_native() || !table.keeps_order() {
+        return by_evaluator(search);
+    }
+    // Naming moves takes more machine code, which a short route does not repay.
+    let quick = search.credit.map(|credit| budget.attempt(credit, || by_evaluator(search))).transpose()?;
+    quick.flatten().map_or_else(|| by_table(search), Ok)
+}
+
+fn by_evaluator(search: &mut Search) -> Result<Solution> {
     let (job, table) = (search.job, search.table);
     let routes = search.searcher.routes(table, job.budget)?;
-    let is_best = |state: &State, distance| routes.is_best(&table.encode(state), distance);
+    let mut packed = Vec::new();
+    let mut is_best = |state: &State, distance| {
+        packed.clear();
+        table.encode_into(state, &mut packed);
+        routes.is_best(&packed, distance)
+    };
 
     let mut reached = Distance::default();
-    let mut start = None;
-    job.each_start(|state| {
-        if start.is_none() && is_best(state, reached) {
-            start = Some(state.clone());
-        }
-        Ok(())
-    })?;
-
-    let mut route = Route::from(start.expect(TRACED));
-    let mut machine = job.machine();
-    job.budget.reserve(routes.distance().moves as usize * size_of::<u32>())?;
+    let start = search.start_states.iter().find(|start| is_best(start, reached)).expect(TRACED);
+    let (mut machine, mut moves, mut end) = (job.machine(), Moves::default(), start.clone());
     while reached.moves < routes.distance().moves {
-        let next = try_moves(&mut machine, &route.solution.end, |choice, outcome| {
+        let next = try_moves(&mut machine, &end, |choice, outcome| {
             let Outcome::Taken { state, cost, .. } = outcome else { return Ok(Continue(())) };
             let after = Distance { cost: reached.cost.saturating_add(cost), moves: reached.moves + 1 };
             Ok(if is_best(state, after) { Break((choice.to_owned(), state.clone(), after)) } else { Continue(()) })
         })?;
         let choice;
-        (choice, route.solution.end, reached) = next.expect(TRACED);
-        route.push(choice);
+        (choice, end, reached) = next.expect(TRACED);
+        moves.push(&choice);
     }
-    Ok(Solution { cost: reached.cost, ..route.solution })
+    Ok(moves.between(start.clone(), end, reached.cost))
+}
+
+fn by_table(search: &mut Search) -> Result<Solution> {
+    let (job, table) = (search.job, search.table);
+    let (mut machine, mut moves, mut scratch) = (job.machine(), Moves::default(), Successors::default());
+    let mut choice = Choice { move_index: 0, arguments: Vec::new() };
+    let (mut start, mut last, mut paid) = (0, vec![0; table.words()], 0);
+    search.searcher.routes(table, job.budget)?.walk(table, job.budget, &mut |step| {
+        if step.distance.moves == 0 {
+            start = step.position;
+        } else if table.choice(&last, step.position, &mut scratch, &mut choice)? {
+            moves.push(&choice);
+        } else {
+            let found = try_moves(&mut machine, &table.decode(&last), |choice, outcome| match outcome {
+                Outcome::Taken { state, cost, .. }
+                    if paid + cost == step.distance.cost && table.encode(state) == step.state =>
+                {
+                    Ok(Break(choice.to_owned()))
+                }
+                _ => Ok(Continue(())),
+            })?;
+            moves.push(&found.expect(TRACED));
+        }
+        last.copy_from_slice(step.state);
+        paid = step.distance.cost;
+        Ok(())
+    })?;
+    Ok(moves.between(search.start_states[start].clone(), table.decode(&last), paid))
 }
 
 /// The error of a search that ended at a failing move.
@@ -91,22 +128,26 @@ pub fn try_moves<T>(
     judged.map(ControlFlow::break_value)
 }
 
-/// A solution being written, which lists each choice once however often it is made.
-struct Route {
-    solution: Solution,
+/// The moves of a solution so far. Each choice is listed once, however often it is made.
+#[derive(Default)]
+struct Moves {
+    order: Vec<u32>,
+    choices: Vec<Choice>,
     numbers: FxHashMap<Choice, u32>,
 }
 
-impl Route {
-    fn from(start: State) -> Self {
-        Self { solution: Solution { end: start.clone(), start, ..Solution::default() }, numbers: FxHashMap::default() }
+impl Moves {
+    fn push(&mut self, choice: &Choice) {
+        let number = self.numbers.get(choice).copied().unwrap_or_else(|| {
+            let number = self.choices.len() as u32;
+            self.choices.push(choice.clone());
+            self.numbers.insert(choice.clone(), number);
+            number
+        });
+        self.order.push(number);
     }
 
-    fn push(&mut self, choice: Choice) {
-        let Solution { moves, choices, .. } = &mut self.solution;
-        moves.push(*self.numbers.entry(choice).or_insert_with_key(|choice| {
-            choices.push(choice.clone());
-            choices.len() as u32 - 1
-        }));
+    fn between(self, start: State, end: State, cost: u64) -> Solution {
+        Solution { start, end, cost, moves: self.order, choices: self.choices }
     }
 }
