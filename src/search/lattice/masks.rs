@@ -1,6 +1,6 @@
-//! Evaluates tests, for one cell or for a row of cells at a time.
+//! Evaluates tests, for one cell or for 64 cells of a row at a time.
 
-use super::{Offset, Test};
+use super::{Lattice, Offset, Test};
 
 impl Test {
     /// The same test, for someone who stands `shift` further on.
@@ -9,21 +9,54 @@ impl Test {
     }
 
     pub(super) fn holds(&self, row: usize, column: usize) -> bool {
-        let (row, column) = moved(row, column, self.offset);
-        (row < self.mask.rows && column < self.mask.columns && self.mask.get(row, column)) == self.set
+        self.holds_from(row as isize, column as isize) & 1 == 1
     }
 
-    /// Clears the cells of a row where the test fails.
-    fn restrict(&self, row: usize, cells: &mut [u64]) {
-        let (row, _) = moved(row, 0, self.offset);
-        let mask = if row < self.mask.rows { self.mask.row(row) } else { &[] };
-        let word = |index: usize| mask.get(index).copied().unwrap_or(0);
-        let (words, bits) = (self.offset.1 as isize >> 6, self.offset.1 & 63);
-        let flip = if self.set { 0 } else { u64::MAX };
-        for (index, cells) in cells.iter_mut().enumerate() {
-            let index = index.wrapping_add_signed(words);
-            let pair = u128::from(word(index.wrapping_add(1))) << 64 | u128::from(word(index));
-            *cells &= (pair >> bits) as u64 ^ flip;
+    /// Whether it holds in each of the 64 cells from this one rightwards.
+    #[inline(always)]
+    fn holds_from(&self, row: isize, column: isize) -> u64 {
+        let (row, column) = ((row + self.offset.0 as isize) as usize, column + self.offset.1 as isize);
+        let words = if row < self.mask.rows { self.mask.row(row) } else { &[] };
+        let word = |index: isize| u128::from(words.get(index as usize).copied().unwrap_or(0));
+        let bits = ((word((column >> 6) + 1) << 64 | word(column >> 6)) >> (column & 63)) as u64;
+        if self.set { bits } else { !bits }
+    }
+}
+
+/// The rows and columns of a lattice.
+#[derive(Clone, Copy)]
+pub struct Rectangle {
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Rectangle {
+    pub fn of(lattice: &Lattice) -> Self {
+        Self { rows: lattice.rows, columns: lattice.columns }
+    }
+
+    /// Fills `words`, which are just enough for a row, with its cells where all the tests hold.
+    pub fn select_row(&self, tests: &[Test], row: usize, words: &mut [u64]) {
+        words.fill(if row < self.rows { u64::MAX } else { 0 });
+        words[words.len() - 1] >>= self.columns.wrapping_neg() % 64;
+        for test in tests {
+            for (index, cells) in words.iter_mut().enumerate() {
+                *cells &= test.holds_from(row as isize, 64 * index as isize);
+            }
+        }
+    }
+
+    /// The same for a word from each of the rows from `top` down. It must overlap the rectangle, but may stick out.
+    #[inline(always)]
+    pub fn select_square(&self, tests: &[Test], (top, left): (isize, isize), words: &mut [u64; 64]) {
+        let inside = |first: isize, length: usize| (-first).max(0) as usize..(length as isize - first).min(64) as usize;
+        let (rows, columns) = (inside(top, self.rows), inside(left, self.columns));
+        *words = [0; 64];
+        words[rows.clone()].fill(u64::MAX >> (64 - columns.len()) << columns.start);
+        for test in tests {
+            for row in rows.clone() {
+                words[row] &= test.holds_from(top + row as isize, left);
+            }
         }
     }
 }
@@ -31,13 +64,4 @@ impl Test {
 /// A coordinate that falls below zero wraps round, and so lies outside every rectangle.
 pub fn moved(row: usize, column: usize, shift: Offset) -> (usize, usize) {
     (row.wrapping_add_signed(shift.0 as isize), column.wrapping_add_signed(shift.1 as isize))
-}
-
-/// Fills `cells`, which are just enough for `columns`, with those of a row where all the tests hold.
-pub fn select(tests: &[Test], row: usize, columns: usize, cells: &mut [u64]) {
-    cells.fill(u64::MAX);
-    cells[cells.len() - 1] >>= columns.wrapping_neg() % 64;
-    for test in tests {
-        test.restrict(row, cells);
-    }
 }

@@ -1,19 +1,19 @@
 //! Search where a state is one cell of a grid and a few small variables, and moves shift the cell under masks.
 //!
-//! A word holds a tile of 64 cells, so a step moves all of a tile's frontier with an AND and a rotation. A tile's
-//! planes lie side by side, and move together in the lanes of a vector.
+//! There are two engines. `windows` holds states as bits and moves thousands at once with a shift and an AND, which
+//! pays wherever the frontier is wide. `queue` takes one state at a time, which is the faster in corridors.
 
-mod flood;
-mod frontiers;
-mod kernel;
+mod engine;
 mod masks;
 mod model;
-mod plan;
+mod queue;
+mod route;
 mod rules;
 mod searcher;
 #[cfg(test)]
 mod tests;
-mod tiling;
+mod windows;
 
 pub use model::*;
+pub use route::*;
 pub use searcher::*;

@@ -1,13 +1,8 @@
 //! A lattice's steps, restated for a search in one direction.
 
-use super::{Lattice, Offset, Test};
-
-/// Cost in the high half, and in the low half the number of moves, if they are counted.
-pub type Time = u128;
-
-pub fn cost_of(time: Time) -> u64 {
-    (time >> 64) as u64
-}
+use super::engine::position_or_push;
+use super::masks::Rectangle;
+use super::{Lattice, Offset, Site, Test};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -17,16 +12,54 @@ pub enum Direction {
     Backward,
 }
 
+pub struct Rules {
+    pub direction: Direction,
+    pub rectangle: Rectangle,
+    pub planes: usize,
+    pub floor: Vec<Test>,
+    pub edges: Vec<Edge>,
+    /// Conjunctions of tests, as seen from the cell that an edge leads to. Those of the floor are left out.
+    pub masks: Vec<Vec<Test>>,
+    /// How many ranks are noted.
+    pub ranks: usize,
+}
+
 /// A step, or a step undone.
 pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub shift: Offset,
-    pub time: Time,
-    /// Seen from the cell that the edge leads to. Those of the floor are left out.
-    pub tests: Vec<Test>,
+    pub cost: u64,
+    pub mask: Option<usize>,
     /// The step's place among those of its plane, where it is to be noted. The last needs no note.
     pub rank: Option<usize>,
+}
+
+impl Rules {
+    pub fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], direction: Direction) -> Self {
+        let (mut edges, mut masks) = (vec![], vec![]);
+        for exits in exits {
+            for (rank, &position) in exits.iter().enumerate() {
+                let step = &lattice.steps[position];
+                let (from, to, shift, end) = match direction {
+                    Direction::Forward => (step.from, step.to, step.shift, step.shift),
+                    Direction::Backward => (step.to, step.from, (-step.shift.0, -step.shift.1), (0, 0)),
+                };
+                let of_floor = |test: &Test| floor.contains(test) || floor.contains(&test.seen_from(step.shift));
+                let tests: Vec<_> = step.tests.iter().filter(|t| !of_floor(t)).map(|t| t.seen_from(end)).collect();
+                let mask = (!tests.is_empty()).then(|| position_or_push(&mut masks, |m| *m == tests, || tests.clone()));
+                let rank = (direction == Direction::Backward && rank + 1 < exits.len()).then_some(rank);
+                edges.push(Edge { from, to, shift, cost: step.cost, mask, rank });
+            }
+        }
+        let ranks = edges.iter().filter_map(|edge| edge.rank).max().map_or(0, |rank| rank + 1);
+        let (rectangle, planes) = (Rectangle::of(lattice), lattice.planes);
+        Self { direction, rectangle, planes, floor: floor.to_vec(), edges, masks, ranks }
+    }
+
+    pub fn is_floor(&self, site: Site) -> bool {
+        self.floor.iter().all(|test| test.holds(site.row, site.column))
+    }
 }
 
 /// The tests that every step makes of a cell before entering it. A walker that starts on the floor never leaves it,
@@ -51,25 +84,4 @@ pub fn exits(lattice: &Lattice) -> Vec<Vec<usize>> {
         }
     }
     exits
-}
-
-pub fn edges(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], direction: Direction) -> Vec<Edge> {
-    let edge = |position: usize, rank: Option<usize>| {
-        let step = &lattice.steps[position];
-        let (from, to, shift, time) = (step.from, step.to, step.shift, Time::from(step.cost) << 64);
-        let tests = step.tests.iter().filter(|test| !floor.contains(test) && !floor.contains(&test.seen_from(shift)));
-        match direction {
-            Direction::Forward => {
-                Edge { from, to, shift, time, tests: tests.map(|test| test.seen_from(shift)).collect(), rank: None }
-            }
-            Direction::Backward => {
-                let shift = (-shift.0, -shift.1);
-                Edge { from: to, to: from, shift, time: time + 1, tests: tests.cloned().collect(), rank }
-            }
-        }
-    };
-    let ranked = exits.iter().flat_map(|exits| {
-        exits.iter().enumerate().map(|(rank, &position)| (position, (rank + 1 < exits.len()).then_some(rank)))
-    });
-    ranked.map(|(position, rank)| edge(position, rank)).collect()
 }

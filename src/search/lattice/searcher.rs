@@ -1,29 +1,40 @@
-//! The entry points of the search over a lattice.
+//! The entry points of the search over a lattice, and the choice of engine.
 
-use super::flood::{Flood, Places};
-use super::kernel::{Census, End, Watch};
-use super::masks::moved;
-use super::plan::Plan;
-use super::rules::{self, Direction, cost_of};
-use super::tiling::Tiling;
-use super::{Lattice, Query, Site, Test};
+use super::engine::{Census, End, Watch};
+use super::queue::Queue;
+use super::rules::{self, Direction, Rules};
+use super::windows::Windows;
+use super::{Lattice, Query, Route, Site, Test};
 use crate::{limits::Budget, problem::Result};
 
-/// With no more states than this, and no dearer steps, neither a tile's number nor a route's cost can overflow.
+/// With no more states than this, and no dearer steps, a route's cost can't overflow.
 const MOST_STATES: usize = 1 << 34;
 const DEAREST_STEP: u64 = 1 << 28;
-/// A search of one state at a time does about this much of our work for each step that it tries.
-const WORK_OF_A_STEP: u64 = 12;
+const LONGEST_SIDE: usize = 1 << 29;
+/// The work, for each step of each state, at which windows are no faster than the next best search: the queue if all
+/// steps cost the same, and otherwise one that knows nothing of grids.
+const PATIENCE: u64 = 12;
+const PATIENCE_WITH_COSTS: u64 = 60;
 
 /// Answers one query after another on one lattice.
 pub struct Searcher {
     lattice: Lattice,
     exits: Vec<Vec<usize>>,
     floor: Vec<Test>,
-    tiling: Tiling,
-    /// For each direction, once it has been used.
-    floods: [Option<Flood>; 2],
+    /// The only engine to use, whether or not it pays.
+    only: Option<Kind>,
+    /// For each direction. An engine is made when it is first needed, and is None once it has declined.
+    windows: [Option<Option<Windows>>; 2],
+    queue: Option<Option<Queue>>,
     stats: Stats,
+}
+
+/// An engine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Windows,
+    Queue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,36 +47,31 @@ pub enum Outcome<T> {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
+    pub kind: Kind,
     pub states: u64,
     pub bytes: usize,
 }
 
-/// The cheapest solution; of those the shortest; of those the first. It gives each move's position among the steps.
-#[derive(Clone)]
-pub struct Route<'a> {
-    pub cost: u64,
-    /// Its position among the query's starts.
-    pub start: usize,
-    /// Where the moves given so far lead.
-    pub site: Site,
-    left: usize,
-    searcher: &'a Searcher,
-    flood: &'a Flood,
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Windows => "grid windows",
+            Self::Queue => "grid queue",
+        }
+    }
 }
 
 impl Searcher {
-    pub fn new(lattice: Lattice) -> Option<Self> {
+    pub fn new(lattice: Lattice, only: Option<Kind>) -> Option<Self> {
         let states = lattice.rows.checked_mul(lattice.columns)?.checked_mul(lattice.planes)?;
-        if !(1..=MOST_STATES).contains(&states) || lattice.steps.iter().any(|step| step.cost > DEAREST_STEP) {
-            return None;
-        }
-        let (exits, floor) = (rules::exits(&lattice), rules::floor(&lattice));
-        let mut shifts: Vec<_> = exits.iter().flatten().map(|&position| lattice.steps[position].shift).collect();
-        shifts.sort_unstable();
-        shifts.dedup();
-        let tiling = Tiling::new(&lattice, &shifts, &floor);
-        u32::try_from(tiling.count).ok()?;
-        Some(Self { lattice, exits, floor, tiling, floods: [None, None], stats: Stats::default() })
+        let fits = (1..=MOST_STATES).contains(&states)
+            && lattice.rows.max(lattice.columns) <= LONGEST_SIDE
+            && u16::try_from(lattice.steps.len()).is_ok()
+            && lattice.steps.iter().all(|step| step.cost <= DEAREST_STEP);
+        fits.then(|| {
+            let (exits, floor) = (rules::exits(&lattice), rules::floor(&lattice));
+            Self { lattice, exits, floor, only, windows: [None, None], queue: None, stats: Stats::default() }
+        })
     }
 
     pub fn lattice(&self) -> &Lattice {
@@ -79,26 +85,36 @@ impl Searcher {
 
     pub fn cost(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<u64>> {
         Ok(match self.run(Direction::Forward, query, None, budget)? {
-            End::Reached(time) => Outcome::Solved(cost_of(time)),
+            End::Reached { cost, .. } => Outcome::Solved(cost),
             End::Exhausted => Outcome::Unsolvable,
             End::GaveUp => Outcome::Declined,
         })
     }
 
-    pub fn route(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<Route<'_>>> {
-        Ok(match self.run(Direction::Backward, query, None, budget)? {
-            End::Reached(time) => {
-                let flood = self.floods[Direction::Backward as usize].as_ref().expect("it has just run");
-                let start = query.starts.iter().position(|&start| flood.has_seen(start)).expect("one was reached");
-                let (cost, left) = (cost_of(time), time as u64 as usize);
-                Outcome::Solved(Route { cost, start, site: query.starts[start], left, searcher: self, flood })
+    pub fn route(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<Route>> {
+        let (cost, moves, start) = match self.run(Direction::Backward, query, None, budget)? {
+            End::Reached { cost, moves, start } => (cost, moves, start),
+            End::Exhausted => return Ok(Outcome::Unsolvable),
+            End::GaveUp => return Ok(Outcome::Declined),
+        };
+        let (exits, steps) = (&self.exits, &self.lattice.steps);
+        Ok(Outcome::Solved(match (&self.windows[Direction::Backward as usize], &self.queue) {
+            (Some(Some(windows)), _) => {
+                let mut route = Route::new(cost, start, query.starts[start]);
+                for _ in 0..moves {
+                    let exits = &exits[route.end.plane];
+                    let position = exits[windows.first_note(route.end).unwrap_or(exits.len() - 1)];
+                    route.push(position, &steps[position], 1);
+                }
+                route
             }
-            End::Exhausted => Outcome::Unsolvable,
-            End::GaveUp => Outcome::Declined,
-        })
+            (_, Some(Some(queue))) => queue.route(query, cost, exits, steps),
+            _ => unreachable!("an engine reached the goal"),
+        }))
     }
 
-    /// Reports each cost up to `depth` at which there are states, and their number. False if it declines.
+    /// Reports each cost up to `depth` at which there are states, and their number. False if it declines,
+    /// which it may do after some reports.
     pub fn census(
         &mut self,
         starts: &[Site],
@@ -106,75 +122,54 @@ impl Searcher {
         budget: &Budget,
         report: &mut dyn FnMut(u64, u64) -> Result<()>,
     ) -> Result<bool> {
-        // Free steps make several levels of one cost.
-        let mut unreported: Option<(u64, u64)> = None;
-        let mut add_up = |cost, count| {
-            if let Some((cost, count)) = unreported.take_if(|&mut (earlier, _)| earlier != cost) {
-                report(cost, count)?;
+        // With free steps, several levels have one cost. An engine that takes over repeats the levels before it.
+        let (mut unreported, mut levels): (Option<(u64, u64)>, u64) = (None, 0);
+        let mut add_up = |level, cost, count| {
+            if level == levels {
+                levels += 1;
+                if let Some((cost, count)) = unreported.take_if(|&mut (earlier, _)| earlier != cost) {
+                    report(cost, count)?;
+                }
+                unreported.get_or_insert((cost, 0)).1 += count;
             }
-            unreported.get_or_insert((cost, 0)).1 += count;
             Ok(cost <= depth)
         };
         let query = Query { starts: starts.to_vec(), goals: vec![] };
-        self.run(Direction::Forward, &query, Some(&mut add_up), budget)?;
+        if let End::GaveUp = self.run(Direction::Forward, &query, Some(&mut add_up), budget)? {
+            return Ok(false);
+        }
         if let Some((cost, count)) = unreported.filter(|&(cost, _)| cost <= depth) {
             report(cost, count)?;
         }
-        Ok(unreported.is_some())
+        Ok(true)
     }
 
-    fn run<'a>(
-        &mut self,
-        direction: Direction,
-        query: &Query,
-        census: Option<Census<'a>>,
-        budget: &'a Budget,
-    ) -> Result<End> {
-        let Self { lattice, exits, floor, tiling, .. } = self;
+    /// Windows go first, as they soon show whether they pay. They search backward for a route, and the queue never does.
+    fn run(&mut self, direction: Direction, query: &Query, census: Option<Census>, budget: &Budget) -> Result<End> {
+        let Self { lattice, exits, floor, only, .. } = self;
         if !query.starts.iter().all(|start| floor.iter().all(|test| test.holds(start.row, start.column))) {
             return Ok(End::GaveUp);
         }
-        let flood = match &mut self.floods[direction as usize] {
-            Some(flood) => flood,
-            unmade => {
-                let plan = Plan::new(lattice.planes, &rules::edges(lattice, exits, floor, direction), tiling);
-                if !budget.affords(Flood::bytes_needed(&plan, tiling)) {
-                    return Ok(End::GaveUp);
-                }
-                unmade.insert(Flood::new(plan, *tiling, budget)?)
+        let rules =
+            |kind, direction| (only.unwrap_or(kind) == kind).then(|| Rules::new(lattice, exits, floor, direction));
+        let mut watch = Watch::new(budget, census);
+        let slot = &mut self.windows[direction as usize];
+        if let Some(windows) = slot.get_or_insert_with(|| Windows::new(rules(Kind::Windows, direction)?, budget)) {
+            let uniform = lattice.steps.iter().all(|step| step.cost == lattice.steps[0].cost);
+            let each = if uniform { PATIENCE } else { PATIENCE_WITH_COSTS };
+            watch.begin(only.is_none().then(|| each * lattice.steps.len().div_ceil(lattice.planes) as u64));
+            let end = windows.run(query, &mut watch)?;
+            self.stats = Stats { kind: Kind::Windows, states: watch.states, bytes: windows.bytes() };
+            if !matches!(end, End::GaveUp) {
+                return Ok(end);
             }
-        };
-        let steps = exits.iter().map(Vec::len).max().unwrap_or(0) as u64;
-        let patience = if census.is_some() { u64::MAX } else { WORK_OF_A_STEP * steps };
-        let mut watch = Watch { budget, census, patience, states: 0 };
-        let (starts, goals) = (Places::Starts(&query.starts), Places::Goals(&query.goals));
-        let end = match direction {
-            Direction::Forward => flood.run(floor, starts, goals, &mut watch),
-            Direction::Backward => flood.run(floor, goals, starts, &mut watch),
-        };
-        let bytes = Flood::bytes_needed(&flood.plan, tiling) + flood.frontiers.bytes();
-        self.stats = Stats { states: watch.states, bytes };
-        end
+            *slot = Some(None);
+        }
+        let queue = self.queue.get_or_insert_with(|| Queue::new(rules(Kind::Queue, Direction::Forward)?, budget));
+        let Some(queue) = queue else { return Ok(End::GaveUp) };
+        watch.begin(None);
+        let end = queue.run(query, direction == Direction::Backward, &mut watch)?;
+        self.stats = Stats { kind: Kind::Queue, states: watch.states, bytes: queue.bytes() };
+        Ok(end)
     }
 }
-
-impl Iterator for Route<'_> {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        self.left = self.left.checked_sub(1)?;
-        let exits = &self.searcher.exits[self.site.plane];
-        let position = exits[self.flood.first_note(self.site).unwrap_or(exits.len() - 1)];
-        let step = &self.searcher.lattice.steps[position];
-        let (row, column) = moved(self.site.row, self.site.column, step.shift);
-        self.site = Site { plane: step.to, row, column };
-        Some(position)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.left, Some(self.left))
-    }
-}
-
-impl ExactSizeIterator for Route<'_> {}

@@ -51,11 +51,14 @@ impl Random {
 
     fn lattice(&mut self) -> (Lattice, [Arc<Bitmap>; 3]) {
         let planes = self.pick(&[1, 1, 1, 1, 2, 4, 5, 9, 20]);
-        let (rows, columns) = self.pick(&[(9, 9), (24, 24), (2, 150), (150, 2), (10, 80), (80, 10)]);
+        let (rows, columns) =
+            self.pick(&[(9, 9), (24, 24), (2, 150), (150, 2), (10, 80), (80, 10), (70, 70), (110, 110)]);
         let (rows, columns) = (1 + self.below(rows), 1 + self.below(columns));
+        let planes = planes.min(1 + 4000 / (rows * columns));
         let masks = [self.mask(rows, columns), self.mask(rows, columns), self.mask(rows / 2, columns + 70)];
-        let costs = self.pick(&[&[1][..], &[1], &[3], &[0], &[0, 1], &[1, 2], &[0, 2, 3, 1000]]);
-        let (walled, guarded, reach) = (self.below(3) > 0, self.below(2) > 0, self.pick(&[0, 0, 0, 1, 2, 12, 70]));
+        let costs = self.pick(&[&[1][..], &[1], &[3], &[0], &[1], &[1, 2], &[2, 6, 22], &[0, 1, 1000]]);
+        let (walled, guarded, reach) =
+            (self.below(3) > 0, self.below(2) > 0, self.pick(&[0, 0, 0, 0, 1, 2, 3, 8, 12, 70]));
         let mut steps = vec![];
         for from in 0..planes {
             for nth in 0..self.pick(&[4, 4, 4, 4, 4, 3, 7, 0]) {
@@ -87,8 +90,8 @@ impl Random {
     }
 }
 
-/// The cost, the start and the steps.
-type Solution = (u64, usize, Vec<usize>);
+/// The cost, the start, the steps and the end.
+type Solution = (u64, usize, Vec<usize>, Site);
 
 /// Dijkstra's search with whole routes as keys. Gives the solution, and the number of states at each cost.
 fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap<u64, u64>) {
@@ -107,7 +110,7 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
         }
         *census.entry(cost).or_default() += 1;
         if solution.is_none() && is_goal(site) {
-            solution = Some((cost, start, route.clone()));
+            solution = Some((cost, start, route.clone(), site));
         }
         for (position, step) in lattice.steps.iter().enumerate().filter(|(_, step)| step.from == site.plane) {
             let (row, column) = moved(site.row, site.column, step.shift);
@@ -122,28 +125,29 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
 
 #[test]
 fn costs_routes_and_censuses_match_a_plain_search() {
-    let (budget, mut long_routes) = (Budget::default(), 0);
-    for seed in 0..700 {
+    let (budget, mut long_routes) = (Budget::default(), [0; 2]);
+    for seed in 0..1000 {
         let mut random = Random(seed);
         let (lattice, masks) = random.lattice();
-        let mut searcher = Searcher::new(lattice.clone()).unwrap();
+        let kind = random.pick(&[Kind::Windows, Kind::Queue]);
+        let mut searcher = Searcher::new(lattice.clone(), Some(kind)).unwrap();
         for _ in 0..3 {
             let query = random.query(&lattice, &masks);
             let cost = searcher.cost(&query, &budget).unwrap();
             if cost == Outcome::Declined {
-                let floor = rules::floor(&lattice);
-                let off_floor = |at: &Site| floor.iter().any(|test| !test.holds(at.row, at.column));
-                assert!(query.starts.iter().any(off_floor), "seed {seed}");
                 continue;
             }
             let (solution, census) = plain_search(&lattice, &query);
             assert_eq!(cost, solution.as_ref().map_or(Outcome::Unsolvable, |s| Outcome::Solved(s.0)), "seed {seed}");
-            let route = match searcher.route(&query, &budget).unwrap() {
-                Outcome::Solved(route) => Some((route.cost, route.start, route.collect())),
-                _ => None,
-            };
-            assert_eq!(route, solution, "seed {seed}");
-            long_routes += usize::from(solution.is_some_and(|(.., steps)| steps.len() > 5));
+            match searcher.route(&query, &budget).unwrap() {
+                Outcome::Solved(route) => {
+                    let steps = route.runs.iter().flat_map(|run| vec![usize::from(run.step); run.times.into()]);
+                    assert_eq!(Some((route.cost, route.start, steps.collect(), route.end)), solution, "seed {seed}");
+                    long_routes[kind as usize] += usize::from(route.runs.len() > 5);
+                }
+                Outcome::Unsolvable => assert_eq!(solution, None, "seed {seed}"),
+                Outcome::Declined => assert_eq!(kind, Kind::Windows, "seed {seed}"),
+            }
 
             let (depth, mut layers) = (random.pick(&[0, 5, u64::MAX]), vec![]);
             let mut report = |cost, count| {
@@ -154,5 +158,5 @@ fn costs_routes_and_censuses_match_a_plain_search() {
             assert_eq!(layers, Vec::from_iter(census.into_iter().filter(|&(cost, _)| cost <= depth)), "seed {seed}");
         }
     }
-    assert!(long_routes > 150, "only {long_routes} routes were long");
+    assert!(long_routes.iter().all(|&count| count > 25), "only {long_routes:?} routes were long");
 }

@@ -1,0 +1,81 @@
+//! Numbers the states, so that a step is one addition.
+
+use crate::search::lattice::masks::Rectangle;
+use crate::search::lattice::rules::{Edge, Rules};
+use crate::search::lattice::{Site, Test};
+
+/// Cells are numbered row after row, inside a margin that no step can cross. A state is its cell, then its plane.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    rectangle: Rectangle,
+    /// Words for a row of cells and the margin beside it.
+    stride: usize,
+    /// Words before the first row, and after the last.
+    margin: usize,
+    pub plane_bits: u32,
+}
+
+impl Layout {
+    /// None if states would not fit in 32 bits.
+    pub fn new(rules: &Rules) -> Option<Self> {
+        let longest = |part: fn(&Edge) -> i32| rules.edges.iter().map(|edge| part(edge).unsigned_abs()).max();
+        let (down, right) = (longest(|edge| edge.shift.0)? as usize, longest(|edge| edge.shift.1)? as usize);
+        let stride = (rules.rectangle.columns + right).div_ceil(64);
+        let plane_bits = if rules.planes == 1 { 0 } else { rules.planes.next_power_of_two().ilog2().max(3) };
+        let layout = Self { rectangle: rules.rectangle, stride, margin: (down + 1) * stride, plane_bits };
+        u32::try_from(layout.cell_words().checked_mul(64 << plane_bits)?).is_ok().then_some(layout)
+    }
+
+    /// Words with a bit for each cell.
+    pub fn cell_words(&self) -> usize {
+        self.rectangle.rows * self.stride + 2 * self.margin
+    }
+
+    pub fn state(&self, site: Site) -> u32 {
+        (((self.margin + site.row * self.stride) * 64 + site.column) << self.plane_bits | site.plane) as u32
+    }
+
+    /// What an edge adds to a state, wrapping round.
+    pub fn delta(&self, edge: &Edge) -> u32 {
+        let cells = i64::from(edge.shift.0) * 64 * self.stride as i64 + i64::from(edge.shift.1);
+        ((cells << self.plane_bits) + edge.to as i64 - edge.from as i64) as u32
+    }
+
+    /// Gives each row's first word, and its cells where all the tests hold.
+    pub fn rows(&self, tests: &[Test], mut visit: impl FnMut(usize, &[u64])) {
+        let mut cells = vec![0; self.rectangle.columns.div_ceil(64)];
+        for row in 0..self.rectangle.rows {
+            self.rectangle.select_row(tests, row, &mut cells);
+            visit(self.margin + row * self.stride, &cells);
+        }
+    }
+
+    /// Writes a bit for each state, which says whether all the tests hold in its cell. It leaves the margin alone.
+    pub fn fill(&self, tests: &[Test], states: &mut [u64]) {
+        let planes = 1 << self.plane_bits;
+        if planes == 1 {
+            return self.rows(tests, |first, cells| states[first..][..cells.len()].copy_from_slice(cells));
+        }
+        // Cells take whole bytes.
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(states);
+        self.rows(tests, |first, cells| {
+            let row = &mut bytes[first * 8 * planes..][..cells.len() * 8 * planes];
+            match planes / 8 {
+                1 => spread(cells, row, 1),
+                2 => spread(cells, row, 2),
+                4 => spread(cells, row, 4),
+                size => spread(cells, row, size),
+            }
+        });
+        states.iter_mut().for_each(|word| *word = u64::from_le(*word));
+    }
+}
+
+#[inline(always)]
+fn spread(cells: &[u64], bytes: &mut [u8], size: usize) {
+    for (cells, bytes) in cells.iter().zip(bytes.chunks_exact_mut(64 * size)) {
+        for (nth, cell) in bytes.chunks_exact_mut(size).enumerate() {
+            cell.fill(((cells >> nth & 1) as u8).wrapping_neg());
+        }
+    }
+}

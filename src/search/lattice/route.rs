@@ -1,0 +1,36 @@
+//! A solution, held compactly enough for hundreds of millions of moves.
+
+use super::masks::moved;
+use super::{Site, Step};
+
+/// The cheapest solution; of those the shortest; of those the first.
+#[derive(Clone, Debug)]
+pub struct Route {
+    pub cost: u64,
+    /// Its position among the query's starts.
+    pub start: usize,
+    pub runs: Vec<Run>,
+    pub end: Site,
+}
+
+/// One step, taken some times in a row.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// Its position in the lattice.
+    pub step: u16,
+    pub times: u16,
+}
+
+impl Route {
+    pub(super) fn new(cost: u64, start: usize, site: Site) -> Self {
+        Self { cost, start, runs: vec![], end: site }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, position: usize, step: &Step, times: u16) {
+        let shift = (step.shift.0 * i32::from(times), step.shift.1 * i32::from(times));
+        let (row, column) = moved(self.end.row, self.end.column, shift);
+        self.end = Site { plane: step.to, row, column };
+        self.runs.push(Run { step: position as u16, times });
+    }
+}

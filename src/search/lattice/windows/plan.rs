@@ -1,0 +1,81 @@
+//! Arranges edges as operations on the frames of a window.
+
+use super::geometry::{CORE, HALO, SIDE};
+use crate::search::lattice::engine::position_or_push;
+use crate::search::lattice::rules::{Direction, Rules};
+
+/// The most levels that one edge may take. A window carries this many earlier frontiers around.
+const DEEPEST: u64 = 16;
+
+pub struct Plan {
+    /// What a level costs.
+    pub unit: u64,
+    /// The most levels that an edge takes.
+    pub depth: usize,
+    /// The levels that a window can run before cells beyond its halo could matter to its core.
+    pub epoch: usize,
+    /// The edges that lead into each frame of a window's ring, which has a frame for each plane of `depth + 1` levels.
+    pub groups: Vec<Vec<Group>>,
+    pub planes: usize,
+    pub masks: usize,
+    pub ranks: usize,
+}
+
+/// Edges that differ only in where they come from.
+pub struct Group {
+    pub mask: Option<usize>,
+    pub rank: Option<usize>,
+    pub sources: Vec<Source>,
+}
+
+pub struct Source {
+    pub frame: usize,
+    /// The first row read, counted from `HALO` rows above the frame.
+    pub row: usize,
+    pub right: i32,
+}
+
+impl Plan {
+    /// None unless edges are short, and cost small positive multiples of one unit.
+    pub fn new(rules: &Rules) -> Option<Self> {
+        let costs = rules.edges.iter().map(|edge| edge.cost);
+        let (cheapest, dearest) = (costs.clone().min().filter(|&cost| cost > 0)?, costs.clone().max()?);
+        let unit = (1..=DEEPEST).map(|parts| cheapest / parts).find(|&u| u > 0 && costs.clone().all(|c| c % u == 0))?;
+        let lengths = rules.edges.iter().map(|edge| edge.shift.0.unsigned_abs().max(edge.shift.1.unsigned_abs()));
+        let epoch = HALO / lengths.max()?.max(1) as usize;
+        // Levels don't tell the moves of routes apart unless they are moves.
+        let deepest = if rules.direction == Direction::Backward { 1 } else { DEEPEST };
+        if epoch == 0 || dearest / unit > deepest {
+            return None;
+        }
+        let depth = (dearest / unit) as usize;
+        let mut groups: Vec<Vec<Group>> = (0..(depth + 1) * rules.planes).map(|_| vec![]).collect();
+        for (level, groups) in groups.chunks_mut(rules.planes).enumerate() {
+            for edge in &rules.edges {
+                let (groups, mask, rank) = (&mut groups[edge.to], edge.mask, edge.rank);
+                let same = |group: &Group| (group.mask, group.rank) == (mask, rank);
+                let group = position_or_push(groups, same, || Group { mask, rank, sources: vec![] });
+                let earlier = (level + depth + 1 - (edge.cost / unit) as usize) % (depth + 1);
+                let (frame, row) = (earlier * rules.planes + edge.from, (HALO as i32 - edge.shift.0) as usize);
+                groups[group].sources.push(Source { frame, row, right: edge.shift.1 });
+            }
+        }
+        let (planes, masks, ranks) = (rules.planes, rules.masks.len(), rules.ranks);
+        Some(Self { unit, depth, epoch, groups, planes, masks, ranks })
+    }
+
+    /// The frames that pass from one epoch to the next.
+    pub fn carried(&self) -> usize {
+        self.depth * self.planes
+    }
+
+    /// Where the notes begin in a block's record, after a frame of unseen states for each plane and one for each mask.
+    pub fn notes_offset(&self) -> usize {
+        (self.planes + self.masks) * SIDE
+    }
+
+    /// The words of a block's record. Notes are kept for the core's rows alone.
+    pub fn record(&self) -> usize {
+        self.notes_offset() + self.planes * self.ranks * CORE
+    }
+}

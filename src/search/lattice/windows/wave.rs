@@ -1,0 +1,80 @@
+//! The windows that run in one epoch, and the frontiers that they start from.
+
+use super::geometry::{CORE, CORE_COLUMNS, CORE_ROWS, Frame, HALO, SIDE};
+
+/// What is known of a block.
+#[derive(Clone, Copy, Default)]
+pub struct Block {
+    /// One more than the position of its record, once it has one.
+    pub record: u32,
+    /// One more than its position in the wave that is being gathered, if it is there.
+    pub window: u32,
+    /// The unseen states of its core.
+    pub unseen: u32,
+    /// It has nothing left to find or to hand on.
+    pub closed: bool,
+}
+
+#[derive(Default)]
+pub struct Wave {
+    pub blocks: Vec<usize>,
+    /// For each window and each frame that is carried, one more than its position in `frames`, or 0 if it is empty.
+    pub positions: Vec<u32>,
+    pub frames: Vec<Frame>,
+    carried: usize,
+}
+
+impl Wave {
+    pub fn clear(&mut self, carried: usize) {
+        self.carried = carried;
+        self.blocks.clear();
+        self.positions.clear();
+        self.frames.clear();
+    }
+
+    /// Hands the core of a block's nth frame to each window that overlaps a state in it.
+    #[inline(always)]
+    pub fn scatter(&mut self, blocks: &mut [Block], stride: usize, block: usize, nth: usize, frame: &[u64; SIDE]) {
+        self.scatter_rows::<CORE>(blocks, block, nth, &frame[CORE_ROWS], HALO);
+        self.scatter_rows::<HALO>(blocks, block - stride, nth, &frame[HALO..], HALO + CORE);
+        self.scatter_rows::<HALO>(blocks, block + stride, nth, &frame[CORE..], 0);
+    }
+
+    /// Puts `N` rows into a block's window and those on either side, from row `top` down.
+    #[inline(always)]
+    fn scatter_rows<const N: usize>(
+        &mut self,
+        blocks: &mut [Block],
+        block: usize,
+        nth: usize,
+        rows: &[u64],
+        top: usize,
+    ) {
+        let rows: [u64; N] = std::array::from_fn(|row| rows[row] & CORE_COLUMNS);
+        let columns = rows.iter().fold(0, |columns, row| columns | row);
+        for (block, left, right) in [(block - 1, CORE, 0), (block, 0, 0), (block + 1, 0, CORE)] {
+            if columns << left >> right != 0 && !blocks[block].closed {
+                let frame = self.frame(blocks, block, nth);
+                for (into, row) in frame[top..top + N].iter_mut().zip(&rows) {
+                    *into |= row << left >> right;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn frame(&mut self, blocks: &mut [Block], block: usize, nth: usize) -> &mut [u64; SIDE] {
+        let window = &mut blocks[block].window;
+        if *window == 0 {
+            self.blocks.push(block);
+            self.positions.resize(self.blocks.len() * self.carried, 0);
+            *window = self.blocks.len() as u32;
+        }
+        let position = &mut self.positions[(*window as usize - 1) * self.carried + nth];
+        if *position == 0 {
+            self.frames.push(Frame([0; SIDE]));
+            *position = self.frames.len() as u32;
+        }
+        &mut self.frames[*position as usize - 1].0
+    }
+}
