@@ -63,6 +63,8 @@ impl Trail {
     /// The trail must end with the level of the failures, or the one before the goals. Says whether it undid moves.
     pub fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<bool> {
         let words = job.words;
+        // A state in which a move fails may not give all its successors.
+        let can_undo = job.shape.reversible && job.allows(FastPath::Undo) && target == Target::Goal;
         let mut undid = false;
         let mut traced = self.trace_targets(job, starts, target, expander)?;
         let mut untraced = self.bounds[traced];
@@ -75,7 +77,7 @@ impl Trail {
             untraced = start;
             let kept = if level.len() == words {
                 words
-            } else if job.shape.reversible && job.allows(FastPath::Undo) && level.len() > FEW.max(4 * next.len()) {
+            } else if can_undo && level.len() > FEW.max(4 * next.len()) {
                 undid = true;
                 self.wanted.assign_neighbours(job, next, expander)?;
                 self.wanted.keep_members(job, level)?

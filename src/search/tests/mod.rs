@@ -1,3 +1,3 @@
 mod agreement;
 mod large;
-mod toy;
+pub mod toy;

@@ -178,3 +178,33 @@ impl Visited {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::Budget;
+    use crate::search::Options;
+    use crate::search::tests::toy::Rule;
+
+    #[test]
+    fn every_kind_of_set_knows_just_its_members() {
+        let (space, budget) = (Rule::new(16, (1, 1), 0, |_| Vec::new()), Budget::default());
+        for forbidden in [&[][..], &[FastPath::Dense], &[FastPath::Dense, FastPath::Masks]] {
+            let options = Options { forbidden: forbidden.iter().copied().collect(), eager: true, ..Options::default() };
+            let job = Job::new(&space, options, &budget);
+            let (mut visited, mut scratch) = (Visited::default(), Scratch::default());
+            visited.reset(&job, false).unwrap();
+            let members: Vec<u64> = (0..60_000).step_by(3).collect();
+            for (nth, batch) in members.chunks(500).enumerate() {
+                let new = visited.insert(&job, Batch::of(&mut batch.repeat(2)), &mut scratch).unwrap().new;
+                assert_eq!(new, batch.len());
+                visited.review(&job, 500 * nth as u64).unwrap();
+                visited.share(&job, 1 + nth / 20).unwrap();
+            }
+            let mut all: Vec<u64> = (0..60_000).collect();
+            let known = visited.keep_known(Batch::of(&mut all), &mut scratch).unwrap();
+            all[..known].sort_unstable();
+            assert_eq!(all[..known], members);
+        }
+    }
+}

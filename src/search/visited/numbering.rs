@@ -39,7 +39,7 @@ enum Rank {
     /// The sum, over the variables, of a coefficient from each one's row.
     Ascending { width: usize, rows: Vec<Vec<u64>> },
     /// The same over the positions of the set bits, once `flip` has made them the fewer.
-    Subset { flip: u64, rows: Vec<Vec<u64>> },
+    Subset { flip: u64, rows: Vec<[u64; 65]> },
 }
 
 struct Join {
@@ -89,22 +89,12 @@ impl Numbering {
     /// The same, where states are not their own numbers.
     #[inline(never)]
     pub fn rank(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
+        numbers.fill(0);
         vectorised(
             #[inline(always)]
             |_| {
-                for (nth, numbers) in numbers.chunks_mut(LANES).enumerate() {
-                    let states = &states[nth * LANES * words..][..numbers.len() * words];
-                    let mut sum = [0u64; LANES];
-                    for digit in &self.digits {
-                        let ranks = digit.rank.of(digit.field(states, words), numbers.len());
-                        for lane in 0..LANES {
-                            sum[lane] = sum[lane].wrapping_mul(digit.radix).wrapping_add(ranks[lane]);
-                        }
-                    }
-                    match <&mut Lanes>::try_from(&mut *numbers) {
-                        Ok(whole) => *whole = sum,
-                        Err(_) => numbers.copy_from_slice(&sum[..numbers.len()]),
-                    }
+                for digit in &self.digits {
+                    digit.append(states, words, numbers);
                 }
             },
         );
@@ -127,7 +117,7 @@ impl Digit {
             }
             Law::Chosen(set) if set <= bits => {
                 let (set, flip) = if 2 * set > bits { (bits - set, low_bits(bits)) } else { (set, 0) };
-                let rows = binomials(set, 65);
+                let rows: Vec<[u64; 65]> = binomials(set, 65).iter().map(|row| array::from_fn(|n| row[n])).collect();
                 (rows.last().map_or(1, |row| row[bits]), Rank::Subset { flip, rows })
             }
             _ => (values.checked_pow(count as u32)?, Rank::Radix(joins(width, bits, values))),
@@ -143,68 +133,110 @@ impl Digit {
         self.radix.checked_sub(1) == Some(low_bits(self.bits))
     }
 
-    /// This digit's bits in each of up to `LANES` states.
+    /// Shifts each number up by a digit, and adds its state's.
     #[inline(always)]
-    fn field(&self, states: &[u64], words: usize) -> Lanes {
-        let (word, shift, mask) = (self.offset / 64, self.offset % 64, low_bits(self.bits));
-        if let (1, Ok(states)) = (words, <&Lanes>::try_from(states)) {
-            return array::from_fn(|lane| states[lane] >> shift & mask);
+    fn append(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
+        match self.rank {
+            Rank::Radix(ref joins) => self.append_with(
+                states,
+                words,
+                numbers,
+                #[inline(always)]
+                |fields| join(fields, joins),
+            ),
+            Rank::Arrangement { width, count, values } => self.append_with(
+                states,
+                words,
+                numbers,
+                #[inline(always)]
+                |fields| arrangement(fields, width, count, values),
+            ),
+            Rank::Ascending { width, ref rows } => self.append_each(states, words, numbers, |field| {
+                rows.iter().enumerate().map(|(nth, row)| row[(field >> (nth * width) & low_bits(width)) as usize]).sum()
+            }),
+            Rank::Subset { flip, ref rows } => self.append_each(states, words, numbers, |field| {
+                let (mut left, mut rank) = (field ^ flip, 0);
+                for row in rows {
+                    rank += row[left.trailing_zeros() as usize];
+                    left &= left.wrapping_sub(1);
+                }
+                rank
+            }),
         }
-        let mut field = [0; LANES];
-        for (field, state) in field.iter_mut().zip(states.chunks_exact(words)) {
-            let above = if shift + self.bits > 64 { state[word + 1] << (64 - shift) } else { 0 };
-            *field = (state[word] >> shift | above) & mask;
+    }
+
+    /// For ranks that are read from tables, where SIMD is no help.
+    #[inline(always)]
+    fn append_each(&self, states: &[u64], words: usize, numbers: &mut [u64], rank: impl Fn(u64) -> u64) {
+        for (nth, number) in numbers.iter_mut().enumerate() {
+            *number = number.wrapping_mul(self.radix).wrapping_add(rank(self.field(&states[nth * words..])));
         }
-        field
+    }
+
+    #[inline(always)]
+    fn append_with(&self, states: &[u64], words: usize, numbers: &mut [u64], rank: impl Fn(Lanes) -> Lanes) {
+        let (whole, rest) = numbers.as_chunks_mut::<LANES>();
+        let (shift, mask) = (self.offset % 64, low_bits(self.bits));
+        let gather = |states: &[u64]| {
+            let mut fields = [0; LANES];
+            fields.iter_mut().zip(states.chunks_exact(words)).for_each(|(field, state)| *field = self.field(state));
+            fields
+        };
+        for (nth, numbers) in whole.iter_mut().enumerate() {
+            let states = &states[nth * LANES * words..][..LANES * words];
+            match <&Lanes>::try_from(states) {
+                Ok(states) => self.add(numbers, rank(array::from_fn(|lane| states[lane] >> shift & mask))),
+                Err(_) => self.add(numbers, rank(gather(states))),
+            }
+        }
+        if !rest.is_empty() {
+            self.add(rest, rank(gather(&states[whole.len() * LANES * words..])));
+        }
+    }
+
+    #[inline(always)]
+    fn add(&self, numbers: &mut [u64], ranks: Lanes) {
+        let radix = self.radix;
+        numbers
+            .iter_mut()
+            .zip(&ranks)
+            .for_each(|(number, &rank)| *number = number.wrapping_mul(radix).wrapping_add(rank));
+    }
+
+    /// This digit's bits in a state.
+    #[inline(always)]
+    fn field(&self, state: &[u64]) -> u64 {
+        let (word, shift) = (self.offset / 64, self.offset % 64);
+        let above = if shift + self.bits > 64 { state[word + 1] << (64 - shift) } else { 0 };
+        (state[word] >> shift | above) & low_bits(self.bits)
     }
 }
 
-impl Rank {
-    /// Only the first `used` lanes need be right.
-    #[inline(always)]
-    fn of(&self, mut fields: Lanes, used: usize) -> Lanes {
-        let mut ranks = [0u64; LANES];
-        match *self {
-            Self::Radix(ref joins) => {
-                for &Join { width, lower, radix } in joins {
-                    for field in &mut fields {
-                        *field = (*field >> width & lower).wrapping_mul(radix).wrapping_add(*field & lower);
-                    }
-                }
-                return fields;
-            }
-            Self::Arrangement { width, count, values } => {
-                // Nibble v counts the values below v that are not yet taken.
-                let mut free_below = [0xFEDC_BA98_7654_3210u64; LANES];
-                for taken in 0..count.min(values as usize - 1) {
-                    let (shift, radix) = ((count - 1 - taken) * width, values - taken as u64);
-                    for lane in 0..LANES {
-                        let nibble = (fields[lane] >> shift & low_bits(width) & 15) * 4;
-                        ranks[lane] = ranks[lane].wrapping_mul(radix).wrapping_add(free_below[lane] >> nibble & 15);
-                        free_below[lane] = free_below[lane].wrapping_sub(0x1111_1111_1111_1110 << nibble);
-                    }
-                }
-            }
-            Self::Ascending { width, ref rows } => {
-                for (nth, row) in rows.iter().enumerate() {
-                    for (rank, field) in ranks[..used].iter_mut().zip(&fields) {
-                        *rank += row[(field >> (nth * width) & low_bits(width)) as usize];
-                    }
-                }
-            }
-            Self::Subset { flip, ref rows } => {
-                fields.iter_mut().for_each(|field| *field ^= flip);
-                for row in rows {
-                    let row = &row[..65];
-                    for (rank, field) in ranks[..used].iter_mut().zip(&mut fields) {
-                        *rank += row[field.trailing_zeros() as usize];
-                        *field &= field.wrapping_sub(1);
-                    }
-                }
-            }
+#[inline(always)]
+fn join(mut fields: Lanes, joins: &[Join]) -> Lanes {
+    for &Join { width, lower, radix } in joins {
+        for field in &mut fields {
+            *field = (*field >> width & lower).wrapping_mul(radix).wrapping_add(*field & lower);
         }
-        ranks
     }
+    fields
+}
+
+#[inline(always)]
+fn arrangement(fields: Lanes, width: usize, count: usize, values: u64) -> Lanes {
+    let (mut ranks, nibbles) = ([0u64; LANES], low_bits(width.min(4)) * 4);
+    let fields: Lanes = array::from_fn(|lane| fields[lane].rotate_left(2));
+    // Nibble v counts the values below v that are not yet taken.
+    let mut free_below = [0xFEDC_BA98_7654_3210u64; LANES];
+    for taken in 0..count.min(values as usize - 1) {
+        let (shift, radix) = (((count - 1 - taken) * width) as u32, u64::from(values as u32 - taken as u32));
+        for lane in 0..LANES {
+            let nibble = fields[lane].rotate_right(shift) & nibbles;
+            ranks[lane] = ranks[lane].wrapping_mul(radix).wrapping_add(free_below[lane] >> nibble & 15);
+            free_below[lane] = free_below[lane].wrapping_sub(0x1111_1111_1111_1110 << nibble);
+        }
+    }
+    ranks
 }
 
 /// The steps that turn `bits` of fields, each less than `values`, into one number in that base.
