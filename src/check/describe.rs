@@ -1,8 +1,8 @@
 //! Types in the user's words, and the errors that show them.
 
 use super::tree::Expr;
-use super::{Checker, Outcome, advice, bags};
-use crate::problem::Problem;
+use super::{Checker, Outcome, Reported, advice, bags};
+use crate::problem::{Problem, Span};
 use crate::value::Type;
 
 impl Checker<'_> {
@@ -52,12 +52,10 @@ impl Checker<'_> {
         self.mistyped(self.refusal(message, values, help))
     }
 
-    /// Fails because nothing has yet shown the value's type.
+    /// Fails because nothing has yet shown the value's type. That is reported last, if it is the only fault.
     pub(super) fn stuck<T>(&mut self, value: &Expr) -> Outcome<T> {
-        self.types.stuck = true;
-        let problem = Problem::puzzle("the type of this value is not known")
-            .at(value.span, "it comes from a `[]` or `{}`, and nothing shows what that holds");
-        self.fail(problem.help("start the collection with an item in it"))
+        self.stuck.get_or_insert(value.span);
+        Err(Reported)
     }
 
     /// Fails unless the value has the type. `subject` begins the sentence "… must be an int".
@@ -87,4 +85,10 @@ pub fn listed(items: impl Iterator<Item = String>, conjunction: &str) -> String 
         Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
         last => last.unwrap_or_default(),
     }
+}
+
+pub fn unknown_type(span: Span) -> Problem {
+    Problem::puzzle("the type of this value is not known")
+        .at(span, "it comes from a `[]` or `{}`, and nothing shows what that holds")
+        .help("start the collection with an item in it")
 }

@@ -92,10 +92,14 @@ impl<'a> Checker<'a> {
             if self.scope.variants(&name.text).nth(1).is_some() && self.scope.value(&name.text).is_none())
     }
 
-    /// A variant by its name alone. Of several, it is the only one whose type `fits`, or else the puzzle's own.
-    pub(super) fn bare_variant(&mut self, name: &ast::Name, fits: impl Fn(&Type) -> bool) -> Option<Outcome<Expr>> {
+    /// A variant by its name alone. Of several, it is the only one whose enum `fits`, or else the puzzle's own.
+    pub(super) fn bare_variant(
+        &mut self,
+        name: &ast::Name,
+        fits: impl Fn(&Self, &Enum) -> bool,
+    ) -> Option<Outcome<Expr>> {
         let mut candidates: Vec<_> = self.scope.variants(&name.text).collect();
-        let fitting = |id: &SymbolId| self.owner_of(*id).is_none_or(|owner| fits(&Type::Enum(owner.clone())));
+        let fitting = |id: &SymbolId| self.owner_of(*id).is_none_or(|owner| fits(self, owner));
         if candidates.iter().any(fitting) {
             candidates.retain(fitting);
         }
@@ -147,6 +151,10 @@ impl<'a> Checker<'a> {
             None => format!("its variants are {}", listed(names().map(|name| format!("`{name}`")), "and")),
         };
         self.fail(Problem::puzzle(format!("`{name}` has no variant `{text}`")).at(variant.span, "unknown").help(help))
+    }
+
+    pub(super) fn has_constants(&self, owner: &Enum) -> bool {
+        owner.constants.is_some() || self.enum_tables.contains_key(&owner.name)
     }
 
     /// The constant that a variant stands for.

@@ -29,6 +29,14 @@ pub enum Example {
     Input(&'static str, &'static str),
 }
 
+impl Example {
+    /// What is written, and what it gives.
+    pub fn parts(self) -> (&'static str, &'static str) {
+        let (Self::Expression(a, b) | Self::Statements(a, b) | Self::Output(a, b) | Self::Input(a, b)) = self;
+        (a, b)
+    }
+}
+
 pub struct Form {
     pub name: &'static str,
     pub signature: &'static str,

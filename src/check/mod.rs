@@ -59,7 +59,7 @@ pub fn check(file: &ast::File) -> Checked {
     Checked { program: (!checker.failed()).then_some(checker.program), problems: checker.problems }
 }
 
-/// Proof that the fault which stopped some work has been reported.
+/// Proof that the fault which stopped some work has been reported, or will be.
 #[derive(Clone, Copy, Debug)]
 struct Reported;
 
@@ -93,6 +93,8 @@ struct Checker<'a> {
     /// The nodes so far, and the depth of the current one, with every call counted as its function's body.
     size: usize,
     depth: usize,
+    /// The first value that could not be checked because its type was not known yet.
+    stuck: Option<Span>,
     /// A limit was reached, and nothing more is checked.
     halted: bool,
 }
@@ -104,7 +106,7 @@ impl<'a> Checker<'a> {
         const MOST_RETRIES: usize = 3;
         let mut checker = Self::pass(file, Unifier::default());
         for _ in 0..MOST_RETRIES {
-            let Some(types) = checker.types.second_try() else { break };
+            let Some(types) = checker.stuck.and_then(|_| checker.types.second_try()) else { break };
             checker = Self::pass(file, types);
         }
         checker.problems.sort_by_key(|problem| problem.labels.first().map(|label| label.span.start));
@@ -125,10 +127,15 @@ impl<'a> Checker<'a> {
             negative_indices: false,
             size: 0,
             depth: 0,
+            stuck: None,
             halted: false,
         };
         for declaration in &file.declarations {
             checker.declaration(declaration).ok();
+        }
+        // Another fault may be why a type is unknown, and in a function that nothing calls most types are.
+        if let Some(span) = checker.stuck.filter(|_| !checker.failed()) {
+            checker.report(describe::unknown_type(span));
         }
         checker.check_uncalled_functions();
         if !checker.failed() {

@@ -6,7 +6,7 @@ use super::tree::{Constant, Expr, ExprKind, Local, LocalId, Pattern};
 use super::{Checker, Outcome, Reported, advice, bags, enums, every, library, unify};
 use crate::problem::{Count, Problem, Span};
 use crate::syntax::ast::{self, DeclarationKind, InputItemKind, PatternKind};
-use crate::value::Type;
+use crate::value::{Enum, Type};
 
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, name: &'a str, span: Span, role: Role, meaning: Meaning<'a>) {
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
     pub(super) fn name(&mut self, name: &ast::Name, hint: Option<&Type>) -> Outcome<Expr> {
         let span = name.span;
         let Some(id) = self.scope.value(&name.text) else {
-            let hinted = |ty: &Type| hint == Some(ty);
+            let hinted = |_: &Self, owner: &Enum| matches!(hint, Some(Type::Enum(wanted)) if **wanted == *owner);
             return self.bare_variant(name, hinted).unwrap_or_else(|| self.built_in_value(name));
         };
         let (kind, ty) = match self.scope.refer(span, id) {

@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
     pub(super) fn operand(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
         if let ast::ExprKind::Name(name) = &expr.kind
             && self.is_ambiguous(expr)
-            && let Some(variant) = self.bare_variant(name, |ty| matches!(ty, Type::Enum(it) if it.constants.is_some()))
+            && let Some(variant) = self.bare_variant(name, Self::has_constants)
         {
             return variant;
         }

@@ -26,8 +26,6 @@ pub struct Unifier {
     empties: Vec<(Span, Type)>,
     /// The types that an earlier pass found for empty literals.
     learned: FxHashMap<Span, Type>,
-    /// Something could not be checked because its type was not known yet.
-    pub stuck: bool,
 }
 
 impl Unifier {
@@ -53,11 +51,8 @@ impl Unifier {
         self.variables.is_empty()
     }
 
-    /// A unifier for another pass, if this one got stuck and has since learned something.
+    /// A unifier for another pass, if this one has learned something.
     pub fn second_try(&self) -> Option<Self> {
-        if !self.stuck {
-            return None;
-        }
         let mut found: FxHashMap<Span, Option<Type>> = FxHashMap::default();
         for (span, ty) in &self.empties {
             let Some(ty) = self.resolve(ty).filter(|ty| !is_open(ty)) else { continue };
