@@ -75,12 +75,12 @@ pub fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
         (Type::Array(_) | Type::Set(_), Type::Bool) => "to test that it is not empty, write `len(…) > 0`",
         (Type::Bool, Type::Int) => "write `1 if … else 0`, or `count(…)` for how many are true",
         (Type::Char, Type::Int) => {
-            "a char is no number: `ord(c)` is its code, a char is written `'7'`, and the input format `digit` reads ints"
+            "a char is no number: `ord(c)` gives its code, and `grid of digit` reads digits as ints"
         }
         (Type::Enum(_), Type::Int) => "`index(v)` is a variant's position, and `value(v)` its constant",
         (Type::Enum(_), Type::Tuple(_)) => "a variant stands for its constant only in arithmetic: write `value(v)`",
         (_, Type::Char) if is_string(found) => "a char has single quotes, `'x'`, and a string double ones, `\"x\"`",
-        (_, Type::Int) if is_string(found) => "`int(text)` reads a number from a string",
+        (_, Type::Int) if is_string(found) => "`\"{n}\"` turns an int into a string, and `int(text)` turns it back",
         (Type::Int | Type::Char | Type::Bool | Type::Enum(_), _) if is_string(wanted) => {
             "put the value in a string: `\"{x}\"`"
         }
@@ -90,7 +90,9 @@ pub fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
         (Type::Set(item), _) if **item == *wanted => {
             "`find` gives the set of all places, `locate` the only one, and `{x}` is the set of one value"
         }
-        (Type::Array(_), Type::Grid(..)) => "an array of rows is not a grid: `[x for x in g]` lists a grid's values",
+        (Type::Array(_), Type::Grid(..)) => {
+            "a grid is read from the input, or fills a field with one value; to compare one, write `[x for x in g] == [1, 2, …]`"
+        }
         _ => return None,
     })
 }
@@ -101,6 +103,7 @@ pub fn misuse(name: &str, arguments: &[&Type]) -> Option<&'static str> {
         ("min" | "max", [_, _, _, ..]) => "put more than two values in brackets: `[a, b, c]`",
         ("count", [_, _] | [_]) => "to count the items that equal x, write `count(item == x for item in xs)`",
         ("sum", [Type::Array(item)]) if **item == Type::Bool => "`count` gives how many are true",
+        ("sum", [Type::Array(item)]) if matches!(**item, Type::Enum(_)) => "write `sum(value(v) for v in …)`",
         ("set", []) => "the empty set is `{}`",
         ("int", [Type::Char]) => "for a digit's value, write `ord(c) - ord('0')`",
         ("int", [found]) => conversion(found, &Type::Int)?,

@@ -9,10 +9,10 @@ use super::{Checker, Outcome};
 use crate::problem::Problem;
 use crate::value::Type;
 
-const BAG_HELP: &str = "the rules may not depend on the order of an `unordered` array: use `sorted(…)` for an ordinary \
-                        array, or a move's parameter such as `i in indices(…)` to pick one item";
-const HANDLE_HELP: &str =
-    "an index of an `unordered` array can only index that array, and be compared with its others by `==` and `!=`";
+const BAG_HELP: &str = "a bag is an `unordered` array, whose order the rules may not see\n\
+                        `sorted(…)` gives an ordinary array, and `move go(i in indices(…))` picks one item";
+const HANDLE_HELP: &str = "a handle is an index of an `unordered` array\n\
+                           it can only index that array, and be compared with its other handles by `==` and `!=`";
 
 pub fn of_field(field: FieldId, item: Type) -> Type {
     Type::Map(Type::Handle(field).into(), item.into())

@@ -157,8 +157,8 @@ impl<'a> Checker<'a> {
             Type::Array(_) if matches!(index.kind, ExprKind::Range(..)) => return self.slice(base, index, span),
             Type::Array(item) => self.array_index(&index).map(|()| item)?,
             Type::Grid(item, dimensions) => self.grid_index(&index, dimensions).map(|()| item)?,
-            Type::Map(key, item) if bags::handle(&base.ty).is_some() && index.ty != *key => {
-                let message = format!("a bag of {} takes only its own handles for indices", self.type_name(&item));
+            Type::Map(key, _) if bags::handle(&base.ty).is_some() && index.ty != *key => {
+                let message = "a bag can be indexed only by its own handles";
                 return self.refuse(message, &[&base, &index], None);
             }
             Type::Map(key, value) => self.require_type(&index, &key, "a key of this map").map(|()| value)?,
@@ -192,9 +192,13 @@ impl<'a> Checker<'a> {
     }
 
     fn array_index(&mut self, index: &Expr) -> Outcome<()> {
-        if matches!(index.ty, Type::Tuple(_)) {
-            let help = "only a grid takes `g[r, c]`: index an array of arrays as `xs[r][c]`";
-            return self.refuse("an array's index must be an int", &[index], Some(help));
+        let help = match index.ty {
+            Type::Tuple(_) => Some("only a grid takes `g[r, c]`: index an array of arrays as `xs[r][c]`"),
+            Type::Array(_) => Some("a slice has both of its ends written out: `xs[i..j]`"),
+            _ => None,
+        };
+        if help.is_some() {
+            return self.refuse("an array's index must be an int", &[index], help);
         }
         self.require_type(index, &Type::Int, "an array's index")?;
         if index.as_int().is_some_and(|number| number < 0) && !self.negative_indices {

@@ -10,7 +10,7 @@ impl Checker<'_> {
     pub(super) fn type_name(&self, ty: &Type) -> String {
         let ty = self.types.head(ty);
         match (bags::item(ty), ty) {
-            (Some(item), _) => format!("bag of {}", self.type_name(item)),
+            (Some(item), _) => format!("bag of {}", self.type_name(item).replacen("handle of", "handles of", 1)),
             (_, Type::Handle(field)) => format!("handle of `{}`", self.program.fields[*field].name),
             _ if self.types.braces(ty).is_some() => "set or map".into(),
             _ => self.types.resolve(ty).map_or("very large type".into(), |ty| ty.to_string()),

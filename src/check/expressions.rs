@@ -19,6 +19,11 @@ impl Expr {
         Self::literal(Value::string(text), Type::string(), span)
     }
 
+    /// A stand-in with the same type and place, for messages.
+    pub(super) fn outline(&self) -> Self {
+        Self::literal(Value::Int(0), self.ty.clone(), self.span)
+    }
+
     pub(super) fn as_literal(&self) -> Option<&Value> {
         if let ExprKind::Literal(value) = &self.kind { Some(value) } else { None }
     }

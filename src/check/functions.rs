@@ -23,7 +23,7 @@ pub struct Frame {
     pub deepest: usize,
     /// The call that the function is checked for, and its arguments' types.
     pub call: Option<(Span, Vec<Type>)>,
-    /// Whether `return` takes a value, and the first such value.
+    /// Whether `return` takes a value, and the outline of the first such value.
     pub gives_value: bool,
     pub returned: Option<Expr>,
 }
@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
             FunctionBody::Expr(value) => {
                 let value = self.expr(value)?;
                 let span = value.span;
-                self.frame.returned = Some(value.clone());
+                self.frame.returned = Some(value.outline());
                 Body {
                     statements: vec![Statement { kind: StatementKind::Return(Some(value)), span }],
                     stores: vec![],

@@ -27,14 +27,20 @@ impl<'a> Checker<'a> {
                 .iter()
                 .map(|it| self.at_site(Site::Parameter, |checker| checker.binding(it, Role::Parameter))),
         );
-        let label = written
-            .label
-            .as_ref()
-            .map(|label| self.at_site(Site::Label, |checker| checker.typed(label, &Type::string(), "a label")));
+        let label = written.label.as_ref().map(|label| self.at_site(Site::Label, |checker| checker.label(label)));
         let body = self.at_site(Site::Move, |checker| checker.body(&written.body))?;
         let mut parameters = parameters?;
         let label = label.unwrap_or_else(|| Ok(self.default_label(&name, &mut parameters, span)))?;
         Ok(Move { name, span, parameters, label, body })
+    }
+
+    /// A string, or a char such as `"UDLR"[i]`.
+    fn label(&mut self, written: &'a ast::Expr) -> Outcome<Expr> {
+        let label = self.expr(written)?;
+        if label.ty == Type::Char {
+            return Ok(Expr { span: label.span, kind: ExprKind::Text(vec![label]), ty: Type::string() });
+        }
+        self.require_type(&label, &Type::string(), "a label").map(|()| label)
     }
 
     /// Such as `wait` or `fly(1, 2, false)`. A parameter that is taken apart shows as its parts.

@@ -216,7 +216,8 @@ impl<'a> Checker<'a> {
                 (Type::Set(_), _) if item.ty == collection.ty => Some("to test for a subset, write `a <= b`"),
                 _ => advice::conversion(&item.ty, &member),
             };
-            let message = format!("{} cannot be in {}", self.describe(&item.ty), self.describe(&collection.ty));
+            let message =
+                format!("`in` cannot look for {} in {}", self.describe(&item.ty), self.describe(&collection.ty));
             return self.refuse(message, &[&item, &collection], help);
         }
         let test = combine(Operator::In, item, collection, Type::Bool, span);

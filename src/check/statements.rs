@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         let value = self.right_side(value, earlier.as_ref().map(|earlier| &earlier.ty), before)?;
         match earlier {
             Some(earlier) => self.require_alike(&earlier, &value, "a function must always return the same type")?,
-            None => self.frame.returned = Some(value.clone()),
+            None => self.frame.returned = Some(value.outline()),
         }
         Ok(StatementKind::Return(Some(value)))
     }

@@ -3,6 +3,7 @@
 
 mod commands;
 mod conformance;
+mod docs;
 mod errors;
 mod explore;
 mod golden;

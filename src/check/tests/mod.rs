@@ -156,6 +156,11 @@ fn a_domain_word_may_also_name_an_input_item() {
 }
 
 #[test]
+fn a_label_may_be_a_char() {
+    assert_eq!(printed("state { x = 0 }\nmove go as \"ab\"[x] { x += 1 }\ngoal x == 2\noutput path", ""), "a b");
+}
+
+#[test]
 fn a_default_label_shows_each_part() {
     let text = "state { x = 0 }\nmove go((a, _) in [(1, 'z')], d in [up]) { x = a }\ngoal x == 1\noutput path";
     assert_eq!(printed(text, ""), "go(1, z, up)");
