@@ -164,7 +164,7 @@ impl<'a> Checker<'a> {
         for id in 0..self.scope.symbols.len() {
             if let Meaning::Function(function) = self.scope.symbols[id].meaning
                 && !called.contains(&id)
-                && !(self.scope.symbols[id].used && !self.failed())
+                && (!self.scope.symbols[id].used || self.failed())
             {
                 self.instantiate(id, function, None).ok();
             }
