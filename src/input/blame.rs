@@ -77,7 +77,8 @@ pub fn blame(mut problem: Problem, program: &Program, text: &str, places: &[Span
     problem
 }
 
-fn mentioned<'p>(
+/// The constants in the parts of the tree that `visit` goes to.
+pub fn mentioned<'p>(
     program: &'p Program,
     visit: impl FnOnce(&mut Visitor<'p, &mut dyn FnMut(&'p Expr)>),
 ) -> BTreeSet<ConstantId> {

@@ -5,7 +5,7 @@ use super::blame::{blame, sources, sources_of_domain, sources_of_field};
 use super::cursor::{Commas, Cursor};
 use super::document::Document;
 use super::fault::{Fault, quote};
-use super::form::Form;
+use super::forms::Forms;
 use super::reader::{Ending, Reader};
 use super::{Format, Text, is_read, params, reads, steps};
 use crate::check::tree::{ConstantId, Domain, Expr, Program, Repeat, Step};
@@ -20,6 +20,7 @@ pub struct Cases<'a> {
     text: &'a Text,
     budget: Budget,
     machine: Machine<'a>,
+    forms: Forms<'a>,
     params: Vec<(ConstantId, Value)>,
     cursor: Cursor<'a>,
     /// The input, if it is not plain text.
@@ -60,6 +61,7 @@ impl<'a> Cases<'a> {
             text,
             budget: budget.clone(),
             machine: Machine::new(program, &Constants::new(program), budget),
+            forms: Forms::new(program),
             params,
             cursor: Cursor::new(text),
             document,
@@ -70,6 +72,7 @@ impl<'a> Cases<'a> {
             is_done: false,
         };
         cases.is_done = matches!(cases.run(&program.once, None)?, Flow::Stop);
+        text.release(cases.cursor.at);
         if let Some(Repeat { count: Some(count), .. }) = &program.repeat {
             cases.count = Some(cases.count_of_cases(count)?);
         }
@@ -147,16 +150,19 @@ impl<'a> Cases<'a> {
 
     fn read(&mut self, id: ConstantId, domain: &'a Domain, ending: Ending, number: Option<u64>) -> Result<()> {
         let constant = &self.program.constants[id];
-        let form = Form::new(domain, &mut self.machine).map_err(|problem| {
+        let form = self.forms.get(id, domain, &mut self.machine).map_err(|problem| {
             let read = sources_of_domain(self.program, domain, &problem);
-            in_case(self.blame(problem, &read), number)
+            in_case(blame(problem, self.program, self.text, &self.places, &read), number)
         })?;
+        if form.commas() == Commas::Count {
+            self.commas = Commas::Count;
+        }
         let read = match &self.document {
-            Some(document) => document.read(&constant.name, &form),
+            Some(document) => document.read(&constant.name, form),
             None => {
                 let mut reader = Reader { text: self.text, cursor: self.cursor, budget: &self.budget, closer: None };
-                let value = reader.value(&form, ending);
-                let place = reader.span_since(self.cursor, &form);
+                let value = reader.value(form, ending);
+                let place = reader.span_since(self.cursor, form);
                 self.cursor.at = reader.cursor.at;
                 value.map(|value| (value, place))
             }
@@ -165,9 +171,6 @@ impl<'a> Cases<'a> {
             let problem = self.worded(fault, &format!("`{}`", constant.name), number);
             problem.at(domain.span, format!("how `{}` is read", constant.name))
         })?;
-        if form.commas() == Commas::Count {
-            self.commas = Commas::Count;
-        }
         self.places[id] = place;
         self.machine.constants.set(id, value);
         Ok(())

@@ -112,7 +112,7 @@ pub fn padded(lines: &[impl AsRef<str>], budget: &Budget) -> Read<Value> {
     let is_ascii = lines.iter().all(|line| line.as_ref().is_ascii());
     check_len(count, if is_ascii { 1 } else { size_of::<char>() }, budget)?;
     let items = if is_ascii {
-        let mut bytes = bulk::zeros(count);
+        let mut bytes = vec![0; count];
         for (row, line) in bytes.chunks_mut(width.max(1)).zip(lines) {
             let (written, padding) = row.split_at_mut(line.as_ref().len());
             written.copy_from_slice(line.as_ref().as_bytes());

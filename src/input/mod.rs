@@ -12,6 +12,7 @@ mod cursor;
 mod document;
 mod fault;
 mod form;
+mod forms;
 mod grid;
 mod node;
 mod params;

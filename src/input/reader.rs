@@ -111,10 +111,12 @@ impl<'a> Reader<'a> {
             let ending = if position + 1 == parts.len() { ending } else { Ending::EmptyLine };
             self.value(&parts[position], ending).map_err(|fault| fault.inside("part", position))
         };
-        let mut values = smallvec::SmallVec::<[Value; 4]>::new();
-        for position in 0..parts.len() {
-            values.push(read(position)?);
+        match parts.len() {
+            2 => match (read(0)?, read(1)?) {
+                (Value::Int(first), Value::Int(second)) => Ok(Value::Pair(first, second)),
+                (first, second) => Ok(Value::tuple([first, second])),
+            },
+            len => (0..len).map(read).collect::<Read<smallvec::SmallVec<[Value; 4]>>>().map(Value::tuple),
         }
-        Ok(Value::tuple(values))
     }
 }

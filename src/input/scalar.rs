@@ -70,6 +70,7 @@ impl Reader<'_> {
             return Err(Fault::expected(form, self.cursor));
         }
         self.cursor.at = word.end;
+        while self.cursor.eat(',') {}
         Ok(Value::string(self.cursor.slice(word)))
     }
 

@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::path::Path;
 
 use memmap2::{Mmap, MmapOptions};
@@ -95,13 +95,13 @@ impl Text {
         Err(problem.help("check that this is the right file, and save it as plain text in UTF-8"))
     }
 
-    /// Stops this part of a mapped file from counting as memory in use. It can still be read.
-    pub(super) fn release(&self, part: Range<usize>) {
+    /// Stops the first `len` bytes of a mapped file from counting as memory in use. They can still be read.
+    pub(super) fn release(&self, len: usize) {
         #[cfg(unix)]
         if let Bytes::Mapped(map) = &self.bytes {
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: the map is a read-only view of a file, so a dropped page comes back with the same bytes.
-            let _ = unsafe { map.unchecked_advise_range(advice, self.start + part.start, part.len()) };
+            let _ = unsafe { map.unchecked_advise_range(advice, 0, self.start + len) };
         }
     }
 }

@@ -3,7 +3,8 @@
 //! A round of text is cut into chunks between numbers. A chunk does not know which part of a tuple it starts with, so
 //! it deals its numbers into as many lanes as there are parts. Once the counts are known, so is each lane's column.
 
-use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, pages, scan};
+use super::scan::Lane;
+use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, release, scan};
 use crate::input::form::{Form, Shape};
 use crate::input::reader::Reader;
 use crate::problem::Result;
@@ -13,12 +14,6 @@ struct Chunk {
     bytes: usize,
     count: usize,
     lanes: Vec<Lane>,
-}
-
-struct Lane {
-    items: Items,
-    /// The least and the greatest.
-    bounds: Option<[i64; 2]>,
 }
 
 /// Adds at most `most` items, whatever lines they are on, and gives how many.
@@ -44,7 +39,6 @@ fn read(reader: &mut Reader, item: &Form, most: usize, by_line: bool, items: &mu
     let (width, first) = (parts.len(), items.len());
     // A number and the gap before it take two bytes at least.
     let room = |reader: &Reader, done: usize| (most - done).min(reader.cursor.rest_bytes().len() / (2 * width));
-    let capacity = if most == usize::MAX { 0 } else { first + room(reader, 0) };
     let mut done = 0;
     while room(reader, done) >= WORTHWHILE / 4 {
         reader.budget.poll()?;
@@ -60,11 +54,11 @@ fn read(reader: &mut Reader, item: &Form, most: usize, by_line: bool, items: &mu
         if count < width {
             break;
         }
-        append(columns(items, item), &chunks, first + done + count / width, capacity, bytes);
+        append(columns(items, item), &chunks, first + done + count / width, bytes);
         done += count / width;
         let start = reader.cursor.at;
         reader.cursor.at += if by_line { bytes } else { end_before(count % width, &text[..bytes]) };
-        reader.text.release(start..reader.cursor.at);
+        release(reader, start);
         if chunks.len() < tried {
             break;
         }
@@ -110,17 +104,9 @@ fn columns<'a>(items: &'a mut Items, item: &Form) -> &'a mut [Items] {
 }
 
 /// Brings each column to `len` items, which leaves out the parts of a last tuple that is not whole.
-fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, capacity: usize, bytes: usize) {
+fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, bytes: usize) {
     map_jobs(columns.iter_mut().enumerate().collect(), bytes, |(part, column): (usize, &mut Items)| {
-        for chunk in chunks {
-            column.append(&chunk.lanes[part].items);
-            match column {
-                Items::Bytes(ints) => pages::reserve(ints, capacity),
-                Items::Narrow(ints) => pages::reserve(ints, capacity),
-                Items::Wide(ints) => pages::reserve(ints, capacity),
-                Items::Columns(_) | Items::Values(_) => {}
-            }
-        }
+        chunks.iter().for_each(|chunk| column.append(&chunk.lanes[part].items));
         if column.len() > len {
             column.pop();
         }
@@ -135,24 +121,7 @@ fn end_before(spare: usize, text: &[u8]) -> usize {
 
 impl Chunk {
     fn new(text: &[u8], width: usize, by_line: bool) -> Option<Self> {
-        let integers = scan::integers(text, by_line.then_some(width))?;
-        let lanes = (0..width).map(|lane| Lane::new(integers.get(lane..).unwrap_or_default(), width)).collect();
-        Some(Self { bytes: text.len(), count: integers.len(), lanes })
-    }
-}
-
-impl Lane {
-    /// The first of the integers, and every `step`th after it.
-    fn new(integers: &[i64], step: usize) -> Self {
-        let ints = || integers.iter().step_by(step).copied();
-        let (least, greatest) = ints().fold((i64::MAX, i64::MIN), |(low, high), int| (low.min(int), high.max(int)));
-        let items = if least >= 0 && greatest <= u8::MAX.into() {
-            Items::Bytes(ints().map(|int| int as u8).collect())
-        } else if least >= i32::MIN.into() && greatest <= i32::MAX.into() {
-            Items::Narrow(ints().map(|int| int as i32).collect())
-        } else {
-            Items::Wide(ints().collect())
-        };
-        Self { items, bounds: (least <= greatest).then_some([least, greatest]) }
+        let lanes = scan::lanes(text, width, by_line)?;
+        Some(Self { bytes: text.len(), count: lanes.iter().map(|lane| lane.items.len()).sum(), lanes })
     }
 }

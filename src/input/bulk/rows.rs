@@ -1,6 +1,6 @@
 //! Copies the rows of a grid of characters, where each stands a fixed distance after the last.
 
-use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, zeros};
+use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, release};
 use crate::input::form::Form;
 use crate::input::reader::Reader;
 use crate::problem::Result;
@@ -25,7 +25,7 @@ pub fn rows(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) ->
         return Ok(0);
     }
 
-    let mut bytes = zeros((1 + regular) * width);
+    let mut bytes = vec![0; (1 + regular) * width];
     bytes[..width].copy_from_slice(first_row);
     let allowed = alphabet.byte_set();
     let copy = |(rows, lines): (&mut [u8], &[u8])| {
@@ -53,7 +53,7 @@ pub fn rows(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) ->
                 is_plain = is_whole;
             }
         }
-        reader.text.release(start..reader.cursor.at);
+        release(reader, start);
     }
     bytes.truncate((1 + done) * width);
     *first_row = bytes;

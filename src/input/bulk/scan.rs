@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use multiversion::multiversion;
 
 use crate::bitmap::Bitmap;
-use crate::value::ByteSet;
+use crate::value::{ByteSet, Items};
 
 static DIGITS: LazyLock<ByteSet> = LazyLock::new(|| ByteSet::new(|byte| byte.is_ascii_digit()));
 static PLAIN: LazyLock<ByteSet> =
@@ -17,27 +17,59 @@ static PLAIN: LazyLock<ByteSet> =
 /// Of the plain bytes, only digits have this bit.
 const DIGIT_BITS: u64 = 0x1010_1010_1010_1010;
 
-/// The integers of a chunk that has nothing else but blanks and commas, `per_line` on every line if that is given.
-/// The chunk must not end in a digit.
+/// Every so many of a chunk's integers.
+pub struct Lane {
+    pub items: Items,
+    /// The least and the greatest.
+    pub bounds: Option<[i64; 2]>,
+}
+
+/// Deals a chunk's integers into `width` lanes, if it has nothing else but blanks and commas, and if each line has one
+/// for each lane where `by_line` asks for that. The chunk must not end in a digit.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn integers(text: &[u8], per_line: Option<usize>) -> Option<Vec<i64>> {
+pub fn lanes(text: &[u8], width: usize, by_line: bool) -> Option<Vec<Lane>> {
     if PLAIN.first_outside(text).is_some() {
         return None;
     }
     let ends = ends(text);
-    if per_line.is_some_and(|count| !has_lines_of(count, text, &ends)) {
+    if by_line && !has_lines_of(width, text, &ends) {
         return None;
     }
-    let (mut signs, mut fits) = (0, true);
-    let read = |&end: &u32| {
-        let before = &text[..end as usize];
-        let (digits, magnitude) = short_number(before).unwrap_or_else(|| long_number(before, &mut fits));
-        let is_negative = before[..before.len() - digits].last() == Some(&b'-');
-        signs += usize::from(is_negative);
-        if is_negative { -magnitude } else { magnitude }
+    let mut unused_signs = memchr::memchr_iter(b'-', text).count();
+    let (mut lanes, mut buffer) = (Vec::with_capacity(width), vec![0; ends.len().div_ceil(width)]);
+    for lane in 0..width {
+        let integers = &mut buffer[..ends.len().saturating_sub(lane).div_ceil(width)];
+        for (row, integer) in integers.iter_mut().enumerate() {
+            let before = &text[..ends[row * width + lane] as usize];
+            let (digits, magnitude) = match short_number(before) {
+                Some(number) => number,
+                None => long_number(before)?,
+            };
+            *integer = magnitude;
+            if unused_signs > 0 && before[..before.len() - digits].last() == Some(&b'-') {
+                unused_signs -= 1;
+                *integer = -magnitude;
+            }
+        }
+        lanes.push(narrowed(integers));
+    }
+    (unused_signs == 0).then_some(lanes)
+}
+
+#[inline(always)]
+fn narrowed(integers: &[i64]) -> Lane {
+    let (mut least, mut greatest) = (i64::MAX, i64::MIN);
+    for &integer in integers {
+        (least, greatest) = (least.min(integer), greatest.max(integer));
+    }
+    let items = if least >= 0 && greatest <= u8::MAX.into() {
+        Items::Bytes(integers.iter().map(|&integer| integer as u8).collect())
+    } else if least >= i32::MIN.into() && greatest <= i32::MAX.into() {
+        Items::Narrow(integers.iter().map(|&integer| integer as i32).collect())
+    } else {
+        Items::Wide(integers.to_vec())
     };
-    let integers = ends.iter().map(read).collect();
-    (fits && signs == memchr::memchr_iter(b'-', text).count()).then_some(integers)
+    Lane { items, bounds: (least <= greatest).then_some([least, greatest]) }
 }
 
 /// Just after the last digit of each number.
@@ -52,11 +84,12 @@ fn ends(text: &[u8]) -> Vec<u32> {
         // Whole batches are written and the spare ones dropped, so that the loop's length is easy to predict.
         let len = ends.len() + bits.count_ones() as usize;
         while bits != 0 {
-            ends.extend([(); 12].map(|()| {
-                let end = index as u32 * 64 + bits.trailing_zeros();
+            let mut batch = [0; 12];
+            for end in &mut batch {
+                *end = index as u32 * 64 + bits.trailing_zeros();
                 bits &= bits.wrapping_sub(1);
-                end
-            }));
+            }
+            ends.extend_from_slice(&batch);
         }
         ends.truncate(len);
     }
@@ -96,10 +129,9 @@ fn eight_digits(bytes: [u8; 8]) -> (usize, i64) {
     (count as usize, (hundreds.wrapping_mul(10_000 << 32 | 1) >> 32) as i64)
 }
 
-fn long_number(text: &[u8], fits: &mut bool) -> (usize, i64) {
+#[cold]
+fn long_number(text: &[u8]) -> Option<(usize, i64)> {
     let count = text.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let shift_in = |value: i64, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
-    let value = text[text.len() - count..].iter().try_fold(0, shift_in);
-    *fits &= value.is_some();
-    (count, value.unwrap_or(0))
+    Some((count, text[text.len() - count..].iter().try_fold(0, shift_in)?))
 }

@@ -1,0 +1,43 @@
+//! Keeps each item's form from one case to the next, so that a tiny case costs little more than its text.
+
+use super::blame::mentioned;
+use super::form::Form;
+use crate::check::tree::{ConstantId, Domain, Program};
+use crate::eval::Machine;
+use crate::problem::Result;
+use crate::value::Value;
+
+/// For each constant, the form that it was last read with.
+pub struct Forms<'p>(Vec<Option<Kept<'p>>>);
+
+struct Kept<'p> {
+    form: Form<'p>,
+    /// The constants of a case that the form was made from, and the values they had.
+    from: Vec<(ConstantId, Value)>,
+}
+
+impl<'p> Forms<'p> {
+    pub fn new(program: &Program) -> Self {
+        Self(program.constants.iter().map(|_| None).collect())
+    }
+
+    pub fn get(&mut self, id: ConstantId, domain: &'p Domain, machine: &mut Machine<'p>) -> Result<&Form<'p>> {
+        let (program, slot) = (machine.program, &mut self.0[id]);
+        let Some(kept) = slot else {
+            let used = mentioned(program, |visitor| visitor.domain(domain));
+            let from = used.into_iter().filter(|&id| program.constants[id].per_case);
+            let from = from.map(|id| (id, machine.constants[id].clone())).collect();
+            return Ok(&slot.insert(Kept { form: Form::new(domain, machine)?, from }).form);
+        };
+        // Only ints are compared, since arrays can be equal and yet have other indices.
+        let is_same = |(id, old): &(ConstantId, Value)| match (old, &machine.constants[*id]) {
+            (Value::Int(old), Value::Int(new)) => old == new,
+            _ => false,
+        };
+        if !kept.from.iter().all(is_same) {
+            kept.form = Form::new(domain, machine)?;
+            kept.from.iter_mut().for_each(|(id, value)| *value = machine.constants[*id].clone());
+        }
+        Ok(&kept.form)
+    }
+}
