@@ -28,6 +28,8 @@ pub fn advise(problem: Problem, program: &Program, text: &str) -> Problem {
         return problem;
     } else if let Some(number) = decimal_around(place, cursor) {
         format!("{} has a decimal point, and only whole numbers can be read", quote(number))
+    } else if let Some(word) = word_around(place, text) {
+        format!("{} is being read as several items: write only the names and letters that the puzzle uses", quote(word))
     } else if place.start < first_line.end && is_prose(line) {
         "if this line is a title or a heading, delete it, or pass over it with `skip` in the puzzle".into()
     } else {
@@ -47,6 +49,13 @@ fn is_prose(line: &str) -> bool {
     let is_word =
         |run: &[u8]| run[0].is_ascii_alphabetic() && run[1..].iter().all(u8::is_ascii_lowercase) && run[1] != run[2];
     line.as_bytes().windows(3).any(is_word)
+}
+
+/// The word that this place is in the middle of.
+fn word_around(place: Span, text: &str) -> Option<&str> {
+    let start = text[..place.start].trim_end_matches(char::is_alphabetic).len();
+    let end = text.len() - text[place.start..].trim_start_matches(char::is_alphabetic).len();
+    (start < place.start && place.start < end && is_prose(&text[start..end])).then(|| &text[start..end])
 }
 
 /// The number with a fraction that this place is the point of.

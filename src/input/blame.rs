@@ -66,6 +66,7 @@ pub fn blame(mut problem: Problem, program: &Program, text: &str, places: &[Span
         return problem;
     }
     problem.kind = Kind::Input;
+    problem.help.get_or_insert_with(|| "correct the input".into());
     let label = |&id: &ConstantId| {
         let (place, name) = (places[id], &program.constants[id].name);
         let line = Cursor::new(text).on(place).line();

@@ -100,7 +100,7 @@ impl<'a> Cases<'a> {
     fn next_repeated(&mut self, repeat: &'a Repeat) -> Result<Option<Constants>> {
         let (number, start) = (self.starts.len() as u64 + 1, self.cursor.at);
         if self.count.map_or_else(|| !self.cursor.has_more(self.commas), |count| number > count) {
-            let last = format!("the last of {}", Count(number - 1, "case"));
+            let last = format!("its {}", Count(number - 1, "case"));
             let counted = sources(self.program, &repeat.count);
             return self.expect_end(&last, &counted).map(|()| None);
         }
@@ -233,7 +233,11 @@ impl<'a> Cases<'a> {
     fn worded(&self, fault: Fault, item: &str, number: Option<u64>) -> Problem {
         let case = number.map_or(String::new(), |number| format!(" in case {}", Grouped(number)));
         let problem = fault.reading(&format!("{item}{case}"));
-        if self.document.is_some() { problem } else { advise(problem, self.program, self.text) }
+        match self.document {
+            None => advise(problem, self.program, self.text),
+            Some(_) if problem.help.is_none() && !problem.stops_the_run() => problem.help("correct the input"),
+            Some(_) => problem,
+        }
     }
 }
 

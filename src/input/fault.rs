@@ -27,7 +27,7 @@ impl Fault {
             let ends = cursor.extent;
             let cause = format!("expected {wanted}, but the {ends} ends");
             return Self::new(cursor.after_last_item(), cause, format!("the {ends} ends here"))
-                .help("add what is missing");
+                .help("add what is missing, or correct any count or size that asks for it");
         }
         Self::found(wanted, next.token(), next)
     }

@@ -73,7 +73,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
 }
 
 #[test]
-fn lines_and_pictures_are_verbatim() {
+fn words_lines_and_pictures_are_verbatim() {
+    assert_eq!(read("{ w: word, c: \",.\" }", "x,y, .").unwrap(), "x,y|.");
     assert_eq!(read("{ n: int, a: line, b: line }", "1  x, y\r\n\r\n z").unwrap(), "1|x, y| z");
     assert_eq!(read("{ g: grid of digit, p: picture[2] }", "12\n\n\n é\n").unwrap(), "1 2|  \n é");
     assert_eq!(read("{ p: picture }", "\r\na\r\n\r\n b\r\n\r\n").unwrap(), "a \n  \n b");
