@@ -26,6 +26,10 @@ pub fn advise(problem: Problem, program: &Program, text: &str) -> Problem {
         "lines like `name = value` are TOML: add `--format toml`, or name the file `.toml`".into()
     } else if problem.help.is_some() {
         return problem;
+    } else if line.starts_with("```") {
+        "this line is a code fence, copied along with the data: delete it".into()
+    } else if cursor.rest().starts_with([';', '"', '\'']) {
+        "in plain text, only blanks, commas and line ends part the items, and they have no quotes".into()
     } else if let Some(number) = decimal_around(place, cursor) {
         format!("{} has a decimal point, and only whole numbers can be read", quote(number))
     } else if let Some(word) = word_around(place, text) {
