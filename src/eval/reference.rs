@@ -10,7 +10,7 @@ use std::ops::ControlFlow::Continue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Case, Choice, Machine, Outcome, Solution, State};
-use crate::limits::Budget;
+use crate::limits::{Budget, checked_total};
 use crate::problem::{Problem, Result};
 
 /// A cost, and then a number of moves.
@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
             if self.distances[&state] < distance {
                 continue;
             }
-            self.budget.proved(distance.0, self.distances.len() as u64);
+            self.budget.proved(checked_total(distance.0)?, self.distances.len() as u64);
             if stop_at_goal && self.machine.is_goal(&state)? {
                 return Ok(Some(End { distance, at_goal: true }));
             }

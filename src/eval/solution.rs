@@ -2,7 +2,8 @@
 
 use super::{Machine, Outcome, State};
 use crate::check::tree::Expr;
-use crate::problem::{Problem, Result};
+use crate::limits::checked_total;
+use crate::problem::Result;
 use crate::value::{Items, Value};
 
 /// A move with its arguments.
@@ -37,7 +38,7 @@ impl Machine<'_> {
             (Some(solution), Some(solved), _) => {
                 let mut machine = Machine { solution: Some(solution), ..self.sibling() };
                 machine.enter(&solution.end);
-                machine.cost = signed(solution.cost)?;
+                machine.cost = checked_total(solution.cost)? as i64;
                 machine.text(solved)
             }
             (Some(solution), None, _) => Ok(solution.cost.to_string()),
@@ -76,7 +77,7 @@ impl Machine<'_> {
         if let Some(solution) = self.solution {
             self.sibling().replay(solution, |_, state, cost| {
                 self.enter(state);
-                self.cost = signed(cost)?;
+                self.cost = checked_total(cost)? as i64;
                 values.push(self.value(traced)?);
                 Ok(())
             })?;
@@ -84,8 +85,4 @@ impl Machine<'_> {
         (self.fields, self.cost) = (end, total);
         Ok(values.into())
     }
-}
-
-fn signed(cost: u64) -> Result<i64> {
-    cost.try_into().map_err(|_| -> Problem { crate::builtins::overflow(format_args!("the total cost {cost}")) })
 }

@@ -1,11 +1,13 @@
 //! The stated limits of the language, and the budget of time and memory that every phase polls.
 
 mod budget;
+mod cost;
 mod memory;
 mod progress;
 mod stack;
 
 pub use budget::{Allowance, Budget, Cancel, interrupted, out_of_time};
+pub use cost::{DEAREST, checked_total};
 pub use progress::{EXPLORING, Observer, Progress, SEARCHING};
 pub use stack::{stack_for, with_deepest_stack, with_stack};
 

@@ -2,7 +2,8 @@
 
 use super::{FastPath, Options, Shape, Space, Stats};
 use crate::limits::Budget;
-use crate::problem::{Grouped, Problem, Result};
+pub use crate::limits::{DEAREST, checked_total};
+use crate::problem::Result;
 
 /// No threads start before this many successors are made.
 const LARGE_SEARCH: usize = 150_000;
@@ -98,15 +99,4 @@ impl<'a> Job<'a> {
         }
         Ok(())
     }
-}
-
-/// The most that a route may cost.
-pub const DEAREST: u64 = i64::MAX as u64;
-
-pub fn checked_total(cost: u64) -> Result<u64> {
-    if cost > DEAREST {
-        return Err(Problem::puzzle(format!("the total cost overflows: it passes {}", Grouped(DEAREST)))
-            .help("make the costs smaller, for example by dividing them all by a common factor"));
-    }
-    Ok(cost)
 }

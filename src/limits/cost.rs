@@ -1,0 +1,14 @@
+//! The greatest total cost.
+
+use crate::problem::{Grouped, Problem, Result};
+
+/// The most that a route may cost.
+pub const DEAREST: u64 = i64::MAX as u64;
+
+pub fn checked_total(cost: u64) -> Result<u64> {
+    if cost > DEAREST {
+        return Err(Problem::puzzle(format!("the total cost overflows: it passes {}", Grouped(DEAREST)))
+            .help("make the costs smaller, for example by dividing them all by a common factor"));
+    }
+    Ok(cost)
+}
