@@ -3,8 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Machine;
+use super::lanes::BLOCK;
 use super::reduction::{Reduction, stops_early};
-use crate::check::tree::{Clause, Expr, ExprKind, Fold, FoldKind, Pattern};
+use crate::check::tree::{Clause, Expr, ExprKind, Fold, FoldKind, LocalId, Pattern};
 use crate::limits::{COLLECTION_ITEMS, WHILE_ROUNDS};
 use crate::problem::{Problem, Result};
 use crate::value::{Type, Value};
@@ -12,13 +13,18 @@ use crate::value::{Type, Value};
 /// A comprehension that has run this many rounds is asked how many it has yet to run.
 const ROUNDS_UNQUESTIONED: u64 = 100_000;
 
-/// What is done for each combination of a comprehension's variables.
-pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>) -> Result<ControlFlow<()>>;
+/// From this many items on, a collection is worth running over a block at a time.
+const MANY: usize = 64;
 
-struct Walk<'f> {
-    over_bag: bool,
-    /// At which of the machine's rounds to ask about this comprehension.
-    question: Option<(u64, &'f Fold)>,
+/// What is done for each combination of a comprehension's variables.
+pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>) -> Result<()>;
+
+/// A fold under way.
+struct Folding<'f> {
+    fold: &'f Fold,
+    reduction: Reduction,
+    /// At which of the machine's rounds to ask how many it has yet to run.
+    question_at: u64,
 }
 
 impl<'a> Machine<'a> {
@@ -49,63 +55,123 @@ impl<'a> Machine<'a> {
     }
 
     /// Visits each combination that the clauses allow.
-    pub(super) fn comprehend(&mut self, clauses: &[Clause], visit: Visit<'_, 'a>) -> Result<ControlFlow<()>> {
-        self.run_clauses(clauses, &mut Walk { over_bag: false, question: None }, visit)
-    }
-
-    /// Over a bag every item is tried, and the failure reported is the least, whatever order the items came in.
-    fn run_clauses(&mut self, clauses: &[Clause], walk: &mut Walk, visit: Visit<'_, 'a>) -> Result<ControlFlow<()>> {
-        if let Some((_, fold)) = walk.question.take_if(|(round, _)| self.rounds >= *round) {
-            self.admit(fold)?;
-        }
+    pub(super) fn comprehend(&mut self, clauses: &[Clause], visit: Visit<'_, 'a>) -> Result<()> {
         match clauses {
             [] => visit(self),
-            [Clause::If(condition), rest @ ..] => {
-                if self.holds(condition)? {
-                    self.run_clauses(rest, walk, visit)
-                } else {
-                    Ok(Continue(()))
-                }
-            }
+            [Clause::If(condition), rest @ ..] if self.holds(condition)? => self.comprehend(rest, visit),
+            [Clause::If(_), ..] => Ok(()),
             [Clause::For(pattern, collection), rest @ ..] => {
                 let collection = self.value(collection)?;
-                let mut least: Option<Problem> = None;
-                let flow =
-                    self.for_each(pattern, &collection, |machine| match machine.run_clauses(rest, walk, visit) {
-                        Err(problem)
-                            if walk.over_bag && !problem.stops_the_run() && machine.while_rounds <= WHILE_ROUNDS =>
-                        {
-                            least = least.take().into_iter().chain([problem]).min_by_key(rank);
-                            Ok(Continue(()))
-                        }
-                        other => other,
-                    })?;
-                least.map_or(Ok(flow), Err)
+                self.for_each(pattern, &collection, |machine| machine.comprehend(rest, visit).map(Continue::<()>))
+                    .map(drop)
             }
         }
     }
 
     pub(super) fn fold(&mut self, fold: &Fold) -> Result<Value> {
-        let mut reduction = Reduction::new(fold);
+        let mut folding =
+            Folding { fold, reduction: Reduction::new(fold), question_at: self.rounds + ROUNDS_UNQUESTIONED };
         if let Some(collection) = ascending_source(fold) {
             let collection = self.value(collection)?;
             if let Some(extreme) = if fold.kind == FoldKind::Max { collection.last() } else { collection.first() } {
                 return Ok(extreme);
             }
-            return reduction.finish(&self.budget);
+        } else {
+            _ = self.run_clauses(&fold.clauses, &mut folding)?;
         }
-        let mut walk = Walk { over_bag: fold.over_bag, question: Some((self.rounds + ROUNDS_UNQUESTIONED, fold)) };
-        _ = self.run_clauses(&fold.clauses, &mut walk, &mut |machine| {
-            let item = machine.value(&fold.item)?;
-            reduction.add(item, &machine.budget)
+        folding.reduction.finish(&self.budget)
+    }
+
+    #[inline]
+    fn run_clauses(&mut self, mut clauses: &[Clause], folding: &mut Folding) -> Result<ControlFlow<()>> {
+        if self.rounds >= folding.question_at {
+            self.admit(folding)?;
+        }
+        while let [Clause::If(condition), rest @ ..] = clauses {
+            if !self.holds(condition)? {
+                return Ok(Continue(()));
+            }
+            clauses = rest;
+        }
+        if let [Clause::For(pattern, collection), rest @ ..] = clauses {
+            return self.run_for(pattern, collection, rest, folding);
+        }
+        let item = self.value(&folding.fold.item)?;
+        folding.reduction.add(item, &self.budget)
+    }
+
+    fn run_for(
+        &mut self,
+        pattern: &Pattern,
+        collection: &Expr,
+        rest: &[Clause],
+        folding: &mut Folding,
+    ) -> Result<ControlFlow<()>> {
+        let collection = self.value(collection)?;
+        if folding.fold.over_bag {
+            self.run_over_bag(pattern, &collection, rest, folding)
+        } else if collection.iter().nth(MANY).is_some() && rest.iter().all(|clause| matches!(clause, Clause::If(_))) {
+            self.run_in_blocks(pattern, &collection, rest, folding)
+        } else {
+            self.for_each(pattern, &collection, |machine| machine.run_clauses(rest, folding))
+        }
+    }
+
+    /// Every item is tried, and the failure reported is the least, whatever order the items came in.
+    fn run_over_bag(
+        &mut self,
+        pattern: &Pattern,
+        bag: &Value,
+        rest: &[Clause],
+        folding: &mut Folding,
+    ) -> Result<ControlFlow<()>> {
+        let mut least: Option<Problem> = None;
+        let flow = self.for_each(pattern, bag, |machine| match machine.run_clauses(rest, folding) {
+            Err(problem) if !problem.stops_the_run() && machine.while_rounds <= WHILE_ROUNDS => {
+                least = least.take().into_iter().chain([problem]).min_by_key(rank);
+                Ok(Continue(()))
+            }
+            other => other,
         })?;
-        reduction.finish(&self.budget)
+        least.map_or(Ok(flow), Err)
+    }
+
+    fn run_in_blocks(
+        &mut self,
+        pattern: &Pattern,
+        collection: &Value,
+        filters: &[Clause],
+        folding: &mut Folding,
+    ) -> Result<ControlFlow<()>> {
+        let mut items = collection.iter();
+        // A fold that can stop early often does, so it starts with a few items one by one.
+        let mut size = if stops_early(folding.fold) { MANY / 8 } else { BLOCK };
+        while let Some(block) = items.block(size) {
+            let computed = if size < MANY { None } else { self.in_lanes(pattern, &block, filters, &folding.fold.item) };
+            let flow = match computed {
+                Some(computed) => {
+                    self.rounds += block.len() as u64;
+                    self.budget.poll()?;
+                    if self.rounds >= folding.question_at {
+                        self.admit(folding)?;
+                    }
+                    folding.reduction.add_all(&computed, &self.budget)?
+                }
+                None => self.for_each(pattern, &block.into(), |machine| machine.run_clauses(filters, folding))?,
+            };
+            if flow.is_break() {
+                return Ok(flow);
+            }
+            size = BLOCK.min(8 * size);
+        }
+        Ok(Continue(()))
     }
 
     /// Refuses a comprehension that is sure to run too many rounds.
     #[cold]
-    fn admit(&mut self, fold: &Fold) -> Result<()> {
-        match self.sure_rounds(fold) {
+    fn admit(&mut self, folding: &mut Folding) -> Result<()> {
+        folding.question_at = u64::MAX;
+        match self.sure_rounds(folding.fold, true) {
             ..=COLLECTION_ITEMS => Ok(()),
             rounds => Err(Problem::limit(format!(
                 "this runs over {rounds} items or more, and the limit is {COLLECTION_ITEMS}"
@@ -114,21 +180,22 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn sure_rounds(&mut self, fold: &Fold) -> usize {
+    /// Only the first collection of the `outermost` fold may read locals, as no clause has bound any of those.
+    fn sure_rounds(&mut self, fold: &Fold, outermost: bool) -> usize {
         let mut rounds = 1usize;
         for (number, clause) in fold.clauses.iter().enumerate() {
             match clause {
                 // A failure here is met again when the clause runs.
-                Clause::For(_, collection) if !stops_early(fold) && is_fixed(collection, number == 0) => {
+                Clause::For(_, collection)
+                    if !stops_early(fold) && is_fixed(collection, &|_| outermost && number == 0) =>
+                {
                     rounds = rounds.saturating_mul(self.value(collection).map_or(0, |items| items.len()));
                 }
                 _ => return rounds,
             }
         }
         match &fold.item.kind {
-            ExprKind::Fold(inner) if matches!(&inner.clauses[0], Clause::For(_, first) if is_fixed(first, false)) => {
-                rounds.saturating_mul(self.sure_rounds(inner))
-            }
+            ExprKind::Fold(inner) => rounds.saturating_mul(self.sure_rounds(inner, false)),
             _ => rounds,
         }
     }
@@ -151,14 +218,21 @@ fn ascending_source(fold: &Fold) -> Option<&Expr> {
     }
 }
 
-/// Whether an expression plainly has one value throughout a comprehension. Its `outermost` collection's locals do.
-fn is_fixed(expr: &Expr, outermost: bool) -> bool {
-    let is_fixed = |operand| is_fixed(operand, outermost);
+/// Whether an expression plainly keeps its value, so long as the locals that are `steady` keep theirs.
+pub(super) fn is_fixed(expr: &Expr, steady: &dyn Fn(LocalId) -> bool) -> bool {
+    let is_fixed = |operand| is_fixed(operand, steady);
     match &expr.kind {
         ExprKind::Literal(_) | ExprKind::Constant(_) | ExprKind::Field(_) => true,
-        ExprKind::Local(_) => outermost,
-        ExprKind::Binary(_, left, right) | ExprKind::Range(left, right, _) => is_fixed(left) && is_fixed(right),
-        ExprKind::Array(operands) | ExprKind::Builtin(_, operands) => operands.iter().all(is_fixed),
+        ExprKind::Local(local) => steady(*local),
+        ExprKind::Part(tuple, _) => is_fixed(tuple),
+        ExprKind::Binary(_, left, right) | ExprKind::Range(left, right, _) | ExprKind::Index(left, right) => {
+            is_fixed(left) && is_fixed(right)
+        }
+        ExprKind::Tuple(operands)
+        | ExprKind::Array(operands)
+        | ExprKind::Set(operands)
+        | ExprKind::Text(operands)
+        | ExprKind::Builtin(_, operands) => operands.iter().all(is_fixed),
         _ => false,
     }
 }

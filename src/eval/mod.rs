@@ -8,6 +8,7 @@ mod domain;
 mod expression;
 mod fold;
 mod labels;
+mod lanes;
 mod machine;
 mod moves;
 mod operators;

@@ -1,7 +1,6 @@
 //! The picture of a state that `draw` describes.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
@@ -125,9 +124,9 @@ impl Machine<'_> {
     fn tiles(&mut self, base: &Expr, layers: &[Layer]) -> Result<Picture> {
         let mut canvas = Canvas::new(&self.value(base)?, &base.ty, &self.budget).at(base.span)?;
         for layer in layers {
-            _ = self.comprehend(&layer.clauses, &mut |machine| {
+            self.comprehend(&layer.clauses, &mut |machine| {
                 canvas.paint(&machine.value(&layer.cells)?, &machine.value(&layer.glyph)?, &layer.glyph.ty);
-                Ok(ControlFlow::Continue(()))
+                Ok(())
             })?;
         }
         let Canvas { rows, columns, glyphs, cells, .. } = canvas;

@@ -3,7 +3,6 @@
 //! A store into a field tests just the part that it wrote. Only if that is outside its domain is the field marked
 //! doubtful, to be tested whole when a body ends or something fails.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -83,9 +82,9 @@ impl Machine<'_> {
 
     pub(super) fn cycle(&mut self, clauses: &[Clause], place: &Place) -> Result<()> {
         let mut places = Vec::new();
-        _ = self.comprehend(clauses, &mut |machine| {
+        self.comprehend(clauses, &mut |machine| {
             places.push(machine.keys(place)?);
-            Ok(ControlFlow::Continue(()))
+            Ok(())
         })?;
         let mut values = places.iter().map(|keys| self.load(place, keys)).collect::<Result<Vec<_>>>().at(place.span)?;
         values.rotate_right(places.len().min(1));

@@ -1,12 +1,15 @@
 //! Makes one value of the items of a comprehension, an item at a time.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use crate::builtins::{of_nothing, overflow};
 use crate::check::tree::{Fold, FoldKind};
 use crate::limits::{Budget, COLLECTION_ITEMS};
 use crate::problem::Result;
-use crate::value::{Items, Set, Value, check_len};
+use crate::value::{Items, Set, SetOperation, Value, check_len};
+
+const FIRST_ROOM: usize = 1 << 18;
 
 pub(super) struct Reduction {
     kind: FoldKind,
@@ -16,6 +19,10 @@ pub(super) struct Reduction {
     total: i128,
     best: Option<Value>,
     items: Items,
+    /// How many `items` there may be before their size is looked at again.
+    room: usize,
+    /// The members that a large set had when `items` were last cleared.
+    members: Option<Arc<Set>>,
 }
 
 /// Whether an item can settle the result, so that the rest are not looked at.
@@ -25,7 +32,15 @@ pub(super) fn stops_early(fold: &Fold) -> bool {
 
 impl Reduction {
     pub fn new(fold: &Fold) -> Self {
-        Self { kind: fold.kind, unordered: fold.over_bag, total: 0, best: None, items: Items::default() }
+        Self {
+            kind: fold.kind,
+            unordered: fold.over_bag,
+            total: 0,
+            best: None,
+            items: Items::default(),
+            room: FIRST_ROOM,
+            members: None,
+        }
     }
 
     /// Takes the next item, and says whether more are wanted.
@@ -34,11 +49,7 @@ impl Reduction {
         match self.kind {
             FoldKind::Array | FoldKind::Set | FoldKind::Map => {
                 self.items.push(item);
-                let len = self.items.len();
-                // The storage doubles each time that it is full.
-                if len.is_power_of_two() || len > COLLECTION_ITEMS {
-                    check_len(len, self.items.item_size(), budget)?;
-                }
+                self.make_room(budget)?;
             }
             FoldKind::All => self.total += i128::from(!item.is_true()),
             FoldKind::Sum if !self.unordered && (self.total as i64).checked_add(item.int()).is_none() => {
@@ -56,15 +67,54 @@ impl Reduction {
         })
     }
 
-    pub fn finish(self, budget: &Budget) -> Result<Value> {
+    pub fn add_all(&mut self, items: &Items, budget: &Budget) -> Result<ControlFlow<()>> {
+        if matches!(self.kind, FoldKind::Array | FoldKind::Set | FoldKind::Map) {
+            self.items.append(items);
+            return self.make_room(budget).map(ControlFlow::Continue);
+        }
+        for position in 0..items.len() {
+            if self.add(items.get(position), budget)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    #[inline]
+    fn make_room(&mut self, budget: &Budget) -> Result<()> {
+        let len = self.items.len();
+        if len > self.room {
+            check_len(len, self.items.item_size(), budget)?;
+            self.room = match self.kind {
+                // Repeats go, and cells shrink to bits. Each merge waits for as many items as it takes steps.
+                FoldKind::Set => match &*self.merged(budget)? {
+                    Set::Cells { bits: Some(bits), .. } => bits.words.len().max(FIRST_ROOM),
+                    listed => listed.len().max(FIRST_ROOM),
+                },
+                _ => COLLECTION_ITEMS.min(2 * len),
+            };
+        }
+        Ok(())
+    }
+
+    /// Moves `items` into `members`.
+    fn merged(&mut self, budget: &Budget) -> Result<Arc<Set>> {
+        let fresh = Set::new(std::mem::take(&mut self.items));
+        match &mut self.members {
+            Some(members) => Set::update(members, SetOperation::Union, &fresh, budget).map(|()| members.clone()),
+            None => Ok(self.members.insert(Arc::new(fresh)).clone()),
+        }
+    }
+
+    pub fn finish(mut self, budget: &Budget) -> Result<Value> {
         match self.kind {
             FoldKind::Array => Ok(self.items.into()),
-            FoldKind::Set => Ok(Set::new(self.items).into()),
+            FoldKind::Set => self.merged(budget).map(Value::Set),
             FoldKind::Map => {
                 check_len(self.items.len(), 4 * size_of::<Value>(), budget)?;
                 let entries =
                     self.items.iter().polled(budget).map(|entry| entry.map(|pair| (pair.part(0), pair.part(1))));
-                entries.collect::<Result<_>>().map(|map| Value::Map(std::sync::Arc::new(map)))
+                entries.collect::<Result<_>>().map(|map| Value::Map(Arc::new(map)))
             }
             FoldKind::All => Ok((self.total == 0).into()),
             FoldKind::Any => Ok((self.total > 0).into()),

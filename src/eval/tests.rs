@@ -90,6 +90,38 @@ fn a_failure_gives_the_values() {
     }
 }
 
+/// A last clause over one item keeps a comprehension from running in blocks.
+#[test]
+fn blocks_of_items_give_what_single_items_do() {
+    let prelude =
+        "let xs = [n * n % 300 - 7 for n in 0..700]\nlet ps = [(x, 3 - x) for x in xs]\nfn far(p, n) = p[1] > n";
+    for (item, clauses) in [
+        ("(b, a, a * b)", "for (a, b) in ps"),
+        ("2 * p + down - (1, n)", "for n in 0..3 for p in cells(30, -5..30) - {(1, 1)} if p != (n, n) if p > (2, 1)"),
+        ("xs[n - 1] if n > 0 and xs[n - 1] < 50 or n == 3 else 1 << n % 60", "for n in indices(xs)"),
+        ("(ps[n], max(ps[n], (n, n)), abs(xs[n]))", "for n in 0..700 if not far(ps[n], -n / 9) and 0 <= xs[n] < 99"),
+        ("(x in xs[0..9], x in 5..50, \"ab\"[x % 2] in \"a\")", "for x in set(xs)"),
+        ("far(p, 0) ^ far(2 * p, p[0])", "for p in ps"),
+        ("[x]", "for x in xs"),
+        ("1 / (n - 600) + xs[n + 150]", "for n in 0..700"),
+        ("n", "for n in 0..700 if 1 / (n - 600) < 0"),
+    ] {
+        for form in ["[%]", "{%}", "first(%)", "max(%)"] {
+            let result = |last| {
+                let expr = form.replace('%', &format!("{item} {clauses} {last}"));
+                answer(&format!("{prelude}\ngoal true\noutput {expr}"))
+            };
+            assert_eq!(result(""), result("for _ in [0]"), "{form} of {item}");
+        }
+    }
+}
+
+#[test]
+fn a_large_set_is_merged_as_it_grows() {
+    assert_eq!(printed("{p for p in cells(800, 900) if p[1] != 7} == cells(800, 900) - cells(800, 7..8)"), "true");
+    assert_eq!(printed("{n % 300001 for n in 0..700000} == set(0..300001)"), "true");
+}
+
 #[test]
 fn a_body_tests_only_what_it_did_store() {
     let puzzle = |store| {

@@ -209,6 +209,25 @@ pub enum Iter<'a> {
 }
 
 impl Iter<'_> {
+    /// The next items, at most `most` of them, unless there are none.
+    pub fn block(&mut self, most: usize) -> Option<Items> {
+        let block = match self {
+            Self::Range(ints) => Items::Wide(ints.take(most).collect()),
+            Self::Items(items, positions) => {
+                let taken = positions.start..positions.end.min(positions.start + most);
+                positions.start = taken.end;
+                items.slice(taken)
+            }
+            Self::Rectangle { .. } | Self::Bits(..) => {
+                let mut columns = (Vec::with_capacity(most), Vec::with_capacity(most));
+                columns.extend(self.take(most).map(|cell| cell.pair()));
+                Items::Columns(vec![Items::Wide(columns.0), Items::Wide(columns.1)])
+            }
+            Self::Tree(_) | Self::Keys(_) => self.take(most).collect(),
+        };
+        (!block.is_empty()).then_some(block)
+    }
+
     /// The same items, until the budget runs out.
     pub fn polled(self, budget: &Budget) -> impl Iterator<Item = Result<Value>> {
         self.enumerate().map(|(count, item)| if count % 4096 == 4095 { budget.poll().map(|()| item) } else { Ok(item) })

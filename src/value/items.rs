@@ -40,6 +40,17 @@ impl Items {
         items
     }
 
+    pub fn narrowest(ints: &[i64]) -> Self {
+        let spills = |fit: fn(i64) -> i64| ints.iter().fold(0, |spilt, &int| spilt | int ^ fit(int)) != 0;
+        if !spills(|int| (int as u8).into()) {
+            Self::Bytes(ints.iter().map(|&int| int as u8).collect())
+        } else if !spills(|int| (int as i32).into()) {
+            Self::Narrow(ints.iter().map(|&int| int as i32).collect())
+        } else {
+            Self::Wide(ints.into())
+        }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         each_storage!(self, vector => vector.len(), columns => columns[0].len())
@@ -152,8 +163,10 @@ impl Items {
         match (&mut *self, other) {
             (Self::Bytes(ours), Self::Bytes(theirs)) => ours.extend(theirs),
             (Self::Narrow(ours), Self::Narrow(theirs)) => ours.extend(theirs),
+            (Self::Narrow(ours), Self::Bytes(theirs)) => ours.extend(theirs.iter().map(|&byte| i32::from(byte))),
             (Self::Wide(ours), Self::Wide(theirs)) => ours.extend(theirs),
             (Self::Columns(ours), Self::Columns(theirs)) => ours.iter_mut().zip(theirs).for_each(|(a, b)| a.append(b)),
+            (ours, _) if ours.is_empty() => ours.clone_from(other),
             _ => self.extend(other.iter()),
         }
     }
@@ -188,11 +201,30 @@ impl Items {
         if self.is_sorted() {
             return;
         }
-        each_storage!(self, vector => vector.sort_unstable(), columns => {
+        each_storage!(self, vector => vector.sort_unstable(), columns => if Self::sort_packed(columns).is_none() {
             let mut order: Vec<usize> = (0..columns[0].len()).collect();
             order.sort_unstable_by(|&left, &right| Self::compare_rows(columns, left, right));
             Self::keep_rows(columns, &order);
         });
+    }
+
+    /// Sorts many tuples of ints as single words, if they fit.
+    fn sort_packed(columns: &mut [Items]) -> Option<()> {
+        let len = Some(columns[0].len()).filter(|&len| len > 64)?;
+        let (mut words, mut fields, mut spare) = (vec![0u64; len], Vec::new(), u64::BITS - 1);
+        for column in &*columns {
+            let ints = (0..len).map_while(|row| column.int(row));
+            let least = ints.clone().min()?;
+            let width = u64::BITS - ints.clone().max()?.abs_diff(least).leading_zeros();
+            spare = spare.checked_sub(width)?;
+            words.iter_mut().zip(ints).for_each(|(word, int)| *word |= int.abs_diff(least) << spare);
+            fields.push((least, spare, width));
+        }
+        words.sort_unstable();
+        for (column, (least, shift, width)) in columns.iter_mut().zip(fields) {
+            *column = words.iter().map(|word| Value::Int(least + (word >> shift & !(!0 << width)) as i64)).collect();
+        }
+        Some(())
     }
 
     /// Drops each item that equals the one before it.

@@ -44,9 +44,14 @@ fn int() -> impl Strategy<Value = i64> {
 }
 
 fn values_of_one_type() -> impl Strategy<Value = Vec<Value>> {
-    let several = |value: BoxedStrategy<Value>| prop::collection::vec(value, 1..12);
+    let several = |value: BoxedStrategy<Value>| prop::collection::vec(value, 1..100);
     prop_oneof![
         several(int().prop_map(Value::Int).boxed()),
+        several(
+            (-9..9i64, 0..3i64, 0..1i64 << 40)
+                .prop_map(|parts| Value::tuple(<[i64; 3]>::from(parts).map(Value::Int)))
+                .boxed()
+        ),
         several((int(), int()).prop_map(|(a, b)| Value::Pair(a, b)).boxed()),
         several(
             (int(), int(), "[aé]{0,2}")
