@@ -66,3 +66,5 @@ pub use solver::{Method, Phases, Stats};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct ManualExamples;
+#[cfg(test)]
+mod agreement;
