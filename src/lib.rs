@@ -53,6 +53,9 @@ mod report;
 mod api;
 
 #[cfg(feature = "cli")]
+mod lsp;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, iter};
 
 use clap::CommandFactory;
+use similar::TextDiff;
 
 use super::Cli;
 use crate::problem::{Problem, Result, nearest};
@@ -53,6 +55,12 @@ pub fn files_in(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> 
     files.retain(|file| extensions.iter().any(|wanted| file.extension().is_some_and(|it| it == *wanted)));
     files.sort();
     Ok(files)
+}
+
+/// A unified diff of two texts, each given after its name.
+pub fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> String {
+    let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_lines(old, new);
+    diff.unified_diff().header(old_name, new_name).to_string()
 }
 
 /// Makes or replaces a file, all at once or not at all.

@@ -5,7 +5,9 @@ mod completions;
 mod exit;
 mod explore;
 mod files;
+mod fmt;
 mod list;
+mod lsp;
 mod new;
 mod progress;
 mod settings;
@@ -58,6 +60,10 @@ enum Command {
     List,
     /// Write a starter puzzle, with a test case
     New(new::Arguments),
+    /// Lay out puzzle files in the standard style
+    Fmt(fmt::Arguments),
+    /// Serve an editor: errors as you type, hover, completion and more
+    Lsp(lsp::Arguments),
     /// Print a script that completes commands and options in a shell
     Completions(completions::Arguments),
 }
@@ -76,6 +82,8 @@ fn run(cli: Cli) -> Ending {
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::List) => list::run(),
         Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Fmt(arguments)) => fmt::run(&arguments),
+        Some(Command::Lsp(_)) => lsp::run(),
         Some(Command::Completions(arguments)) => completions::run(&arguments),
     }
 }

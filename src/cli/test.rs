@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use similar::TextDiff;
 
 use super::exit::{Ending, Verdict};
 use super::settings::Settings;
@@ -94,9 +93,7 @@ fn compare(case: &Path, output: &str, bless: bool, options: &Options) -> Result<
             writeln!(Stdout, "blessed  {}", name_of(&file)).map(|()| true)
         }
         Some(expected) => {
-            let diff =
-                TextDiff::configure().timeout(std::time::Duration::from_millis(500)).diff_lines(&expected, &actual);
-            let diff = diff.unified_diff().header(&name_of(&file), "the output").to_string();
+            let diff = files::diff((&name_of(&file), &expected), ("the output", &actual));
             write!(Stdout, "FAILED   {name}\n{}", printable(&diff)).map(|()| false)
         }
         None => {

@@ -60,6 +60,16 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     lexer.tokens
 }
 
+/// The bracket that closes `opener`, or nothing if that is no bracket.
+pub fn closer(opener: &str) -> &'static str {
+    match opener {
+        "(" => ")",
+        "[" => "]",
+        "{" => "}",
+        _ => "",
+    }
+}
+
 struct Lexer<'a> {
     text: &'a str,
     offset: usize,

@@ -17,3 +17,6 @@ pub use format::format;
 pub use parser::parse;
 #[cfg(feature = "cli")]
 pub use parser::parse_leniently;
+
+#[cfg(test)]
+mod tests;

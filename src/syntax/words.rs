@@ -11,5 +11,11 @@ pub const DECLARATIONS: [&str; 13] =
     ["enum", "param", "input", "let", "fn", "state", "setup", "move", "after", "always", "goal", "output", "draw"];
 
 /// Each has a meaning at some place inside a declaration, and is free as a name.
-pub const CONTEXTUAL: [&str; 13] =
+#[cfg(any(feature = "cli", test))]
+const CONTEXTUAL: [&str; 13] =
     ["repeat", "skip", "stop", "as", "any", "of", "until", "array", "grid", "lines", "list", "set", "unordered"];
+
+#[cfg(any(feature = "cli", test))]
+pub fn all() -> impl Iterator<Item = &'static str> {
+    RESERVED.into_iter().chain(DECLARATIONS).chain(CONTEXTUAL)
+}

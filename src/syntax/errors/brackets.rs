@@ -3,14 +3,14 @@
 use super::recovery;
 use super::site::Site;
 use crate::problem::Problem;
-use crate::syntax::lexer::TokenKind;
+use crate::syntax::lexer::{TokenKind, closer};
 
 pub fn explain(site: &Site) -> Option<Problem> {
     let token = site.token();
     let unclosed = site.open.iter().rev().find_map(|&opener| unclosed(site, opener));
-    if token.kind == TokenKind::Close && partner(site.bracket()) != token.text {
+    if token.kind == TokenKind::Close && closer(site.bracket()) != token.text {
         let Some(opener) = unclosed else { return Some(stray(site)) };
-        let closes_outer = site.open.iter().any(|&outer| partner(site.text_at(outer)) == token.text);
+        let closes_outer = site.open.iter().any(|&outer| closer(site.text_at(outer)) == token.text);
         if !closes_outer {
             return Some(mismatched(site, opener));
         }
@@ -18,19 +18,10 @@ pub fn explain(site: &Site) -> Option<Problem> {
     unclosed.map(|opener| never_closed(site, opener))
 }
 
-fn partner(opener: &str) -> &'static str {
-    match opener {
-        "(" => ")",
-        "[" => "]",
-        "{" => "}",
-        _ => "",
-    }
-}
-
 /// If `opener` is not closed within its declaration, the bracket that most likely lacks a partner. That may be an
 /// inner one, which took the partner that is indented like `opener`.
 fn unclosed(site: &Site, opener: usize) -> Option<usize> {
-    let (open, close) = (site.text_at(opener), partner(site.text_at(opener)));
+    let (open, close) = (site.text_at(opener), closer(site.text_at(opener)));
     let mut waiting = vec![];
     let mut thief = None;
     for index in opener..recovery::declaration(site, opener).end.max(opener + 1) {
@@ -54,14 +45,14 @@ fn stray(site: &Site) -> Problem {
 }
 
 fn mismatched(site: &Site, opener: usize) -> Problem {
-    let (open, close) = (site.text_at(opener), partner(site.text_at(opener)));
+    let (open, close) = (site.text_at(opener), closer(site.text_at(opener)));
     site.problem(format!("`{open}` is closed by `{}`", site.near(0)), format!("this should be `{close}`"))
         .at(site.tokens[opener].span, "opened here")
         .help(site.repaired(site.index..site.index + 1, close))
 }
 
 fn never_closed(site: &Site, opener: usize) -> Problem {
-    let (open, close) = (site.text_at(opener), partner(site.text_at(opener)));
+    let (open, close) = (site.text_at(opener), closer(site.text_at(opener)));
     let line = site.line(opener);
     let help = if opener + 1 == line.end || site.text_at(line.end - 1) == "," {
         format!("add a `{close}` after the last line that belongs inside it")

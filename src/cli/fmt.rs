@@ -1,0 +1,63 @@
+//! `solve fmt`
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use super::exit::{Ending, Verdict};
+use super::stdout::Stdout;
+use super::{files, stderr};
+use crate::input::Text;
+use crate::limits::Budget;
+use crate::problem::{Origin, Problem};
+use crate::report::{Source, printable};
+use crate::{Error, syntax};
+
+#[derive(Args)]
+#[command(after_help = "Examples:\n  solve fmt maze.puzzle\n  solve fmt --check *.puzzle\n  solve fmt - < maze.puzzle")]
+pub struct Arguments {
+    /// The .puzzle files to rewrite, or - to format standard input to standard output
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    /// Change nothing: show what would change, and exit with 1 if anything would
+    #[arg(long)]
+    check: bool,
+}
+
+/// A file that fails does not stop the others. The last failure decides the exit code.
+pub fn run(Arguments { files, check }: &Arguments) -> Ending {
+    let mut ending = Ok(Verdict::Answered);
+    for file in files {
+        match (format_file(file, *check), &ending) {
+            (Ok(Verdict::Answered), _) | (Ok(_), Err(_)) => {}
+            (worse, _) => std::mem::replace(&mut ending, worse).err().into_iter().for_each(stderr::report),
+        }
+    }
+    ending
+}
+
+fn format_file(file: &Path, check: bool) -> Ending {
+    let path = (file != Path::new("-")).then_some(file);
+    let name = path.map_or("standard input".into(), Path::to_string_lossy);
+    let text = Text::read(path, &Budget::default())?;
+    let formatted = text.verify(Origin::Puzzle).map_err(|problem| vec![problem]).and_then(|()| syntax::format(&text));
+    let formatted = formatted.map_err(|problems| error(&problems, Source { name: &name, text: &text }))?;
+    // Git and editors on Windows choose CRLF, and would only put it back.
+    let has_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
+    let formatted = if has_crlf { formatted.replace('\n', "\r\n") } else { formatted };
+    match path {
+        None if !check => write!(Stdout, "{formatted}")?,
+        _ if formatted == *text => {}
+        Some(path) if !check => files::replace(path, &formatted)?,
+        _ => {
+            write!(Stdout, "{}", printable(&files::diff((&name, &text), ("formatted", &formatted))))?;
+            return Ok(Verdict::FoundDifference);
+        }
+    }
+    Ok(Verdict::Answered)
+}
+
+fn error(problems: &[Problem], source: Source) -> Error {
+    let mut errors: Vec<_> = problems.iter().map(|problem| Error::new(problem, source, Source::default())).collect();
+    errors.remove(0).with_others(errors)
+}

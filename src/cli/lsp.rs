@@ -1,0 +1,17 @@
+//! `solve lsp`
+
+use clap::Args;
+
+use super::exit::{Ending, Verdict};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Some editors pass this. Standard input and output are the only channel anyway.
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+pub fn run() -> Ending {
+    crate::lsp::serve()?;
+    Ok(Verdict::Answered)
+}

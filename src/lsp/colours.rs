@@ -1,0 +1,85 @@
+//! Semantic colouring: a name by what the checker found it to be, and any other token by its kind.
+
+use gen_lsp_types::{SemanticToken, SemanticTokens};
+
+use super::document::{Document, columns};
+use super::names::LIBRARY;
+use crate::check::{Index, Role, Target};
+use crate::syntax::lexer::{Token, TokenKind, tokens};
+use crate::syntax::words;
+
+pub const LEGEND: [&str; 13] = [
+    "keyword",
+    "comment",
+    "string",
+    "number",
+    "operator",
+    "type",
+    "enum",
+    "enumMember",
+    "variable",
+    "property",
+    "parameter",
+    "function",
+    "method",
+];
+
+pub fn of(document: &Document) -> SemanticTokens {
+    let (mut last_line, mut last_start) = (0, 0);
+    let encode = |token: Token| {
+        let colour = colour(document.index(), token)?;
+        let (line, start) = (document.line_of(token.span.start), token.span.start);
+        let delta_start = match line == last_line {
+            true => columns(&document.text[last_start..start]),
+            false => document.position(start).character,
+        };
+        let delta_line = (line - last_line) as u32;
+        (last_line, last_start) = (line, start);
+        let token_type = LEGEND.iter().position(|name| *name == colour).expect("each colour is in the legend") as u32;
+        Some(SemanticToken {
+            delta_line,
+            delta_start,
+            length: columns(token.text),
+            token_type,
+            token_modifiers_bitset: 0,
+        })
+    };
+    let visible = tokens(&document.text).into_iter().filter(|token| !token.text.is_empty());
+    SemanticTokens { result_id: None, data: visible.filter_map(encode).collect() }
+}
+
+fn colour(index: &Index, token: Token) -> Option<&'static str> {
+    match token.kind {
+        TokenKind::Word => match role(index, token) {
+            Some(role) => Some(colour_of_role(role)),
+            None => words::all().any(|word| word == token.text).then_some("keyword"),
+        },
+        TokenKind::Comment => Some("comment"),
+        TokenKind::Text | TokenKind::Char => Some("string"),
+        TokenKind::Number => Some("number"),
+        TokenKind::Symbol if [",", ";", ":", "."].contains(&token.text) => None,
+        TokenKind::Symbol | TokenKind::Enter | TokenKind::Leave => Some("operator"),
+        TokenKind::Open | TokenKind::Close | TokenKind::Newline | TokenKind::Flawed(_) => None,
+    }
+}
+
+fn role(index: &Index, token: Token) -> Option<Role> {
+    let position = index.references.binary_search_by_key(&token.span, |(span, _)| *span).ok()?;
+    match index.references[position].1 {
+        Target::Defined(id) => Some(index.definitions[id].kind),
+        Target::Builtin(name) => LIBRARY.iter().find(|entry| entry.name == name).map(|entry| entry.role),
+    }
+}
+
+fn colour_of_role(role: Role) -> &'static str {
+    match role {
+        Role::Domain => "type",
+        Role::Enum => "enum",
+        Role::Variant => "enumMember",
+        Role::Param | Role::Input | Role::Constant | Role::LoopVariable | Role::Local => "variable",
+        Role::Field => "property",
+        Role::Parameter => "parameter",
+        Role::Function | Role::Procedure => "function",
+        Role::Move => "method",
+    }
+}
