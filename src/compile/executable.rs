@@ -68,19 +68,19 @@ impl Executable {
     fn new(rules: &Rules) -> Self {
         let layout = &rules.encoding.layout;
         let statements = rules.moves.as_ref().map(|moves| &moves.statements[..]);
-        let size = statements.map_or(0, |statements| rules.graph().reachable(Statement::roots_of(statements)).len());
+        let lowered = statements.map(|statements| lower(&mut rules.graph(), layout, statements));
+        let size = lowered.as_ref().map_or(0, |lowered| rules.graph().reachable(Statement::roots_of(lowered)).len());
         let may_dispatch = rules.switches.dispatch.unwrap_or(size >= WORTH_DISPATCH);
         let rows = rules.rows(if may_dispatch || !rules.contents.is_empty() { SPLITTING } else { 0 });
 
         let mut is_dispatched = false;
-        let kernel = statements.and_then(|statements| {
+        let kernel = lowered.and_then(|lowered| {
             let graph = &mut *rules.graph();
             let pays =
                 |rows: &&Rows| may_dispatch && rules.switches.dispatch.unwrap_or_else(|| dispatch_cost(rows) < size);
             let dispatched = rows.as_deref().filter(pays).and_then(|rows| dispatch(graph, layout.words(), rows));
             is_dispatched = dispatched.is_some();
-            let lowered = dispatched.unwrap_or_else(|| lower(graph, layout, statements));
-            rules.kernel(&lowered, graph, layout.words(), rules.costs.0 != rules.costs.1)
+            rules.kernel(&dispatched.unwrap_or(lowered), graph, layout.words(), rules.costs.0 != rules.costs.1)
         });
 
         let (factors, lawful) = factors(rules, rows.as_deref());

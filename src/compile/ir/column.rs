@@ -124,6 +124,14 @@ impl Column {
         }
     }
 
+    pub fn widened(&self) -> Arc<[i64]> {
+        match self.ints() {
+            Ints::Bytes(bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
+            Ints::Narrow(ints) => ints.iter().map(|&int| int.into()).collect(),
+            Ints::Wide(ints) => ints.into(),
+        }
+    }
+
     pub fn range(&self) -> Range {
         *self.range.get_or_init(|| match self.ints() {
             _ if matches!(self.source, Source::Words(_)) => Range::FULL,

@@ -187,7 +187,7 @@ impl Graph {
 
     /// Every node that computing `roots` takes, constants aside, each after its operands.
     pub fn reachable(&self, roots: impl IntoIterator<Item = Node>) -> Vec<Node> {
-        let (mut seen, mut found) = (FxHashSet::default(), vec![]);
+        let (mut seen, mut found) = (FxHashSet::with_capacity_and_hasher(28, FxBuildHasher), Vec::with_capacity(28));
         let mut waiting: Vec<Node> = roots.into_iter().collect();
         while let Some(node) = waiting.pop() {
             if self.value(node).is_none() && seen.insert(node) {

@@ -175,15 +175,29 @@ impl Graph {
             return Some(if clash { Node::FALSE } else { self.bit_test(x, x_mask | y_mask, x_value | y_value) });
         }
         // A word that misses two others misses their union, which other moves may share.
-        let misses = |x, range| range == Range::only(0) && self.op(x) == Op::Binary(Binary::And) && !self.is_bool(x);
-        if !misses(x, first) || !misses(y, second) {
-            return None;
-        }
-        let shared = *self.operands(x).iter().rev().find(|operand| self.operands(y).contains(operand))?;
-        let other = |x| self.operands(x)[usize::from(self.operand(x) == shared)];
-        let union = self.or(other(x), other(y));
-        let common = self.and(shared, union);
-        Some(self.is(common, 0))
+        let (word, [a, b]) = self.miss_alike(a, b)?;
+        let union = self.or(a, b);
+        Some(self.misses(word, union))
+    }
+
+    fn misses(&mut self, a: Node, b: Node) -> Node {
+        let common = self.and(a, b);
+        self.is(common, 0)
+    }
+
+    /// The two words that a condition says have no bit in common.
+    fn as_miss(&self, condition: Node) -> Option<[Node; 2]> {
+        (self.op(condition) == Op::Within(Range::only(0))).then_some(())?;
+        let common = self.operand(condition);
+        (self.op(common) == Op::Binary(Binary::And) && !self.is_bool(common))
+            .then(|| self.operands(common).try_into().ok())?
+    }
+
+    /// If both conditions say that one word misses another: that word, and the two others.
+    fn miss_alike(&self, a: Node, b: Node) -> Option<(Node, [Node; 2])> {
+        let pairs = [self.as_miss(a)?, self.as_miss(b)?];
+        let word = *pairs[0].iter().rev().find(|word| pairs[1].contains(word))?;
+        Some((word, pairs.map(|pair| pair[usize::from(pair[0] == word)])))
     }
 
     pub fn select(&mut self, condition: Node, then: Node, otherwise: Node) -> Node {
@@ -207,11 +221,26 @@ impl Graph {
         }
         if self.is_bool(then) && self.is_bool(otherwise) {
             match (self.value(then), self.value(otherwise)) {
+                (_, Some(1)) if let Some([mask, word]) = self.as_miss(then) => {
+                    let mask = self.select(condition, mask, Node::ZERO);
+                    return self.misses(word, mask);
+                }
                 (_, Some(0)) => return self.and(condition, then),
                 (_, Some(_)) => return self.implies(condition, then),
                 (Some(0), _) => return self.and_not(otherwise, condition),
                 (Some(_), _) => return self.or(condition, otherwise),
                 _ => {}
+            }
+            // One more condition, which counts only sometimes.
+            if self.op(then) == Op::Binary(Binary::And)
+                && let Some(at) = self.operands(then).iter().position(|&part| part == otherwise)
+            {
+                let more = self.implies(condition, self.operands(then)[1 - at]);
+                return self.and(otherwise, more);
+            }
+            if let Some((word, [mask, fewer])) = self.miss_alike(then, otherwise) {
+                let mask = self.select(condition, mask, fewer);
+                return self.misses(word, mask);
             }
         }
         let ((x, x_offset), (y, y_offset)) = (self.without_offset(then), self.without_offset(otherwise));

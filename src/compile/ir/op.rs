@@ -145,6 +145,7 @@ impl Op {
 
 impl Graph {
     /// The value of `op` on these operands. An index outside a table or a `Pick` takes the last entry.
+    #[inline(always)]
     pub fn apply(&self, op: Op, operands: &[i64]) -> i64 {
         let x = operands.first().copied().unwrap_or_default();
         match op {

@@ -4,14 +4,23 @@ use super::graph::Operands;
 use super::{Graph, Node, Op};
 
 /// Builds expressions again with some nodes replaced, simplifying as it goes.
-#[derive(Default)]
 pub struct Rewriter {
     done: FxHashMap<Node, Node>,
+}
+
+impl Default for Rewriter {
+    fn default() -> Self {
+        Self { done: FxHashMap::with_capacity_and_hasher(100, Default::default()) }
+    }
 }
 
 impl Rewriter {
     pub fn replace(&mut self, old: Node, new: Node) {
         self.done.insert(old, new);
+    }
+
+    pub fn clear(&mut self) {
+        self.done.clear();
     }
 
     pub fn rewrite(&mut self, graph: &mut Graph, node: Node) -> Node {

@@ -32,7 +32,7 @@ pub struct Emit {
     pub arguments: Vec<Node>,
 }
 
-/// Stores `code` in variable number `first + stride * index`, where `index` is less than `count`.
+/// Stores `code` in variable number `first + stride * index`, if `index` is one of `0..count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Write {
     pub first: usize,
@@ -55,7 +55,8 @@ impl Write {
 
     /// The variable that it stores into for each index.
     pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
-        (self.first..).step_by(self.stride).take(self.count)
+        let Self { first, stride, count, .. } = *self;
+        (0..count).map(move |index| first + stride * index)
     }
 }
 

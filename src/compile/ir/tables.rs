@@ -32,7 +32,7 @@ impl Graph {
     /// `column[index]`, for a column of integers that is not empty.
     pub fn load(&mut self, column: &Arc<Column>, index: Node) -> Node {
         if column.len() as u64 <= SMALL {
-            return self.look_up(index, (0..column.len()).map(|at| column.int(at)).collect());
+            return self.look_up(index, column.widened());
         }
         let table = self.tables.iter().position(|known| Arc::ptr_eq(known, column)).unwrap_or_else(|| {
             self.tables.push(column.clone());
@@ -43,6 +43,14 @@ impl Graph {
 
     /// `values[index]`.
     pub fn look_up(&mut self, index: Node, values: Arc<[i64]>) -> Node {
+        let at = |index: i64| values[(index as usize).min(values.len() - 1)];
+        if let Some(index) = self.value(index) {
+            return self.constant(at(index));
+        }
+        if let Some(pivot) = self.pivot(index) {
+            let values = self.values(index).iter().map(|&index| at(index)).collect();
+            return self.function_of(pivot, values);
+        }
         let table = self.table_of(values);
         self.plain(Op::Load { table, first: 0 }, &[index])
     }
@@ -56,7 +64,7 @@ impl Graph {
     }
 
     fn table_of(&mut self, values: Arc<[i64]>) -> usize {
-        self.work += values.len() / 16;
+        self.work += values.len() / 64;
         *self.small_tables.entry(values).or_insert_with_key(|values| {
             self.tables.push(Column::of_ints(values.to_vec()));
             self.tables.len() - 1
@@ -142,7 +150,16 @@ impl Graph {
     /// Applies `node`'s operation `count` times. A constant operand's list is empty.
     fn apply_to_all(&self, node: Node, lists: &[&[i64]], count: usize) -> Vec<i64> {
         let op = self.op(node);
-        let mut operands: Vec<i64> = self.operands(node).iter().map(|&x| self.value(x).unwrap_or(0)).collect();
+        let mut operands: SmallVec<[i64; 4]> =
+            self.operands(node).iter().map(|&x| self.value(x).unwrap_or(0)).collect();
+        // Naming the commonest operations takes the choice among them out of the loop.
+        let each = |op| lists[0].iter().map(move |&x| self.apply(op, &[x]));
+        match op {
+            Op::Offset(by) => return each(Op::Offset(by)).collect(),
+            Op::Within(range) => return each(Op::Within(range)).collect(),
+            Op::Masked { keep, flip } => return each(Op::Masked { keep, flip }).collect(),
+            _ => {}
+        }
         (0..count)
             .map(|at| {
                 for (operand, list) in operands.iter_mut().zip(lists) {
@@ -176,7 +193,7 @@ impl Graph {
             return node;
         }
         let values = self.values(node).clone();
-        self.work += values.len() / 16;
+        self.work += values.len() / 64;
         self.function_of(pivot, values)
     }
 }

@@ -84,7 +84,8 @@ fn scatter(graph: &mut Graph, layout: &Layout, write: &Write, words: &mut [Node]
         layout.variables[target].pieces().for_each(|piece| by_word.entry(piece.word).or_default().push((index, piece)));
     }
     for (word, pieces) in by_word {
-        let (mut kept, mut factors, mut spilt) = (vec![-1; write.count], vec![0; write.count], Node::ZERO);
+        // An index outside the array takes the last entry, which changes nothing.
+        let (mut kept, mut factors, mut spilt) = (vec![-1; write.count + 1], vec![0; write.count + 1], Node::ZERO);
         for (index, piece) in pieces {
             kept[index] = !piece.mask();
             if piece.skipped == 0 {

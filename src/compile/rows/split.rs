@@ -10,6 +10,9 @@ use crate::compile::ir::{Emit, Graph, Node, Op, Range, Rewriter, SMALL, Statemen
 /// A set of up to this many members stays one slot.
 const SMALL_SET: usize = 6;
 
+/// What even a simple part takes. Splitting stops as soon as the parts that it foresees would take too much.
+const LEAST_WORK: usize = 100;
+
 /// The plain rows that mean the same as `statements`, unless there are none or finding them takes more than `work`.
 pub fn split(graph: &mut Graph, layout: &Layout, statements: &[Statement], work: usize) -> Option<Rows> {
     let (mut slots, mut first_slots) = (vec![], vec![]);
@@ -21,8 +24,8 @@ pub fn split(graph: &mut Graph, layout: &Layout, statements: &[Statement], work:
             slots.push(*variable);
         }
     }
-    let work = graph.work.saturating_add(work);
-    let mut splitter = Splitter { graph, layout, first_slots, rows: vec![], work };
+    let (began, work) = (graph.work, graph.work.saturating_add(work));
+    let mut splitter = Splitter { graph, layout, first_slots, rows: vec![], scopes: statements.len(), began, work };
     if statements.iter().any(Statement::has_loop) {
         return None;
     }
@@ -39,6 +42,9 @@ struct Splitter<'a> {
     layout: &'a Layout,
     first_slots: Vec<usize>,
     rows: Vec<Row>,
+    scopes: usize,
+    /// The graph's work before splitting, and at which to give up.
+    began: usize,
     work: usize,
 }
 
@@ -49,6 +55,8 @@ struct Part {
     allowed: BTreeMap<Node, Arc<[bool]>>,
     /// For a set's variable: which bits are known, and their values.
     bits: BTreeMap<Node, (i64, i64)>,
+    /// About how many parts like it its scope is split into.
+    siblings: usize,
 }
 
 /// One way to single out states.
@@ -81,7 +89,8 @@ impl Splitter<'_> {
             if self.graph.work > self.work {
                 return None;
             }
-            self.simplify(&mut part, std::mem::take(&mut rewriter));
+            self.simplify(&mut part, &mut rewriter);
+            rewriter.clear();
             match self.absorb_guards(&mut part) {
                 Absorbed::Impossible => return Some(()),
                 Absorbed::Some => {}
@@ -93,7 +102,12 @@ impl Splitter<'_> {
             self.rows.push(row);
             return Some(());
         }
-        for case in self.cases(&part, &obstacles)? {
+        let cases = self.cases(&part, &obstacles)?;
+        part.siblings = part.siblings.max(1).saturating_mul(if cases.len() > 2 { cases.len() } else { 1 });
+        if part.siblings.saturating_mul(self.scopes * LEAST_WORK) > self.work - self.began {
+            return None;
+        }
+        for case in cases {
             let (mut narrower, mut rewriter) = (part.clone(), Rewriter::default());
             let condition = match case {
                 Case::Holds(condition) => condition,
@@ -112,7 +126,7 @@ impl Splitter<'_> {
     }
 
     /// Builds the body again with what is known.
-    fn simplify(&mut self, part: &mut Part, mut rewriter: Rewriter) {
+    fn simplify(&mut self, part: &mut Part, rewriter: &mut Rewriter) {
         for (&variable, &(mask, value)) in &part.bits {
             rewriter.replace(variable, self.graph.masked(variable, !mask, value));
         }
@@ -209,7 +223,7 @@ impl Splitter<'_> {
 
     fn write(&self, row: &mut Row, write: &Write) -> Result<(), Node> {
         let index = self.graph.value(write.index).ok_or(write.index)?;
-        let number = write.first + write.stride * index as usize;
+        let Some(number) = write.targets().nth(index as usize) else { return Ok(()) };
         let (slot, variable, code) = (self.first_slots[number], &self.layout.variables[number], write.code);
         if is_split(variable) {
             let (keep, flip) = match (self.graph.value(code), self.graph.as_masked(code)) {

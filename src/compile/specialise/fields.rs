@@ -81,7 +81,9 @@ impl Specialiser<'_> {
     pub(super) fn decode_one(&mut self, codec: &Codec, code: Node) -> Step<Symbol> {
         match codec {
             Codec::Span { range, .. } => {
-                let code = if range.len() < 1 << 62 { self.graph.clamp(code, range.len() as usize) } else { code };
+                if range.len() < 1 << 62 {
+                    self.facts.confine(self.graph, code, Range::starting(0, range.len() as usize));
+                }
                 let value = self.graph.offset(code, Codec::origin(*range));
                 Ok(self.word(value))
             }

@@ -11,7 +11,7 @@ use crate::compile::ir::{Carried, Column, Emit, Node, Range, Statement};
 use crate::value::Value;
 
 /// The work that unrolling a move's parameters may take: so much, and so much more for each combination.
-const UNROLLING: (usize, usize) = (6_000, 200);
+const UNROLLING: (usize, usize) = (8_000, 700);
 
 /// The work that one move may take at all.
 const MOST_WORK: usize = 1_000_000;

@@ -111,9 +111,6 @@ impl Specialiser<'_> {
 
     pub(super) fn read(&mut self, sequence: &Sequence, position: Node) -> Step<Symbol> {
         let position = self.known(position);
-        // It is clamped as a store's position is, so that the two are known to be the same.
-        let position =
-            if sequence.stores.is_empty() { position } else { self.graph.clamp(position, sequence.capacity()) };
         let last_here = sequence.stores.iter().rposition(|store| store.0 == position);
         let mut item = match (last_here, &sequence.slots) {
             (Some(at), _) => sequence.stores[at].1.clone(),
@@ -156,7 +153,6 @@ impl Specialiser<'_> {
     /// The sequence with `item` at `position`.
     pub(super) fn write(&mut self, sequence: &Sequence, position: Node, item: Symbol) -> Step<Sequence> {
         let position = self.known(position);
-        let position = self.graph.clamp(position, sequence.capacity());
         let plain = matches!(sequence.slots, Slots::Each(_)) && sequence.stores.len() <= MOST_STORES;
         let mut sequence = if plain { sequence.clone() } else { self.flattened(sequence)? };
         match (self.graph.value(position), &mut sequence.slots) {

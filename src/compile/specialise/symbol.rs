@@ -35,7 +35,8 @@ pub struct Sequence {
     pub first: Node,
     pub len: Node,
     pub slots: Slots,
-    /// Stores at positions that only the running code knows, which override the slots. The last one wins.
+    /// Stores at positions that only the running code knows, which override the slots. The last one wins,
+    /// and one outside the slots does nothing.
     pub stores: Vec<(Node, Symbol)>,
 }
 

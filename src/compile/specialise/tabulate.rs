@@ -57,7 +57,7 @@ impl<'a> Specialiser<'a> {
             inputs.iter().zip(&settings).map(|(input, values)| (input.0, &values[..])).collect();
         let values = |&node: &Node| Some((node, self.graph.evaluate(node, &given, count as usize)?));
         let values: rustc_hash::FxHashMap<Node, Vec<i64>> = nodes.iter().map(values).collect::<Option<_>>()?;
-        self.graph.work += count as usize * (nodes.len() + 1) / 4;
+        self.graph.work += count as usize * (nodes.len() + 1) / 16;
         let combination = |entry: usize| {
             let word = |node: Node| self.graph.value(node).unwrap_or_else(|| values[&node][entry]);
             symbols.iter().map(|symbol| concrete(symbol, &word)).collect()
