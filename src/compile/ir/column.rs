@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::Range;
+use super::{Range, SMALL};
 use crate::bitmap::Bitmap;
 use crate::value::{Items, Value};
 
@@ -16,6 +16,7 @@ pub struct Column {
     positions: OnceLock<FxHashMap<Value, usize>>,
     parts: OnceLock<Vec<Arc<Column>>>,
     nested: OnceLock<Nested>,
+    dense_keys: OnceLock<Option<DenseKeys>>,
 }
 
 #[derive(Debug)]
@@ -41,10 +42,42 @@ pub struct Nested {
     pub items: Arc<Column>,
 }
 
+/// Keys of several integers that nearly fill a box, so that a table can have an entry for each point of it.
+#[derive(Debug)]
+pub struct DenseKeys {
+    pub ranges: Vec<Range>,
+    pub len: usize,
+    /// For each point, 1 more than its key's first position, or 0. Nothing if the keys are all the points, in order.
+    pub numbers: Option<Arc<Column>>,
+}
+
+impl DenseKeys {
+    /// `parts` has a list for each integer of the `len` keys.
+    pub fn new(parts: &[&[i64]], len: usize) -> Option<Self> {
+        let ranges: Vec<Range> = parts.iter().map(|part| extremes(part)).collect();
+        let volume = ranges.iter().fold(1u64, |volume, range| volume.saturating_mul(range.len()));
+        if volume > (16 * len as u64).max(SMALL) {
+            return None;
+        }
+        let point = |at: usize| {
+            parts
+                .iter()
+                .zip(&ranges)
+                .fold(0, |point, (part, range)| point * range.len() as usize + (part[at] - range.low) as usize)
+        };
+        let numbers = (volume != len as u64 || (0..len).any(|at| point(at) != at)).then(|| {
+            let mut numbers = vec![0; volume as usize];
+            (0..len).rev().for_each(|at| numbers[point(at)] = at as i64 + 1);
+            Column::of_ints(numbers)
+        });
+        Some(Self { ranges, len, numbers })
+    }
+}
+
 impl Column {
     fn new(source: Source) -> Arc<Self> {
-        let (range, positions, parts, nested) = Default::default();
-        Arc::new(Self { source, range, positions, parts, nested })
+        let (range, positions, parts, nested, dense_keys) = Default::default();
+        Arc::new(Self { source, range, positions, parts, nested, dense_keys })
     }
 
     /// The items of a collection, in its order.
@@ -147,6 +180,23 @@ impl Column {
 
     pub fn position(&self, value: &Value) -> Option<usize> {
         if self.len() <= 16 { self.items().position(value) } else { self.positions().get(value).copied() }
+    }
+
+    /// Its items as keys, if they are integers or tuples of integers that lie close together.
+    pub fn dense_keys(&self) -> Option<&DenseKeys> {
+        let keys = self.dense_keys.get_or_init(|| {
+            let parts: Vec<Arc<[i64]>> = match self.get(0) {
+                Value::Int(_) => vec![self.widened()],
+                tuple @ (Value::Pair(..) | Value::Tuple(_))
+                    if tuple.parts().all(|part| matches!(part, Value::Int(_))) =>
+                {
+                    self.parts().iter().map(|part| part.widened()).collect()
+                }
+                _ => return None,
+            };
+            DenseKeys::new(&parts.iter().map(|part| &part[..]).collect::<Vec<_>>(), self.len())
+        });
+        keys.as_ref()
     }
 
     pub fn is_distinct(&self) -> bool {

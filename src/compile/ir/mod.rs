@@ -16,7 +16,7 @@ mod sheet;
 mod statement;
 mod tables;
 
-pub use column::{Column, Ints};
+pub use column::{Column, DenseKeys, Ints};
 pub use facts::{Facts, Mark};
 pub use graph::{Graph, Node};
 pub use op::{Binary, Op, Unary};

@@ -271,7 +271,8 @@ impl Splitter<'_> {
             let codes = self.graph.range(variable).iter().filter(allowed);
             return Some(codes.map(|code| Case::Holds(self.graph.is(variable, code))).collect());
         }
-        let (set, mask, _) = nodes.iter().find_map(|&node| self.set_test(node))?;
+        let (set, mask, _) =
+            nodes.iter().filter(|&&node| self.graph.is_bool(node)).find_map(|&node| self.set_test(node))?;
         let bit = mask & mask.wrapping_neg();
         Some([0, bit].map(|value| Case::Holds(self.graph.bit_test(set, bit, value))).into())
     }

@@ -20,6 +20,7 @@ mod position;
 mod repeat;
 mod sequence;
 mod set;
+mod slide;
 mod statement;
 mod symbol;
 mod tabulate;

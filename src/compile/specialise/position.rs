@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::set::words_of;
 use super::symbol::{Form, Symbol};
 use super::{Specialiser, Step, unsupported};
-use crate::compile::ir::{Binary, Column, Node, Range, SMALL};
+use crate::compile::ir::{Binary, Column, DenseKeys, Node, SMALL};
 use crate::value::Value;
 
 /// A word of the value that is looked for, and that word of each item of the list.
@@ -25,6 +25,10 @@ impl Specialiser<'_> {
                 None => (Node::FALSE, Node::ZERO),
             },
             Symbol::Choice(position, own) if Arc::ptr_eq(own, list) && list.is_distinct() => (Node::TRUE, *position),
+            _ if let Some(dense) = list.dense_keys() => {
+                let key = if item.form() == Form::Scalar { vec![self.node(item)] } else { self.nodes(item)? };
+                self.position_in_box(&key, dense)
+            }
             _ => match self.only_pivot(item).and_then(|_| self.enumerate(std::slice::from_ref(item), SMALL)) {
                 Some((index, items)) => {
                     let positions: Vec<_> = items.iter().map(|item| list.position(&item[0])).collect();
@@ -48,12 +52,10 @@ impl Specialiser<'_> {
         let comparable = self.key_parts(Node::TRUE, item, &list.iter().map(Some).collect::<Vec<_>>(), &mut parts);
         self.facts = facts;
         let comparable = comparable?;
-        let ranges: Vec<Range> = parts.iter().map(|part| Range::spanning(part.1.iter().copied())).collect();
-        let volume = ranges.iter().fold(1u64, |volume, range| volume.saturating_mul(range.len()));
-        let (found, position) = if volume <= (16 * list.len() as u64).max(1 << 16) {
-            self.position_in_box(&parts, &ranges, list.len())
-        } else {
-            self.position_by_hash(&parts, list.len())?
+        let (key, columns): (Vec<Node>, Vec<&[i64]>) = parts.iter().map(|part| (part.0, &part.1[..])).unzip();
+        let (found, position) = match DenseKeys::new(&columns, list.len()) {
+            Some(dense) => self.position_in_box(&key, &dense),
+            None => self.position_by_hash(&parts, list.len())?,
         };
         let answer = (self.graph.and(comparable, found), position);
         self.found.push((item.clone(), list.clone(), answer));
@@ -113,25 +115,15 @@ impl Specialiser<'_> {
         }
     }
 
-    /// The keys nearly fill a box, so a table has an entry for each point of it.
-    fn position_in_box(&mut self, parts: &[KeyPart], ranges: &[Range], len: usize) -> (Node, Node) {
-        let (mut inside, mut terms, mut corner, mut volume) = (Node::TRUE, vec![], 0i64, 1);
-        let mut points = vec![0; len];
-        for ((node, values), range) in parts.iter().zip(ranges).rev() {
-            let within = self.graph.within(*node, *range);
+    fn position_in_box(&mut self, key: &[Node], dense: &DenseKeys) -> (Node, Node) {
+        let (mut inside, mut point) = (Node::TRUE, Node::ZERO);
+        for (&part, range) in key.iter().zip(&dense.ranges) {
+            let within = self.graph.within(part, *range);
             inside = self.graph.and(inside, within);
-            terms.push((*node, volume));
-            corner = corner.wrapping_sub(range.low.wrapping_mul(volume));
-            points.iter_mut().zip(values).for_each(|(point, value)| *point += (value - range.low) * volume);
-            volume *= range.len() as i64;
+            point = self.graph.linear(&[(point, range.len() as i64), (part, 1)], range.low.wrapping_neg());
         }
-        let point = self.graph.linear(&terms, corner);
-        if volume == len as i64 && points.iter().zip(0..).all(|(&point, at)| point == at) {
-            return (inside, self.graph.clamp(point, len));
-        }
-        let mut numbers = vec![0; volume as usize];
-        points.iter().enumerate().rev().for_each(|(position, &point)| numbers[point as usize] = position as i64 + 1);
-        let number = self.graph.load(&Column::of_ints(numbers), point);
+        let Some(numbers) = &dense.numbers else { return (inside, self.graph.clamp(point, dense.len)) };
+        let number = self.graph.load(numbers, point);
         let (listed, position) = (self.graph.is_not(number, 0), self.graph.offset(number, -1));
         (self.graph.and(inside, listed), self.graph.binary(Binary::Max, position, Node::ZERO))
     }

@@ -107,8 +107,20 @@ impl<'a> Specialiser<'a> {
             best = carried.map(|carried| (carried, round));
         }
         let Some((carried, round)) = best else { return unsupported("a loop that builds an ever larger value") };
-        self.statements.push(Statement::Loop(carried, round.statements));
         self.slots = round.template;
+        let Some(ends) = self.slide(&carried, &round.statements, outside).filter(|_| !self.rolls) else {
+            self.statements.push(Statement::Loop(carried, round.statements));
+            return Ok(());
+        };
+        for (at, (_, entry)) in entry.into_iter().enumerate() {
+            let both = [self.slots[at].1.clone(), entry];
+            self.slots[at].1 = self.zip(&both, &mut |_, nodes, _| ends.get(&nodes[0]).copied().unwrap_or(nodes[0]))?;
+            let mut nodes = vec![];
+            self.slots[at].1.nodes(&mut nodes);
+            if nodes.iter().any(|&node| self.graph.newest_register(node) > outside) {
+                return unsupported("a loop that makes an array longer");
+            }
+        }
         Ok(())
     }
 
