@@ -6,7 +6,7 @@ use super::compiler::with_room;
 use super::encoding::{Codec, Variable};
 use super::ir::{Emit, Node, Statement, Write};
 use super::native::{Kernel, lower, lower_nodes};
-use super::rows::{Rows, dispatch, dispatch_cost};
+use super::rows::{Rows, dispatch, dispatch_cost, slots_in};
 use super::rules::{Moves, Rules, SPLITTING};
 use crate::check::tree::FieldId;
 use crate::search::{Factor, Law, Shape};
@@ -14,6 +14,9 @@ use crate::value::Value;
 
 /// Moves of fewer nodes than this are too quick for dispatch to beat.
 const WORTH_DISPATCH: usize = 60;
+
+/// Splitting that takes more work than this for each node gives more rows than dispatch is good for.
+const WORK_A_NODE: usize = 400;
 
 pub struct Executable {
     pub shape: Shape,
@@ -71,7 +74,8 @@ impl Executable {
         let lowered = statements.map(|statements| lower(&mut rules.graph(), layout, statements));
         let size = lowered.as_ref().map_or(0, |lowered| rules.graph().reachable(Statement::roots_of(lowered)).len());
         let may_dispatch = rules.switches.dispatch.unwrap_or(size >= WORTH_DISPATCH);
-        let rows = rules.rows(if may_dispatch || !rules.contents.is_empty() { SPLITTING } else { 0 });
+        let work = if rules.switches.dispatch == Some(true) { SPLITTING } else { SPLITTING.min(size * WORK_A_NODE) };
+        let rows = rules.lawful_rows().or_else(|| rules.rows(work));
 
         let mut is_dispatched = false;
         let kernel = lowered.and_then(|lowered| {
@@ -97,8 +101,7 @@ fn factors(rules: &Rules, rows: Option<&Rows>) -> (Vec<Factor>, Vec<FieldId>) {
         let ((codec, first), bits) = (encoding.field(field), encoding.bits_of(field));
         let contents = rules.contents.iter().find(|entry| entry.0 == field).map(|entry| &entry.1);
         let kept = contents.zip(rows).and_then(|(contents, rows)| {
-            let slots = rows.slots_in(bits.clone());
-            rows.only_exchange(slots.clone()).then(|| law(codec, contents, slots.len()))?
+            rows.only_exchange(bits.clone()).then(|| law(codec, contents, slots_in(&rows.slots, bits.clone()).len()))?
         });
         lawful.extend(kept.map(|_| field));
         let whole =

@@ -7,7 +7,7 @@ use super::encoding::{Codec, Encoding, Escape, Guesses};
 use super::executable::Executable;
 use super::ir::{Graph, Range, Statement};
 use super::native::Backend;
-use super::rows::{Rows, split};
+use super::rows::{Row, Rows, slots_in, split, split_while};
 use super::specialise::{Cache, Choice, Specialiser, Step, Stop, Subject, Unsupported};
 use super::{Engine, Switches};
 use crate::check::tree::{FieldId, Root};
@@ -113,6 +113,27 @@ impl Rules {
         rows.clone().ok()
     }
 
+    /// The plain rows, if they show that some field keeps its contents. The first row that ends that hope ends the work.
+    pub fn lawful_rows(&self) -> Option<Arc<Rows>> {
+        let (moves, mut rows) = (self.moves.as_ref()?, self.rows.lock().expect("no pass panics"));
+        let mut fields: Vec<_> = self.contents.iter().map(|entry| self.encoding.bits_of(entry.0)).collect();
+        if !fields.is_empty() && rows.as_ref().is_err_and(|&tried| tried < SPLITTING) {
+            let mut is_hopeful = |slots: &[_], row: &Row| {
+                fields.retain(|bits| row.only_exchanges(slots_in(slots, bits.clone())));
+                !fields.is_empty()
+            };
+            *rows = Ok(split_while(
+                &mut self.graph(),
+                &self.encoding.layout,
+                &moves.statements,
+                SPLITTING,
+                &mut is_hopeful,
+            )?
+            .into());
+        }
+        rows.clone().ok()
+    }
+
     /// Whether all that was worked out from the first starts holds for these too.
     pub fn admit(&self, starts: &[State]) -> bool {
         let matters = |field| {
@@ -186,9 +207,8 @@ impl Passes<'_> {
             self.rows =
                 split(&mut self.graph, &encoding.layout, &moves.statements, SPLITTING).map(Arc::new).ok_or(SPLITTING);
         }
-        let is_exchanged = |&field: &FieldId| {
-            self.rows.as_ref().is_ok_and(|rows| rows.only_exchange(rows.slots_in(encoding.bits_of(field))))
-        };
+        let is_exchanged =
+            |&field: &FieldId| self.rows.as_ref().is_ok_and(|rows| rows.only_exchange(encoding.bits_of(field)));
         if !moves.relied_on.iter().all(is_exchanged) {
             (self.exchanged, self.rows) = (vec![], Err(0));
             return self.run();

@@ -6,30 +6,35 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Row, Rows, Source};
+use crate::compile::encoding::Variable;
 use crate::compile::ir::SMALL;
 
-impl Rows {
-    /// The slots that lie in these bits of the state.
-    pub fn slots_in(&self, bits: Range<usize>) -> Range<usize> {
-        let before = |bit| self.slots.partition_point(|slot| slot.offset < bit);
-        before(bits.start)..before(bits.end)
-    }
+/// The slots that lie in these bits of the state.
+pub fn slots_in(slots: &[Variable], bits: Range<usize>) -> Range<usize> {
+    let before = |bit| slots.partition_point(|slot| slot.offset < bit);
+    before(bits.start)..before(bits.end)
+}
 
-    /// Whether every row only exchanges the codes in these slots.
-    pub fn only_exchange(&self, slots: Range<usize>) -> bool {
-        self.rows.iter().all(|row| {
-            let held = |slot| row.pinned(slot).map_or(Err(slot), Ok);
-            let mut before: Vec<_> = row.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
-            let after = row.writes.range(slots.clone()).map(|(_, source)| match *source {
-                Source::Constant(code) => Some(Ok(code)),
-                Source::Copy(slot) => Some(held(slot)),
-                Source::Table(..) => None,
-            });
-            let mut after: Vec<_> = after.collect();
-            before.sort_unstable();
-            after.sort_unstable();
-            before == after
-        })
+impl Row {
+    pub fn only_exchanges(&self, slots: Range<usize>) -> bool {
+        let held = |slot| self.pinned(slot).map_or(Err(slot), Ok);
+        let mut before: Vec<_> = self.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
+        let after = self.writes.range(slots).map(|(_, source)| match *source {
+            Source::Constant(code) => Some(Ok(code)),
+            Source::Copy(slot) => Some(held(slot)),
+            Source::Table(..) => None,
+        });
+        let mut after: Vec<_> = after.collect();
+        before.sort_unstable();
+        after.sort_unstable();
+        before == after
+    }
+}
+
+impl Rows {
+    /// Whether every row only exchanges the codes in these bits of the state.
+    pub fn only_exchange(&self, bits: Range<usize>) -> bool {
+        self.rows.iter().all(|row| row.only_exchanges(slots_in(&self.slots, bits.clone())))
     }
 
     /// Whether each row's inverse is a row too.

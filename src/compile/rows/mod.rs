@@ -7,5 +7,6 @@ mod row;
 mod split;
 
 pub use dispatch::{dispatch, dispatch_cost, unrolled};
+pub use laws::slots_in;
 pub use row::{Row, Rows, Source};
-pub use split::split;
+pub use split::{split, split_while};

@@ -15,6 +15,17 @@ const LEAST_WORK: usize = 100;
 
 /// The plain rows that mean the same as `statements`, unless there are none or finding them takes more than `work`.
 pub fn split(graph: &mut Graph, layout: &Layout, statements: &[Statement], work: usize) -> Option<Rows> {
+    split_while(graph, layout, statements, work, &mut |_, _| true)
+}
+
+/// The same, unless `is_wanted` turns a row down. It is given the slots too.
+pub fn split_while(
+    graph: &mut Graph,
+    layout: &Layout,
+    statements: &[Statement],
+    work: usize,
+    is_wanted: Wanted,
+) -> Option<Rows> {
     let (mut slots, mut first_slots) = (vec![], vec![]);
     for variable in &layout.variables {
         first_slots.push(slots.len());
@@ -25,21 +36,35 @@ pub fn split(graph: &mut Graph, layout: &Layout, statements: &[Statement], work:
         }
     }
     let (began, work) = (graph.work, graph.work.saturating_add(work));
-    let mut splitter = Splitter { graph, layout, first_slots, rows: vec![], scopes: statements.len(), began, work };
+    let mut splitter = Splitter {
+        graph,
+        layout,
+        slots: &slots,
+        is_wanted,
+        first_slots,
+        rows: vec![],
+        scopes: statements.len(),
+        began,
+        work,
+    };
     if statements.iter().any(Statement::has_loop) {
         return None;
     }
     splitter.split_scope(statements, vec![])?;
-    Some(Rows { slots, rows: splitter.rows })
+    Some(Rows { rows: splitter.rows, slots })
 }
 
 fn is_split(variable: &Variable) -> bool {
     variable.is_set && variable.width > SMALL_SET
 }
 
+type Wanted<'a> = &'a mut dyn FnMut(&[Variable], &Row) -> bool;
+
 struct Splitter<'a> {
     graph: &'a mut Graph,
     layout: &'a Layout,
+    slots: &'a [Variable],
+    is_wanted: Wanted<'a>,
     first_slots: Vec<usize>,
     rows: Vec<Row>,
     scopes: usize,
@@ -99,8 +124,7 @@ impl Splitter<'_> {
         }
         let mut obstacles = vec![];
         if let Some(row) = self.row(&part, &mut obstacles) {
-            self.rows.push(row);
-            return Some(());
+            return (self.is_wanted)(self.slots, &row).then(|| self.rows.push(row));
         }
         let cases = self.cases(&part, &obstacles)?;
         part.siblings = part.siblings.max(1).saturating_mul(if cases.len() > 2 { cases.len() } else { 1 });

@@ -222,6 +222,7 @@ impl Specialiser<'_> {
     pub(super) fn attempt<T>(&mut self, work: usize, run: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
         let (path, slots, bodies, limit) = (self.path, self.slots.clone(), self.bodies.clone(), self.work_limit);
         let (statements, jumps, mark) = (self.statements.len(), self.jumps.len(), self.facts.mark());
+        let (choices, escapes, costs) = (self.choices.len(), self.escapes.len(), self.costs);
         self.work_limit = limit.min(self.work().saturating_add(work));
         let outcome = run(self);
         self.work_limit = limit;
@@ -229,6 +230,9 @@ impl Specialiser<'_> {
             (self.path, self.slots, self.bodies) = (path, slots, bodies);
             self.statements.truncate(statements);
             self.jumps.truncate(jumps);
+            self.choices.truncate(choices);
+            self.escapes.truncate(escapes);
+            self.costs = costs;
             self.facts.forget_since(mark);
         }
         outcome

@@ -22,6 +22,12 @@ const MOST_VALUES: (usize, usize) = (256, 16);
 /// The most combinations of one move that are unrolled.
 const MOST_COMBINATIONS: usize = 4096;
 
+/// This many combinations may each take as much work as the first, since a loop over them would be far slower.
+const FEW_COMBINATIONS: usize = 32;
+
+/// The most loops that unrolling may make of one move's loop.
+const MOST_LOOPS: usize = 32;
+
 /// A collection this long gets an index, if a guard picks its items by a key.
 const WORTH_AN_INDEX: usize = 24;
 
@@ -48,42 +54,42 @@ struct Plan<'a> {
     move_index: usize,
     /// This many leading parameters get loops, however few values they have.
     rolled: usize,
+    /// It does not give up just because the code grows large.
+    insists: bool,
     arguments: Vec<Symbol>,
     combinations: usize,
+    /// How many of those have a loop.
+    loops: usize,
 }
 
 impl<'a> Specialiser<'a> {
     /// Every move, each unrolled as far as keeps it within `most_nodes`.
     pub fn moves(&mut self, most_nodes: usize) -> Step<Vec<Statement>> {
         for (move_index, declared) in self.program.moves.iter().enumerate() {
-            for rolled in if self.rolls { declared.parameters.len() } else { 0 }..=declared.parameters.len() {
-                let is_last = rolled == declared.parameters.len();
-                let (statements, choices, escapes, costs) =
-                    (self.statements.len(), self.choices.len(), self.escapes.len(), self.costs);
-                let outcome = self.attempt(if is_last { MOST_WORK } else { UNROLLING.0 }, |this| {
-                    this.scope(|this| {
-                        this.parameters(&mut Plan { declared, move_index, rolled, arguments: vec![], combinations: 0 })
-                    })?;
-                    let nodes = || this.graph.reachable(Statement::roots_of(&this.statements[statements..])).len();
-                    if is_last || nodes() <= most_nodes { Ok(()) } else { Err(Stop::TooLarge) }
+            let count = declared.parameters.len();
+            let cheap = (0..if self.rolls { 0 } else { count }).map(|rolled| (rolled, false));
+            // Last comes unrolling at any price: a parameter that is no constant can be what makes a move too hard.
+            let mut outcome = Ok(());
+            for (rolled, insists) in cheap.chain([(count, true)]).chain((count > 0).then_some((0, true))) {
+                let mut plan =
+                    Plan { declared, move_index, rolled, insists, arguments: vec![], combinations: 0, loops: 0 };
+                let before = self.statements.len();
+                outcome = self.attempt(if insists { MOST_WORK } else { UNROLLING.0 }, |this| {
+                    this.scope(|this| this.parameters(&mut plan))?;
+                    let nodes = || this.graph.reachable(Statement::roots_of(&this.statements[before..])).len();
+                    if insists || most_nodes == usize::MAX || nodes() <= most_nodes {
+                        Ok(())
+                    } else {
+                        Err(Stop::TooLarge)
+                    }
                 });
                 match outcome {
+                    Err(Stop::Unsupported(_)) if rolled == 0 => break,
+                    Err(_) => {}
                     Ok(()) => break,
-                    Err(Stop::TooLarge) if !is_last => {}
-                    Err(Stop::Unsupported(_)) if rolled > 0 => {
-                        // A parameter that is no constant can be what makes the move too hard.
-                        self.choices.truncate(choices);
-                        let mut plan = Plan { declared, move_index, rolled: 0, arguments: vec![], combinations: 0 };
-                        self.attempt(MOST_WORK, |this| this.scope(|this| this.parameters(&mut plan)))
-                            .map_err(|stop| stop.at(declared.span))?;
-                        break;
-                    }
-                    Err(stop) => return Err(stop.at(declared.span)),
                 }
-                self.choices.truncate(choices);
-                self.escapes.truncate(escapes);
-                self.costs = costs;
             }
+            outcome.map_err(|stop| stop.at(declared.span))?;
         }
         Ok(std::mem::take(&mut self.statements))
     }
@@ -138,14 +144,10 @@ impl<'a> Specialiser<'a> {
         let unrolls = is_short && plan.arguments.len() >= plan.rolled;
         let may_index = matches!(&collection, Symbol::Const(value) if self.rolls || value.len() >= WORTH_AN_INDEX);
         if !unrolls || may_index {
-            let (choices, escapes, costs) = (self.choices.len(), self.escapes.len(), self.costs);
             match self.attempt(usize::MAX, |this| this.loop_over(&collection, plan, may_index, unrolls)) {
                 Err(Stop::TooLarge | Stop::Unsupported(_)) if unrolls => self.check_work()?,
                 outcome => return outcome,
             }
-            self.choices.truncate(choices);
-            self.escapes.truncate(escapes);
-            self.costs = costs;
         }
         for (present, item) in self.guarded_items(&collection)? {
             self.scope(|this| {
@@ -207,12 +209,16 @@ impl<'a> Specialiser<'a> {
         if plan.combinations > MOST_COMBINATIONS {
             return Err(Stop::TooLarge);
         }
-        self.allowance += UNROLLING.1;
+        self.allowance += if plan.combinations <= FEW_COMBINATIONS { UNROLLING.0 } else { UNROLLING.1 };
         let program = self.program;
         for body in [&plan.declared.body].into_iter().chain(&program.after) {
             self.run_to_return(body, false)?;
         }
         self.require_all(&program.always)?;
+        plan.loops += usize::from(self.statements.iter().any(Statement::has_loop));
+        if plan.loops > MOST_LOOPS && !plan.insists {
+            return Err(Stop::TooLarge);
+        }
         let cost = self.slot_node(Slot::Cost);
         let negative = self.graph.less(cost, Node::ZERO);
         self.fail_if(negative)?;
