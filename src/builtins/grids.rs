@@ -92,9 +92,25 @@ fn cells(axes: &[Axis], call: &Call) -> Result<Value> {
     }
     let count = axes.iter().map(|axis| axis.len).product();
     check_len(count, axes.len() * size_of::<i32>(), call.budget)?;
-    let positions = Value::Range(0, count as i64);
-    let cells = positions.iter().polled(call.budget).map(|at| Ok(Axis::cell_at(axes, at?.int() as usize)));
-    Ok(value::Set::Sorted(cells.collect::<Result<_>>()?).into())
+    places(axes, 0..count, call)
+}
+
+/// The set of the places at some ascending positions of a grid. It is filled a column at a time, without tuples.
+fn places(axes: &[Axis], positions: impl Iterator<Item = usize>, call: &Call) -> Result<Value> {
+    let mut columns = vec![Items::default(); axes.len()];
+    let (mut place, mut reached) = (vec![0; axes.len()], 0);
+    for position in positions {
+        let mut carry = position - std::mem::replace(&mut reached, position);
+        for ((axis, at), column) in axes.iter().zip(&mut place).zip(&mut columns).rev() {
+            *at += std::mem::take(&mut carry);
+            if *at >= axis.len {
+                call.budget.poll()?;
+                (carry, *at) = (*at / axis.len, *at % axis.len);
+            }
+            column.push(Value::Int(axis.index(*at)));
+        }
+    }
+    Ok(value::Set::Sorted(if columns[0].is_empty() { Items::default() } else { Items::Columns(columns) }).into())
 }
 
 /// A search of a grid or array, which is the first argument, for what the second names.
@@ -109,9 +125,8 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(call: &'a Call) -> Result<Self> {
         // A type is never its own item, so the one with more levels is the collection of the other.
-        let levels = |ty: &value::Type| std::iter::successors(Some(ty), |ty| ty.item()).count();
         let members = match &call[1] {
-            _ if levels(call.types[1]) != levels(call.types[0]) => None,
+            _ if call.types[1].levels() != call.types[0].levels() => None,
             range @ Value::Range(..) => Some(range.clone()),
             collection => Some(collection.to_set(call.budget)?),
         };
@@ -161,7 +176,15 @@ fn find(call: &Call) -> Result<Value> {
         }
         return Ok(value::Set::cells(rows, columns, bits).into());
     }
-    Ok(value::Set::Sorted(search.positions().map(|position| search.place(position)).collect()).into())
+    match (&call[0], &search.bytes) {
+        (Value::Grid(grid), Some((bytes, wanted))) => {
+            let mut bits = Bitmap::empty(1, bytes.len());
+            wanted.mark(bytes, &mut bits);
+            places(&grid.axes, (0..bytes.len()).filter(|&position| bits.get(0, position)), call)
+        }
+        (Value::Grid(grid), None) => places(&grid.axes, search.positions(), call),
+        _ => Ok(value::Set::Sorted(search.positions().map(|position| search.place(position)).collect()).into()),
+    }
 }
 
 fn locate(call: &Call) -> Result<Value> {

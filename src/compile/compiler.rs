@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use super::Table;
 use super::goal::Goal;
 use super::native::Backend;
-use super::rules::Rules;
+use super::rules::{Rules, Shared};
+use super::specialise::Cache;
 use crate::check::tree::{ConstantId, Expr, ExprKind, Program};
 use crate::check::visit::Visitor;
 use crate::eval::{Case, Domain, State};
@@ -15,6 +16,9 @@ use crate::value::{Value, interchangeable};
 
 /// How many sets of rules are kept for later cases.
 const KEPT: usize = 16;
+
+/// Rules are not kept if they would be all that holds on to a constant of this many items.
+const LARGE: usize = 1 << 12;
 
 /// The specialiser and the passes after it recurse as deeply as their longest chain of nodes.
 const STACK: usize = 6 << 20;
@@ -47,6 +51,8 @@ pub struct Compiler {
     /// Most recently used last.
     kept: Vec<Kept>,
     backend: Arc<Mutex<Backend>>,
+    cache: Cache,
+    goal_cache: Cache,
 }
 
 struct Kept {
@@ -82,10 +88,15 @@ impl Compiler {
         match self.kept.iter().rposition(fits) {
             Some(at) => self.kept[at..].rotate_left(1),
             None => {
-                // Large constants are not held on to for long.
-                self.kept.retain(|kept| kept.constants.iter().all(|value| value.weight(1 << 16) < 1 << 16));
+                let is_current = |old: &Value| case.constants.iter().any(|value| value.address() == old.address());
+                self.kept.retain(|kept| {
+                    kept.constants
+                        .iter()
+                        .all(|value| value.address().is_none() || value.len() < LARGE || is_current(value))
+                });
                 self.kept.drain(..self.kept.len().saturating_sub(KEPT - 1));
-                let rules = with_room(|| Rules::new(case, starts, engine, switches, self.backend.clone(), budget))?;
+                let shared = Shared { backend: self.backend.clone(), cache: &mut self.cache };
+                let rules = with_room(|| Rules::new(case, starts, engine, switches, shared, budget))?;
                 self.kept.push(Kept {
                     engine,
                     domains: case.domains.clone(),
@@ -98,7 +109,7 @@ impl Compiler {
         let Kept { rules, goal, .. } = self.kept.last_mut().expect("the rules were just found or made");
         let goal = match goal {
             Some((constants, goal)) if unchanged(goal_reads, constants) => goal,
-            _ => &mut goal.insert((values(goal_reads), Goal::new(case, rules, budget)?.into())).1,
+            _ => &mut goal.insert((values(goal_reads), Goal::new(case, rules, &mut self.goal_cache, budget)?.into())).1,
         };
         Ok(Table { case, rules: rules.clone(), goal: goal.clone(), budget, failing_shape: Default::default() })
     }

@@ -42,7 +42,7 @@ pub enum Sought {
 }
 
 impl Goal {
-    pub fn new(case: &Case, rules: &Rules, budget: &Budget) -> Result<Self> {
+    pub fn new(case: &Case, rules: &Rules, cache: &mut Cache, budget: &Budget) -> Result<Self> {
         if case.program.goal.is_empty() {
             return Ok(Self::Never);
         }
@@ -52,7 +52,8 @@ impl Goal {
         if rules.moves.is_none() {
             return Ok(Self::Evaluated(None));
         }
-        let (mut graph, mut cache) = (Graph::default(), Cache::default());
+        let mut graph = Graph::default();
+        cache.next_case();
         let subject = Subject {
             case,
             starts: &[],
@@ -61,7 +62,7 @@ impl Goal {
             rolls: rules.switches.roll,
             budget,
         };
-        Ok(match with_room(|| Specialiser::new(subject, &mut graph, &mut cache)?.goal()) {
+        Ok(match with_room(|| Specialiser::new(subject, &mut graph, cache)?.goal()) {
             Ok(statements) if statements.is_empty() => Self::Never,
             Ok(statements) => match pattern(&graph, rules, &statements) {
                 Some(goal) => goal,

@@ -39,6 +39,12 @@ pub struct Rules {
     pub executable: OnceLock<Executable>,
 }
 
+/// What the rules of all cases share.
+pub struct Shared<'a> {
+    pub backend: Arc<Mutex<Backend>>,
+    pub cache: &'a mut Cache,
+}
+
 /// What one pass of the specialiser gives.
 pub struct Moves {
     pub statements: Vec<Statement>,
@@ -61,7 +67,7 @@ impl Rules {
         starts: &[State],
         engine: Engine,
         switches: Switches,
-        backend: Arc<Mutex<Backend>>,
+        Shared { backend, cache }: Shared,
         budget: &Budget,
     ) -> Result<Self> {
         let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
@@ -73,11 +79,12 @@ impl Rules {
             budget,
             exchanged: arrays.map(|entry| entry.0).collect(),
             graph: Graph::default(),
-            cache: Cache::default(),
+            cache,
             rows: Err(0),
         };
         let (mut uncompiled, mut compiled) = (None, None);
         if engine == Engine::Native {
+            passes.cache.next_case();
             match passes.run()? {
                 Ok(found) => compiled = Some(found),
                 Err(stop) => uncompiled = Some(explain(stop, budget)?),
@@ -192,7 +199,7 @@ struct Passes<'a> {
     budget: &'a Budget,
     exchanged: Vec<FieldId>,
     graph: Graph,
-    cache: Cache,
+    cache: &'a mut Cache,
     rows: Result<Arc<Rows>, usize>,
 }
 
@@ -250,7 +257,7 @@ impl Passes<'_> {
             rolls: self.switches.roll,
             budget: self.budget,
         };
-        let mut specialiser = Specialiser::new(subject, &mut self.graph, &mut self.cache)?;
+        let mut specialiser = Specialiser::new(subject, &mut self.graph, self.cache)?;
         let statements = specialiser.moves(most_nodes)?;
         let Specialiser { choices, costs, escapes, relied_on, has_index, .. } = specialiser;
         Ok(Moves { statements, choices, has_index, costs, escapes, relied_on })

@@ -45,6 +45,11 @@ impl Type {
         Self::Tuple(vec![Self::Int; dimensions].into())
     }
 
+    /// How many collections deep it is, plus one.
+    pub fn levels(&self) -> usize {
+        std::iter::successors(Some(self), |ty| ty.item()).count()
+    }
+
     /// What iterating over a collection of this type gives.
     pub fn item(&self) -> Option<&Type> {
         match self {

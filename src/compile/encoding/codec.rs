@@ -196,7 +196,7 @@ impl Builder<'_> {
 
     fn listed(&self, mut members: Vec<Value>, domain: &Domain) -> Result<Arc<Column>> {
         members.iter_mut().try_for_each(|member| domain.reindex(member, self.budget))?;
-        Ok(Column::of_values(members))
+        Ok(Column::of(&Set::Sorted(members.into_iter().collect()).into()))
     }
 
     fn members(&mut self, members: &Value, domain: &Domain) -> Result<Codec> {
@@ -216,7 +216,16 @@ impl Builder<'_> {
         if members.len() > 1 << 26 {
             return Ok(Codec::Interned);
         }
-        Ok(Codec::Listed { members: self.listed(members.iter().collect(), domain)?, guess: None })
+        let is_flat = |first: Value| {
+            first.arity() > 0 && first.parts().all(|part| matches!(part, Value::Int(_)))
+                || matches!(first, Value::Int(_))
+        };
+        let members = if members.first().is_none_or(is_flat) {
+            Column::of(members)
+        } else {
+            self.listed(members.iter().collect(), domain)?
+        };
+        Ok(Codec::Listed { members, guess: None })
     }
 
     fn unbounded(&mut self, ty: &Type) -> Result<Codec> {

@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::keys::Keys;
 use super::{Range, SMALL};
 use crate::bitmap::Bitmap;
-use crate::value::{Items, Value};
+use crate::value::{ByteSet, Items, Set, Value};
 
 #[derive(Debug)]
 pub struct Column {
@@ -16,10 +17,11 @@ pub struct Column {
     positions: OnceLock<FxHashMap<Value, usize>>,
     parts: OnceLock<Vec<Arc<Column>>>,
     nested: OnceLock<Nested>,
-    dense_keys: OnceLock<Option<DenseKeys>>,
+    keys: OnceLock<Option<Keys>>,
+    distinct: OnceLock<Arc<Column>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Source {
     /// A collection with stored items, and which part of which part of them is meant.
     Stored(Value, Vec<usize>),
@@ -42,50 +44,27 @@ pub struct Nested {
     pub items: Arc<Column>,
 }
 
-/// Keys of several integers that nearly fill a box, so that a table can have an entry for each point of it.
-#[derive(Debug)]
-pub struct DenseKeys {
-    pub ranges: Vec<Range>,
-    pub len: usize,
-    /// For each point, 1 more than its key's first position, or 0. Nothing if the keys are all the points, in order.
-    pub numbers: Option<Arc<Column>>,
-}
-
-impl DenseKeys {
-    /// `parts` has a list for each integer of the `len` keys.
-    pub fn new(parts: &[&[i64]], len: usize) -> Option<Self> {
-        let ranges: Vec<Range> = parts.iter().map(|part| extremes(part)).collect();
-        let volume = ranges.iter().fold(1u64, |volume, range| volume.saturating_mul(range.len()));
-        if volume > (16 * len as u64).max(SMALL) {
-            return None;
-        }
-        let point = |at: usize| {
-            parts
-                .iter()
-                .zip(&ranges)
-                .fold(0, |point, (part, range)| point * range.len() as usize + (part[at] - range.low) as usize)
-        };
-        let numbers = (volume != len as u64 || (0..len).any(|at| point(at) != at)).then(|| {
-            let mut numbers = vec![0; volume as usize];
-            (0..len).rev().for_each(|at| numbers[point(at)] = at as i64 + 1);
-            Column::of_ints(numbers)
-        });
-        Some(Self { ranges, len, numbers })
-    }
-}
-
 impl Column {
     fn new(source: Source) -> Arc<Self> {
-        let (range, positions, parts, nested, dense_keys) = Default::default();
-        Arc::new(Self { source, range, positions, parts, nested, dense_keys })
+        let (range, positions, parts, nested, keys, distinct) = Default::default();
+        Arc::new(Self { source, range, positions, parts, nested, keys, distinct })
     }
 
     /// The items of a collection, in its order.
     pub fn of(collection: &Value) -> Arc<Self> {
-        match collection.stored_items() {
-            Some(Items::Values(_)) | None => Self::of_values(collection.iter()),
-            Some(_) => Self::new(Source::Stored(collection.clone(), vec![])),
+        match (collection.stored_items(), collection) {
+            (Some(Items::Values(_)), _) if matches!(collection.first(), None | Some(Value::Int(_))) => {
+                Self::of_values(collection.iter())
+            }
+            (Some(_), _) => Self::new(Source::Stored(collection.clone(), vec![])),
+            (None, Value::Set(_) | Value::Map(_)) => Self::of(&Set::Sorted(collection.iter().collect()).into()),
+            (None, _) => Self::of_values(collection.iter()),
         }
+    }
+
+    /// Another column of the same items, which the first can own without owning itself.
+    pub fn shared(column: &Self) -> Arc<Self> {
+        Self::new(column.source.clone())
     }
 
     pub fn of_values(values: impl IntoIterator<Item = Value>) -> Arc<Self> {
@@ -179,28 +158,60 @@ impl Column {
     }
 
     pub fn position(&self, value: &Value) -> Option<usize> {
-        if self.len() <= 16 { self.items().position(value) } else { self.positions().get(value).copied() }
+        match self.len() {
+            ..=16 => self.items().position(value),
+            // A few searches of a long list are quicker than hashing all of it.
+            len if len as u64 > SMALL && self.is_set() => self.items().search(value).ok(),
+            _ => self.positions().get(value).copied(),
+        }
     }
 
-    /// Its items as keys, if they are integers or tuples of integers that lie close together.
-    pub fn dense_keys(&self) -> Option<&DenseKeys> {
-        let keys = self.dense_keys.get_or_init(|| {
-            let parts: Vec<Arc<[i64]>> = match self.get(0) {
-                Value::Int(_) => vec![self.widened()],
-                tuple @ (Value::Pair(..) | Value::Tuple(_))
-                    if tuple.parts().all(|part| matches!(part, Value::Int(_))) =>
-                {
-                    self.parts().iter().map(|part| part.widened()).collect()
-                }
-                _ => return None,
-            };
-            DenseKeys::new(&parts.iter().map(|part| &part[..]).collect::<Vec<_>>(), self.len())
+    pub fn keys(self: &Arc<Self>) -> Option<&Keys> {
+        self.keys.get_or_init(|| Keys::new(self)).as_ref()
+    }
+
+    /// Its different values, ascending.
+    pub fn distinct(&self) -> Arc<Self> {
+        let distinct = self.distinct.get_or_init(|| match self.items() {
+            Items::Bytes(bytes) => Self::of_items(Items::Bytes(ByteSet::of(bytes).iter().collect())),
+            items => Self::of(&Set::new(items.clone()).into()),
         });
-        keys.as_ref()
+        distinct.clone()
+    }
+
+    /// For a column of sets: for each 64 members of a universe, which of them each set has.
+    pub fn as_bits(&self, universe: &Self) -> Vec<Arc<Self>> {
+        let all: Vec<Vec<i64>> = self.iter().map(|set| universe.bits_of(&set)).collect();
+        (0..universe.len().div_ceil(64))
+            .map(|word| Self::of_ints(all.iter().map(|words| words[word]).collect()))
+            .collect()
+    }
+
+    /// Which of its items a set has.
+    pub fn bits_of(&self, set: &Value) -> Vec<i64> {
+        let mut words = vec![0; self.len().div_ceil(64)];
+        let mut mark = |position: usize| words[position / 64] |= 1 << (position % 64);
+        if set.len() < self.len() {
+            set.iter().filter_map(|member| self.position(&member)).for_each(&mut mark);
+        } else {
+            (0..self.len()).filter(|&position| set.contains(&self.get(position))).for_each(&mut mark);
+        }
+        words
+    }
+
+    /// The set of the items whose bits are set.
+    pub fn set_of(&self, words: &[i64]) -> Value {
+        let positions = (0..self.len()).filter(|position| words[position / 64] >> (position % 64) & 1 == 1);
+        Value::set(positions.map(|position| self.get(position)))
+    }
+
+    /// Whether its items are a set's, and so ascend.
+    fn is_set(&self) -> bool {
+        matches!(&self.source, Source::Stored(Value::Set(_), path) if path.is_empty())
     }
 
     pub fn is_distinct(&self) -> bool {
-        self.positions().len() == self.len()
+        self.is_set() || self.positions().len() == self.len()
     }
 
     /// The columns of a column of tuples, which is not empty.

@@ -7,6 +7,7 @@ mod arithmetic;
 mod column;
 mod facts;
 mod graph;
+pub mod keys;
 mod logic;
 mod op;
 mod print;
@@ -16,7 +17,7 @@ mod sheet;
 mod statement;
 mod tables;
 
-pub use column::{Column, DenseKeys, Ints};
+pub use column::{Column, Ints};
 pub use facts::{Facts, Mark};
 pub use graph::{Graph, Node};
 pub use op::{Binary, Op, Unary};

@@ -17,7 +17,7 @@ pub fn slots_in(slots: &[Variable], bits: Range<usize>) -> Range<usize> {
 
 impl Row {
     pub fn only_exchanges(&self, slots: Range<usize>) -> bool {
-        let held = |slot| self.pinned(slot).map_or(Err(slot), Ok);
+        let held = |slot| self.pinned(slot).ok_or(slot);
         let mut before: Vec<_> = self.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
         let after = self.writes.range(slots).map(|(_, source)| match *source {
             Source::Constant(code) => Some(Ok(code)),

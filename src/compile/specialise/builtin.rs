@@ -108,7 +108,7 @@ impl Specialiser<'_> {
                 self.range_between(first, end)
             }
             ("find" | "locate", [wanted]) if collection.constant().is_none() => {
-                let is_member = types[0].item() != Some(types[1]);
+                let is_member = types[0].levels() == types[1].levels();
                 self.find(name == "locate", collection, wanted, is_member)?
             }
             ("digits", []) => self.digits(collection)?,

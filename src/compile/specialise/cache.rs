@@ -1,38 +1,78 @@
-//! What has been worked out from one case's constants, kept from one row and one pass to the next.
+//! What has been worked out from constants, kept from one row, one pass and one case to the next.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::index::Index;
 use crate::compile::ir::Column;
 use crate::value::Value;
 
 #[derive(Default)]
 pub struct Cache {
-    /// By the collection's address, which stays its own for as long as it is kept here.
-    columns: FxHashMap<usize, (Value, Arc<Column>)>,
-    /// A column's different values.
-    pub distinct: Derived,
+    columns: Memo<Arc<Column>>,
     /// A map's values, by its keys.
-    pub values: Derived,
-    /// A column of sets and a universe, and each word of those sets in it.
-    pub words: Vec<(Arc<Column>, Arc<Column>, Vec<Arc<Column>>)>,
+    pub values: Memo<Arc<Column>>,
+    /// By a column of sets and a universe: each word of those sets in it.
+    pub words: Memo<Vec<Arc<Column>>>,
+    /// By the columns of keys.
+    pub indexes: Memo<Arc<Index>>,
+    /// By an index's order and a column: that column in that order.
+    pub gathered: Memo<Arc<Column>>,
     /// By an expression's address: the inputs that it was last computed from, and its value.
     pub results: FxHashMap<usize, (Vec<Value>, Value)>,
-}
-
-#[derive(Default)]
-pub struct Derived(FxHashMap<usize, (Arc<Column>, Arc<Column>)>);
-
-impl Derived {
-    pub fn entry(&mut self, from: &Arc<Column>, derive: impl FnOnce() -> Arc<Column>) -> Arc<Column> {
-        self.0.entry(Arc::as_ptr(from) as usize).or_insert_with(|| (from.clone(), derive())).1.clone()
-    }
 }
 
 impl Cache {
     pub fn column(&mut self, collection: &Value) -> Arc<Column> {
         let Some(address) = collection.address() else { return Column::of(collection) };
-        self.columns.entry(address).or_insert_with(|| (collection.clone(), Column::of(collection))).1.clone()
+        self.columns.at([address][..].into(), || (Box::new(collection.clone()), Column::of(collection)))
+    }
+
+    /// Forgets what holds for one case only, and whatever the last case did not use.
+    pub fn next_case(&mut self) {
+        self.results.clear();
+        [&mut self.columns, &mut self.values, &mut self.gathered].into_iter().for_each(Memo::age);
+        self.words.age();
+        self.indexes.age();
+    }
+}
+
+type Addresses = SmallVec<[usize; 2]>;
+
+/// What an entry was made from, which keeps those addresses taken, and what was made.
+type Entry<T> = (Box<dyn Any + Send>, T);
+
+/// Things made from shared values, by those values' addresses.
+pub struct Memo<T> {
+    young: FxHashMap<Addresses, Entry<T>>,
+    old: FxHashMap<Addresses, Entry<T>>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self { young: FxHashMap::default(), old: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    pub fn of(&mut self, columns: &[Arc<Column>], make: impl FnOnce() -> T) -> T {
+        self.at(columns.iter().map(|column| Arc::as_ptr(column) as usize).collect(), || {
+            (Box::new(columns.to_vec()), make())
+        })
+    }
+
+    fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Entry<T>) -> T {
+        self.young
+            .entry(addresses)
+            .or_insert_with_key(|addresses| self.old.remove(addresses).unwrap_or_else(make))
+            .1
+            .clone()
+    }
+
+    fn age(&mut self) {
+        self.old = std::mem::take(&mut self.young);
     }
 }

@@ -177,7 +177,7 @@ impl Specialiser<'_> {
             });
         }
         let members = self.column(collection)?;
-        let members = if matches!(collection, Value::Grid(_)) { self.distinct(&members) } else { members };
+        let members = if matches!(collection, Value::Grid(_)) { members.distinct() } else { members };
         Ok(self.position(item, &members)?.0)
     }
 

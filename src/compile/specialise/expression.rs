@@ -162,7 +162,7 @@ impl<'a> Specialiser<'a> {
                 let (found, position) = self.position(index, &keys)?;
                 self.fail_unless(found)?;
                 let values =
-                    self.cache.values.entry(&keys, || Column::of_values(entries.entries().map(|entry| entry.1)));
+                    self.cache.values.of(&[keys], || Column::of_values(entries.entries().map(|entry| entry.1)));
                 self.choose(position, &values)
             }
             (Symbol::Const(value @ Value::Grid(grid)), _)

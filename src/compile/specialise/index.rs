@@ -3,13 +3,44 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Specialiser;
-use super::symbol::Symbol;
-use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, Rewriter, Statement};
+use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, Rewriter, SMALL, Statement};
 use crate::value::Items;
 
 /// A comparison of a function of the loop's counter with the key, and that function.
 type Test = (Node, Node);
+
+/// This many items are worth gathering on all threads.
+const WORTH_THREADS: usize = 1 << 18;
+
+/// A collection's items by key.
+pub struct Index {
+    /// The keys, if they lie too far apart for each integer of their range to have a bucket.
+    keys: Option<Arc<Column>>,
+    range: Range,
+    /// Where each bucket starts in the order.
+    starts: Arc<Column>,
+    order: Arc<Column>,
+}
+
+impl Index {
+    fn new(columns: &[Arc<Column>]) -> Self {
+        let range = columns.iter().fold(Range::EMPTY, |range, column| range.hull(column.range()));
+        if range.len() <= 16 * columns[0].len() as u64 + SMALL {
+            let (starts, order) = grouped(columns, range);
+            let [starts, order] = [starts, order].map(|ints| Column::of_items(Items::Narrow(ints)));
+            return Self { keys: None, range, starts, order };
+        }
+        let keys = Column::of_values(columns.iter().flat_map(|column| column.iter())).distinct();
+        let numbered = |column: &Arc<Column>| {
+            Column::of_ints(column.iter().filter_map(|key| Some(keys.position(&key)? as i64)).collect())
+        };
+        let buckets = Self::new(&columns.iter().map(numbered).collect::<Vec<_>>());
+        Self { keys: Some(keys), ..buckets }
+    }
+}
 
 impl Specialiser<'_> {
     /// A loop over only those values of `counter` for which `body` can do anything, which counts in `spare`.
@@ -26,46 +57,44 @@ impl Specialiser<'_> {
             let mut ways = tests.chunks(1).chain([&tests[..]]);
             Some((key, ways.find(|tests| does_nothing_without(self.graph, body, tests))?.to_vec()))
         })?;
-        let mut columns: Vec<Arc<Column>> =
+        let columns: Vec<Arc<Column>> =
             tests.iter().map(|test| self.values_of(test.1, counter, items)).collect::<Option<_>>()?;
 
-        let mut range = columns.iter().fold(Range::EMPTY, |range, column| range.hull(column.range()));
-        let (mut found, mut bucket) = (self.graph.within(key, range), self.graph.offset(key, range.low.wrapping_neg()));
-        if range.len() > 16 * items.len() + (1 << 16) {
-            let distinct = self.distinct(&Column::of_values(columns.iter().flat_map(|column| column.iter())));
-            let numbered = |column: &Arc<Column>| {
-                Column::of_ints(column.iter().filter_map(|key| Some(distinct.position(&key)? as i64)).collect())
-            };
-            columns = columns.iter().map(numbered).collect();
-            (found, bucket) = self.position(&Symbol::Word(key), &distinct).ok()?;
-            range = Range::starting(0, distinct.len());
-        }
         self.budget.reserve(16 * items.len() as usize * columns.len()).ok()?;
-        let (starts, order) = grouped(&columns, range);
-        let (starts, next_bucket) = (Column::of_items(Items::Narrow(starts)), self.graph.offset(bucket, 1));
-        let (initial, end) = (self.graph.load(&starts, bucket), self.graph.load(&starts, next_bucket));
+        let index = self.cache.indexes.of(&columns, || Arc::new(Index::new(&columns)));
+        let Index { keys, range, starts, order } = &*index;
+        let (found, bucket) = match keys {
+            Some(keys) => self.position(&self.word(key), keys).ok()?,
+            None => (self.graph.within(key, *range), self.graph.offset(key, range.low.wrapping_neg())),
+        };
+        let (found, next_bucket) = (self.known(found), self.graph.offset(bucket, 1));
+        let (initial, end) = (self.graph.load(starts, bucket), self.graph.load(starts, next_bucket));
         let end = self.graph.select(found, end, Node::ZERO);
 
-        let order = Column::of_items(Items::Narrow(order));
         let mut rewriter = Rewriter::default();
         if let [(test, _)] = tests[..] {
             rewriter.replace(test, Node::TRUE);
         }
         // The columns that the body reads are copied in the index's order, so that one key's items lie together.
-        let mut rule = |graph: &mut Graph, node| match graph.op(node) {
-            Op::Load { table, first }
-                if graph.operand(node) == counter
-                    && first == items.low
-                    && graph.table(table).len() as u64 >= items.len() =>
-            {
-                Some(graph.load(&gathered(graph.table(table), &order), spare))
-            }
-            _ if node == counter => {
-                let position = graph.load(&order, spare);
-                Some(graph.offset(position, items.low))
-            }
-            _ => None,
-        };
+        let mut rule =
+            |graph: &mut Graph, node| match graph.op(node) {
+                Op::Load { table, first }
+                    if graph.operand(node) == counter
+                        && first == items.low
+                        && graph.table(table).len() as u64 >= items.len() =>
+                {
+                    let table = graph.table(table).clone();
+                    Some(graph.load(
+                        &self.cache.gathered.of(&[order.clone(), table.clone()], || gathered(&table, order)),
+                        spare,
+                    ))
+                }
+                _ if node == counter => {
+                    let position = graph.load(order, spare);
+                    Some(graph.offset(position, items.low))
+                }
+                _ => None,
+            };
         let more = self.graph.less(spare, end);
         let mut indexed = vec![Statement::Exit(self.graph.not(more))];
         indexed.extend(
@@ -124,42 +153,40 @@ fn does_nothing_without(graph: &mut Graph, body: &[Statement], tests: &[Test]) -
 
 /// Sorts the items by key, by counting. Gives where each key's items start, and the items, once for each of their keys.
 fn grouped(columns: &[Arc<Column>], keys: Range) -> (Vec<i32>, Vec<i32>) {
-    let each = |visit: &mut dyn FnMut(&[(usize, i32)])| {
-        let mut entries = Vec::with_capacity(1024);
-        for first in (0..columns[0].len()).step_by(512) {
-            let items = first..columns[0].len().min(first + 512);
-            entries.clear();
-            match (columns, columns[0].ints()) {
-                ([_], Ints::Narrow(all)) => {
-                    entries.extend(items.map(|item| ((i64::from(all[item]) - keys.low) as usize, item as i32)))
-                }
-                _ => items.for_each(|item| {
-                    let before = entries.len();
-                    for entry in columns.iter().map(|column| ((column.int(item) - keys.low) as usize, item as i32)) {
-                        entries.extend((!entries[before..].contains(&entry)).then_some(entry));
-                    }
-                }),
-            }
-            visit(&entries);
-        }
-    };
     // Counted two places up, so that placing the items leaves each key's start in its own place.
     let mut starts = vec![0; keys.len() as usize + 2];
-    each(&mut |entries| entries.iter().for_each(|&(key, _)| starts[key + 2] += 1));
+    each_entry(columns, keys.low, |key, _| starts[key + 2] += 1);
     (1..starts.len()).for_each(|key| starts[key] += starts[key - 1]);
     let mut order = vec![0; starts[starts.len() - 1] as usize];
-    each(&mut |entries| {
-        for &(key, item) in entries {
-            order[starts[key + 1] as usize] = item;
-            starts[key + 1] += 1;
-        }
+    each_entry(columns, keys.low, |key, item| {
+        order[starts[key + 1] as usize] = item as i32;
+        starts[key + 1] += 1;
     });
     (starts, order)
 }
 
+/// Visits each item with each of its different keys, counted from `least`.
+fn each_entry(columns: &[Arc<Column>], least: i64, mut visit: impl FnMut(usize, usize)) {
+    if let ([_], Ints::Narrow(keys)) = (columns, columns[0].ints()) {
+        return keys.iter().enumerate().for_each(|(item, &key)| visit((i64::from(key) - least) as usize, item));
+    }
+    for item in 0..columns[0].len() {
+        for (at, key) in columns.iter().map(|column| column.int(item)).enumerate() {
+            if columns[..at].iter().all(|earlier| earlier.int(item) != key) {
+                visit((key - least) as usize, item);
+            }
+        }
+    }
+}
+
 fn gathered(column: &Column, order: &Column) -> Arc<Column> {
-    fn gather<T: Copy>(all: &[T], order: &[i32]) -> Vec<T> {
-        order.iter().map(|&item| all[item as usize]).collect()
+    fn gather<T: Copy + Send + Sync>(all: &[T], order: &[i32]) -> Vec<T> {
+        let item = |&item: &i32| all[item as usize];
+        if order.len() < WORTH_THREADS {
+            order.iter().map(item).collect()
+        } else {
+            order.par_iter().map(item).collect()
+        }
     }
     let Ints::Narrow(order) = order.ints() else { unreachable!("the order is stored narrow") };
     Column::of_items(match column.ints() {

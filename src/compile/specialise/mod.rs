@@ -26,8 +26,6 @@ mod symbol;
 mod tabulate;
 mod zip;
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 pub use cache::Cache;
@@ -37,7 +35,7 @@ use self::control::{Arrival, Jump};
 use self::statement::OpenBody;
 use self::symbol::Symbol;
 use super::encoding::{Encoding, Escape};
-use super::ir::{Column, Facts, Graph, Node, Range, Statement};
+use super::ir::{Facts, Graph, Node, Range, Statement};
 use crate::check::tree::{Expr, FieldId, LocalId, Program, Root};
 use crate::eval::{Case, Domain, Machine, State};
 use crate::limits::Budget;
@@ -137,8 +135,6 @@ pub struct Specialiser<'a> {
     /// Fields that native code can't read or write.
     opaque: Vec<FieldId>,
     reads: FxHashMap<*const Expr, Vec<Slot>>,
-    /// Values that have been looked for in lists, whether they are there, and where.
-    found: Vec<(Symbol, Arc<Column>, (Node, Node))>,
 
     /// Whether the move gets to the point that is being specialised, given that it passed the guards before.
     path: Node,
@@ -183,7 +179,6 @@ impl<'a> Specialiser<'a> {
             initial: vec![],
             opaque: fields.clone().filter(|&field| encoding.field(field).0.is_opaque()).collect(),
             reads: FxHashMap::default(),
-            found: vec![],
             path: Node::TRUE,
             conditions: vec![],
             facts: Facts::default(),

@@ -15,7 +15,7 @@ impl Specialiser<'_> {
         set.strays.retain(|stray| stray.0 != Node::FALSE);
         let words: Option<Vec<i64>> = set.words.iter().map(|&word| self.graph.value(word)).collect();
         match words.filter(|_| set.strays.is_empty()) {
-            Some(words) => Symbol::Const(members_of(&set.universe, &words)),
+            Some(words) => Symbol::Const(set.universe.set_of(&words)),
             None => Symbol::Set(Rc::new(set)),
         }
     }
@@ -53,7 +53,7 @@ impl Specialiser<'_> {
     fn candidates(&mut self, set: &Symbol) -> Step<Arc<Column>> {
         let candidates = match set {
             Symbol::Const(value) if value.len() <= MOST_MEMBERS => self.column(value)?,
-            Symbol::Choice(_, sets) => self.distinct(&sets.nested().items),
+            Symbol::Choice(_, sets) => sets.nested().items.distinct(),
             Symbol::Set(set) => set.universe.clone(),
             _ => return unsupported("a set this large that depends on the state"),
         };
@@ -92,11 +92,9 @@ impl Specialiser<'_> {
     pub(super) fn bitset(&mut self, set: &Symbol, universe: &Arc<Column>) -> Step<Bitset> {
         let count = universe.len().div_ceil(64);
         let words = match set {
-            Symbol::Const(value) => {
-                words_of(value, universe).into_iter().map(|word| self.graph.constant(word)).collect()
-            }
+            Symbol::Const(value) => universe.bits_of(value).into_iter().map(|word| self.graph.constant(word)).collect(),
             Symbol::Choice(position, sets) => {
-                let tables = self.words_of_each(sets, universe);
+                let tables = self.cache.words.of(&[sets.clone(), universe.clone()], || sets.as_bits(universe));
                 tables.iter().map(|table| self.graph.load(table, *position)).collect()
             }
             Symbol::Set(set) if Arc::ptr_eq(&set.universe, universe) => return Ok(Bitset::clone(set)),
@@ -129,21 +127,6 @@ impl Specialiser<'_> {
     /// Every member that a set may have, in any order.
     pub(super) fn unordered_items(&mut self, set: &Symbol) -> Step<Vec<Guarded>> {
         if let Symbol::Set(set) = set { self.members(set, false) } else { self.guarded_items(set) }
-    }
-
-    /// For each word of a universe, that word of each of `sets`.
-    fn words_of_each(&mut self, sets: &Arc<Column>, universe: &Arc<Column>) -> Vec<Arc<Column>> {
-        let same =
-            |known: &&(Arc<Column>, Arc<Column>, _)| Arc::ptr_eq(&known.0, sets) && Arc::ptr_eq(&known.1, universe);
-        if let Some(known) = self.cache.words.iter().find(same) {
-            return known.2.clone();
-        }
-        self.graph.work += sets.len();
-        let all: Vec<Vec<i64>> = sets.iter().map(|set| words_of(&set, universe)).collect();
-        let tables: Vec<_> =
-            (0..all[0].len()).map(|at| Column::of_ints(all.iter().map(|words| words[at]).collect())).collect();
-        self.cache.words.push((sets.clone(), universe.clone(), tables.clone()));
-        tables
     }
 
     pub(super) fn set_operation(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
@@ -277,21 +260,4 @@ impl Specialiser<'_> {
         members.extend(self.without_repeats(&set.strays)?);
         self.sorted(members)
     }
-}
-
-/// Which members of a universe a constant set has.
-pub fn words_of(set: &Value, universe: &Column) -> Vec<i64> {
-    let mut words = vec![0; universe.len().div_ceil(64)];
-    let mut mark = |position: usize| words[position / 64] |= 1 << (position % 64);
-    if set.len() < universe.len() {
-        set.iter().filter_map(|member| universe.position(&member)).for_each(&mut mark);
-    } else {
-        (0..universe.len()).filter(|&position| set.contains(&universe.get(position))).for_each(&mut mark);
-    }
-    words
-}
-
-pub fn members_of(universe: &Column, words: &[i64]) -> Value {
-    let positions = (0..universe.len()).filter(|position| words[position / 64] >> (position % 64) & 1 == 1);
-    Value::set(positions.map(|position| universe.get(position)))
 }

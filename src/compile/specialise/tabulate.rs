@@ -12,8 +12,6 @@ use crate::compile::ir::{Column, Node, Range, SMALL};
 use crate::problem::Result;
 use crate::value::{Items, Value, interchangeable};
 
-use super::set::members_of;
-
 /// The most combinations of values that one table covers.
 const MOST_ENTRIES: u64 = 1 << 16;
 
@@ -205,16 +203,6 @@ impl<'a> Specialiser<'a> {
         }
         Ok(self.cache.column(collection))
     }
-
-    /// A column's different values, ascending.
-    pub(super) fn distinct(&mut self, column: &Arc<Column>) -> Arc<Column> {
-        self.cache.distinct.entry(column, || {
-            let mut items = column.items().clone();
-            items.sort();
-            items.dedup();
-            Column::of_items(items)
-        })
-    }
 }
 
 /// A symbol's value where its nodes have these. Values that can't occur together still give some value.
@@ -232,7 +220,7 @@ fn concrete(symbol: &Symbol, word: &dyn Fn(Node) -> i64) -> Value {
         Symbol::Filtered(items) => Value::array(present(items)),
         Symbol::Set(set) => {
             let words: Vec<i64> = set.words.iter().map(|&node| word(node)).collect();
-            Value::set(members_of(&set.universe, &words).iter().chain(present(&set.strays)))
+            Value::set(set.universe.set_of(&words).iter().chain(present(&set.strays)))
         }
     }
 }
