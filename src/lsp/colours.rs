@@ -4,7 +4,7 @@ use gen_lsp_types::{SemanticToken, SemanticTokens};
 
 use super::document::{Document, columns};
 use super::names::LIBRARY;
-use crate::check::{Index, Role, Target};
+use crate::check::{Role, Target};
 use crate::syntax::lexer::{Token, TokenKind, tokens};
 use crate::syntax::words;
 
@@ -27,7 +27,7 @@ pub const LEGEND: [&str; 13] = [
 pub fn of(document: &Document) -> SemanticTokens {
     let (mut last_line, mut last_start) = (0, 0);
     let encode = |token: Token| {
-        let colour = colour(document.index(), token)?;
+        let colour = colour(document, token)?;
         let (line, start) = (document.line_of(token.span.start), token.span.start);
         let delta_start = match line == last_line {
             true => columns(&document.text[last_start..start]),
@@ -48,9 +48,9 @@ pub fn of(document: &Document) -> SemanticTokens {
     SemanticTokens { result_id: None, data: visible.filter_map(encode).collect() }
 }
 
-fn colour(index: &Index, token: Token) -> Option<&'static str> {
+fn colour(document: &Document, token: Token) -> Option<&'static str> {
     match token.kind {
-        TokenKind::Word => match role(index, token) {
+        TokenKind::Word => match role(document, token) {
             Some(role) => Some(colour_of_role(role)),
             None => words::all().any(|word| word == token.text).then_some("keyword"),
         },
@@ -63,11 +63,17 @@ fn colour(index: &Index, token: Token) -> Option<&'static str> {
     }
 }
 
-fn role(index: &Index, token: Token) -> Option<Role> {
+fn role(document: &Document, token: Token) -> Option<Role> {
+    let index = document.index();
     let position = index.references.binary_search_by_key(&token.span, |(span, _)| *span).ok()?;
     match index.references[position].1 {
         Target::Defined(id) => Some(index.definitions[id].kind),
-        Target::Builtin(name) => LIBRARY.iter().find(|entry| entry.name == name).map(|entry| entry.role),
+        Target::Builtin(name) => {
+            // `int` is both a function and a domain.
+            let is_called = document.text[token.span.end..].starts_with('(');
+            let roles = LIBRARY.iter().filter(|entry| entry.name == name).map(|entry| entry.role);
+            roles.min_by_key(|role| (*role == Role::Domain) == is_called)
+        }
     }
 }
 
