@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::{Input, Options, Puzzle};
 use crate::eval::{Case, Constants};
-use crate::input::Cases;
+use crate::input::{self, Cases};
 use crate::limits::{self, Budget};
 use crate::problem::{Grouped, Kind, Problem, Result};
 use crate::report::Error;
@@ -69,16 +69,19 @@ impl Puzzle {
         run: impl FnOnce(&mut dyn Iterator<Item = Result<Read>>, &Budget, &mut u64) -> Result<(), Stop<E>>,
     ) -> Result<(), E> {
         let (program, budget) = (self.program(), options.budget());
-        let error = |problem| Error::new(&budget.progress().explain(problem), self.source(), input.source());
+        let error = |problem| Error::new(&problem, self.source(), input.source());
+        let cut_short = |problem| budget.progress().explain(problem);
+        let reading = if input::is_read(program) { "reading the input" } else { "computing the constants" };
         limits::with_stack(program.depth, || {
-            budget.enter("reading the input");
-            budget.proved(0, 0);
+            budget.begin(reading);
             let mut began = Some(Instant::now());
-            let mut cases = Cases::new(program, &options.params, &input.text, input.format, &budget).map_err(error)?;
+            let cases = Cases::new(program, &options.params, &input.text, input.format, &budget);
+            let mut cases = cases.map_err(cut_short).map_err(error)?;
             let mut timed = std::iter::from_fn(|| {
                 let began = began.take().unwrap_or_else(Instant::now);
                 let spent = || Phases { parse: self.0.parse_time, read: began.elapsed(), ..Phases::default() };
-                cases.next().map(|case| Ok((case?, spent())))
+                budget.begin(reading);
+                cases.next().map(|case| Ok((case.map_err(cut_short)?, spent())))
             });
             let mut finished = 0;
             run(&mut timed, &budget, &mut finished).map_err(|stop| match stop {
@@ -96,8 +99,10 @@ impl Puzzle {
         work: impl FnOnce(&Job) -> Result<T>,
     ) -> Result<T> {
         let number = constants.case;
-        let case = Case::new(self.program(), constants, budget)?;
-        work(&Job { case: &case, from: None, plan, budget, spent }).map_err(|problem| match problem.kind {
+        budget.begin("computing the starts");
+        let case = Case::new(self.program(), constants, budget);
+        let done = case.and_then(|case| work(&Job { case: &case, from: None, plan, budget, spent }));
+        done.map_err(|problem| budget.progress().explain(problem)).map_err(|problem| match problem.kind {
             Kind::Puzzle | Kind::Limit | Kind::Interrupted if self.program().repeat.is_some() => {
                 problem.note(format!("in case {}", Grouped(number as u64)))
             }

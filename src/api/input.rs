@@ -34,7 +34,7 @@ impl Input {
 
     /// Reads a file, or standard input.
     pub(crate) fn read(path: Option<&Path>, budget: &Budget) -> Result<Self, Error> {
-        budget.enter("reading the input");
+        budget.begin("reading the input");
         let text = Arc::new(Text::read(path, budget)?);
         Ok(Self {
             name: path.map(|path| path.display().to_string()),

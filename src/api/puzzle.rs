@@ -72,7 +72,7 @@ impl Puzzle {
             let first = reports.iter().position(|report| report.kind() != Kind::Warning);
             return Err(reports.remove(first.expect("only an error leaves no program")).with_others(reports));
         };
-        let output_reads_route = limits::with_deepest_stack(|| output_reads_route(&program));
+        let output_reads_route = limits::with_stack(program.depth, || output_reads_route(&program));
         let (parse_time, solvers) = (began.elapsed(), Pool::default());
         Ok(Self(Arc::new(Parts { name, text, program, warnings: reports, output_reads_route, parse_time, solvers })))
     }

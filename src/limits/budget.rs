@@ -179,6 +179,12 @@ impl Budget {
         self.0.gauge.enter(phase);
     }
 
+    /// Enters a phase in which nothing is proved yet.
+    pub fn begin(&self, phase: &'static str) {
+        self.enter(phase);
+        self.proved(0, 0);
+    }
+
     /// Records that no solution costs less than `cost`, after `states` states. A limit's message repeats it.
     #[inline]
     pub fn proved(&self, cost: u64, states: u64) {

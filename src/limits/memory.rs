@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 use super::budget::Alarm;
 use crate::problem::{Bytes, Problem, Result};
@@ -61,7 +61,7 @@ impl Memory {
     }
 
     pub fn spare(&self) -> usize {
-        let resident = with_own_process(|_, process| process.memory() as usize).unwrap_or(0);
+        let resident = with_own_process(|process| process.memory() as usize).unwrap_or(0);
         self.measured.store(resident, Relaxed);
         self.estimate.store(resident, Relaxed);
         self.limit().saturating_sub(resident)
@@ -93,17 +93,18 @@ fn time_to_fill(bytes: usize) -> Duration {
 
 /// Four fifths of what this process could have: the rest covers growth between two measurements.
 fn default_limit() -> Option<usize> {
-    let free = with_own_process(|system, process| {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram())).ok()?;
+    let free = with_own_process(|process| {
         let in_container = process.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
         system.available_memory().min(in_container.unwrap_or(u64::MAX)) + process.memory()
     })?;
     Some(usize::try_from(free / 5 * 4).unwrap_or(usize::MAX).max(SURELY_AVAILABLE))
 }
 
-fn with_own_process<T>(read: impl FnOnce(&System, &Process) -> T) -> Option<T> {
+fn with_own_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
     let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
-    Some(read(&system, system.process(pid)?))
+    system.process(pid).map(read)
 }

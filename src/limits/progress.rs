@@ -35,8 +35,10 @@ impl Progress {
         let (cost, states) = (Grouped(self.cost), Count(self.states, "state"));
         match self.phase {
             _ if !problem.stops_the_run() => problem,
-            EXPLORING => problem.note(format!("stopped at distance {cost}, after {states}")),
-            SEARCHING => problem.note(format!("no solution costs less than {}; {states} seen", self.cost)),
+            EXPLORING if self.states > 0 => problem.note(format!("stopped at distance {cost}, after {states}")),
+            SEARCHING if self.states > 0 => {
+                problem.note(format!("no solution costs less than {}; {states} seen", self.cost))
+            }
             "" => problem,
             phase if self.cost > 0 => {
                 problem.note(format!("stopped while {phase}; no solution costs less than {}", self.cost))

@@ -79,8 +79,7 @@ impl Solver {
         let mut trial = self.credit.allowance().filter(|_| forced.is_none() && job.spent.read < LONG_READ);
         let start_states = &job.starts()?;
         loop {
-            budget.enter("compiling");
-            budget.proved(0, 0);
+            budget.begin("compiling");
             let began = Instant::now();
             let engine = forced.unwrap_or(if trial.is_some() { Engine::Evaluator } else { Engine::Native });
             let table = &self.compiler.table(job.case, start_states, engine, plan.switches, budget)?;

@@ -15,12 +15,12 @@ goal a == -target
 ";
 
 #[test]
-fn a_time_limit_says_what_is_proved_and_keeps_earlier_cases() {
+fn a_time_limit_keeps_the_earlier_cases() {
     for options in ["--threads 1", "--threads 3", "--method reference"] {
-        let ran = Solve::puzzle(ENDLESS).args("--time-limit 0.5").args(options).stdin("0 0 1 1 0").run();
+        let ran = Solve::puzzle(ENDLESS).args("--time-limit 1").args(options).stdin("0 0 1 1 0").run();
         assert_eq!((ran.status, ran.stdout.as_str()), (5, "0\n0\n"));
-        assert_has(&ran.stderr, "the time limit of 0.5 s was reached");
-        assert_has(&ran.stderr, "no solution costs less than");
+        assert_has(&ran.stderr, "the time limit of 1 s was reached");
+        assert_has(&ran.stderr, "in case 3");
     }
 }
 
