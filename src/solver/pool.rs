@@ -6,12 +6,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Solver;
 
 #[derive(Default)]
-pub struct Pool(Mutex<Vec<Box<Solver>>>);
+pub struct Pool(Mutex<Vec<Solver>>);
 
 /// A solver that goes back to its pool when dropped.
 pub struct Loan<'a> {
     pool: &'a Pool,
-    solver: Option<Box<Solver>>,
+    solver: Option<Solver>,
 }
 
 impl Pool {
@@ -19,8 +19,7 @@ impl Pool {
         Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_default()) }
     }
 
-    #[expect(clippy::vec_box, reason = "a solver is large, and changes hands with every solve")]
-    fn idle(&self) -> MutexGuard<'_, Vec<Box<Solver>>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Solver>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
