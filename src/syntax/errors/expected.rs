@@ -29,7 +29,7 @@ fn due(site: &Site) -> (&'static str, String) {
     let like = |otherwise: &str| form.map_or(otherwise.to_owned(), |form| format!("the form is `{form}`"));
     let starts_operand = !matches!(site.token().kind, TokenKind::Newline | TokenKind::Symbol | TokenKind::Close);
     match () {
-        _ if any(&[Rule::OF]) && !any(&[Rule::arguments]) => ("`of`", "write, for example, `array[3] of int`".into()),
+        _ if any(&[Rule::OF]) && !any(&[Rule::comparison]) => ("`of`", "write, for example, `array[3] of int`".into()),
         _ if any(&[Rule::ELSE]) && unfinished_choice(site) => {
             ("`else`", "a value that depends on a condition needs both choices: `a if condition else b`".into())
         }
@@ -41,7 +41,7 @@ fn due(site: &Site) -> (&'static str, String) {
             ("a value", format!("add one after `{}`", excerpt(site.near(-1))))
         }
         _ if any(&[Rule::block, Rule::OPEN_BRACE]) => ("`{`", like("a block goes in braces")),
-        _ if any(&[Rule::parameters]) => ("`(`", like("parameters go in parentheses")),
+        _ if site.near(-2) == "fn" => ("`(`", like("parameters go in parentheses")),
         _ if any(&[Rule::COLON]) && !any(&[Rule::EQUALS]) => ("`:`", like("a map is written `{key: value}`")),
         _ if any(&[Rule::EQUALS]) && !any(&[Rule::END]) => ("`=`", like("an assignment is written `x = value`")),
         _ if any(&[Rule::action]) => ("a statement", "write, for example, `require x > 0` or `x += 1`".into()),

@@ -180,7 +180,7 @@ fn operator(site: &Site) -> Option<Problem> {
 
 fn follows_value(site: &Site) -> bool {
     let wants_colon = site.expects(Rule::COLON) && site.bracket() == "{";
-    site.expects(Rule::index) && !site.expects(Rule::OF) && !wants_colon
+    site.expects(Rule::comparison) && !site.expects(Rule::OF) && !wants_colon
 }
 
 fn wants_name(site: &Site) -> bool {
