@@ -34,14 +34,15 @@ pub fn check(
         expansion.as_ref().map_or("a failure".into(), |edges| edges.iter().map(edge).collect::<Vec<_>>().join("; "))
     };
     for state in states {
-        let state = machine.canonical(state.clone());
-        let packed = table.encode(&state);
+        // A table sorts a bag in its own order, which is then the order of the successors.
+        let packed = table.encode(state);
+        let (sorted, state) = (machine.canonical(state.clone()), table.decode(&packed));
         let mut check_state = || {
             let failed = |problem: Problem| problem.message.clone();
-            same("the decoded state", &table.decode(&packed), &state)?;
+            same("the decoded state", &machine.canonical(state.clone()), &sorted)?;
             same("being a goal", &table.find_goal(&packed).map(|goal| goal.is_some()), &machine.is_goal(&state))?;
             let expected = evaluated(&mut machine, &state).map_err(failed)?;
-            let found = expanded(&table, &packed, &mut out).map_err(failed)?;
+            let found = expanded(&table, &machine, &packed, &mut out).map_err(failed)?;
             if found != expected {
                 same("the expansion", &shown(&found), &shown(&expected))?;
             }
@@ -73,7 +74,7 @@ fn evaluated(machine: &mut Machine, state: &State) -> Result<Expansion> {
     Ok((!failed).then(|| successors.into_iter().map(|(state, cost)| (machine.canonical(state), cost)).collect()))
 }
 
-fn expanded(table: &Table, packed: &[u64], out: &mut Successors) -> Result<Expansion> {
+fn expanded(table: &Table, machine: &Machine, packed: &[u64], out: &mut Successors) -> Result<Expansion> {
     out.ends.resize(1, 0);
     loop {
         (out.len, out.failed) = (0, false);
@@ -85,6 +86,7 @@ fn expanded(table: &Table, packed: &[u64], out: &mut Successors) -> Result<Expan
     }
     let (least, most) = table.shape().costs;
     let successors = out.states.chunks(table.words()).zip(&out.costs).take(out.len);
-    let successors = successors.map(|(words, &cost)| (table.decode(words), if least == most { least } else { cost }));
+    let successors = successors
+        .map(|(words, &cost)| (machine.canonical(table.decode(words)), if least == most { least } else { cost }));
     Ok((!out.failed).then(|| successors.collect()))
 }
