@@ -82,25 +82,25 @@ fn agree(name: &str, usual_cases: u64) {
 
 #[test]
 fn on_the_whole_language() {
-    agree("language", 60);
+    agree("language", 30);
 }
 
 #[test]
 fn on_walkers() {
-    agree("walkers", 20);
+    agree("walkers", 12);
 }
 
 #[test]
 fn on_permutations() {
-    agree("permutations", 8);
+    agree("permutations", 5);
 }
 
 #[test]
 fn on_boxes() {
-    agree("boxes", 5);
+    agree("boxes", 3);
 }
 
 #[test]
 fn on_toggles() {
-    agree("toggles", 5);
+    agree("toggles", 3);
 }

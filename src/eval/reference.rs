@@ -68,6 +68,9 @@ struct Successor {
     distance: Distance,
 }
 
+/// A state's successors in written order, and its first failing move.
+type Expansion = (Vec<Successor>, Option<(Choice, Problem)>);
+
 struct Search<'a> {
     machine: Machine<'a>,
     budget: &'a Budget,
@@ -126,12 +129,7 @@ impl<'a> Search<'a> {
         Ok(Some(Reverse((distance, state))))
     }
 
-    /// A state's successors in written order, and its first failing move.
-    fn expand(
-        &mut self,
-        state: &State,
-        (cost, moves): Distance,
-    ) -> Result<(Vec<Successor>, Option<(Choice, Problem)>)> {
+    fn expand(&mut self, state: &State, (cost, moves): Distance) -> Result<Expansion> {
         let (mut successors, mut failed) = (Vec::new(), None);
         for move_index in 0..self.machine.program.moves.len() {
             _ = self.machine.attempts(state, move_index, |arguments, outcome| {

@@ -44,6 +44,15 @@ impl Axis {
     pub fn hull(self, other: Self) -> Self {
         Self::between(self.first.min(other.first), self.end().max(other.end()))
     }
+
+    /// The tuple that indexes the item at `position` of a grid with these axes.
+    pub fn cell_at(axes: &[Axis], position: usize) -> Value {
+        let mut stride: usize = axes.iter().map(|axis| axis.len).product();
+        Value::tuple(axes.iter().map(|axis| {
+            stride /= axis.len;
+            Value::Int(axis.index(position / stride % axis.len))
+        }))
+    }
 }
 
 impl std::fmt::Display for Axis {
@@ -68,16 +77,5 @@ impl Grid {
         }
         let mut parts = self.axes.iter().zip(index.parts());
         parts.try_fold(0, |outer, (axis, part)| Some(axis.position(part.int())? + outer * axis.len))
-    }
-}
-
-impl Axis {
-    /// The tuple that indexes the item at `position` of a grid with these axes.
-    pub fn cell_at(axes: &[Axis], position: usize) -> Value {
-        let mut stride: usize = axes.iter().map(|axis| axis.len).product();
-        Value::tuple(axes.iter().map(|axis| {
-            stride /= axis.len;
-            Value::Int(axis.index(position / stride % axis.len))
-        }))
     }
 }
