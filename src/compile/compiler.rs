@@ -1,6 +1,7 @@
 //! Gives each case its table, from those of earlier cases where it can.
 
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use super::Table;
 use super::goal::Goal;
@@ -19,6 +20,9 @@ const KEPT: usize = 16;
 
 /// Rules are not kept if they would be all that holds on to a constant of this many items.
 const LARGE: usize = 1 << 12;
+
+/// Where cases follow each other more quickly than this, thorough compiling would be most of their time.
+const SHORT_CASE: Duration = Duration::from_millis(10);
 
 /// The specialiser and the passes after it recurse as deeply as their longest chain of nodes.
 const STACK: usize = 6 << 20;
@@ -39,6 +43,8 @@ pub struct Switches {
     /// Keep every loop a loop, however short.
     pub roll: bool,
     pub without_laws: bool,
+    /// The most values of a variable whose functions become tables.
+    pub most_tabled: Option<u64>,
     /// Act as on a host that Cranelift does not support.
     pub without_machine_code: bool,
 }
@@ -53,6 +59,8 @@ pub struct Compiler {
     backend: Arc<Mutex<Backend>>,
     cache: Cache,
     goal_cache: Cache,
+    /// When the last case that needed rules of its own began.
+    last_compiled: Option<Instant>,
 }
 
 struct Kept {
@@ -95,7 +103,9 @@ impl Compiler {
                         .all(|value| value.address().is_none() || value.len() < LARGE || is_current(value))
                 });
                 self.kept.drain(..self.kept.len().saturating_sub(KEPT - 1));
-                let shared = Shared { backend: self.backend.clone(), cache: &mut self.cache };
+                let is_hurried = engine == Engine::Native
+                    && self.last_compiled.replace(Instant::now()).is_some_and(|last| last.elapsed() < SHORT_CASE);
+                let shared = Shared { backend: self.backend.clone(), cache: &mut self.cache, is_hurried };
                 let rules = with_room(|| Rules::new(case, starts, engine, switches, shared, budget))?;
                 self.kept.push(Kept {
                     engine,

@@ -53,6 +53,7 @@ impl Goal {
             return Ok(Self::Evaluated(None));
         }
         let mut graph = Graph::default();
+        graph.most_tabled = rules.graph().most_tabled;
         cache.next_case();
         let subject = Subject {
             case,

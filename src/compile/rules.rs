@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use super::compiler::with_room;
 use super::encoding::{Codec, Encoding, Escape, Guesses};
 use super::executable::Executable;
-use super::ir::{Graph, Range, Statement};
+use super::ir::{Graph, Range, SMALL, Statement};
 use super::native::Backend;
 use super::rows::{Row, Rows, slots_in, split, split_while};
 use super::specialise::{Cache, Choice, Specialiser, Step, Stop, Subject, Unsupported};
@@ -14,7 +14,7 @@ use crate::check::tree::{FieldId, Root};
 use crate::eval::{Case, Domain, State};
 use crate::limits::Budget;
 use crate::problem::{Kind, Problem, Result};
-use crate::value::Value;
+use crate::value::{Set, Value};
 
 /// A move of more nodes than this takes longer to compile than unrolling it is worth, unless its rows are plain.
 const MOST_NODES: usize = 1_500;
@@ -43,6 +43,8 @@ pub struct Rules {
 pub struct Shared<'a> {
     pub backend: Arc<Mutex<Backend>>,
     pub cache: &'a mut Cache,
+    /// Compiling has been taking longer than searching.
+    pub is_hurried: bool,
 }
 
 /// What one pass of the specialiser gives.
@@ -67,7 +69,7 @@ impl Rules {
         starts: &[State],
         engine: Engine,
         switches: Switches,
-        Shared { backend, cache }: Shared,
+        Shared { backend, cache, is_hurried }: Shared,
         budget: &Budget,
     ) -> Result<Self> {
         let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
@@ -85,6 +87,7 @@ impl Rules {
         let (mut uncompiled, mut compiled) = (None, None);
         if engine == Engine::Native {
             passes.cache.next_case();
+            passes.graph.most_tabled = switches.most_tabled.unwrap_or_else(|| most_tabled(case, is_hurried));
             match passes.run()? {
                 Ok(found) => compiled = Some(found),
                 Err(stop) => uncompiled = Some(explain(stop, budget)?),
@@ -92,7 +95,7 @@ impl Rules {
         }
         let (encoding, moves) = match compiled {
             Some((encoding, moves)) => (encoding, Some(moves)),
-            None => (Encoding::new(case, None, budget)?, None),
+            None => (Encoding::new(case, None, 0, budget)?, None),
         };
         let program = case.program;
         let mut bodies = program.moves.iter().map(|declared| &declared.body).chain(&program.after);
@@ -172,6 +175,25 @@ pub fn explain(stop: Stop, budget: &Budget) -> Result<Problem> {
     })
 }
 
+/// Functions of a variable with up to this many values become tables. Those make code quick, but take time to fill,
+/// and differ so from one map to the next that no two cases share their machine code.
+fn most_tabled(case: &Case, is_hurried: bool) -> u64 {
+    fn cells(domain: &Domain) -> usize {
+        match domain {
+            Domain::Members(Value::Set(set)) => matches!(**set, Set::Cells { .. }).into(),
+            Domain::Tuple(parts) => parts.iter().map(cells).sum(),
+            Domain::Array { axis, item, .. } => axis.len * cells(item),
+            _ => 0,
+        }
+    }
+    // Several pieces on one board make so many states that even large tables pay.
+    match case.domains.iter().map(cells).sum() {
+        _ if is_hurried => SMALL / 64,
+        0 | 1 => SMALL,
+        _ => 8 * SMALL,
+    }
+}
+
 fn contents(case: &Case, starts: &[State]) -> Vec<(FieldId, Value)> {
     let common = |(field, domain): (FieldId, &Domain)| {
         matches!(domain, Domain::Array { unordered: false, .. } | Domain::Grid { .. } | Domain::Set(_)).then_some(())?;
@@ -232,7 +254,7 @@ impl Passes<'_> {
         let mut guesses = Guesses::new(self.starts);
         let mut settled: Option<(Encoding, Moves)> = None;
         loop {
-            let encoding = Encoding::new(self.case, Some(&mut guesses), self.budget)?;
+            let encoding = Encoding::new(self.case, Some(&mut guesses), self.graph.most_tabled, self.budget)?;
             let outcome = self.pass(&encoding, usize::MAX);
             match outcome {
                 Ok(moves) if moves.holds() => match guesses.narrowed(&moves.escapes).filter(|_| settled.is_none()) {

@@ -115,8 +115,7 @@ impl Domain {
             Value::Range(..) | Value::Array(_) => value.axis().first == self.first_index(0),
             Value::Set(_) => true,
         };
-        let is_flat = || matches!(value.first(), Some(Value::Int(_) | Value::Pair(..)));
-        own && (is_flat() || value.iter().all(|item| self.inner(0).has_indices_of(&item)))
+        own && (value.has_flat_items() || value.iter().all(|item| self.inner(0).has_indices_of(&item)))
     }
 
     fn reindexed(&self, value: &Value, budget: &Budget) -> Result<Value> {

@@ -276,8 +276,8 @@ fn reach(whole: &mut Value, keys: &[Key], budget: &Budget, change: Change) -> Re
 fn same_shape(old: &Value, new: &Value) -> bool {
     let lens = |grid: &Value| grid.as_grid().axes.iter().map(|axis| axis.len).collect::<SmallVec<[usize; 4]>>();
     let same_items = || {
-        let is_flat = matches!(old.first(), Some(Value::Int(_) | Value::Pair(..)));
-        old.len() == new.len() && (is_flat || old.iter().zip(new.iter()).all(|(old, new)| same_shape(&old, &new)))
+        old.len() == new.len()
+            && (old.has_flat_items() || old.iter().zip(new.iter()).all(|(old, new)| same_shape(&old, &new)))
     };
     match old {
         Value::Tuple(_) => old.parts().zip(new.parts()).all(|(old, new)| same_shape(&old, &new)),

@@ -6,10 +6,7 @@ use super::Value;
 
 /// Equal, and with the same indices throughout, which `==` ignores.
 pub fn interchangeable(a: &Value, b: &Value) -> bool {
-    let inside = || {
-        matches!(a.first(), Some(Value::Int(_) | Value::Pair(..)))
-            || a.iter().zip(b.iter()).all(|(a, b)| interchangeable(&a, &b))
-    };
+    let inside = || a.has_flat_items() || a.iter().zip(b.iter()).all(|(a, b)| interchangeable(&a, &b));
     match a {
         _ if a.address().is_some() && a.address() == b.address() => true,
         _ if a != b => false,
@@ -23,6 +20,14 @@ pub fn interchangeable(a: &Value, b: &Value) -> bool {
 }
 
 impl Value {
+    /// Whether a collection's items have no collection in them, and so no indices.
+    pub fn has_flat_items(&self) -> bool {
+        fn is_flat(value: Value) -> bool {
+            matches!(value, Value::Int(_)) || value.arity() > 0 && value.parts().all(is_flat)
+        }
+        self.first().is_none_or(is_flat)
+    }
+
     /// Where a collection is stored, which names it for as long as it is kept.
     pub fn address(&self) -> Option<usize> {
         match self {

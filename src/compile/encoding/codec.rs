@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::guess::{Guess, Guesses};
 use super::layout::{Layout, width_of};
 use crate::check::tree::FieldId;
-use crate::compile::ir::{Column, Range, SMALL};
+use crate::compile::ir::{Column, Range};
 use crate::eval::Domain;
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -149,6 +149,8 @@ pub struct Builder<'a> {
     pub field: FieldId,
     /// The way from the field to the part in hand: which part of each tuple, and `None` for the items of an array.
     pub path: Vec<Option<usize>>,
+    /// Cells are listed if there are so few that functions of them get tables.
+    pub most_tabled: u64,
     pub budget: &'a Budget,
 }
 
@@ -208,23 +210,16 @@ impl Builder<'_> {
         if let Value::Set(set) = members
             && let Set::Cells { rows, columns, .. } = **set
             && let Some(area) = rows.len.checked_mul(columns.len).filter(|&area| area < 1 << 62)
-            && area as u64 > SMALL
-            && members.len() as u64 > SMALL.min(area as u64 / 8)
+            && area as u64 > self.most_tabled
+            && members.len() as u64 > self.most_tabled.min(area as u64 / 8)
         {
             return Ok(Codec::Cell { rows, columns, set: members.clone() });
         }
         if members.len() > 1 << 26 {
             return Ok(Codec::Interned);
         }
-        let is_flat = |first: Value| {
-            first.arity() > 0 && first.parts().all(|part| matches!(part, Value::Int(_)))
-                || matches!(first, Value::Int(_))
-        };
-        let members = if members.first().is_none_or(is_flat) {
-            Column::of(members)
-        } else {
-            self.listed(members.iter().collect(), domain)?
-        };
+        let members =
+            if members.has_flat_items() { Column::of(members) } else { self.listed(members.iter().collect(), domain)? };
         Ok(Codec::Listed { members, guess: None })
     }
 

@@ -34,10 +34,11 @@ pub struct Encoding {
 
 impl Encoding {
     /// Without guesses, a field with no domain gets room for any value.
-    pub fn new(case: &Case, mut guesses: Option<&mut Guesses>, budget: &Budget) -> Result<Self> {
+    pub fn new(case: &Case, mut guesses: Option<&mut Guesses>, most_tabled: u64, budget: &Budget) -> Result<Self> {
         let mut fields = vec![];
         for (field, domain) in case.domains.iter().enumerate() {
-            let mut builder = codec::Builder { guesses: guesses.as_deref_mut(), field, path: vec![], budget };
+            let mut builder =
+                codec::Builder { guesses: guesses.as_deref_mut(), field, path: vec![], most_tabled, budget };
             fields.push((builder.codec(domain)?, 0));
         }
         // Single variables go lowest, the largest first: a walker's neighbours then have neighbouring numbers.

@@ -246,6 +246,9 @@ impl Column {
 #[multiversion::multiversion(targets("x86_64+avx2", "aarch64+neon"))]
 fn extremes<T: Copy + Ord + Into<i64>>(ints: &[T]) -> Range {
     let Some(&first) = ints.first() else { return Range::EMPTY };
-    let (low, high) = ints.iter().fold((first, first), |(low, high), &int| (low.min(int), high.max(int)));
+    let (mut low, mut high) = (first, first);
+    for &int in ints {
+        (low, high) = (low.min(int), high.max(int));
+    }
     Range::new(low.into(), high.into())
 }

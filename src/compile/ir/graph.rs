@@ -47,6 +47,8 @@ pub struct Graph {
     pub(super) small_tables: FxHashMap<Arc<[i64]>, usize>,
     pub(super) sheets: Vec<Sheet>,
     registers: u32,
+    /// The most values of a pivot.
+    pub most_tabled: u64,
     /// A measure of the time spent building, for those who must stop in time.
     pub work: usize,
 }
@@ -60,6 +62,7 @@ impl Default for Graph {
             small_tables: FxHashMap::default(),
             sheets: vec![],
             registers: 0,
+            most_tabled: SMALL,
             work: 0,
         };
         graph.constant(0);
@@ -169,7 +172,7 @@ impl Graph {
             op,
             operands: operands.into(),
             range,
-            pivot: inherited.or((2..=SMALL).contains(&range.len()).then_some(node)),
+            pivot: inherited.or((2..=self.most_tabled).contains(&range.len()).then_some(node)),
             distance: if inherited.is_some() { distance } else { 0 },
             values: OnceLock::new(),
             register: match op {

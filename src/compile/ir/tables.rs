@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Binary, Column, Graph, Node, Op, Range, Sheet};
 
-/// The most values of a pivot.
+/// The most values of a pivot, as a rule.
 pub const SMALL: u64 = 4096;
 
 /// A pivot with this few values gets a table even for plain arithmetic.
@@ -31,7 +31,7 @@ impl Graph {
 
     /// `column[index]`, for a column of integers that is not empty.
     pub fn load(&mut self, column: &Arc<Column>, index: Node) -> Node {
-        if column.len() as u64 <= SMALL {
+        if column.len() as u64 <= self.most_tabled {
             return self.look_up(index, column.widened());
         }
         let table = self.tables.iter().position(|known| Arc::ptr_eq(known, column)).unwrap_or_else(|| {

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::sequence::list;
+use super::sequence::{MOST_ITEMS, list};
 use super::symbol::{Form, Sequence, Slots, Symbol};
 use super::{Specialiser, Step, Stop, unsupported};
 use crate::builtins::{Builtin, Call};
 use crate::check::tree::{Expr, ExprKind, Operator};
-use crate::compile::ir::{Binary, Column, Node, Op, Range};
+use crate::compile::ir::{Binary, Column, Node, Op, Range, SMALL};
+use crate::problem::Result;
 use crate::value::{Axis, Items, Type, Value};
 
 impl Specialiser<'_> {
@@ -23,7 +24,10 @@ impl Specialiser<'_> {
             arguments = &stand_in;
         }
         // Looking a whole value up beats taking it apart.
-        let is_listed = |argument: &Symbol| matches!(argument, Symbol::Const(_) | Symbol::Choice(..));
+        let is_listed = |argument: &Symbol| match argument {
+            Symbol::Choice(_, values) => values.len() as u64 <= SMALL,
+            _ => argument.constant().is_some(),
+        };
         let whole = arguments.iter().all(is_listed) && (builtin.name != "len" || arguments[0].constant().is_some());
         let run = |this: &mut Self| {
             this.apply(arguments, |this, arguments| {
@@ -36,10 +40,19 @@ impl Specialiser<'_> {
                 outcome => return outcome,
             }
         }
-        match self.translate_builtin(builtin.name, arguments, &types)? {
-            Some(result) => Ok(result),
-            None => run(self),
-        }
+        let budget = self.budget;
+        let translated = match (builtin.name, arguments) {
+            ("subsets" | "product", [items, Symbol::Const(size)])
+                if builtin.name == "subsets" || items.form() == Form::Set =>
+            {
+                let set = self.as_set(items)?;
+                self.choices(&set, |all| {
+                    (builtin.run)(&Call { arguments: &[all, size.clone()], types: &types, budget })
+                })?
+            }
+            _ => self.translate_builtin(builtin.name, arguments, &types)?,
+        };
+        translated.map_or_else(|| run(self), Ok)
     }
 
     fn translate_builtin(&mut self, name: &str, arguments: &[Symbol], types: &[&Type]) -> Step<Option<Symbol>> {
@@ -81,11 +94,7 @@ impl Specialiser<'_> {
                 self.fail_if(empty)?;
                 self.item(collection, last)?
             }
-            ("set", []) if collection.form() == Form::Set => collection.clone(),
-            ("set", []) => {
-                let items = self.guarded_items(collection)?;
-                self.set_of(items)?
-            }
+            ("set", []) => self.as_set(collection)?,
             ("sorted", []) => {
                 let (len, items) = (self.len(collection)?, self.guarded_items(collection)?);
                 list(len, self.sorted(items)?.into_iter().map(|item| item.1).collect()).into()
@@ -111,7 +120,26 @@ impl Specialiser<'_> {
                 let is_member = types[0].levels() == types[1].levels();
                 self.find(name == "locate", collection, wanted, is_member)?
             }
-            ("digits", []) => self.digits(collection)?,
+            ("chunks", [Symbol::Const(size)]) if size.int() > 0 => {
+                let sequence = Symbol::Sequence(self.sequence(collection)?);
+                let items = self.guarded_items(&sequence)?;
+                let chunks = items
+                    .chunks(size.int() as usize)
+                    .map(|items| (items[0].0, self.filtered(items.to_vec())))
+                    .collect();
+                self.filtered(chunks)
+            }
+            ("digits", []) => {
+                let number = self.node(collection);
+                let negative = self.graph.less(number, Node::ZERO);
+                self.fail_if(negative)?;
+                let digits =
+                    self.digits(number).into_iter().map(|(present, digit)| (present, self.word(digit))).collect();
+                self.filtered(digits)
+            }
+            ("flood", [cells]) => self.flood(collection, cells)?,
+            ("join", [separator]) => self.join(collection, types[0].item().expect("it is a collection"), separator)?,
+            ("int", []) if collection.form() == Form::Array => return self.parsed(collection),
             _ => return Ok(None),
         }))
     }
@@ -178,20 +206,19 @@ impl Specialiser<'_> {
         Ok(Some(self.graph.build(Op::Find(code), &variables)))
     }
 
-    fn digits(&mut self, number: &Symbol) -> Step<Symbol> {
-        let number = self.node(number);
-        let negative = self.graph.less(number, Node::ZERO);
-        self.fail_if(negative)?;
-        let most = self.range(number).high.max(1).ilog10();
-        let digit = |power: u32| {
-            let unit = 10i64.pow(power);
-            let present = self.graph.within(number, Range::new(if power == 0 { i64::MIN } else { unit }, i64::MAX));
-            let above = self.graph.binary_with(Binary::Divide, number, unit);
-            let digit = self.graph.binary_with(Binary::Remainder, above, 10);
-            (self.known(present), self.word(digit))
+    /// The choices among all that a set may have, each there if all its members are.
+    fn choices(&mut self, set: &Symbol, run: impl FnOnce(Value) -> Result<Value>) -> Step<Option<Symbol>> {
+        let members = self.guarded_items(set)?.into_iter().map(|(_, member)| member).collect::<Vec<_>>();
+        let choices = Symbol::constants(&members)
+            .filter(|members| members.len() <= 64)
+            .and_then(|members| run(Value::set(members)).ok());
+        let Some(choices) = choices.filter(|choices| choices.len() <= MOST_ITEMS) else { return Ok(None) };
+        let guarded = |choice: Value| {
+            let present = self.all(choice.iter(), |this, member| this.contains(set, &Symbol::Const(member)))?;
+            Ok((present, Symbol::Const(choice)))
         };
-        let digits = (0..=most).rev().map(digit).collect();
-        Ok(self.filtered(digits))
+        let choices = choices.iter().map(guarded).collect::<Step<_>>()?;
+        Ok(Some(self.filtered(choices)))
     }
 
     /// Euclid's algorithm. Remainders take the divisor's sign, so the result may be negative until the end.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::symbol::{Form, Guarded, Slots, Symbol};
 use super::{Specialiser, Step, unsupported};
-use crate::compile::ir::{Cells, Node, Range, SMALL, Sheet};
+use crate::compile::ir::{Cells, Node, Range, Sheet};
 use crate::value::{Set, Value};
 
 /// A collection with more items than this is searched by a loop, rather than by comparing with each.
@@ -35,7 +35,7 @@ impl Specialiser<'_> {
             Symbol::Const(_) => true,
             _ => other.form() == Form::Tuple && self.only_pivot(other).is_some(),
         };
-        if !is_easy || column.len() as u64 > SMALL || !column.is_distinct() {
+        if !is_easy || column.len() as u64 > self.graph.most_tabled || !column.is_distinct() {
             return Ok(None);
         }
         let (found, other) = self.position(other, column)?;

@@ -131,14 +131,6 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    fn printed(&mut self, value: Symbol, ty: &Type) -> Step<Symbol> {
-        match ty {
-            Type::Char => Ok(self.array(vec![value])),
-            _ if *ty == Type::string() => Ok(value),
-            _ => self.apply(&[value], |_, values| Ok(Value::string(&values[0].display(ty).to_string()))),
-        }
-    }
-
     pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Step<()> {
         match pattern {
             Pattern::Ignore => {}

@@ -10,6 +10,7 @@ mod compare;
 mod control;
 mod expression;
 mod fields;
+mod flood;
 mod fold;
 mod index;
 mod iterate;
@@ -24,6 +25,7 @@ mod slide;
 mod statement;
 mod symbol;
 mod tabulate;
+mod text;
 mod zip;
 
 use rustc_hash::FxHashMap;

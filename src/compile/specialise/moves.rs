@@ -139,6 +139,7 @@ impl<'a> Specialiser<'a> {
         *self.slot(Slot::Rounds) = Symbol::FALSE;
         let is_short = match &collection {
             Symbol::Set(set) => set.universe.len() <= MOST_VALUES.0,
+            Symbol::Filtered(_) => true,
             _ => self.is_short(&collection, MOST_VALUES.0, MOST_VALUES.1),
         };
         let unrolls = is_short && plan.arguments.len() >= plan.rolled;

@@ -29,6 +29,14 @@ impl Specialiser<'_> {
         Ok(self.set(set))
     }
 
+    pub(super) fn as_set(&mut self, collection: &Symbol) -> Step<Symbol> {
+        if collection.form() == Form::Set {
+            return Ok(collection.clone());
+        }
+        let items = self.guarded_items(collection)?;
+        self.set_of(items)
+    }
+
     fn inserted(&mut self, mut set: Bitset, items: Vec<Guarded>) -> Step<Bitset> {
         for (present, item) in items {
             let (found, position) = self.position(&item, &set.universe)?;
