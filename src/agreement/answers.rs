@@ -29,6 +29,7 @@ pub fn plans(dice: &mut Dice) -> Vec<Plan> {
             switches: Switches {
                 dispatch: dice.pick(&[None, Some(false), Some(true), Some(true)]),
                 roll: dice.below(2) == 0,
+                most_tabled: dice.pick(&[None, None, Some(2), Some(8)]),
                 without_laws: dice.below(3) == 0,
                 without_machine_code: dice.below(10) == 0,
             },

@@ -164,7 +164,7 @@ impl Graph {
         let range = self.range_of(op, &ranges);
         // A few bits of a wide word are a pivot of their own, which makes for far smaller tables.
         let is_excerpt = |pivot: &Node| {
-            matches!(op, Op::Masked { .. }) && range.len() > 2 && self.range(*pivot).len() > 64 * range.len()
+            matches!(op, Op::Masked { .. }) && range.len() > 2 && self.range(*pivot).len() / 64 > range.len()
         };
         let inherited = self.shared_pivot(operands).filter(|pivot| !is_excerpt(pivot));
         let distance = operands.iter().fold(self.price(op), |sum, &x| sum.saturating_add(self.entry(x).distance));
