@@ -13,6 +13,8 @@ use crate::problem::{Bytes, Problem, Result};
 pub const PAGE: usize = 4 << 10;
 /// From this size on, memory comes straight from the system, which zeroes it when it is first touched.
 const MAPPED: usize = 256 << 10;
+/// A block up to this size that is asked for again and again is kept on the heap, where it is not faulted in anew.
+const REUSED: usize = 2 << 20;
 
 /// # Safety
 /// Zero bytes are a value of the type, which has no destructor and is aligned to at most a cache line.
@@ -54,8 +56,10 @@ impl<T: Plain> Pages<T> {
     pub fn reset(&mut self, len: usize, sparse: bool, budget: &Budget) -> Result<()> {
         let bytes = len.saturating_mul(size_of::<T>());
         self.items = Self::default().items;
-        self.map = None;
-        let start = if bytes < MAPPED {
+        let again = self.map.take().is_some();
+        let start = if bytes < MAPPED
+            || bytes <= REUSED && (again || self.heap.capacity() * size_of::<CacheLine>() >= MAPPED)
+        {
             self.heap.clear();
             self.heap.resize(bytes.div_ceil(size_of::<CacheLine>()), CacheLine([0; 8]));
             NonNull::from(&mut self.heap[..]).cast()

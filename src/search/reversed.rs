@@ -62,7 +62,7 @@ impl Reversed {
     /// Gives nothing if a move fails.
     pub fn of(job: &Job, starts: &[u64]) -> Result<Option<Self>> {
         let (mut numberer, mut batch) = (Numberer::default(), Expander::default());
-        numberer.visited.reset(job, true)?;
+        numberer.visited.reset(job, true, 0)?;
         batch.prepare(job)?;
         starts.chunks(batch.out.states.len()).try_for_each(|starts| numberer.number(job, starts).map(drop))?;
         let (mut moves, mut degrees) = (Moves::default(), Vec::new());

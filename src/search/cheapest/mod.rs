@@ -150,8 +150,8 @@ impl Cheapest {
 
     pub fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
         (self.dead_ends, self.nearest) = (None, Nearest::default());
-        self.store.stats = Stats { threads: 1, ..Stats::default() };
-        self.store.visited.reset(job, true)?;
+        let before = std::mem::replace(&mut self.store.stats, Stats { threads: 1, ..Stats::default() });
+        self.store.visited.reset(job, true, before.stored)?;
         self.store.queue.reset(job.words);
         self.workers.resize_with(1, Worker::default);
         self.workers[0].prepare(job)?;

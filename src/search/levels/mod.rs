@@ -94,8 +94,8 @@ impl Levels {
 
     pub fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
         (self.depth, self.dead_ends, self.widest) = (0, None, 0);
-        self.stats = Stats { threads: 1, ..Stats::default() };
-        self.visited.reset(job, false)?;
+        let before = std::mem::replace(&mut self.stats, Stats { threads: 1, ..Stats::default() });
+        self.visited.reset(job, false, before.stored)?;
         self.workers.resize_with(1, Worker::default);
         let worker = &mut self.workers[0];
         worker.prepare(job, self.frontier.drain(..))?;

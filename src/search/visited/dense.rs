@@ -19,7 +19,7 @@ const GROUP: usize = 64;
 /// How many states ahead to fetch.
 const AHEAD: usize = 2 * GROUP;
 /// A table this small stays in the cache without help.
-const CACHED: usize = 512 << 10;
+const CACHED: usize = 1 << 20;
 
 /// How many bits are stored for each number.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,6 +115,10 @@ impl Dense {
             return with_costs!(self, cells => self.lower_costs(cells, batch, scratch));
         }
         let bits = &*self.bits;
+        if !shared && self.numbering.is_packed() && size_of_val(bits) <= CACHED {
+            let len = set_bits(bits, batch.states);
+            return Kept { len, new: len };
+        }
         let passed = self.sift::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
         let len = if shared {
             passed.iter().take(AHEAD / 4).for_each(|passed| prefetch_to_write(bits, passed.number as usize / 64));
@@ -276,6 +280,25 @@ fn in_eights(items: &[u64], mut visit: impl FnMut(usize, u64)) {
 fn mask_of(results: &[u8; GROUP]) -> u64 {
     let pack = |bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     results.as_chunks().0.iter().rev().fold(0, |mask, &bytes| mask << 8 | pack(bytes))
+}
+
+/// One plain pass, for a bitmap in the cache. Moves the states whose bit was clear to the front, and counts them.
+fn set_bits(bits: &[AtomicU64], states: &mut [u64]) -> usize {
+    vectorised(
+        #[inline(always)]
+        move |_| {
+            let mut kept = 0;
+            for index in 0..states.len() {
+                let state = states[index];
+                let word = &bits[state as usize / 64];
+                let old = word.load(Relaxed);
+                word.store(old | 1 << (state % 64), Relaxed);
+                states[kept] = state;
+                kept += (!old >> (state % 64) & 1) as usize;
+            }
+            kept
+        },
+    )
 }
 
 #[inline(always)]

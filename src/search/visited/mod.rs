@@ -57,10 +57,11 @@ pub struct Visited {
 }
 
 impl Visited {
-    pub fn reset(&mut self, job: &Job, with_costs: bool) -> Result<()> {
+    /// `stored_before` is how many states the last search stored.
+    pub fn reset(&mut self, job: &Job, with_costs: bool, stored_before: u64) -> Result<()> {
         self.policy = Policy::new(job, if with_costs { Cell::ShortCost } else { Cell::Bit });
         self.shared = false;
-        self.adopt(job, self.policy.first_plan(job), 0)
+        self.adopt(job, self.policy.first_plan(job, stored_before), 0)
     }
 
     fn adopt(&mut self, job: &Job, plan: Plan, entries: usize) -> Result<()> {
@@ -193,7 +194,7 @@ mod tests {
             let options = Options { forbidden: forbidden.iter().copied().collect(), eager: true, ..Options::default() };
             let job = Job::new(&space, options, &budget);
             let (mut visited, mut scratch) = (Visited::default(), Scratch::default());
-            visited.reset(&job, false).unwrap();
+            visited.reset(&job, false, 0).unwrap();
             let members: Vec<u64> = (0..60_000).step_by(3).collect();
             for (nth, batch) in members.chunks(500).enumerate() {
                 let new = visited.insert(&job, Batch::of(&mut batch.repeat(2)), &mut scratch).unwrap().new;

@@ -19,7 +19,7 @@ use crate::search::{FastPath, Shape};
 /// A dense set this small is cleared in a fraction of a microsecond.
 const TINY: u64 = 16 << 10;
 /// A dense set this small stays in the cache, where ranking would cost more than it saves.
-const CACHED: u64 = 1 << 20;
+const CACHED: u64 = 2 << 20;
 /// Up to this size a dense set may be larger than the hash table that it replaces: zeroing it takes less time than
 /// the hashing so far has.
 const MODEST: u64 = 128 << 20;
@@ -53,9 +53,11 @@ impl Policy {
         Self { cell, next_review: job.threshold(FIRST_REVIEW) as u64, next_study: job.threshold(FIRST_STUDY) as u64 }
     }
 
-    pub fn first_plan(&self, job: &Job) -> Plan {
+    /// The cases of one input tend to be alike, so each of the last one's states earns this one a little memory.
+    pub fn first_plan(&self, job: &Job, stored_before: u64) -> Plan {
         let at_once = job.allows(FastPath::Dense) && !job.options.eager;
-        match Numbering::packed(job.shape).filter(|packed| at_once && self.cell.bytes(packed.size) <= TINY) {
+        let small = (BYTES_A_STATE * stored_before).clamp(TINY, CACHED);
+        match Numbering::packed(job.shape).filter(|packed| at_once && self.cell.bytes(packed.size) <= small) {
             Some(numbering) => Plan::Dense { numbering, sparse: false },
             None => Plan::Hashed { rule: if self.cell == Cell::Bit { Rule::Plain } else { Rule::Cost }, shards: 1 },
         }
@@ -95,7 +97,7 @@ impl Policy {
         match (Numbering::packed(job.shape), ranked) {
             (Some(packed), Some(ranked)) => {
                 let (loose, tight) = (self.cell.bytes(packed.size), self.cell.bytes(ranked.size));
-                let slack = (tight / 2).max((3 * tight).min(16 * CACHED)).max(CACHED);
+                let slack = (tight / 2).max((3 * tight).min(8 * CACHED)).max(CACHED);
                 Some(if loose.saturating_sub(tight) <= slack && !job.options.eager { packed } else { ranked })
             }
             (packed, ranked) => packed.or(ranked),
