@@ -40,7 +40,7 @@ pub struct Step<'a> {
 }
 
 impl Answer {
-    pub(super) fn find(puzzle: &Puzzle, solver: &mut Solver, job: &Job, wants_route: bool) -> Result<Self> {
+    pub(crate) fn find(puzzle: &Puzzle, solver: &mut Solver, job: &Job, wants_route: bool) -> Result<Self> {
         let Searched { cost, found, mut stats } = solver.solve(job, wants_route || puzzle.0.output_reads_route)?;
         let began = Instant::now();
         job.budget.enter("writing the output");
@@ -116,6 +116,11 @@ impl Route {
             });
             visited.and_then(|()| replayed.map_err(|problem| self.error(&problem).into()))
         })
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn solution(&self) -> &Solution {
+        &self.solution
     }
 
     fn error(&self, problem: &Problem) -> Error {

@@ -1,7 +1,8 @@
 //! Finds every expression that some part of the tree may evaluate.
 
 use super::tree::{
-    Access, Clause, Domain, DomainKind, Expr, ExprKind, Extent, FunctionId, Place, Program, Statement, StatementKind,
+    Access, Clause, Domain, DomainKind, Expr, ExprKind, Extent, FieldId, FunctionId, Place, Program, Statement,
+    StatementKind,
 };
 
 /// Shows `see` each expression, before its parts. It enters each function that is called, once.
@@ -123,4 +124,15 @@ impl<'p, F: FnMut(&'p Expr)> Visitor<'p, F> {
             self.statements(&self.program.functions[function].body.statements);
         }
     }
+}
+
+/// The fields whose values some expressions depend on.
+pub fn fields_read<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<FieldId> {
+    let mut fields = Vec::new();
+    let see = |expr: &Expr| match expr.kind {
+        ExprKind::Field(field) if !fields.contains(&field) => fields.push(field),
+        _ => {}
+    };
+    Visitor::new(program, see).exprs(exprs);
+    fields
 }

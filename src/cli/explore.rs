@@ -1,14 +1,16 @@
 //! `solve explore`
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use serde_json::json;
 
 use super::exit::{Ending, Verdict};
+use super::page::PageFile;
 use super::settings::{Settings, Subject};
 use super::stderr;
 use super::stdout::Stdout;
 use crate::Stats;
 use crate::problem::Result;
+use crate::report::html::Chart;
 use crate::report::{self, CensusTable};
 use crate::search::Census;
 use crate::solver::{Job, Level, Solver};
@@ -36,6 +38,10 @@ pub struct Arguments {
     /// Print a small space as a Graphviz graph
     #[arg(long, conflicts_with_all = ["json", "hardest", "stats"])]
     dot: bool,
+    /// Also write a web page with a chart
+    #[arg(long, value_name = "FILE", value_parser = PageFile::parse, value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["dot", "hardest"])]
+    html: Option<PageFile>,
     /// Draw the N reachable states that are farthest from a goal
     #[arg(long, value_name = "N", conflicts_with = "depth")]
     hardest: Option<usize>,
@@ -49,22 +55,34 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Ending {
     let open = if arguments.hardest.is_some() { Subject::open_with_goal } else { Subject::open };
     let (puzzle, input, options) = open(&arguments.subject, &arguments.settings)?;
-    puzzle.in_turn(&input, &options, |solver, job| arguments.explore(solver, job))?;
+    let mut page = arguments.html.as_ref().map(|file| (file, Chart::new(puzzle.name())));
+    puzzle
+        .in_turn(&input, &options, |solver, job| arguments.explore(solver, job, page.as_mut().map(|it| &mut it.1)))?;
+    if let Some((file, chart)) = page {
+        file.write(&chart)?;
+    }
     Ok(Verdict::Answered)
 }
 
 impl Arguments {
-    fn explore(&self, solver: &mut Solver, job: &Job) -> Result<()> {
+    fn explore(&self, solver: &mut Solver, job: &Job, mut chart: Option<&mut Chart>) -> Result<()> {
         if job.number() > 1 && !self.json {
             writeln!(Stdout)?;
         }
-        let census = Census { depth: self.depth, ends: !self.csv, states: false };
+        let census = Census { depth: self.depth, ends: !self.csv || chart.is_some(), states: false };
+        chart.iter_mut().for_each(|chart| chart.begin_case(self.depth.is_none()));
+        let mut levels = |print: Print| {
+            solver.explore(job, census, |level| {
+                chart.iter_mut().for_each(|chart| chart.add(level));
+                print(level)
+            })
+        };
         let stats = match self.hardest {
             Some(most) => self.print_hardest(solver, job, most)?,
             None if self.dot => return print_dot(solver, job, self.depth),
-            None if self.csv => print_csv(solver, job, census)?,
-            None if self.json => print_json(solver, job, census)?,
-            None => print_table(solver, job, census)?,
+            None if self.csv => print_csv(&mut levels)?,
+            None if self.json => print_json(job, &mut levels)?,
+            None => print_table(&mut levels, census)?,
         };
         if self.stats {
             stderr::stats(job.number(), &stats);
@@ -90,24 +108,28 @@ impl Arguments {
     }
 }
 
-fn print_csv(solver: &mut Solver, job: &Job, census: Census) -> Result<Stats> {
+type Print<'a> = &'a mut dyn FnMut(Level) -> Result<()>;
+/// Runs the search, and has each level printed.
+type Levels<'a> = &'a mut dyn FnMut(Print) -> Result<Stats>;
+
+fn print_csv(levels: Levels) -> Result<Stats> {
     writeln!(Stdout, "distance,states")?;
-    solver.explore(job, census, |level| writeln!(Stdout, "{},{}", level.distance, level.states))
+    levels(&mut |level| writeln!(Stdout, "{},{}", level.distance, level.states))
 }
 
 /// The levels that were finished are printed even if the search was not.
-fn print_table(solver: &mut Solver, job: &Job, census: Census) -> Result<Stats> {
+fn print_table(levels: Levels, census: Census) -> Result<Stats> {
     let mut table = CensusTable::default();
-    let ended = solver.explore(job, census, |level| write!(Stdout, "{}", table.add(level)));
+    let ended = levels(&mut |level| write!(Stdout, "{}", table.add(level)));
     write!(Stdout, "{}", table.finish(ended.is_ok() && census.depth.is_none()))?;
     ended
 }
 
 /// Levels are written as they come, since a corridor has millions. The object is closed even if the search fails.
-fn print_json(solver: &mut Solver, job: &Job, census: Census) -> Result<Stats> {
+fn print_json(job: &Job, levels: Levels) -> Result<Stats> {
     write!(Stdout, r#"{{"case":{},"levels":["#, job.number())?;
     let mut total = Level::default();
-    let ended = solver.explore(job, census, |level| {
+    let ended = levels(&mut |level| {
         write!(Stdout, "{}{}", if total.states > 0 { "," } else { "" }, report::json::text(&level))?;
         total.absorb(level);
         Ok(())

@@ -95,7 +95,7 @@ fn draft_beside(path: &Path, contents: &str) -> io::Result<tempfile::NamedTempFi
     Ok(draft)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

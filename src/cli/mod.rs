@@ -9,12 +9,17 @@ mod fmt;
 mod list;
 mod lsp;
 mod new;
+mod one_case;
+mod page;
+mod play;
 mod progress;
 mod settings;
 mod solve;
 mod stderr;
 mod stdout;
 mod test;
+mod verify;
+mod why;
 
 use std::path::Path;
 
@@ -54,6 +59,10 @@ enum Command {
     Check(check::Arguments),
     /// Count the reachable states at each distance, ignoring the goal
     Explore(explore::Arguments),
+    /// Check a route of your own: is it legal, a solution, and optimal?
+    Verify(verify::Arguments),
+    /// Play in the terminal, with undo and an optimal hint
+    Play(play::Arguments),
     /// Compare each CASE.in in a folder with its CASE.out
     Test(test::Arguments),
     /// List the built-in puzzles
@@ -79,6 +88,8 @@ fn run(cli: Cli) -> Ending {
         None => solve::run(&cli.solve),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Explore(arguments)) => explore::run(&arguments),
+        Some(Command::Verify(arguments)) => verify::run(&arguments),
+        Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::List) => list::run(),
         Some(Command::New(arguments)) => new::run(&arguments),

@@ -3,13 +3,15 @@
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use clap::Args;
+use clap::{Args, ValueHint};
 
 use super::exit::{Ending, Verdict};
+use super::page::PageFile;
 use super::settings::{Settings, Subject};
-use super::stderr;
 use super::stdout::Stdout;
-use crate::problem::Result;
+use super::{stderr, why};
+use crate::problem::{Problem, Result};
+use crate::report::html::Replay;
 use crate::report::{json, printable};
 use crate::search::Count;
 use crate::solver::{Job, Solver};
@@ -43,6 +45,13 @@ struct What {
     /// In place of the output, the cheapest solutions, one a line; at most N
     #[arg(long, value_name = "N", require_equals = true, conflicts_with_all = ["path", "show"])]
     all: Option<Option<NonZeroU64>>,
+    /// Also write a web page that plays the solution
+    #[arg(long, value_name = "FILE", value_parser = PageFile::parse, value_hint = ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["count", "all"])]
+    html: Option<PageFile>,
+    /// On standard error: which rules refused which moves, and the values that each field took
+    #[arg(long)]
+    why: bool,
     /// On standard error: the method, the states and the time of each phase
     #[arg(long)]
     stats: bool,
@@ -50,13 +59,30 @@ struct What {
 
 pub fn run(Arguments { subject, what, settings }: &Arguments) -> Ending {
     let (puzzle, input, options) = subject.open_with_goal(settings)?;
-    if let Some(most) = what.all {
-        puzzle.in_turn(&input, &options, |solver, job| what.print_all(solver, job, most))?;
-    } else if what.count {
-        puzzle.in_turn(&input, &options, |solver, job| what.print_count(solver, job))?;
-    } else {
-        let options = options.routes(what.path || what.show || what.json);
-        puzzle.solve_each(&input, &options, |answer| what.print_answer(&answer))?;
+    let wants_route = what.path || what.show || what.json || what.html.is_some();
+    if what.all.is_none() && !what.count && !what.why && what.html.is_none() {
+        puzzle.solve_each(&input, &options.routes(wants_route), |answer| what.print_answer(&answer))?;
+        return Ok(Verdict::Answered);
+    }
+    let (mut page, mut unprinted) = (what.html.as_ref().map(|file| (file, Replay::new(puzzle.name()))), None);
+    let mut print = |solver: &mut Solver, job: &Job| match what.all {
+        Some(most) => what.print_all(solver, job, most),
+        None if what.count => what.print_count(solver, job),
+        None => {
+            let answer = Answer::find(&puzzle, solver, job, wants_route)?;
+            what.print_answer(&answer).map_err(|error| Problem::usage(unprinted.insert(error).to_string()))?;
+            let (solution, labels) = answer.route().map(|route| (route.solution(), route.moves())).unzip();
+            let labels = labels.into_iter().flatten();
+            page.as_mut().map_or(Ok(()), |(_, page)| page.add(job, answer.output(), solution, labels))
+        }
+    };
+    let ended = puzzle.in_turn(&input, &options, |solver, job| match what.why {
+        true => why::around(&puzzle, solver, job, |solver| print(solver, job)),
+        false => print(solver, job),
+    });
+    ended.map_err(|error| unprinted.unwrap_or(error))?;
+    if let Some((file, page)) = page {
+        file.write(&page)?;
     }
     Ok(Verdict::Answered)
 }

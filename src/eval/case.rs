@@ -133,12 +133,7 @@ fn filled(domain: &Domain, value: Value, levels: usize) -> Value {
 #[cold]
 fn outside(field: &Field, domain: &Domain, value: &Value) -> Problem {
     let span = field.domain.as_ref().map_or(field.span, |domain| domain.span);
-    let (part, ty, part_domain) = culprit(domain, value.clone(), &field.ty);
-    let shown = value.quoted(&field.ty);
-    let fault = match part_domain {
-        Domain::Array { .. } | Domain::List { .. } => format!("{} has length {}", part.quoted(ty), part.len()),
-        _ => format!("{} is not in {}", part.quoted(ty), part_domain.describe(ty)),
-    };
+    let (shown, fault) = (value.quoted(&field.ty), misfit(domain, value, &field.ty));
     Problem::puzzle(format!("`{}` starts outside its domain: {fault}", field.name))
         .at(field.initial.span, format!("this gives {shown}"))
         .at(span, format!("the domain is {}", domain.describe(&field.ty)))
@@ -147,6 +142,15 @@ fn outside(field: &Field, domain: &Domain, value: &Value) -> Problem {
         } else {
             "change the initial value, or widen the domain"
         })
+}
+
+/// Says which part of a value is outside its domain.
+pub(super) fn misfit(domain: &Domain, value: &Value, ty: &Type) -> String {
+    let (part, ty, domain) = culprit(domain, value.clone(), ty);
+    match domain {
+        Domain::Array { .. } | Domain::List { .. } => format!("{} has length {}", part.quoted(ty), part.len()),
+        _ => format!("{} is not in {}", part.quoted(ty), domain.describe(ty)),
+    }
 }
 
 /// The innermost part of a value that is outside its domain, with its type and that domain.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::evidence::Fact;
 use super::{Constants, Domain, Refusal, Solution, State};
 use crate::check::tree::{Expr, Pattern, Program};
 use crate::limits::Budget;
@@ -33,6 +34,8 @@ pub struct Machine<'a> {
     pub(super) returned: Value,
     /// Why the last statement that was refused was.
     pub(super) refusal: Refusal,
+    /// If someone is asking: the values that made the last `require` or `always` false.
+    pub(super) evidence: Option<Vec<Fact>>,
     /// The last store into `cost`.
     pub(super) cost_span: Span,
     /// What `output` is about.
@@ -55,6 +58,7 @@ impl<'a> Machine<'a> {
             while_rounds: 0,
             returned: Value::default(),
             refusal: Refusal::Domain(0),
+            evidence: None,
             cost_span: Span::default(),
             solution: None,
         }

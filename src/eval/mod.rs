@@ -5,7 +5,10 @@
 mod case;
 mod constants;
 mod domain;
+mod evidence;
 mod expression;
+#[cfg(feature = "cli")]
+pub mod film;
 mod fold;
 mod labels;
 mod lanes;
@@ -25,6 +28,8 @@ mod tests;
 pub use case::{Case, State, describe_state};
 pub use constants::Constants;
 pub use domain::Domain;
+#[cfg(feature = "cli")]
+pub use evidence::{Fact, Obstacle, conjuncts};
 pub use labels::Labels;
 pub use machine::Machine;
 pub use moves::{Outcome, Refusal};

@@ -56,8 +56,7 @@ impl Machine<'_> {
         loop {
             self.tick()?;
             let initial: Values = case.initials.iter().zip(&chosen).map(|(values, &at)| values[at].clone()).collect();
-            self.enter(&initial);
-            match self.conclude(|machine| machine.run_bodies(&machine.program.setup), false)? {
+            match self.set_up(&initial)? {
                 Outcome::Taken { state, .. } => visit(&initial, Ok(state)),
                 Outcome::Refused(refusal) => visit(&initial, Err(refusal)),
                 Outcome::Failed(problem) if initial.is_empty() => return Err(problem),
@@ -71,6 +70,11 @@ impl Machine<'_> {
             chosen[field] += 1;
             chosen[field + 1..].fill(0);
         }
+    }
+
+    pub(super) fn set_up(&mut self, initial: &[Value]) -> Result<Outcome<'_>> {
+        self.enter(initial);
+        self.conclude(|machine| machine.run_bodies(&machine.program.setup), false)
     }
 
     /// With no `goal`, no state is one. It can't fail for a start, or a state that a move was taken to.
@@ -204,6 +208,7 @@ impl Machine<'_> {
     fn judge(&mut self, has_cost: bool) -> Result<Result<bool, Refusal>> {
         for condition in &self.program.always {
             if !self.holds(condition)? {
+                self.testify(condition);
                 return Ok(Err(Refusal::Always(condition.span)));
             }
         }

@@ -43,17 +43,17 @@ impl fmt::Display for Picture {
     }
 }
 
-struct Canvas {
-    rows: Axis,
-    columns: Axis,
+pub(super) struct Canvas {
+    pub rows: Axis,
+    pub columns: Axis,
     numbers: FxHashMap<String, u32>,
-    glyphs: Vec<String>,
-    cells: Vec<u32>,
+    pub glyphs: Vec<String>,
+    pub cells: Vec<u32>,
 }
 
 impl Canvas {
     /// A grid's items, or a dot for each of some cells.
-    fn new(base: &Value, ty: &Type, budget: &Budget) -> Result<Self> {
+    pub fn new(base: &Value, ty: &Type, budget: &Budget) -> Result<Self> {
         let (rows, columns) = match base {
             Value::Grid(grid) => (grid.axes[0], grid.axes[1]),
             _ => check_len(base.len(), 0, budget)
@@ -91,21 +91,26 @@ impl Canvas {
     }
 
     fn paint(&mut self, cells: &Value, glyph: &Value, ty: &Type) {
-        let (glyph, rows, columns) = (self.glyph(glyph, ty), self.rows, self.columns);
-        let paint = |cell: Value| {
-            let (row, column) = cell.pair();
-            if let (Some(row), Some(column)) = (rows.position(row), columns.position(column)) {
-                self.cells[row * columns.len + column] = glyph;
-            }
-        };
-        match cells {
-            Value::Pair(..) => [cells.clone()].into_iter().for_each(paint),
-            Value::Set(set) if set.len() > rows.len * columns.len => {
-                let all = crate::value::Set::Cells { rows, columns, bits: None };
-                all.iter().filter(|cell| set.contains(cell)).for_each(paint);
-            }
-            _ => cells.iter().for_each(paint),
+        let glyph = self.glyph(glyph, ty);
+        each_position(cells, self.rows, self.columns, |position| self.cells[position] = glyph);
+    }
+}
+
+/// Visits the place in a picture of a cell, or of each of some cells, unless it is off the picture.
+pub(super) fn each_position(cells: &Value, rows: Axis, columns: Axis, mut visit: impl FnMut(usize)) {
+    let visit = |cell: Value| {
+        let (row, column) = cell.pair();
+        if let (Some(row), Some(column)) = (rows.position(row), columns.position(column)) {
+            visit(row * columns.len + column);
         }
+    };
+    match cells {
+        Value::Pair(..) => [cells.clone()].into_iter().for_each(visit),
+        Value::Set(set) if set.len() > rows.len * columns.len => {
+            let all = crate::value::Set::Cells { rows, columns, bits: None };
+            all.iter().filter(|cell| set.contains(cell)).for_each(visit);
+        }
+        _ => cells.iter().for_each(visit),
     }
 }
 

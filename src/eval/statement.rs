@@ -58,6 +58,7 @@ impl Machine<'_> {
         match &statement.kind {
             StatementKind::Require(condition) => {
                 if !self.holds(condition)? {
+                    self.testify(condition);
                     return Ok(self.refuse(Refusal::Require(condition.span)));
                 }
             }

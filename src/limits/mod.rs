@@ -55,3 +55,18 @@ pub const GRAPH_STATES: usize = 5_000;
 
 /// Moves in the graph that `explore --dot` prints.
 pub const GRAPH_MOVES: usize = 50_000;
+
+/// Moves that `--why` tries in one case. Past them it reports on the nearest states, and says so.
+pub const SURVEYED_MOVES: u64 = 100_000_000;
+
+/// Values of one field that `--why` counts.
+pub const SURVEYED_VALUES: usize = 1_000_000;
+
+/// Moves of one solution on a page. A browser can't scroll a much longer list.
+pub const PAGE_MOVES: usize = 500_000;
+
+/// Bytes in a page, roughly.
+pub const PAGE_BYTES: usize = 200 << 20;
+
+/// Starts, and legal moves in one position, that `solve play` offers. A hint can still give any move.
+pub const PLAYED_CHOICES: usize = 10_000;

@@ -7,13 +7,21 @@ mod dot;
 mod error;
 mod excerpts;
 #[cfg(feature = "cli")]
+pub mod html;
+#[cfg(feature = "cli")]
 pub mod json;
 mod picture;
 mod printable;
+#[cfg(feature = "cli")]
+mod route;
+#[cfg(feature = "cli")]
+mod rules;
+#[cfg(feature = "cli")]
+mod why;
 
 pub use error::Error;
 pub use excerpts::Source;
 pub use picture::picture;
 pub use printable::printable;
 #[cfg(feature = "cli")]
-pub use {census::CensusTable, dot::dot, picture::pictures};
+pub use {census::CensusTable, dot::dot, picture::pictures, route::not_a_solution, rules::Rules, why::why};

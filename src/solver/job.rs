@@ -48,6 +48,16 @@ impl<'a> Job<'a> {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn first_starts(&self, most: usize) -> Result<Vec<State>> {
+        let mut starts = Vec::new();
+        self.each_start(|start| {
+            starts.extend((starts.len() < most).then(|| start.clone()));
+            Ok(())
+        })?;
+        Ok(starts)
+    }
+
     pub(super) fn blank_stats(&self) -> Stats {
         Stats { threads: 1, seconds: self.spent, ..Stats::default() }
     }

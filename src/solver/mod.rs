@@ -4,6 +4,8 @@ mod census;
 mod counting;
 mod credit;
 mod failure;
+#[cfg(feature = "cli")]
+pub mod follow;
 mod graph;
 mod in_order;
 mod job;
@@ -11,6 +13,8 @@ mod plan;
 mod pool;
 mod stats;
 mod strategy;
+#[cfg(feature = "cli")]
+pub mod survey;
 mod walk;
 
 pub use census::Level;

@@ -1,0 +1,77 @@
+//! What the keys mean.
+
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+
+use super::direction::Direction;
+use crate::Cancel;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Go(Direction),
+    Next,
+    Previous,
+    /// Makes the move that is chosen.
+    Make,
+    /// Makes the move at this place in the list.
+    MakeNumber(usize),
+    Undo,
+    Restart,
+    NextStart,
+    Hint,
+    Cancel,
+    Redraw,
+    Quit,
+}
+
+/// Each command comes with a switch that is thrown as soon as a later key cancels or quits.
+pub fn listen() -> Receiver<(Command, Cancel)> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut cancel = Cancel::new();
+        while let Ok(event) = event::read() {
+            let command = match event {
+                Event::Key(key) if key.is_press() => command_of(key),
+                _ => Command::Redraw,
+            };
+            if matches!(command, Command::Cancel | Command::Quit) {
+                std::mem::take(&mut cancel).cancel();
+            }
+            if sender.send((command, cancel.clone())).is_err() || command == Command::Quit {
+                return;
+            }
+        }
+        cancel.cancel();
+    });
+    receiver
+}
+
+fn command_of(key: KeyEvent) -> Command {
+    match key.code {
+        KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => Command::Quit,
+        KeyCode::Up => Command::Go(Direction::Up),
+        KeyCode::Right => Command::Go(Direction::Right),
+        KeyCode::Down => Command::Go(Direction::Down),
+        KeyCode::Left => Command::Go(Direction::Left),
+        KeyCode::Tab => Command::Next,
+        KeyCode::BackTab => Command::Previous,
+        KeyCode::Enter => Command::Make,
+        KeyCode::Backspace => Command::Undo,
+        KeyCode::Esc => Command::Cancel,
+        KeyCode::Char(letter) => match letter.to_ascii_lowercase() {
+            digit @ '1'..='9' => Command::MakeNumber(digit as usize - '1' as usize),
+            'j' => Command::Next,
+            'k' => Command::Previous,
+            ' ' => Command::Make,
+            'u' => Command::Undo,
+            'r' => Command::Restart,
+            's' => Command::NextStart,
+            'h' | '?' => Command::Hint,
+            'q' => Command::Quit,
+            _ => Command::Redraw,
+        },
+        _ => Command::Redraw,
+    }
+}

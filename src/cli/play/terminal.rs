@@ -1,0 +1,45 @@
+//! The terminal in full-screen mode. It is given back on a return, an error, a panic and a signal.
+
+use std::io;
+
+use ratatui::crossterm::{cursor, execute};
+use ratatui::{DefaultTerminal, Frame};
+
+use crate::problem::{Problem, Result};
+
+pub struct Terminal(DefaultTerminal);
+
+impl Terminal {
+    pub fn take() -> Result<Self> {
+        #[cfg(unix)]
+        super::signals::before_dying(|| {
+            // The lock is kept, so that no frame follows.
+            std::mem::forget(io::stdout().lock());
+            give_back();
+        });
+        // This sets a panic hook that restores the terminal before the message is printed.
+        ratatui::try_init().map(Self).inspect_err(|_| give_back()).map_err(unusable)
+    }
+
+    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
+        self.0.draw(render).map(drop).map_err(unusable)
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        // Leaving the screen a second time would move the cursor back over the panic's message.
+        if !std::thread::panicking() {
+            give_back();
+        }
+    }
+}
+
+/// It fails only if the terminal is gone.
+fn give_back() {
+    ratatui::try_restore().and_then(|()| execute!(io::stdout(), cursor::Show)).ok();
+}
+
+fn unusable(error: io::Error) -> Problem {
+    Problem::usage(format!("can't use the terminal: {error}"))
+}
