@@ -9,7 +9,14 @@ use serde_json::Value;
 use crate::solve::{Solve, files_under};
 
 /// The reference search is slow, so it gets only the cases with fewer states than this.
-const FEW_STATES: u64 = 30_000;
+fn few_states(case: &Path) -> u64 {
+    match case.parent().unwrap().file_name().unwrap().to_str() {
+        // Their moves build sets of cells, which takes the evaluator up to a hundred times as long as most moves.
+        Some("rush-hour") => 1_000,
+        Some("klotski") => 5_000,
+        _ => 30_000,
+    }
+}
 
 fn golden_files(extension: &str) -> Vec<PathBuf> {
     let files: Vec<_> = ["puzzles", "tests/puzzles"].iter().flat_map(|folder| files_under(folder, extension)).collect();
@@ -43,7 +50,7 @@ fn small_cases_get_the_same_solution_from_the_reference_search() {
         let states: u64 = stats.map(|stats| stats["stored"].as_u64().unwrap()).sum();
         let output: String = compiled.iter().flat_map(|answer| [answer["output"].as_str().unwrap(), "\n"]).collect();
         assert_eq!(output, fs::read_to_string(case.with_extension("out")).unwrap(), "{}", case.display());
-        if states < FEW_STATES {
+        if states < few_states(case) {
             assert_eq!(answers("--json --method reference"), compiled, "{}", case.display());
         }
     });
