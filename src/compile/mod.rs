@@ -10,6 +10,7 @@ mod evaluated;
 mod executable;
 mod goal;
 mod ir;
+mod lattice;
 mod native;
 mod rows;
 mod rules;
@@ -17,4 +18,5 @@ mod specialise;
 mod table;
 
 pub use compiler::{Compiler, Engine, Switches};
+pub use lattice::Grid;
 pub use table::Table;

@@ -6,6 +6,7 @@ use super::compiler::with_room;
 use super::encoding::{Codec, Encoding, Escape, Guesses};
 use super::executable::Executable;
 use super::ir::{Graph, Range, SMALL, Statement};
+use super::lattice::Grid;
 use super::native::Backend;
 use super::rows::{Row, Rows, slots_in, split, split_while};
 use super::specialise::{Cache, Choice, Specialiser, Step, Stop, Subject, Unsupported};
@@ -37,6 +38,7 @@ pub struct Rules {
     /// The plain rows, or the work in which none were found.
     rows: Mutex<Result<Arc<Rows>, usize>>,
     pub executable: OnceLock<Executable>,
+    pub grid: OnceLock<Option<Arc<Grid>>>,
 }
 
 /// What the rules of all cases share.
@@ -104,8 +106,8 @@ impl Rules {
             None if bodies.any(|body| program.may_store(&body.statements, Root::Cost)) => (0, i64::MAX as u64),
             _ => (1, 1),
         };
-        let (graph, rows, executable) = (passes.graph.into(), passes.rows.into(), OnceLock::new());
-        Ok(Self { encoding, switches, moves, uncompiled, costs, contents, backend, graph, rows, executable })
+        let (graph, rows, (executable, grid)) = (passes.graph.into(), passes.rows.into(), Default::default());
+        Ok(Self { encoding, switches, moves, uncompiled, costs, contents, backend, graph, rows, executable, grid })
     }
 
     pub fn graph(&self) -> MutexGuard<'_, Graph> {

@@ -1,7 +1,10 @@
 //! Searches of the whole reachable space.
 
+use std::cell::RefCell;
+
 use serde::Serialize;
 
+use super::lattice::{Case, OnLattice};
 use super::strategy::Search;
 use super::{Job, Searched, Solver, Stats};
 use crate::eval::State;
@@ -34,17 +37,20 @@ impl Solver {
     pub fn explore(&mut self, job: &Job, census: Census, mut report: impl FnMut(Level) -> Result<()>) -> Result<Stats> {
         // A search that starts again on another engine goes over the first levels twice.
         let mut reported = None;
-        let mut report = |&Layer { cost, count, goals, dead_ends, .. }: &Layer| {
+        let report = RefCell::new(|&Layer { cost, count, goals, dead_ends, .. }: &Layer| {
             if reported >= Some(cost) {
                 return Ok(());
             }
             reported = Some(cost);
             report(Level { distance: cost, states: count, goals, dead_ends })
-        };
+        });
         let run = |search: &mut Search| {
-            search.searcher.explore(search.table, search.starts, census, &search.options, job.budget, &mut report)
+            let report = &mut *report.borrow_mut();
+            search.searcher.explore(search.table, search.starts, census, &search.options, job.budget, report)
         };
-        Ok(self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?.stats)
+        let mut count = |case: &mut Case| case.census(census.depth, &mut *report.borrow_mut());
+        let on_lattice = (!census.ends && !census.states).then_some(&mut count as OnLattice<()>);
+        Ok(self.search_any(job, EXPLORING, Want::Cost, on_lattice, run, |_, _| Ok(()))?.stats)
     }
 
     /// Up to `most` reachable states with their least cost to a goal, the farthest first.

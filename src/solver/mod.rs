@@ -9,6 +9,7 @@ pub mod follow;
 mod graph;
 mod in_order;
 mod job;
+mod lattice;
 mod plan;
 mod pool;
 mod stats;

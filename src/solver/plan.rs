@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::compile::{Engine, Switches};
-use crate::search::FastPaths;
+use crate::search::{FastPaths, lattice};
 
 /// More threads than this for each core only cost memory.
 const MOST_THREADS_A_CORE: usize = 16;
@@ -52,6 +52,8 @@ pub struct Plan {
     pub forbidden: FastPaths,
     pub switches: Switches,
     pub without_lattice: bool,
+    /// The only engine that a lattice may use.
+    pub lattice_engine: Option<lattice::Kind>,
 }
 
 impl Plan {

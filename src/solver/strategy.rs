@@ -1,11 +1,12 @@
 //! The one place that picks how a case is searched.
 //!
 //! The reference search stands apart. Everything else starts on the evaluator, for as long as its [`Credit`] lasts,
-//! and then starts again on native code.
+//! and then starts again: as a lattice if it is one and that search does not decline, and otherwise on native code.
 
 use std::time::{Duration, Instant};
 
 use super::credit::Credit;
+use super::lattice::{Case, Lattices, OnLattice};
 use super::{Job, Method, Plan, Stats, failure, walk};
 use crate::compile::{Compiler, Engine, Table};
 use crate::eval::reference::{self, Verdict};
@@ -26,6 +27,7 @@ const MOST_IDLE_BYTES: u64 = 16 << 20;
 pub struct Solver {
     compiler: Compiler,
     searcher: Searcher,
+    lattices: Lattices,
     starts: Vec<u64>,
     credit: Credit,
     is_bulky: bool,
@@ -58,18 +60,32 @@ impl Solver {
             return by_reference(job);
         }
         let want = if wants_solution { Want::BestRoutes } else { Want::Cost };
-        self.search(job, SEARCHING, want, Search::find, |search, cost| match cost {
+        let on_lattice = &mut |case: &mut Case| case.solve(wants_solution);
+        self.search_any(job, SEARCHING, want, Some(on_lattice), Search::find, |search, cost| match cost {
             Some(_) if wants_solution => walk::first_route(search).map(Some),
             _ => Ok(None),
         })
     }
 
-    /// Runs `run` on one engine after another until it does not give up, and then `conclude` on the same table.
+    /// A search that has no use for a lattice.
     pub(super) fn search<T>(
         &mut self,
         job: &Job,
         phase: &'static str,
         want: Want,
+        run: impl FnMut(&mut Search) -> Result<Outcome>,
+        conclude: impl FnOnce(&mut Search, Option<u64>) -> Result<T>,
+    ) -> Result<Searched<T>> {
+        self.search_any(job, phase, want, None, run, conclude)
+    }
+
+    /// Runs `run` on one engine after another until it does not give up, and then `conclude` on the same table.
+    pub(super) fn search_any<T>(
+        &mut self,
+        job: &Job,
+        phase: &'static str,
+        want: Want,
+        mut on_lattice: Option<OnLattice<T>>,
         mut run: impl FnMut(&mut Search) -> Result<Outcome>,
         conclude: impl FnOnce(&mut Search, Option<u64>) -> Result<T>,
     ) -> Result<Searched<T>> {
@@ -83,6 +99,22 @@ impl Solver {
             let began = Instant::now();
             let engine = forced.unwrap_or(if trial.is_some() { Engine::Evaluator } else { Engine::Native });
             let table = &self.compiler.table(job.case, start_states, engine, plan.switches, budget)?;
+            self.starts.clear();
+            start_states.iter().for_each(|start| table.encode_into(start, &mut self.starts));
+            if let Some(on_lattice) = on_lattice.take_if(|_| engine == Engine::Native && !plan.without_lattice)
+                && let Some(mut case) = self.lattices.case(job, table, start_states, &self.starts)
+            {
+                budget.enter(phase);
+                let derived = Instant::now();
+                let found = on_lattice(&mut case);
+                self.is_bulky |= case.bytes() > MOST_IDLE_BYTES;
+                if let Some((cost, found)) = found? {
+                    self.credit.renew(derived - began);
+                    stats.seconds.compile += derived - began;
+                    case.record(&mut stats, derived);
+                    return Ok(Searched { cost, found, stats });
+                }
+            }
             let engine = if table.is_native() { Engine::Native } else { Engine::Evaluator };
             let compiled = Instant::now();
             stats.seconds.compile += compiled - began;
@@ -91,8 +123,6 @@ impl Solver {
             }
 
             budget.enter(phase);
-            self.starts.clear();
-            start_states.iter().for_each(|start| table.encode_into(start, &mut self.starts));
             let (options, credit) = (options(plan, want, trial), self.credit.allowance().filter(|_| !plan.eager));
             let (searcher, starts) = (&mut self.searcher, &self.starts[..]);
             let mut search = Search { job, table, searcher, starts, start_states, options, credit };

@@ -8,7 +8,7 @@ impl Test {
         Self { offset: (self.offset.0 - shift.0, self.offset.1 - shift.1), ..self.clone() }
     }
 
-    pub(super) fn holds(&self, row: usize, column: usize) -> bool {
+    pub fn holds(&self, row: usize, column: usize) -> bool {
         self.holds_from(row as isize, column as isize) & 1 == 1
     }
 

@@ -24,7 +24,7 @@ pub struct Step {
     pub to: usize,
     pub shift: Offset,
     pub cost: u64,
-    /// Names the move for the caller. The search never reads it.
+    /// Names the move for the caller.
     pub tag: usize,
     /// All must hold.
     pub tests: Vec<Test>,

@@ -62,16 +62,18 @@ impl Rules {
     }
 }
 
-/// The tests that every step makes of a cell before entering it. A walker that starts on the floor never leaves it,
-/// so a search can treat all other cells as already seen and drop these tests.
-pub fn floor(lattice: &Lattice) -> Vec<Test> {
-    let mut moving = lattice.steps.iter().filter(|step| step.shift != (0, 0));
-    let Some(first) = moving.next() else { return vec![] };
-    let mut shared: Vec<Test> = first.tests.iter().map(|test| test.seen_from(first.shift)).collect();
-    for step in moving {
-        shared.retain(|shared| step.tests.iter().any(|test| test.seen_from(step.shift) == *shared));
+impl Lattice {
+    /// The tests that every step makes of a cell before entering it. A walker that starts on the floor never leaves it,
+    /// so a search can treat all other cells as already seen and drop these tests.
+    pub fn floor(&self) -> Vec<Test> {
+        let mut moving = self.steps.iter().filter(|step| step.shift != (0, 0));
+        let Some(first) = moving.next() else { return vec![] };
+        let mut shared: Vec<Test> = first.tests.iter().map(|test| test.seen_from(first.shift)).collect();
+        for step in moving {
+            shared.retain(|shared| step.tests.iter().any(|test| test.seen_from(step.shift) == *shared));
+        }
+        shared
     }
-    shared
 }
 
 /// For each plane, the positions of the steps that leave it and fit in the rectangle.

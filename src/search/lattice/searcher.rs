@@ -21,6 +21,9 @@ pub struct Searcher {
     lattice: Lattice,
     exits: Vec<Vec<usize>>,
     floor: Vec<Test>,
+    /// From a plane, on average. Steps that differ only in their tests and effects are one move.
+    moves: u64,
+    is_uniform: bool,
     /// The only engine to use, whether or not it pays.
     only: Option<Kind>,
     /// For each direction. An engine is made when it is first needed, and is None once it has declined.
@@ -69,13 +72,22 @@ impl Searcher {
             && u16::try_from(lattice.steps.len()).is_ok()
             && lattice.steps.iter().all(|step| step.cost <= DEAREST_STEP);
         fits.then(|| {
-            let (exits, floor) = (rules::exits(&lattice), rules::floor(&lattice));
-            Self { lattice, exits, floor, only, windows: [None, None], queue: None, stats: Stats::default() }
+            let (exits, floor) = (rules::exits(&lattice), lattice.floor());
+            let moves = lattice.steps.chunk_by(|a, b| (a.from, a.shift, a.tag) == (b.from, b.shift, b.tag)).count();
+            let moves = moves.div_ceil(lattice.planes) as u64;
+            let is_uniform = lattice.steps.iter().all(|step| step.cost == lattice.steps[0].cost);
+            Self {
+                lattice,
+                exits,
+                floor,
+                moves,
+                is_uniform,
+                only,
+                windows: [None, None],
+                queue: None,
+                stats: Stats::default(),
+            }
         })
-    }
-
-    pub fn lattice(&self) -> &Lattice {
-        &self.lattice
     }
 
     /// Of the last search.
@@ -146,7 +158,7 @@ impl Searcher {
 
     /// Windows go first, as they soon show whether they pay. They search backward for a route, and the queue never does.
     fn run(&mut self, direction: Direction, query: &Query, census: Option<Census>, budget: &Budget) -> Result<End> {
-        let Self { lattice, exits, floor, only, .. } = self;
+        let Self { lattice, exits, floor, only, moves, is_uniform, .. } = self;
         if !query.starts.iter().all(|start| floor.iter().all(|test| test.holds(start.row, start.column))) {
             return Ok(End::GaveUp);
         }
@@ -155,9 +167,8 @@ impl Searcher {
         let mut watch = Watch::new(budget, census);
         let slot = &mut self.windows[direction as usize];
         if let Some(windows) = slot.get_or_insert_with(|| Windows::new(rules(Kind::Windows, direction)?, budget)) {
-            let uniform = lattice.steps.iter().all(|step| step.cost == lattice.steps[0].cost);
-            let each = if uniform { PATIENCE } else { PATIENCE_WITH_COSTS };
-            watch.begin(only.is_none().then(|| each * lattice.steps.len().div_ceil(lattice.planes) as u64));
+            let each = if *is_uniform { PATIENCE } else { PATIENCE_WITH_COSTS };
+            watch.begin(only.is_none().then_some(each * *moves));
             let end = windows.run(query, &mut watch)?;
             self.stats = Stats { kind: Kind::Windows, states: watch.states, bytes: windows.bytes() };
             if !matches!(end, End::GaveUp) {

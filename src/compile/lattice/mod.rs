@@ -1,0 +1,202 @@
+//! Reads a table as a lattice, where its state is a cell and a few small variables.
+//!
+//! In each plane the small variables are constants, which leaves expressions of the row and the column alone. Guards
+//! become masks. A successor that depends on the map, as a door's cost does, becomes a step for each outcome.
+
+mod chart;
+mod masks;
+mod scene;
+mod trace;
+
+use std::sync::Arc;
+
+use smallvec::{SmallVec, smallvec};
+
+use self::chart::Chart;
+use self::masks::Masks;
+use self::scene::{Area, Scene};
+use self::trace::{Branch, Effect, Tracer};
+use super::Table;
+use super::compiler::with_room;
+use super::encoding::Codec;
+use super::goal::{Compiled, Goal};
+use super::ir::{Graph, Node, Statement};
+use super::rules::{Moves, Rules};
+use super::specialise::Argument;
+use crate::bitmap::Bitmap;
+use crate::eval::{Choice, State};
+use crate::limits::Budget;
+use crate::search::Space;
+use crate::search::lattice::{self, Lattice, Query, Site, Step, Test};
+use crate::value::{Set, Value};
+
+/// Reading a plane's steps takes about as long as searching this many cells.
+const CELLS_A_PLANE: usize = 32;
+/// The most cells that are looked at one by one, to show that a move never fails.
+const MOST_CELLS_CHECKED: u64 = 1 << 20;
+
+/// A table's moves as a lattice, and the way between its states and the lattice's.
+pub struct Grid {
+    pub lattice: Lattice,
+    /// The move that each tag names. None if some move's arguments aren't known.
+    pub choices: Option<Vec<Choice>>,
+    chart: Chart,
+    /// These hold in every cell that is reached.
+    ground: Vec<Test>,
+}
+
+impl Table<'_> {
+    /// `eager` asks for one however small the grid is.
+    pub fn grid(&self, eager: bool) -> Option<&Arc<Grid>> {
+        let derive = || {
+            let (rules, moves) = (&*self.rules, self.rules.moves.as_ref()?);
+            let charts = Chart::candidates(&rules.encoding).into_iter();
+            let mut charts = charts.filter(|chart| eager || chart.rows * chart.columns >= CELLS_A_PLANE * chart.planes);
+            charts.find_map(|chart| with_room(|| Grid::new(chart, rules, moves, self.budget))).map(Into::into)
+        };
+        self.rules.grid.get_or_init(derive).as_ref()
+    }
+}
+
+impl Grid {
+    fn new(chart: Chart, rules: &Rules, moves: &Moves, budget: &Budget) -> Option<Self> {
+        let (scene, branches) = trace(rules.graph().clone(), &chart, &moves.statements)?;
+        let (mut masks, mut steps, mut choices, mut failures) =
+            (Masks::new(&scene, budget), vec![], Some(vec![]), vec![]);
+        for (from, Branch { conditions, effect }) in branches {
+            let Some(effect @ Effect { plane, shift, cost, .. }) = effect else {
+                failures.push(conditions);
+                continue;
+            };
+            let tag = choices.as_mut().and_then(|choices| tag(choices, choice(moves, &effect)?));
+            choices = choices.filter(|_| tag.is_some());
+            let tests = masks.tests(&conditions, scene.room(shift))?;
+            steps.push(Step { from, to: plane, shift, cost, tag: tag.unwrap_or(0), tests });
+        }
+        let lattice = Lattice { rows: chart.rows, columns: chart.columns, planes: chart.planes, steps };
+        let mut ground = lattice.floor();
+        ground.extend(domain(rules, &chart));
+        failures.iter().all(|conditions| is_unreached(conditions, &ground, &scene, &mut masks)).then_some(())?;
+        Some(Self { lattice, choices, chart: chart.clone(), ground })
+    }
+
+    /// Puts a case's starts, which are packed, and its goal into `query`. None if the goal can't be put so.
+    pub fn ask(&self, table: &Table, starts: &[u64], query: &mut Query) -> Option<()> {
+        query.starts.clear();
+        for start in starts.chunks(table.words()) {
+            query.starts.push(self.chart.site(start)?);
+        }
+        query.goals.clear();
+        match &*table.goal {
+            Goal::Never => Some(()),
+            Goal::Bits(pattern) => self.match_pattern(pattern, &mut query.goals),
+            Goal::Compiled(goal) => with_room(|| self.trace_goal(goal, table.budget, &mut query.goals)),
+            Goal::Evaluated(_) => None,
+        }
+    }
+
+    pub fn state(&self, table: &Table, site: Site) -> State {
+        let mut words = vec![0; table.words()];
+        self.chart.pack(site, &mut words);
+        table.decode(&words)
+    }
+
+    /// Each variable of the position must be fixed or free.
+    fn match_pattern(&self, pattern: &[(u64, u64)], goals: &mut Vec<lattice::Goal>) -> Option<()> {
+        let chart = &self.chart;
+        let (mask, value): (SmallVec<[u64; 2]>, SmallVec<[u64; 2]>) = pattern.iter().copied().unzip();
+        let matches = |(number, code): (usize, u64)| {
+            code & chart.variables[number].read(&mask) == chart.variables[number].read(&value)
+        };
+        let planes = (0..chart.planes).filter(|&plane| chart.codes(plane).all(matches));
+        let mut fixed: SmallVec<[bool; 2]> = smallvec![];
+        for variable in chart.position_variables().into_iter().map(|number| chart.variables[number]) {
+            let bits = variable.read(&mask).count_ones() as usize;
+            fixed.push((bits == 0 || bits == variable.width).then_some(bits > 0)?);
+        }
+        let (row, column) = chart.cell(&value);
+        match fixed[..] {
+            _ if row >= chart.rows || column >= chart.columns => {}
+            [true] | [true, true] => goals.extend(planes.map(|plane| lattice::Goal::Site(Site { plane, row, column }))),
+            [true, false] | [false, true] => {
+                let (line, offset) = match fixed[0] {
+                    true => (Bitmap::full(1, chart.columns), (-(row as i32), 0)),
+                    false => (Bitmap::full(chart.rows, 1), (0, -(column as i32))),
+                };
+                let tests = vec![Test { mask: line.into(), offset, set: true }];
+                goals.push(lattice::Goal::Region { planes: planes.collect(), tests });
+            }
+            _ => goals.push(lattice::Goal::Region { planes: planes.collect(), tests: vec![] }),
+        }
+        Some(())
+    }
+
+    fn trace_goal(&self, goal: &Compiled, budget: &Budget, goals: &mut Vec<lattice::Goal>) -> Option<()> {
+        let (scene, branches) = trace(goal.graph.clone(), &self.chart, &goal.statements)?;
+        let mut masks = Masks::new(&scene, budget);
+        for (plane, Branch { conditions, effect }) in branches {
+            if effect.is_none() {
+                is_unreached(&conditions, &self.ground, &scene, &mut masks).then_some(())?;
+                continue;
+            }
+            let tests = masks.tests(&conditions, scene.room((0, 0)))?;
+            match goals.last_mut() {
+                Some(lattice::Goal::Region { planes, tests: last }) if *last == tests => planes.push(plane),
+                _ => goals.push(lattice::Goal::Region { planes: vec![plane], tests }),
+            }
+        }
+        Some(())
+    }
+}
+
+/// The branches of all planes, each with its plane.
+fn trace<'a>(graph: Graph, chart: &'a Chart, statements: &[Statement]) -> Option<(Scene<'a>, Vec<(usize, Branch)>)> {
+    let (mut scene, mut branches) = (Scene::new(graph, chart), vec![]);
+    let mut tracer = Tracer::new(&mut scene);
+    for plane in 0..chart.planes {
+        branches.extend(tracer.plane(plane, statements)?.into_iter().map(|branch| (plane, branch)));
+    }
+    Some((scene, branches))
+}
+
+/// The cells that the position's own domain allows.
+fn domain(rules: &Rules, chart: &Chart) -> Option<Test> {
+    (0..rules.encoding.fields()).find_map(|field| match rules.encoding.field(field) {
+        (Codec::Cell { set: Value::Set(set), .. }, first) if chart.position_variables()[..] == [first] => {
+            let Set::Cells { bits, .. } = &**set else { return None };
+            Some(Test { mask: bits.clone()?, offset: (0, 0), set: true })
+        }
+        _ => None,
+    })
+}
+
+/// Whether conditions are known not to hold together on the ground, as where a wall keeps the walker off the edge.
+fn is_unreached(conditions: &[Node], ground: &[Test], scene: &Scene, masks: &mut Masks) -> bool {
+    let area @ (rows, columns): Area = scene.area(conditions);
+    if rows.len() * columns.len() > MOST_CELLS_CHECKED {
+        return false;
+    }
+    let Some(tests) = masks.tests(conditions, area) else { return false };
+    let mut cells = rows.iter().flat_map(|row| columns.iter().map(move |column| (row as usize, column as usize)));
+    !cells.any(|(row, column)| tests.iter().chain(ground).all(|test| test.holds(row, column)))
+}
+
+fn choice(moves: &Moves, effect: &Effect) -> Option<Choice> {
+    let (known, mut given) = (&moves.choices[effect.choice?], effect.arguments.iter());
+    let arguments = known.arguments.iter().map(|argument| match argument {
+        Argument::Fixed(value) => Some(value.clone()),
+        Argument::Int => Some(Value::Int(*given.next()?)),
+        Argument::Listed(values) => {
+            Some(values.get(usize::try_from(*given.next()?).ok().filter(|&at| at < values.len())?))
+        }
+        Argument::Unknown => None,
+    });
+    Some(Choice { move_index: known.move_index, arguments: arguments.collect::<Option<_>>()? })
+}
+
+fn tag(choices: &mut Vec<Choice>, choice: Choice) -> Option<usize> {
+    choices.iter().position(|known| *known == choice).or_else(|| {
+        choices.push(choice);
+        Some(choices.len() - 1)
+    })
+}

@@ -1,0 +1,100 @@
+//! Expressions as functions of a row and a column, and the rectangles to which conditions confine those.
+
+use super::chart::{Chart, Position};
+use crate::compile::ir::{Binary, Graph, Node, Op, Range, Rewriter};
+use crate::search::lattice::Offset;
+
+/// Rows, and columns.
+pub type Area = (Range, Range);
+
+pub struct Scene<'a> {
+    pub graph: Graph,
+    pub chart: &'a Chart,
+    pub row: Node,
+    pub column: Node,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(mut graph: Graph, chart: &'a Chart) -> Self {
+        let row = graph.register(Range::starting(0, chart.rows));
+        let column = graph.register(Range::starting(0, chart.columns));
+        Self { graph, chart, row, column }
+    }
+
+    pub fn variable(&mut self, number: usize) -> Node {
+        self.graph.variable(number, self.chart.variables[number].range())
+    }
+
+    /// What stands for each variable in a plane.
+    pub fn bindings(&mut self, plane: usize) -> Vec<(Node, Node)> {
+        let chart = self.chart;
+        let mut bindings: Vec<_> = chart
+            .codes(plane)
+            .map(|(number, code)| (self.variable(number), self.graph.constant(code as i64)))
+            .collect();
+        match chart.position {
+            Position::Pair(row, column) => {
+                bindings.extend([(self.variable(row), self.row), (self.variable(column), self.column)]);
+            }
+            Position::Cell(number) => {
+                let (cell, width) = (self.variable(number), chart.columns as i64);
+                bindings.push((cell, self.graph.linear(&[(self.row, width), (self.column, 1)], 0)));
+                bindings.push((self.graph.binary_with(Binary::Divide, cell, width), self.row));
+                bindings.push((self.graph.binary_with(Binary::Remainder, cell, width), self.column));
+            }
+        }
+        bindings
+    }
+
+    /// For a node that reads a sheet near the cell: the sheet, and where that is from the sheet's corner.
+    pub fn probe(&self, node: Node) -> Option<(usize, Offset)> {
+        let Op::Cell(number) = self.graph.op(node) else { return None };
+        let (sheet, operands) = (self.graph.sheet(number), self.graph.operands(node));
+        let offset = |operand: Node, axis: Node, first: i64| {
+            let (base, by) = self.graph.without_offset(operand);
+            by.checked_sub(first).filter(|by| base == axis && by.unsigned_abs() < 1 << 29).map(|by| by as i32)
+        };
+        let down = offset(operands[0], self.row, sheet.rows.first)?;
+        Some((number, (down, offset(operands[1], self.column, sheet.columns.first)?)))
+    }
+
+    /// The cells from which a probe falls on its sheet.
+    pub fn reach(&self, (sheet, (down, right)): (usize, Offset)) -> Area {
+        let sheet = self.graph.sheet(sheet);
+        (Range::starting(-i64::from(down), sheet.rows.len), Range::starting(-i64::from(right), sheet.columns.len))
+    }
+
+    /// The cells from which a shift stays in the rectangle.
+    pub fn room(&self, (down, right): Offset) -> Area {
+        let along = |by: i32, len: usize| Range::starting(-i64::from(by), len).meet(Range::starting(0, len));
+        (along(down, self.chart.rows), along(right, self.chart.columns))
+    }
+
+    /// For a condition that bounds the row or the column, the cells where it holds.
+    pub fn bound(&self, condition: Node) -> Option<Area> {
+        let Op::Within(range) = self.graph.op(condition) else { return self.flag(condition, Range::only(1)) };
+        self.flag(self.graph.operand(condition), range)
+    }
+
+    fn flag(&self, axis: Node, range: Range) -> Option<Area> {
+        let rows = (axis == self.row).then_some((range, Range::FULL));
+        rows.or((axis == self.column).then_some((Range::FULL, range)))
+    }
+
+    /// Cells outside which some of the conditions fail.
+    pub fn area(&self, conditions: &[Node]) -> Area {
+        let areas =
+            conditions.iter().filter_map(|&node| self.bound(node).or_else(|| Some(self.reach(self.probe(node)?))));
+        areas.fold(self.room((0, 0)), |a, b| (a.0.meet(b.0), a.1.meet(b.1)))
+    }
+}
+
+pub fn covers(outer: Area, inner: Area) -> bool {
+    outer.0.covers(inner.0) && outer.1.covers(inner.1)
+}
+
+pub fn rewriter(bindings: &[(Node, Node)]) -> Rewriter {
+    let mut rewriter = Rewriter::default();
+    bindings.iter().for_each(|&(old, new)| rewriter.replace(old, new));
+    rewriter
+}

@@ -1,0 +1,226 @@
+//! Runs statements in one plane, and splits each successor by what the map shows until it is a constant.
+
+use rustc_hash::FxHashMap;
+
+use super::chart::Position;
+use super::scene::{Scene, covers, rewriter};
+use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement};
+use crate::search::lattice::Offset;
+use crate::value::ByteSet;
+
+/// With more ways out of a plane than this, a lattice is slower than a search that tries only the legal ones.
+const MOST_BRANCHES: usize = 48;
+/// A bound on the graph's work for one plane, which also ends loops that don't.
+const MOST_WORK: usize = 30_000;
+
+/// What happens in the cells where some conditions all hold.
+pub struct Branch {
+    pub conditions: Vec<Node>,
+    /// None if a move fails there.
+    pub effect: Option<Effect>,
+}
+
+pub struct Effect {
+    pub plane: usize,
+    pub shift: Offset,
+    pub cost: u64,
+    pub choice: Option<usize>,
+    pub arguments: Vec<i64>,
+}
+
+/// Every method gives None if the statements are not those of a lattice.
+pub struct Tracer<'s, 'a> {
+    scene: &'s mut Scene<'a>,
+    bindings: Vec<(Node, Node)>,
+    rewriter: Rewriter,
+    conditions: Vec<Node>,
+    branches: Vec<Branch>,
+    deadline: usize,
+    /// The values that each sheet holds, as far as they were needed.
+    alphabets: FxHashMap<usize, Vec<i64>>,
+}
+
+#[derive(PartialEq)]
+enum Flow {
+    Next,
+    LeaveScope,
+    LeaveLoop,
+}
+
+impl<'s, 'a> Tracer<'s, 'a> {
+    pub fn new(scene: &'s mut Scene<'a>) -> Self {
+        let (bindings, rewriter, conditions, branches, deadline, alphabets) = Default::default();
+        Self { scene, bindings, rewriter, conditions, branches, deadline, alphabets }
+    }
+
+    /// In written order.
+    pub fn plane(&mut self, plane: usize, statements: &[Statement]) -> Option<Vec<Branch>> {
+        self.deadline = self.scene.graph.work + MOST_WORK;
+        self.bindings = self.scene.bindings(plane);
+        self.rewriter = rewriter(&self.bindings);
+        self.conditions.clear();
+        self.run(statements)?;
+        Some(std::mem::take(&mut self.branches))
+    }
+
+    fn node(&mut self, node: Node) -> Node {
+        self.rewriter.rewrite(&mut self.scene.graph, node)
+    }
+
+    fn run(&mut self, statements: &[Statement]) -> Option<Flow> {
+        for statement in statements {
+            match statement {
+                Statement::Guard(condition) => {
+                    let condition = self.node(*condition);
+                    if !self.assume(condition) {
+                        return Some(Flow::LeaveScope);
+                    }
+                }
+                // What follows is run as if nothing failed, since a lattice is only used where nothing does.
+                Statement::Fail(condition) => {
+                    let (condition, known) = (self.node(*condition), self.conditions.len());
+                    self.failure(condition)?;
+                    self.conditions.truncate(known);
+                    if condition == Node::TRUE {
+                        return Some(Flow::LeaveScope);
+                    }
+                }
+                Statement::Scope(body) => {
+                    let known = self.conditions.len();
+                    (self.run(body)? != Flow::LeaveLoop).then_some(())?;
+                    self.conditions.truncate(known);
+                }
+                Statement::Loop(carried, body) => {
+                    let (known, mut values) =
+                        (self.bindings.len(), carried.iter().map(|it| it.initial).collect::<Vec<_>>());
+                    loop {
+                        let round: Vec<_> =
+                            carried.iter().zip(values).map(|(it, value)| (it.register, self.node(value))).collect();
+                        self.bindings.truncate(known);
+                        self.bindings.extend(round);
+                        self.rewriter = rewriter(&self.bindings);
+                        self.spend(self.bindings.len())?;
+                        match self.run(body)? {
+                            Flow::Next => values = carried.iter().map(|it| it.next).collect(),
+                            Flow::LeaveLoop => break,
+                            Flow::LeaveScope => return Some(Flow::LeaveScope),
+                        }
+                    }
+                }
+                Statement::Exit(condition) => {
+                    let condition = self.node(*condition);
+                    if self.scene.graph.value(condition)? != 0 {
+                        return Some(Flow::LeaveLoop);
+                    }
+                }
+                Statement::Emit(emit) => self.emit(emit)?,
+            }
+        }
+        Some(Flow::Next)
+    }
+
+    fn spend(&mut self, work: usize) -> Option<()> {
+        self.scene.graph.work += work;
+        (self.scene.graph.work < self.deadline && self.branches.len() <= MOST_BRANCHES).then_some(())
+    }
+
+    /// False if no cell can be left.
+    fn assume(&mut self, condition: Node) -> bool {
+        self.conditions.extend(self.scene.graph.conjuncts(condition));
+        let (rows, columns) = self.scene.area(&self.conditions);
+        !(self.conditions.contains(&Node::FALSE) || rows.is_empty() || columns.is_empty())
+    }
+
+    fn failure(&mut self, condition: Node) -> Option<()> {
+        if self.assume(condition) {
+            self.branches.push(Branch { conditions: self.conditions.clone(), effect: None });
+        }
+        self.spend(1)
+    }
+
+    fn emit(&mut self, emit: &Emit) -> Option<()> {
+        let old: Vec<Node> = (0..self.scene.chart.variables.len()).map(|number| self.scene.variable(number)).collect();
+        let mut results: Vec<Node> = old.iter().map(|&variable| self.node(variable)).collect();
+        for write in &emit.writes {
+            let index = self.node(write.index);
+            let target = write.targets().nth(self.scene.graph.value(index)? as usize)?;
+            results[target] = self.node(write.code);
+        }
+        for number in self.scene.chart.position_variables() {
+            let before = self.node(old[number]);
+            results[number] = self.scene.graph.subtract(results[number], before);
+        }
+        for &node in [emit.cost].iter().chain(&emit.arguments) {
+            results.push(self.node(node));
+        }
+        self.split(&results, emit.choice)
+    }
+
+    /// `results` are what the position's variables gain and the others become, the cost, and the arguments.
+    fn split(&mut self, results: &[Node], choice: Option<usize>) -> Option<()> {
+        self.spend(1)?;
+        let graph = &self.scene.graph;
+        if let Some(values) = results.iter().map(|&node| graph.value(node)).collect::<Option<Vec<i64>>>() {
+            let effect = self.effect(&values, choice)?;
+            self.branches.push(Branch { conditions: self.conditions.clone(), effect: Some(effect) });
+            return Some(());
+        }
+        // A sheet's value says the most. Failing that, the outermost condition does.
+        let nodes = graph.reachable(results.iter().copied());
+        let probe = nodes.iter().find(|&&node| self.scene.probe(node).is_some());
+        let pivot = *probe.or(nodes.iter().rfind(|&&node| graph.is_bool(node)))?;
+        let range = graph.range(pivot);
+        (graph.pivot(pivot) == Some(pivot) || graph.is_bool(pivot)).then_some(())?;
+        let mut groups: Vec<(Vec<Node>, Vec<i64>)> = vec![];
+        for value in self.values(pivot)?.into_iter().filter(|&value| range.contains(value)) {
+            let mut given = rewriter(&[(pivot, self.scene.graph.constant(value))]);
+            let results: Vec<Node> = results.iter().map(|&node| given.rewrite(&mut self.scene.graph, node)).collect();
+            let group = groups.iter().position(|group| group.0 == results).unwrap_or_else(|| {
+                groups.push((results, vec![0; range.len() as usize]));
+                groups.len() - 1
+            });
+            groups[group].1[(value - range.low) as usize] = 1;
+            self.spend(1)?;
+        }
+        for (results, members) in groups {
+            let (known, condition) = (self.conditions.len(), self.scene.graph.function_of(pivot, members.into()));
+            if self.assume(condition) {
+                self.split(&results, choice)?;
+            }
+            self.conditions.truncate(known);
+        }
+        Some(())
+    }
+
+    /// The values that a probe or a condition can have here.
+    fn values(&mut self, pivot: Node) -> Option<Vec<i64>> {
+        let (graph, Some(probe @ (sheet, _))) = (&self.scene.graph, self.scene.probe(pivot)) else {
+            return Some(vec![0, 1]);
+        };
+        let Cells::Ints(column) = &graph.sheet(sheet).cells else { return Some(vec![0, 1]) };
+        let Ints::Bytes(bytes) = column.ints() else { return None };
+        let mut values =
+            self.alphabets.entry(sheet).or_insert_with(|| ByteSet::of(bytes).iter().map(i64::from).collect()).clone();
+        values.extend((!covers(self.scene.reach(probe), self.scene.area(&self.conditions))).then_some(0));
+        Some(values)
+    }
+
+    fn effect(&self, values: &[i64], choice: Option<usize>) -> Option<Effect> {
+        let chart = self.scene.chart;
+        let (codes, [cost, arguments @ ..]) = values.split_at(chart.variables.len()) else { return None };
+        let (down, right) = match chart.position {
+            Position::Pair(row, column) => (codes[row], codes[column]),
+            // An addition is a shift only if no cell that makes it passes the end of its row.
+            Position::Cell(cell) => {
+                let (width, (_, columns)) = (chart.columns as i64, self.scene.area(&self.conditions));
+                let (down, right) = (codes[cell].div_euclid(width), codes[cell].rem_euclid(width));
+                let stays = |&(_, right): &(i64, i64)| self.scene.room((0, right as i32)).1.covers(columns);
+                [(down, right), (down + 1, right - width)].into_iter().find(stays)?
+            }
+        };
+        let small = |by: i64| (by.unsigned_abs() < 1 << 29).then_some(by as i32);
+        let plane = chart.plane(|number| codes[number].try_into().ok())?;
+        let (shift, cost) = ((small(down)?, small(right)?), (*cost).try_into().ok()?);
+        Some(Effect { plane, shift, cost, choice, arguments: arguments.to_vec() })
+    }
+}

@@ -1,0 +1,103 @@
+//! Hands a case to the search over lattices, if its table is one.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Job, Stats};
+use crate::compile::{Grid, Table};
+use crate::eval::{Solution, State};
+use crate::problem::Result;
+use crate::search::Layer;
+use crate::search::lattice::{Outcome, Query, Route, Searcher};
+
+/// The searcher of the last lattice, which later cases are likely to share.
+#[derive(Default)]
+pub struct Lattices {
+    last: Option<(Arc<Grid>, Option<Searcher>)>,
+    query: Query,
+}
+
+/// A case that is ready for the search. Its methods give None if that declines.
+pub struct Case<'a> {
+    job: &'a Job<'a>,
+    table: &'a Table<'a>,
+    grid: &'a Grid,
+    searcher: &'a mut Searcher,
+    query: &'a Query,
+    starts: &'a [State],
+}
+
+/// The least cost, and what else was asked for.
+pub type Found<T> = Option<(Option<u64>, T)>;
+
+/// How a search is done on a lattice.
+pub type OnLattice<'f, T> = &'f mut dyn FnMut(&mut Case) -> Result<Found<T>>;
+
+impl Lattices {
+    /// `packed` are the `starts`.
+    pub fn case<'a>(
+        &'a mut self,
+        job: &'a Job<'a>,
+        table: &'a Table<'a>,
+        starts: &'a [State],
+        packed: &[u64],
+    ) -> Option<Case<'a>> {
+        let grid = table.grid(job.plan.eager)?;
+        self.last.take_if(|(last, _)| !Arc::ptr_eq(last, grid));
+        let fresh = || (grid.clone(), Searcher::new(grid.lattice.clone(), job.plan.lattice_engine));
+        let searcher = self.last.get_or_insert_with(fresh).1.as_mut()?;
+        grid.ask(table, packed, &mut self.query)?;
+        Some(Case { job, table, grid, searcher, query: &self.query, starts })
+    }
+}
+
+impl Case<'_> {
+    pub fn solve(&mut self, wants_solution: bool) -> Result<Found<Option<Solution>>> {
+        if !wants_solution {
+            return Ok(match self.searcher.cost(self.query, self.job.budget)? {
+                Outcome::Solved(cost) => Some((Some(cost), None)),
+                Outcome::Unsolvable => Some((None, None)),
+                Outcome::Declined => None,
+            });
+        }
+        let Some(choices) = &self.grid.choices else { return Ok(None) };
+        let Route { cost, start, runs, end } = match self.searcher.route(self.query, self.job.budget)? {
+            Outcome::Solved(route) => route,
+            Outcome::Unsolvable => return Ok(Some((None, None))),
+            Outcome::Declined => return Ok(None),
+        };
+        let (start, end) = (self.starts[start].clone(), self.grid.state(self.table, end));
+        let mut solution = Solution { start, end, cost, ..Solution::default() };
+        let length = runs.iter().map(|run| usize::from(run.times)).sum();
+        self.job.budget.reserve(length * size_of::<u32>())?;
+        solution.moves.reserve(length);
+        let mut numbers = vec![None; choices.len()];
+        for run in runs {
+            let tag = self.grid.lattice.steps[usize::from(run.step)].tag;
+            let number = *numbers[tag].get_or_insert_with(|| {
+                solution.choices.push(choices[tag].clone());
+                solution.choices.len() as u32 - 1
+            });
+            solution.moves.extend(std::iter::repeat_n(number, run.times.into()));
+        }
+        Ok(Some((Some(cost), Some(solution))))
+    }
+
+    pub fn census(&mut self, depth: Option<u64>, report: &mut dyn FnMut(&Layer) -> Result<()>) -> Result<Found<()>> {
+        let mut report = |cost, count| report(&Layer { cost, count, ..Layer::default() });
+        let done = self.searcher.census(&self.query.starts, depth.unwrap_or(u64::MAX), self.job.budget, &mut report)?;
+        Ok(done.then_some((None, ())))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.searcher.stats().bytes as u64
+    }
+
+    pub fn record(&self, stats: &mut Stats, began: Instant) {
+        let search = self.searcher.stats();
+        (stats.engine, stats.fast_paths) = ("lattice", vec![search.kind.name()]);
+        (stats.stored, stats.expanded) = (search.states, Some(search.states));
+        stats.bytes_per_state = Some(search.bytes as f64 / search.states.max(1) as f64);
+        stats.seconds.search += began.elapsed();
+    }
+}
