@@ -15,6 +15,14 @@ use crate::value::{Items, Type, Value};
 
 pub(super) type Values = SmallVec<[Value; 4]>;
 
+/// The separator, if this call is `join(path, separator)`.
+fn path_separator<'e>(builtin: &Builtin, arguments: &'e [Expr]) -> Option<&'e Expr> {
+    match arguments {
+        [Expr { kind: ExprKind::Path, .. }, separator] if builtin.name == "join" => Some(separator),
+        _ => None,
+    }
+}
+
 impl Machine<'_> {
     #[inline]
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
@@ -151,7 +159,12 @@ impl Machine<'_> {
         let parts = if let ExprKind::Text(parts) = &expr.kind { parts } else { std::slice::from_ref(expr) };
         let mut text = String::new();
         for part in parts {
-            self.value(part)?.print_to(&mut text, &part.ty, &self.budget).at(part.span)?;
+            match &part.kind {
+                ExprKind::Builtin(builtin, arguments) if let Some(separator) = path_separator(builtin, arguments) => {
+                    self.join_path(separator, &mut text).at(part.span)?;
+                }
+                _ => self.value(part)?.print_to(&mut text, &part.ty, &self.budget).at(part.span)?,
+            }
         }
         Ok(text)
     }
@@ -159,7 +172,7 @@ impl Machine<'_> {
     #[inline(never)]
     fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Expr]) -> Result<Value> {
         match arguments {
-            [Expr { kind: ExprKind::Path, .. }, separator] if builtin.name == "join" => self.joined_path(separator),
+            _ if let Some(separator) = path_separator(builtin, arguments) => self.joined_path(separator),
             [only] => {
                 let computed = if self.stored(only).is_some() { Value::default() } else { self.compute(only)? };
                 let arguments = std::slice::from_ref(self.stored(only).unwrap_or(&computed));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Machine, Solution};
+use super::{Indices, Machine, Solution};
 use crate::check::tree::{Expr, ExprKind};
 use crate::check::visit::Visitor;
 use crate::problem::Result;
@@ -13,20 +13,20 @@ pub struct Labels {
     texts: Vec<String>,
     /// For each move, an index into `texts`. Where no label reads the state there is a text for each of the
     /// solution's choices instead, and its own indices serve.
-    order: Option<Vec<u32>>,
+    order: Option<Indices>,
 }
 
 impl Labels {
     /// `solution` is the one that these were made for.
     pub fn iter<'a>(&'a self, solution: &'a Solution) -> impl ExactSizeIterator<Item = &'a str> {
-        self.order(solution).iter().map(|&text| &*self.texts[text as usize])
+        self.order(solution).iter().map(|text| &*self.texts[text])
     }
 
     pub fn get(&self, solution: &Solution, position: usize) -> &str {
-        &self.texts[self.order(solution)[position] as usize]
+        &self.texts[self.order(solution).get(position)]
     }
 
-    fn order<'a>(&'a self, solution: &'a Solution) -> &'a [u32] {
+    fn order<'a>(&'a self, solution: &'a Solution) -> &'a Indices {
         self.order.as_ref().unwrap_or(&solution.moves)
     }
 }
@@ -37,7 +37,7 @@ impl Machine<'_> {
             let texts = solution.choices.iter().map(|it| self.label(&solution.start, it.move_index, &it.arguments));
             return Ok(Labels { texts: texts.collect::<Result<_>>()?, order: None });
         }
-        let (mut texts, mut order, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
+        let (mut texts, mut order, mut numbers) = (Vec::new(), Indices::default(), FxHashMap::default());
         let mut steps = solution.steps();
         self.sibling().replay(solution, |_, state, _| {
             if let Some(next) = steps.next() {
@@ -57,27 +57,40 @@ impl Machine<'_> {
         let labels = self.sibling().labels(solution)?;
         let strings: Vec<_> = labels.texts.iter().map(|text| Value::string(text)).collect();
         check_len(solution.moves.len(), size_of::<Value>(), &self.budget)?;
-        Ok(Value::array(labels.order(solution).iter().map(|&text| strings[text as usize].clone())))
+        Ok(Value::array(labels.order(solution).iter().map(|text| strings[text].clone())))
     }
 
     /// `join(path, separator)`, without making `path`.
     pub(super) fn joined_path(&mut self, separator: &Expr) -> Result<Value> {
-        let Some(solution) = self.solution else { return Ok(Value::string("")) };
+        let mut joined = String::new();
+        self.join_path(separator, &mut joined)?;
+        Ok(Value::string(&joined))
+    }
+
+    /// Appends `join(path, separator)` to `text`.
+    pub(super) fn join_path(&mut self, separator: &Expr, text: &mut String) -> Result<()> {
+        let Some(solution) = self.solution else { return Ok(()) };
         let labels = self.sibling().labels(solution)?;
         let separator = self.value(separator)?.text();
         let pieces: Vec<_> = labels.texts.iter().map(|text| format!("{text}{separator}")).collect();
-        let pieces = labels.order(solution).iter().map(|&text| &*pieces[text as usize]);
-        let length = pieces.clone().map(str::len).sum();
-        check_len(length, 2, &self.budget)?;
-        let mut joined = String::with_capacity(length);
-        for piece in pieces {
-            match *piece.as_bytes() {
-                // The usual case, and several times quicker than a copy of unknown length.
-                [letter] => joined.push(letter.into()),
-                _ => joined.push_str(piece),
+        let (order, start) = (labels.order(solution), text.len());
+        // A letter for each move is usual, and many times quicker than copies of unknown length.
+        let letters = order.as_bytes().filter(|_| pieces.iter().all(|piece| piece.len() == 1));
+        let length = letters.map_or_else(|| order.iter().map(|piece| pieces[piece].len()).sum(), <[u8]>::len);
+        check_len(length, 1, &self.budget)?;
+        text.reserve(length);
+        match letters {
+            Some(letters) => {
+                let table: [u8; 256] = std::array::from_fn(|at| pieces.get(at).map_or(0, |piece| piece.as_bytes()[0]));
+                for letters in letters.chunks(1 << 12) {
+                    let letters: Vec<u8> = letters.iter().map(|&letter| table[usize::from(letter)]).collect();
+                    text.push_str(str::from_utf8(&letters).expect("a text of one byte is ASCII"));
+                }
             }
+            None => order.iter().for_each(|piece| text.push_str(&pieces[piece])),
         }
-        Ok(Value::string(&joined[..length.saturating_sub(separator.len())]))
+        text.truncate(start + length.saturating_sub(separator.len()));
+        Ok(())
     }
 
     fn labels_read_the_state(&self) -> bool {

@@ -10,6 +10,7 @@ mod expression;
 #[cfg(feature = "cli")]
 pub mod film;
 mod fold;
+mod indices;
 mod labels;
 mod lanes;
 mod machine;
@@ -30,6 +31,7 @@ pub use constants::Constants;
 pub use domain::Domain;
 #[cfg(feature = "cli")]
 pub use evidence::{Fact, Obstacle, conjuncts};
+pub use indices::Indices;
 pub use labels::Labels;
 pub use machine::Machine;
 pub use moves::{Outcome, Refusal};

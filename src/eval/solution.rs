@@ -1,6 +1,6 @@
 //! A route from a start, and what `output` makes of it.
 
-use super::{Machine, Outcome, State};
+use super::{Indices, Machine, Outcome, State};
 use crate::check::tree::Expr;
 use crate::limits::checked_total;
 use crate::problem::Result;
@@ -20,14 +20,14 @@ pub struct Solution {
     pub end: State,
     pub cost: u64,
     /// Indices into `choices`.
-    pub moves: Vec<u32>,
+    pub moves: Indices,
     /// In the order in which they are first made.
     pub choices: Vec<Choice>,
 }
 
 impl Solution {
     pub fn steps(&self) -> impl ExactSizeIterator<Item = &Choice> {
-        self.moves.iter().map(|&choice| &self.choices[choice as usize])
+        self.moves.iter().map(|choice| &self.choices[choice])
     }
 }
 

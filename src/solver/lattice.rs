@@ -69,8 +69,7 @@ impl Case<'_> {
         let (start, end) = (self.starts[start].clone(), self.grid.state(self.table, end));
         let mut solution = Solution { start, end, cost, ..Solution::default() };
         let length = runs.iter().map(|run| usize::from(run.times)).sum();
-        self.job.budget.reserve(length * size_of::<u32>())?;
-        solution.moves.reserve(length);
+        self.job.budget.reserve(length)?;
         let mut numbers = vec![None; choices.len()];
         for run in runs {
             let tag = self.grid.lattice.steps[usize::from(run.step)].tag;
@@ -78,7 +77,7 @@ impl Case<'_> {
                 solution.choices.push(choices[tag].clone());
                 solution.choices.len() as u32 - 1
             });
-            solution.moves.extend(std::iter::repeat_n(number, run.times.into()));
+            solution.moves.repeat(number, run.times.into());
         }
         Ok(Some((Some(cost), Some(solution))))
     }

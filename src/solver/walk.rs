@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::failure;
 use super::strategy::Search;
 use crate::eval::reference::Failure;
-use crate::eval::{Choice, Machine, Outcome, Solution, State};
+use crate::eval::{Choice, Indices, Machine, Outcome, Solution, State};
 use crate::problem::{Problem, Result};
 use crate::search::{Distance, Space, Successors};
 use crate::value::Value;
@@ -131,7 +131,7 @@ pub fn try_moves<T>(
 /// The moves of a solution so far. Each choice is listed once, however often it is made.
 #[derive(Default)]
 struct Moves {
-    order: Vec<u32>,
+    order: Indices,
     choices: Vec<Choice>,
     numbers: FxHashMap<Choice, u32>,
 }

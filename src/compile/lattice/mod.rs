@@ -6,6 +6,8 @@
 mod chart;
 mod masks;
 mod scene;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::sync::Arc;
@@ -32,6 +34,8 @@ use crate::value::{Set, Value};
 
 /// Reading a plane's steps takes about as long as searching this many cells.
 const CELLS_A_PLANE: usize = 32;
+/// Most of the bits of a narrower grid would be margin.
+const SHORTEST_SIDE: usize = 8;
 /// The most cells that are looked at one by one, to show that a move never fails.
 const MOST_CELLS_CHECKED: u64 = 1 << 20;
 
@@ -51,7 +55,7 @@ impl Table<'_> {
         let derive = || {
             let (rules, moves) = (&*self.rules, self.rules.moves.as_ref()?);
             let charts = Chart::candidates(&rules.encoding).into_iter();
-            let mut charts = charts.filter(|chart| eager || chart.rows * chart.columns >= CELLS_A_PLANE * chart.planes);
+            let mut charts = charts.filter(|chart| eager || is_large(chart));
             charts.find_map(|chart| with_room(|| Grid::new(chart, rules, moves, self.budget))).map(Into::into)
         };
         self.rules.grid.get_or_init(derive).as_ref()
@@ -147,6 +151,10 @@ impl Grid {
         }
         Some(())
     }
+}
+
+fn is_large(chart: &Chart) -> bool {
+    chart.rows.min(chart.columns) >= SHORTEST_SIDE && chart.rows * chart.columns >= CELLS_A_PLANE * chart.planes
 }
 
 /// The branches of all planes, each with its plane.

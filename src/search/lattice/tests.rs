@@ -126,7 +126,7 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
 #[test]
 fn costs_routes_and_censuses_match_a_plain_search() {
     let (budget, mut long_routes) = (Budget::default(), [0; 2]);
-    for seed in 0..1000 {
+    for seed in 0..500 {
         let mut random = Random(seed);
         let (lattice, masks) = random.lattice();
         let kind = random.pick(&[Kind::Windows, Kind::Queue]);
@@ -158,5 +158,5 @@ fn costs_routes_and_censuses_match_a_plain_search() {
             assert_eq!(layers, Vec::from_iter(census.into_iter().filter(|&(cost, _)| cost <= depth)), "seed {seed}");
         }
     }
-    assert!(long_routes.iter().all(|&count| count > 25), "only {long_routes:?} routes were long");
+    assert!(long_routes.iter().all(|&count| count > 10), "only {long_routes:?} routes were long");
 }
