@@ -84,6 +84,10 @@ impl<'s, 'a> Tracer<'s, 'a> {
                     if condition == Node::TRUE {
                         return Some(Flow::LeaveScope);
                     }
+                    // Later guards leave out the bounds that this has tested.
+                    let passed = self.scene.graph.not(condition);
+                    let passed = self.scene.graph.conjuncts(passed);
+                    self.conditions.extend(passed.into_iter().filter(|&node| self.scene.bound(node).is_some()));
                 }
                 Statement::Scope(body) => {
                     let known = self.conditions.len();
