@@ -8,6 +8,7 @@ use crate::compile::{Engine, Switches};
 use crate::eval::{Case, Solution, describe_state, reference};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result};
+use crate::search::lattice::Kind;
 use crate::search::{Census, FastPath};
 use crate::solver::{Job, Method, Plan, Solver, describe_choice};
 
@@ -34,6 +35,7 @@ pub fn plans(dice: &mut Dice) -> Vec<Plan> {
                 without_machine_code: dice.below(10) == 0,
             },
             without_lattice: dice.below(2) == 0,
+            lattice_engine: dice.pick(&[None, Some(Kind::Windows), Some(Kind::Queue)]),
             ..plan(method, Engine::Native, dice.below(4) > 0)
         });
     }

@@ -177,13 +177,18 @@ impl<'s, 'a> Tracer<'s, 'a> {
         (graph.pivot(pivot) == Some(pivot) || graph.is_bool(pivot)).then_some(())?;
         let mut groups: Vec<(Vec<Node>, Vec<i64>)> = vec![];
         for value in self.values(pivot)?.into_iter().filter(|&value| range.contains(value)) {
+            // Where a guard rules the value out, the results mean nothing.
+            let (graph, nth) = (&self.scene.graph, (value - range.low) as usize);
+            if self.conditions.iter().any(|&node| graph.pivot(node) == Some(pivot) && graph.values(node)[nth] == 0) {
+                continue;
+            }
             let mut given = rewriter(&[(pivot, self.scene.graph.constant(value))]);
             let results: Vec<Node> = results.iter().map(|&node| given.rewrite(&mut self.scene.graph, node)).collect();
             let group = groups.iter().position(|group| group.0 == results).unwrap_or_else(|| {
                 groups.push((results, vec![0; range.len() as usize]));
                 groups.len() - 1
             });
-            groups[group].1[(value - range.low) as usize] = 1;
+            groups[group].1[nth] = 1;
             self.spend(1)?;
         }
         for (results, members) in groups {
