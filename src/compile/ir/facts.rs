@@ -8,7 +8,10 @@ use smallvec::SmallVec;
 use super::{Binary, Graph, Node, Op, Range};
 
 /// How many nodes one question or one assumption may visit.
-const EFFORT: u32 = 48;
+const EFFORT: u32 = 64;
+
+/// How much of that may go into assuming a selection's condition, to bound one of its sides.
+const SIDE_EFFORT: u32 = 6;
 
 /// Up to this many values of a pivot are always tracked one by one.
 const TRACKED: u64 = 256;
@@ -85,7 +88,9 @@ impl Facts {
             let condition = self.measure(graph, operands[0], effort);
             let sides = condition.iter().map(|side| {
                 let mark = self.mark();
-                self.learn(graph, operands[0], Range::only(side), &mut 6);
+                let mut share = (*effort).min(SIDE_EFFORT);
+                *effort -= share / 2;
+                self.learn(graph, operands[0], Range::only(side), &mut share);
                 let range = self.measure(graph, operands[2 - side as usize], effort);
                 self.forget_since(mark);
                 range

@@ -14,7 +14,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use super::expression::{Data, Emitter};
 use super::kernel::Call;
 use crate::compile::encoding::Layout;
-use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, SMALL, Statement};
+use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, SMALL, Statement};
 
 /// Skipping this many operations pays for a branch.
 const WORTH_A_BRANCH: usize = 40;
@@ -35,27 +35,36 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     /// The most successors that are written between two checks for room.
     pub fn emits(&self) -> usize {
-        count_emits(self.statements)
+        count_emits(self.statements, self.graph)
     }
 }
 
-fn count_emits(statements: &[Statement]) -> usize {
+fn count_emits(statements: &[Statement], graph: &Graph) -> usize {
     let count = |statement: &Statement| match statement {
-        Statement::Scope(body) | Statement::Loop(_, body) => count_emits(body),
+        Statement::Loop(carried, body) if strikes_out_bits(graph, carried, body) => 64 * count_emits(body, graph),
+        Statement::Scope(body) | Statement::Loop(_, body) => count_emits(body, graph),
         _ => matches!(statement, Statement::Emit(_)).into(),
     };
     statements.iter().map(count).sum()
 }
 
-/// Whether a loop ends so soon that it need not ask whether the run must stop: it has no loop inside, and counts to
-/// a small number or strikes out the bits of a word.
-fn is_brief(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
-    let ends_soon = |&Carried { register, next, .. }: &Carried| match (graph.op(next), graph.operands(next)) {
-        (Op::Offset(1), &[counter]) => counter == register && graph.range(register).len() <= SMALL,
-        (Op::Binary(Binary::And), &[word, less]) => word == register && graph.without_offset(less) == (register, -1),
-        _ => false,
+/// Whether a loop with none inside it clears a bit of a word in each round, and ends when none is left.
+fn strikes_out_bits(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
+    let (&[Carried { register, next, .. }], Some(&Statement::Exit(ends))) = (carried, body.first()) else {
+        return false;
     };
-    carried.iter().any(ends_soon) && !body.iter().any(Statement::has_loop)
+    let clears = matches!(graph.operands(next), &[word, less] if word == register && graph.without_offset(less) == (register, -1));
+    let is_empty = graph.op(ends) == Op::Within(Range::only(0)) && graph.operand(ends) == register;
+    graph.op(next) == Op::Binary(Binary::And) && clears && is_empty && !body.iter().any(Statement::has_loop)
+}
+
+/// Whether a loop ends so soon that it need not ask whether the run must stop.
+fn is_brief(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
+    let counts_to_little = |each: &Carried| {
+        graph.without_offset(each.next) == (each.register, 1) && graph.range(each.register).len() <= SMALL
+    };
+    strikes_out_bits(graph, carried, body)
+        || carried.iter().any(counts_to_little) && !body.iter().any(Statement::has_loop)
 }
 
 pub fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
@@ -72,8 +81,11 @@ pub fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
     let [done, len, failed, fuel] = [(); 4].map(|()| builder.declare_var(I64));
     let give_up = builder.create_block();
     let constants = plan.constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
+    let [successors, costs] =
+        [offset_of!(Call, successors), offset_of!(Call, costs)].map(|offset| field(&mut builder, call, offset));
     let code = Emitter::new(builder, plan.graph, plan.layout, constants);
-    let mut control = Control { code, plan, emits: plan.emits(), call, done, len, failed, fuel, give_up };
+    let mut control =
+        Control { code, plan, emits: plan.emits(), call, successors, costs, done, len, failed, fuel, give_up };
     control.batch();
     let Emitter { mut builder, data, .. } = control.code;
     builder.seal_all_blocks();
@@ -90,6 +102,8 @@ struct Control<'a> {
     plan: &'a Plan<'a>,
     emits: usize,
     call: Value,
+    successors: Value,
+    costs: Value,
     /// States expanded so far.
     done: Variable,
     /// Successors written so far.
@@ -294,7 +308,7 @@ impl Control<'_> {
         let computed = self.code.computed();
         let (head, exit) = (self.code.builder.create_block(), self.code.builder.create_block());
         self.go_on_at(head);
-        if count_emits(body) > 0 {
+        if body.iter().any(Statement::emits) && !strikes_out_bits(graph, carried, body) {
             self.check_room();
         }
         scope.loops.push(exit);
@@ -332,13 +346,13 @@ impl Control<'_> {
     fn emit(&mut self, emit: &Emit, pending: Option<Value>) {
         let len = self.code.builder.use_var(self.len);
         let words: Vec<Value> = emit.writes.iter().map(|write| self.code.value(write.code)).collect();
-        let successor = self.item(offset_of!(Call, successors), len, 8 * self.plan.words);
+        let successor = self.code.address(self.successors, len, 8 * self.plan.words);
         assert_eq!(words.len(), self.plan.words);
         for (at, word) in words.into_iter().enumerate() {
             self.code.builder.ins().store(MemFlagsData::trusted(), word, successor, 8 * at as i32);
         }
         if self.plan.weighted {
-            let (cost, place) = (self.code.value(emit.cost), self.item(offset_of!(Call, costs), len, 8));
+            let (cost, place) = (self.code.value(emit.cost), self.code.address(self.costs, len, 8));
             self.code.builder.ins().store(MemFlagsData::trusted(), cost, place, 0);
         }
         let builder = &mut self.code.builder;

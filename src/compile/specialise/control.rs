@@ -223,7 +223,7 @@ impl Specialiser<'_> {
         let (path, slots, bodies, limit) = (self.path, self.slots.clone(), self.bodies.clone(), self.work_limit);
         let (statements, jumps, mark) = (self.statements.len(), self.jumps.len(), self.facts.mark());
         let (choices, escapes, costs) = (self.choices.len(), self.escapes.len(), self.costs);
-        self.work_limit = limit.min(self.work().saturating_add(work));
+        self.work_limit = limit.min(self.graph.work.saturating_add(work));
         let outcome = run(self);
         self.work_limit = limit;
         if matches!(outcome, Err(Stop::Unsupported(_) | Stop::TooLarge)) {

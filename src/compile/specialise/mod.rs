@@ -151,8 +151,6 @@ pub struct Specialiser<'a> {
     /// Some value of the type that the current function returns.
     blank_result: Symbol,
     work_limit: usize,
-    /// Work that does not count towards a limit.
-    allowance: usize,
 
     statements: Vec<Statement>,
     pub choices: Vec<Choice>,
@@ -189,7 +187,6 @@ impl<'a> Specialiser<'a> {
             jumps: vec![],
             blank_result: Symbol::NOTHING,
             work_limit: usize::MAX,
-            allowance: 0,
             statements: vec![],
             choices: vec![],
             costs: Range::EMPTY,
@@ -207,14 +204,10 @@ impl<'a> Specialiser<'a> {
         Ok(this)
     }
 
-    fn work(&self) -> usize {
-        self.graph.work.saturating_sub(self.allowance)
-    }
-
     fn check_work(&mut self) -> Step<()> {
         self.graph.work += 1;
         // Whoever polls next reports why the run must stop.
-        if self.work() > self.work_limit || self.budget.poll().is_err() { Err(Stop::TooLarge) } else { Ok(()) }
+        if self.graph.work > self.work_limit || self.budget.poll().is_err() { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
     fn slot(&mut self, slot: Slot) -> &mut Symbol {

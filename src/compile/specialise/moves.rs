@@ -10,20 +10,19 @@ use crate::check::tree::{Expr, Move};
 use crate::compile::ir::{Carried, Column, Emit, Node, Range, Statement};
 use crate::value::Value;
 
-/// The work that unrolling a move's parameters may take: so much, and so much more for each combination.
-const UNROLLING: (usize, usize) = (8_000, 700);
+/// The new nodes that unrolling may make: so many for each of the first few combinations, since a loop over those would
+/// be far slower, and so many for each later one.
+const NODES_A_COMBINATION: (usize, usize) = (1_500, 150);
+const FEW_COMBINATIONS: usize = 32;
 
 /// The work that one move may take at all.
-const MOST_WORK: usize = 1_000_000;
+const MOST_WORK: usize = 2_000_000;
 
 /// The most values of one parameter that are unrolled, and the same where the state decides how many there are.
 const MOST_VALUES: (usize, usize) = (256, 16);
 
 /// The most combinations of one move that are unrolled.
 const MOST_COMBINATIONS: usize = 4096;
-
-/// This many combinations may each take as much work as the first, since a loop over them would be far slower.
-const FEW_COMBINATIONS: usize = 32;
 
 /// The most loops that unrolling may make of one move's loop.
 const MOST_LOOPS: usize = 32;
@@ -60,6 +59,8 @@ struct Plan<'a> {
     combinations: usize,
     /// How many of those have a loop.
     loops: usize,
+    /// The size to which the graph may grow for the combinations so far.
+    most_nodes: usize,
 }
 
 impl<'a> Specialiser<'a> {
@@ -71,10 +72,18 @@ impl<'a> Specialiser<'a> {
             // Last comes unrolling at any price: a parameter that is no constant can be what makes a move too hard.
             let mut outcome = Ok(());
             for (rolled, insists) in cheap.chain([(count, true)]).chain((count > 0).then_some((0, true))) {
-                let mut plan =
-                    Plan { declared, move_index, rolled, insists, arguments: vec![], combinations: 0, loops: 0 };
+                let mut plan = Plan {
+                    declared,
+                    move_index,
+                    rolled,
+                    insists,
+                    arguments: vec![],
+                    combinations: 0,
+                    loops: 0,
+                    most_nodes: self.graph.len(),
+                };
                 let before = self.statements.len();
-                outcome = self.attempt(if insists { MOST_WORK } else { UNROLLING.0 }, |this| {
+                outcome = self.attempt(if insists { MOST_WORK } else { MOST_WORK / 4 }, |this| {
                     this.scope(|this| this.parameters(&mut plan))?;
                     let nodes = || this.graph.reachable(Statement::roots_of(&this.statements[before..])).len();
                     if insists || most_nodes == usize::MAX || nodes() <= most_nodes {
@@ -210,14 +219,15 @@ impl<'a> Specialiser<'a> {
         if plan.combinations > MOST_COMBINATIONS {
             return Err(Stop::TooLarge);
         }
-        self.allowance += if plan.combinations <= FEW_COMBINATIONS { UNROLLING.0 } else { UNROLLING.1 };
+        plan.most_nodes +=
+            if plan.combinations <= FEW_COMBINATIONS { NODES_A_COMBINATION.0 } else { NODES_A_COMBINATION.1 };
         let program = self.program;
         for body in [&plan.declared.body].into_iter().chain(&program.after) {
             self.run_to_return(body, false)?;
         }
         self.require_all(&program.always)?;
         plan.loops += usize::from(self.statements.iter().any(Statement::has_loop));
-        if plan.loops > MOST_LOOPS && !plan.insists {
+        if !plan.insists && (plan.loops > MOST_LOOPS || self.graph.len() > plan.most_nodes) {
             return Err(Stop::TooLarge);
         }
         let cost = self.slot_node(Slot::Cost);
