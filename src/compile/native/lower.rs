@@ -19,7 +19,25 @@ pub fn lower(graph: &mut Graph, layout: &Layout, statements: &[Statement]) -> Ve
         let words = pack(graph, layout, &emit.writes).into_iter().enumerate();
         Some(Statement::Emit(Emit::new(words.map(|(word, node)| Write::to(word, node)).collect(), emit.cost)))
     });
-    lower_nodes(graph, layout, &packed)
+    lower_nodes(graph, layout, &nested(packed))
+}
+
+/// Puts neighbouring rows that begin with the same guard in one scope, which tests it once.
+fn nested(statements: Vec<Statement>) -> Vec<Statement> {
+    let first_guard = |statement: &Statement| match statement {
+        Statement::Scope(body) if let Some(Statement::Guard(condition)) = body.first() => Some(*condition),
+        _ => None,
+    };
+    let nest = |rows: &[Statement]| match (rows, first_guard(&rows[0])) {
+        ([Statement::Scope(body)], _) => Statement::Scope(nested(body.clone())),
+        ([Statement::Loop(carried, body)], _) => Statement::Loop(carried.clone(), nested(body.clone())),
+        ([_, _, ..], Some(shared)) => {
+            let rest = |row: &Statement| if let Statement::Scope(body) = row { Statement::Scope(body[1..].to_vec()) } else { row.clone() };
+            Statement::Scope([Statement::Guard(shared)].into_iter().chain(nested(rows.iter().map(rest).collect())).collect())
+        }
+        _ => rows[0].clone(),
+    };
+    statements.chunk_by(|a, b| first_guard(a).is_some() && first_guard(a) == first_guard(b)).map(nest).collect()
 }
 
 /// Lowers only the expressions, and leaves what each `Emit` writes as it is.
