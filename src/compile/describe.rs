@@ -37,8 +37,11 @@ impl Table<'_> {
         let indented = |lines: Vec<String>| lines.into_iter().map(|line| format!("  {line}"));
         match &self.rules.moves {
             Some(moves) => {
-                let engine =
-                    if self.is_native() { "native code" } else { "the evaluator, as this host can't run native code" };
+                let engine = if self.is_native() {
+                    "native code"
+                } else {
+                    "the evaluator, as this machine can't run them as native code"
+                };
                 let paths: String = self.fast_paths().map(|path| format!(", with {path}")).collect();
                 lines.push(format!(
                     "Successor table: {} on {engine}{paths}. Variables stand for their codes, counted from 0.",

@@ -3,7 +3,8 @@
 //! Compiling costs more than most small searches and far less than any large one, and nothing tells them apart
 //! beforehand. So the evaluator goes first, for as long as the last compilation took, summed over cases. Neither choice
 //! can then cost much more than twice the better one. Where cases share their machine code, "compiling" is so quick that
-//! the evaluator gets no turn at all. Where each needs its own, small ones are compiled more and more rarely.
+//! the evaluator gets no turn at all. Where each needs its own, small ones are compiled more and more rarely;
+//! and if they keep proving too large for the evaluator, it is the one that is tried more and more rarely.
 
 use std::time::Duration;
 
@@ -13,31 +14,37 @@ const FIRST_GUESS: Duration = Duration::from_micros(300);
 const TOO_SHORT: Duration = Duration::from_micros(20);
 /// Cases may sum to at most this many compilations.
 const MOST_PATIENCE: u32 = 8;
+const LONGEST_PAUSE: u32 = 32;
 
 pub struct Credit {
     compile_time: Duration,
     patience: u32,
     left: Duration,
+    /// The compilations to go before the evaluator's next turn, and how many there were after its last.
+    pause: (u32, u32),
 }
 
 impl Default for Credit {
     fn default() -> Self {
-        Self { compile_time: FIRST_GUESS, patience: 1, left: FIRST_GUESS }
+        Self { compile_time: FIRST_GUESS, patience: 1, left: FIRST_GUESS, pause: (0, 0) }
     }
 }
 
 impl Credit {
     /// The time for one piece of work, if there is enough to be worth starting.
     pub fn allowance(&self) -> Option<Duration> {
-        Some(self.left.min(self.compile_time)).filter(|&time| time >= TOO_SHORT)
+        Some(self.left.min(self.compile_time)).filter(|&time| time >= TOO_SHORT && self.pause.0 == 0)
     }
 
-    pub fn spend(&mut self, time: Duration) {
+    pub fn spend(&mut self, time: Duration, in_vain: bool) {
+        let pause = if in_vain { (2 * self.pause.1 + 1).min(LONGEST_PAUSE) } else { self.pause.1 / 2 };
+        self.pause = (if in_vain { pause } else { 0 }, pause);
         self.left = self.left.saturating_sub(time);
     }
 
     /// Records how long it took to get a native table, whether it was compiled or found.
     pub fn renew(&mut self, compile_time: Duration) {
+        self.pause.0 = self.pause.0.saturating_sub(1);
         (self.compile_time, self.left) = (compile_time, compile_time * self.patience);
         self.patience = if compile_time < TOO_SHORT { 1 } else { MOST_PATIENCE.min(2 * self.patience) };
     }
@@ -54,7 +61,7 @@ mod tests {
         let (mut credit, mut compiled) = (Credit::default(), 0);
         for _ in 0..1000 {
             if credit.allowance().is_some() {
-                credit.spend(CASE);
+                credit.spend(CASE, false);
             } else {
                 credit.renew(compile_time(compiled));
                 compiled += 1;

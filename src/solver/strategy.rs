@@ -134,7 +134,7 @@ impl Solver {
             stats.seconds.search += searched - compiled;
             self.is_bulky |= search.searcher.stats().bytes > MOST_IDLE_BYTES;
             if trial.take().is_some() {
-                self.credit.spend(searched - began);
+                self.credit.spend(searched - began, matches!(outcome, Ok(Outcome::GaveUp)));
             }
 
             let cost = match outcome? {

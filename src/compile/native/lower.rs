@@ -32,8 +32,12 @@ fn nested(statements: Vec<Statement>) -> Vec<Statement> {
         ([Statement::Scope(body)], _) => Statement::Scope(nested(body.clone())),
         ([Statement::Loop(carried, body)], _) => Statement::Loop(carried.clone(), nested(body.clone())),
         ([_, _, ..], Some(shared)) => {
-            let rest = |row: &Statement| if let Statement::Scope(body) = row { Statement::Scope(body[1..].to_vec()) } else { row.clone() };
-            Statement::Scope([Statement::Guard(shared)].into_iter().chain(nested(rows.iter().map(rest).collect())).collect())
+            let rest = |row: &Statement| {
+                if let Statement::Scope(body) = row { Statement::Scope(body[1..].to_vec()) } else { row.clone() }
+            };
+            Statement::Scope(
+                [Statement::Guard(shared)].into_iter().chain(nested(rows.iter().map(rest).collect())).collect(),
+            )
         }
         _ => rows[0].clone(),
     };

@@ -22,6 +22,9 @@ const KEPT: usize = 64;
 /// constants become data, and cases that differ only in them share one function.
 const TAILORED: usize = 4;
 
+/// The bytes of arrays that one function may keep on the stack, which is short on a search's threads.
+const MOST_STACK: usize = 1 << 19;
+
 pub struct MachineCode {
     entry: usize,
     /// Whether it writes successors.
@@ -68,7 +71,7 @@ fn host() -> Option<&'static OwnedTargetIsa> {
 }
 
 impl Backend {
-    /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing where this host can't run generated code.
+    /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing if this host can't run them.
     pub fn kernel(
         &mut self,
         graph: &Graph,
@@ -81,6 +84,9 @@ impl Backend {
         self.kernels += 1;
         let plan = Plan { graph, layout, statements, words, weighted, constants_as_data: self.kernels > TAILORED };
         let (function, data) = translate(&plan, isa.as_ref());
+        if function.sized_stack_slots.values().map(|slot| slot.size as usize).sum::<usize>() > MOST_STACK {
+            return None;
+        }
         let code = match self.shared.iter().rposition(|(known, _)| known.stencil == function.stencil) {
             Some(at) => self.shared.remove(at).1,
             None => Arc::new(compile(function.clone(), plan.emits() > 0, isa)?),
