@@ -1,5 +1,7 @@
 //! From variables to the words that hold them, and from sheets to flat tables.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::pack::pack;
@@ -7,10 +9,7 @@ use crate::compile::encoding::Layout;
 use crate::compile::ir::{Binary, Column, Emit, Graph, Node, Op, Range, Rewriter, Statement, Write};
 
 /// A sheet up to this many cells is copied with a margin of zeros, which saves testing its bounds.
-const MOST_PADDED: u64 = 1 << 24;
-
-/// The margin that serves all the look-ups of a sheet, unless one reaches farther.
-const MARGIN: i64 = 8;
+const MOST_PADDED: usize = 1 << 24;
 
 /// The same statements, with each `Emit` writing whole words: a write's `first` is then a word's number.
 pub fn lower(graph: &mut Graph, layout: &Layout, statements: &[Statement]) -> Vec<Statement> {
@@ -46,7 +45,7 @@ fn nested(statements: Vec<Statement>) -> Vec<Statement> {
 
 /// Lowers only the expressions, and leaves what each `Emit` writes as it is.
 pub fn lower_nodes(graph: &mut Graph, layout: &Layout, statements: &[Statement]) -> Vec<Statement> {
-    let (mut rewriter, mut padded) = (Rewriter::default(), Padded::default());
+    let (mut rewriter, padded) = (Rewriter::default(), padded_sheets(graph, statements));
     let mut rule = |graph: &mut Graph, node| match graph.op(node) {
         Op::Within(_) => test_in_place(graph, layout, node),
         Op::Pick => pick_by_shifting(graph, layout, node),
@@ -55,7 +54,7 @@ pub fn lower_nodes(graph: &mut Graph, layout: &Layout, statements: &[Statement])
             let terms: Vec<_> = places.map(|(item, place)| (graph.is(item, value), place)).collect();
             Some(graph.linear(&terms, 0))
         }
-        Op::Cell(sheet) => Some(flatten(graph, &mut padded, sheet, node)),
+        Op::Cell(sheet) => Some(flatten(graph, &padded, sheet, node)),
         _ => None,
     };
     statements
@@ -64,8 +63,28 @@ pub fn lower_nodes(graph: &mut Graph, layout: &Layout, statements: &[Statement])
         .collect()
 }
 
-/// Copies of sheets, by the rows and columns that they cover.
-type Padded = FxHashMap<(usize, Range, Range), std::sync::Arc<Column>>;
+/// Copies of sheets, each with the rows and columns that it covers.
+type Padded = FxHashMap<usize, (Range, Range, Arc<Column>)>;
+
+/// One copy of each sheet that is worth it, with a margin for all the look-ups that stay near.
+fn padded_sheets(graph: &Graph, statements: &[Statement]) -> Padded {
+    let mut reaches: FxHashMap<usize, (Range, Range)> = FxHashMap::default();
+    for node in graph.reachable(Statement::roots_of(statements)) {
+        let (Op::Cell(number), &[row, column]) = (graph.op(node), graph.operands(node)) else { continue };
+        let sheet = graph.sheet(number);
+        let (rows, columns) = reaches.get(&number).copied().unwrap_or(sheet.bounds());
+        let wider = (rows.hull(graph.range(row)), columns.hull(graph.range(column)));
+        let most = (2 * sheet.rows.len * sheet.columns.len).clamp(1 << 16, MOST_PADDED);
+        if (wider != sheet.bounds() || sheet.is_bitmap()) && wider.0.len().saturating_mul(wider.1.len()) <= most as u64
+        {
+            reaches.insert(number, wider);
+        }
+    }
+    reaches
+        .into_iter()
+        .map(|(number, (rows, columns))| (number, (rows, columns, graph.sheet(number).padded(rows, columns))))
+        .collect()
+}
 
 /// The word that holds all of a variable, and how far up it lies.
 fn home(graph: &Graph, layout: &Layout, node: Node) -> Option<(usize, usize, usize)> {
@@ -95,24 +114,18 @@ fn pick_by_shifting(graph: &mut Graph, layout: &Layout, node: Node) -> Option<No
     Some(graph.masked(shifted, Range::of_bits(width).bits(), 0))
 }
 
-fn flatten(graph: &mut Graph, padded: &mut Padded, number: usize, node: Node) -> Node {
+fn flatten(graph: &mut Graph, padded: &Padded, number: usize, node: Node) -> Node {
     let sheet = graph.sheet(number).clone();
     let (row, column) = (graph.operand(node), graph.operands(node)[1]);
     let (rows, columns) = sheet.bounds();
-    let reach = |bounds: Range, used: Range| {
-        used.hull(Range::new(bounds.low.saturating_sub(MARGIN), bounds.high.saturating_add(MARGIN)))
-    };
-    let (all_rows, all_columns) = (reach(rows, graph.range(row)), reach(columns, graph.range(column)));
-    let inside = rows.covers(graph.range(row)) && columns.covers(graph.range(column));
-    let area = all_rows.len().saturating_mul(all_columns.len());
     let place = |graph: &mut Graph, rows: Range, columns: Range, width: i64| {
         graph.linear(&[(row, width), (column, 1)], rows.low.wrapping_mul(-width).wrapping_sub(columns.low))
     };
-    let close = area <= (rows.len() * columns.len()).saturating_mul(2).max(1 << 16);
-    if (!inside || sheet.is_bitmap()) && area <= MOST_PADDED && close {
-        let table =
-            padded.entry((number, all_rows, all_columns)).or_insert_with(|| sheet.padded(all_rows, all_columns));
-        let place = place(graph, all_rows, all_columns, all_columns.len() as i64);
+    if let Some((rows, columns, table)) = padded.get(&number)
+        && rows.covers(graph.range(row))
+        && columns.covers(graph.range(column))
+    {
+        let place = place(graph, *rows, *columns, columns.len() as i64);
         return graph.load(table, place);
     }
     let (table, width) = sheet.storage();
