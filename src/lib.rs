@@ -46,6 +46,8 @@ mod search;
 
 mod compile;
 
+mod analyse;
+
 mod solver;
 
 mod report;

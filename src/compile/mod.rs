@@ -12,11 +12,18 @@ mod goal;
 mod ir;
 mod lattice;
 mod native;
+mod outline;
+mod plain;
 mod rows;
 mod rules;
 mod specialise;
 mod table;
 
 pub use compiler::{Compiler, Engine, Switches};
+pub use encoding::Variable;
+pub use ir::SMALL;
 pub use lattice::Grid;
+pub use outline::{Outline, Size};
+pub use plain::{Field, RowTable};
+pub use rows::{Row, Rows, Source, Tests, pinned};
 pub use table::Table;

@@ -2,11 +2,14 @@
 //!
 //! A [`Searcher`] runs `levels` where all moves cost the same and `cheapest` where they don't. Both pass whole batches
 //! from a [`Space`] to a `visited` set. `routes` afterwards picks out the states that a solution may pass through.
+//! [`Turns`] runs the levels from both ends, and a `guided` search beside them.
 
+mod both_ends;
 mod census;
 mod cheapest;
 mod expander;
 mod graph;
+mod guided;
 mod hardest;
 mod job;
 pub mod lattice;
@@ -14,6 +17,7 @@ mod levels;
 mod options;
 mod packed;
 mod pages;
+mod pruned;
 mod reversed;
 mod routes;
 mod searcher;
@@ -21,10 +25,14 @@ mod simd;
 mod space;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod visited;
 
 pub use census::{Census, Layer};
+pub use guided::{Cells, Counter, Databases, Exchange, Guide, NO_ROUTE, Neighbours, Permutation};
 pub use options::*;
+pub use pruned::Pruned;
 pub use routes::{Count, Routes, Step};
 pub use searcher::Searcher;
 pub use space::*;
+pub use turns::Turns;

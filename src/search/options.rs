@@ -60,6 +60,16 @@ impl Stats {
         self.successors.div_ceil(self.expanded.max(1)).max(1) as usize
     }
 
+    /// Takes in a search that ran beside this one.
+    pub(super) fn add(&mut self, other: Self) {
+        self.stored += other.stored;
+        self.expanded += other.expanded;
+        self.successors += other.successors;
+        self.bytes += other.bytes;
+        self.threads = self.threads.max(other.threads);
+        self.fast_paths.0 |= other.fast_paths.0;
+    }
+
     pub fn bytes_a_state(&self) -> f64 {
         self.bytes as f64 / self.stored.max(1) as f64
     }

@@ -18,10 +18,12 @@ pub struct Searcher {
     by_levels: bool,
     words: usize,
     options: Options,
-    routes: Routes,
+    pub(super) routes: Routes,
     /// What the routes are yet to be traced to, and its cost.
-    untraced: Option<(Target, u64)>,
+    pub(super) untraced: Option<(Target, u64)>,
     undid_moves: bool,
+    /// Of the searches that took turns with the last one.
+    pub(super) beside: Stats,
 }
 
 impl Searcher {
@@ -50,7 +52,7 @@ impl Searcher {
 
     pub(super) fn begin(&mut self, job: &Job, by_levels: bool) {
         (self.by_levels, self.words, self.options) = (by_levels, job.words, job.options);
-        (self.untraced, self.undid_moves) = (None, false);
+        (self.untraced, self.undid_moves, self.beside) = (None, false, Stats::default());
         self.routes.starts.clear();
         self.routes.trail.clear();
         self.routes.settled.clear();
@@ -87,6 +89,7 @@ impl Searcher {
     pub fn stats(&self) -> Stats {
         let mut stats = if self.by_levels { self.levels.stats(self.words) } else { self.cheapest.stats() };
         stats.bytes += (self.routes.trail.bytes() + self.routes.settled.bytes()) as u64;
+        stats.add(self.beside);
         if self.undid_moves {
             stats.fast_paths.insert(FastPath::Undo);
         }

@@ -7,11 +7,15 @@ mod failure;
 #[cfg(feature = "cli")]
 pub mod follow;
 mod graph;
+mod guides;
 mod in_order;
 mod job;
 mod lattice;
 mod plan;
+mod policy;
 mod pool;
+mod shelf;
+mod shortcuts;
 mod stats;
 mod strategy;
 #[cfg(feature = "cli")]

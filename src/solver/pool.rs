@@ -1,12 +1,16 @@
 //! Solvers at rest, so that a later solve finds their tables and machine code.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Solver;
+use super::shelf::Shelf;
 
 #[derive(Default)]
-pub struct Pool(Mutex<Vec<Solver>>);
+pub struct Pool {
+    idle: Mutex<Vec<Solver>>,
+    shelf: Arc<Shelf>,
+}
 
 /// A solver that goes back to its pool when dropped.
 pub struct Loan<'a> {
@@ -16,11 +20,11 @@ pub struct Loan<'a> {
 
 impl Pool {
     pub fn take(&self) -> Loan<'_> {
-        Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_default()) }
+        Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_else(|| Solver::sharing(self.shelf.clone()))) }
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Solver>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -17,6 +17,10 @@ pub struct Stats {
     pub method: &'static str,
     /// Why the method that was asked for gave way, if it did.
     pub gave_way: Option<String>,
+    /// The lower bounds, pruning or proof that the method had.
+    pub shortcuts: Vec<&'static str>,
+    /// Each method that `auto` would have tried on a search of this size, and why it could not.
+    pub passed_over: Vec<String>,
     /// What ran the moves: `"evaluator"`, `"native"` or `"lattice"`.
     pub engine: &'static str,
     /// The names of the fast paths that the search took.
@@ -71,9 +75,13 @@ fn in_seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S:
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "method   {}", self.method)?;
+        if !self.shortcuts.is_empty() {
+            write!(f, ", with {}", self.shortcuts.join(" and "))?;
+        }
         if let Some(reason) = &self.gave_way {
             write!(f, " ({reason})")?;
         }
+        self.passed_over.iter().try_for_each(|reason| write!(f, "\n         not {reason}"))?;
         write!(f, "\nengine   {}", self.engine)?;
         if !self.fast_paths.is_empty() {
             write!(f, " ({})", self.fast_paths.join(", "))?;

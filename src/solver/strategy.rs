@@ -1,13 +1,17 @@
-//! The one place that picks how a case is searched.
+//! The one place that picks the engine for a case.
 //!
 //! The reference search stands apart. Everything else starts on the evaluator, for as long as its [`Credit`] lasts,
-//! and then starts again: as a lattice if it is one and that search does not decline, and otherwise on native code.
+//! and then starts again: as a lattice if it is one and that search does not decline, and otherwise on native code,
+//! where [`policy`] picks the shortcuts.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::credit::Credit;
 use super::lattice::{Case, Lattices, OnLattice};
-use super::{Job, Method, Plan, Stats, failure, walk};
+use super::shelf::Shelf;
+use super::shortcuts::{self, Taken};
+use super::{Job, Method, Plan, Stats, failure, policy, walk};
 use crate::compile::{Compiler, Engine, Table};
 use crate::eval::reference::{self, Verdict};
 use crate::eval::{Solution, State};
@@ -30,6 +34,7 @@ pub struct Solver {
     lattices: Lattices,
     starts: Vec<u64>,
     credit: Credit,
+    shelf: Arc<Shelf>,
     is_bulky: bool,
 }
 
@@ -51,9 +56,15 @@ pub(super) struct Search<'a> {
     pub options: Options,
     /// The time that the evaluator may take over something that could be compiled.
     pub credit: Option<Duration>,
+    pub shelf: &'a Shelf,
+    pub taken: Taken,
 }
 
 impl Solver {
+    pub(super) fn sharing(shelf: Arc<Shelf>) -> Self {
+        Self { shelf, ..Self::default() }
+    }
+
     /// Finds the least cost and, if it is wanted, the solution that the language picks. A failing move is an error.
     pub fn solve(&mut self, job: &Job, wants_solution: bool) -> Result<Searched<Option<Solution>>> {
         if job.plan.method == Method::Reference && job.from.is_none() {
@@ -61,7 +72,7 @@ impl Solver {
         }
         let want = if wants_solution { Want::BestRoutes } else { Want::Cost };
         let on_lattice = &mut |case: &mut Case| case.solve(wants_solution);
-        self.search_any(job, SEARCHING, want, Some(on_lattice), Search::find, |search, cost| match cost {
+        self.search_any(job, SEARCHING, want, Some(on_lattice), policy::find, |search, cost| match cost {
             Some(_) if wants_solution => walk::first_route(search).map(Some),
             _ => Ok(None),
         })
@@ -91,7 +102,11 @@ impl Solver {
     ) -> Result<Searched<T>> {
         let (plan, budget, mut stats) = (job.plan, job.budget, job.blank_stats());
         (stats.method, stats.gave_way) = (Method::Bfs.name(), why_not(plan.method));
-        let forced = plan.engine.or((plan.method == Method::Reference).then_some(Engine::Evaluator));
+        let forced = plan.engine.or(match plan.method {
+            Method::Auto | Method::Bfs => None,
+            Method::Bidirectional | Method::Guided => Some(Engine::Native),
+            Method::Reference => Some(Engine::Evaluator),
+        });
         let mut trial = self.credit.allowance().filter(|_| forced.is_none() && job.spent.read < LONG_READ);
         let start_states = &job.starts()?;
         loop {
@@ -125,7 +140,8 @@ impl Solver {
             budget.enter(phase);
             let (options, credit) = (options(plan, want, trial), self.credit.allowance().filter(|_| !plan.eager));
             let (searcher, starts) = (&mut self.searcher, &self.starts[..]);
-            let mut search = Search { job, table, searcher, starts, start_states, options, credit };
+            let (shelf, taken) = (&*self.shelf, Taken::default());
+            let mut search = Search { job, table, searcher, starts, start_states, options, credit, shelf, taken };
             let outcome = match trial {
                 Some(time) => budget.attempt(time, || run(&mut search)).map(|it| it.unwrap_or(Outcome::GaveUp)),
                 None => run(&mut search),
@@ -147,6 +163,7 @@ impl Solver {
             let found = conclude(&mut search, cost)?;
             stats.record(engine, &search.searcher.stats());
             stats.fast_paths.extend(table.fast_paths());
+            search.taken.record(plan.method, &mut stats);
             stats.seconds.walk = searched.elapsed();
             return Ok(Searched { cost, found, stats });
         }
@@ -155,8 +172,10 @@ impl Solver {
     /// How a case is encoded and compiled, and the expressions that can't be.
     pub fn describe(&mut self, job: &Job) -> Result<(String, Vec<Problem>)> {
         job.budget.enter("compiling");
-        let table = self.compiler.table(job.case, &job.starts()?, Engine::Native, job.plan.switches, job.budget)?;
-        Ok((table.describe(), table.uncompiled()))
+        let starts = job.starts()?;
+        let table = self.compiler.table(job.case, &starts, Engine::Native, job.plan.switches, job.budget)?;
+        let starts: Vec<u64> = starts.iter().flat_map(|start| table.encode(start)).collect();
+        Ok((format!("{}\n{}", table.describe(), shortcuts::describe(&table, &starts)?), table.uncompiled()))
     }
 
     pub(super) fn is_worth_keeping(&self) -> bool {
@@ -181,12 +200,13 @@ fn options(plan: &Plan, want: Want, trial: Option<Duration>) -> Options {
     }
 }
 
-/// Why a method that was asked for by name gives way to `bfs`.
+/// Why a method that was asked for by name gives way to `bfs`, unless the policy gets a say.
 fn why_not(method: Method) -> Option<String> {
     match method {
         Method::Auto | Method::Bfs => None,
-        Method::Bidirectional => Some("bidirectional gave way: no move is known to invert".into()),
-        Method::Guided => Some("guided gave way: no lower bound is known".into()),
+        Method::Bidirectional | Method::Guided => {
+            Some(format!("{} gave way: counting, exploring and walks on a large grid only go forward", method.name()))
+        }
         Method::Reference => Some("reference gave way: it only solves a case from its starts".into()),
     }
 }

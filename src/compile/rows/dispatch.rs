@@ -17,11 +17,11 @@ const COPIES: usize = 3;
 
 /// One row's effect on one word: `old & kept ^ flipped`, joined with rotated bits of the old words.
 #[derive(Clone, Default)]
-struct Effect {
-    cleared: i64,
-    flipped: i64,
+pub(super) struct Effect {
+    pub cleared: i64,
+    pub flipped: i64,
     /// The bits, by the word that they come from and how far they move up.
-    copied: BTreeMap<(usize, u32), i64>,
+    pub copied: BTreeMap<(usize, u32), i64>,
 }
 
 /// About how many operations dispatch takes for a state. A loop's end is hard to foresee, and counts as many.
@@ -55,7 +55,7 @@ pub fn dispatch(graph: &mut Graph, words: usize, rows: &Rows) -> Option<Vec<Stat
     Some(groups.map(visit).collect())
 }
 
-fn effects(rows: &Rows, row: &Row, words: usize) -> Option<Vec<Effect>> {
+pub(super) fn effects(rows: &Rows, row: &Row, words: usize) -> Option<Vec<Effect>> {
     let mut effects = vec![Effect::default(); words];
     for (&slot, source) in &row.writes {
         let target = &rows.slots[slot];
@@ -114,7 +114,7 @@ fn allowed(graph: &mut Graph, rows: &Rows, stretch: &[usize], group: &[Row]) -> 
     graph.look_up(index, masks.into())
 }
 
-fn read(graph: &mut Graph, bits: &Variable) -> Node {
+pub(super) fn read(graph: &mut Graph, bits: &Variable) -> Node {
     let pieces = bits.pieces().map(|piece| {
         let word = graph.intern(Op::Word(piece.word), &[]);
         let shifted = graph.binary_with(Binary::ShiftRight, word, piece.shift.into());

@@ -41,17 +41,18 @@ impl Rows {
     pub fn are_reversible(&self) -> bool {
         let rows: FxHashSet<_> = self.rows.iter().map(|row| (&row.tests, &row.writes)).collect();
         let is_row = |row: Row| rows.contains(&(&row.tests, &row.writes));
-        self.rows.iter().all(|row| self.inverse(row).is_some_and(is_row))
+        self.rows.iter().all(|row| self.inverse(row).is_ok_and(is_row))
     }
 
-    /// The row that leads from a state to another exactly when `row` leads from that other to it.
-    pub fn inverse(&self, row: &Row) -> Option<Row> {
+    /// The row that leads from a state to another exactly when `row` leads from that other to it. If there is none,
+    /// the slot whose old code can't be told from the new state.
+    pub fn inverse(&self, row: &Row) -> Result<Row, usize> {
         let kept = row.tests.iter().filter(|(slot, _)| !row.writes.contains_key(slot));
         let tests = kept.map(|(&slot, allowed)| (slot, allowed.clone())).collect();
         let mut inverse = Row { tests, writes: Default::default(), ..*row };
         let mut recovered = FxHashSet::default();
         for (&slot, source) in &row.writes {
-            let values = Some(self.slots[slot].values).filter(|&values| values <= SMALL)? as usize;
+            let values = Some(self.slots[slot].values).filter(|&values| values <= SMALL).ok_or(slot)? as usize;
             let (from, new): (usize, &dyn Fn(usize) -> usize) = match source {
                 Source::Constant(code) => {
                     inverse.test(slot, (0..values as u64).map(|other| other == *code).collect());
@@ -62,20 +63,20 @@ impl Rows {
             };
             // A code that ends up in two slots would tie them together, which no test can say.
             if !row.writes.contains_key(&from) || !recovered.insert(from) || self.slots[from].values > SMALL {
-                return None;
+                return Err(from);
             }
             let mut old = vec![None; values];
             for code in (0..self.slots[from].values as usize).filter(|&code| row.allows(from, code)) {
-                if old.get_mut(new(code))?.replace(code as u64).is_some() {
-                    return None;
+                if old.get_mut(new(code)).ok_or(from)?.replace(code as u64).is_some() {
+                    return Err(from);
                 }
             }
             inverse.test(slot, old.iter().map(Option::is_some).collect::<Arc<[bool]>>());
             inverse.write_table(from, slot, &old.iter().map(|code| code.unwrap_or(0)).collect::<Vec<_>>());
         }
         for &slot in row.writes.keys().filter(|slot| !recovered.contains(slot)) {
-            inverse.write(slot, Source::Constant(row.pinned(slot)?));
+            inverse.write(slot, Source::Constant(row.pinned(slot).ok_or(slot)?));
         }
-        Some(inverse)
+        Ok(inverse)
     }
 }

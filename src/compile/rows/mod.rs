@@ -2,11 +2,13 @@
 //! it writes a constant, a copy or a look-up. Not every puzzle has plain rows; the analyses read those that do.
 
 mod dispatch;
+mod keyed;
 mod laws;
 mod row;
 mod split;
 
 pub use dispatch::{dispatch, dispatch_cost, unrolled};
+pub use keyed::keyed;
 pub use laws::slots_in;
-pub use row::{Row, Rows, Source};
+pub use row::{Row, Rows, Source, Tests, pinned};
 pub use split::{split, split_while};

@@ -11,10 +11,12 @@ pub struct Rows {
     pub rows: Vec<Row>,
 }
 
+/// For each slot that is tested, whether each of its codes is allowed. Some code is not.
+pub type Tests = BTreeMap<usize, Arc<[bool]>>;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Row {
-    /// For each slot that is tested, whether each of its codes is allowed. Some code is not.
-    pub tests: BTreeMap<usize, Arc<[bool]>>,
+    pub tests: Tests,
     /// All sources are read before any slot is written. A source that the tests pin to one code is a constant.
     pub writes: BTreeMap<usize, Source>,
     pub cost: u64,
@@ -30,16 +32,36 @@ pub enum Source {
     Table(usize, Arc<[u64]>),
 }
 
+impl Rows {
+    /// What is left of a row for the states that have `code` in a slot.
+    pub fn narrowed(&self, row: &Row, slot: usize, code: u64) -> Row {
+        let mut narrowed = Row { tests: row.tests.clone(), writes: BTreeMap::new(), ..*row };
+        narrowed.test(slot, (0..self.slots[slot].values).map(|other| other == code).collect());
+        for (&target, source) in &row.writes {
+            let source = match source {
+                Source::Copy(from) if *from == slot => Source::Constant(code),
+                Source::Table(from, codes) if *from == slot => Source::Constant(codes[code as usize]),
+                _ => source.clone(),
+            };
+            narrowed.write(target, source);
+        }
+        narrowed
+    }
+
+    /// The slots that every row pins.
+    pub fn keys(&self) -> impl Iterator<Item = usize> {
+        let tested = self.rows.first().into_iter().flat_map(|row| row.tests.keys().copied());
+        tested.filter(|&slot| self.rows.iter().all(|row| row.pinned(slot).is_some()))
+    }
+}
+
 impl Row {
     pub fn allows(&self, slot: usize, code: usize) -> bool {
         self.tests.get(&slot).is_none_or(|allowed| allowed[code])
     }
 
-    /// The only code that the tests allow in a slot.
     pub fn pinned(&self, slot: usize) -> Option<u64> {
-        let allowed = self.tests.get(&slot)?;
-        let first = allowed.iter().position(|&allowed| allowed)?;
-        (!allowed[first + 1..].contains(&true)).then_some(first as u64)
+        pinned(&self.tests, slot)
     }
 
     /// Makes `slot` take `codes[c]` where `source` held `c`, in the simplest form that says so.
@@ -70,4 +92,11 @@ impl Row {
             self.tests.insert(slot, allowed);
         }
     }
+}
+
+/// The only code that the tests allow in a slot.
+pub fn pinned(tests: &Tests, slot: usize) -> Option<u64> {
+    let allowed = tests.get(&slot)?;
+    let first = allowed.iter().position(|&allowed| allowed)?;
+    (!allowed[first + 1..].contains(&true)).then_some(first as u64)
 }

@@ -65,11 +65,11 @@ impl Levels {
         if !starts.is_empty() && job.space.find_goal(starts)?.is_some() {
             return Ok(Outcome::Goal(0));
         }
-        job.repeat(|| Ok((self.find_in_level(job, trail.as_deref_mut())?, self.workers.len() > 1)))
+        job.repeat(|| Ok((self.find_in_level(job, trail.as_deref_mut())?, self.is_shared())))
     }
 
     /// Expands the frontier, or many levels if it is narrow. Gives the outcome if that ends the search.
-    fn find_in_level(&mut self, job: &Job, trail: Option<&mut Trail>) -> Result<Option<Outcome>> {
+    pub fn find_in_level(&mut self, job: &Job, trail: Option<&mut Trail>) -> Result<Option<Outcome>> {
         if self.frontier.is_empty() {
             return Ok(Some(Outcome::Exhausted));
         }
@@ -156,6 +156,19 @@ impl Levels {
         job.hire(&mut self.workers, threads, &mut self.stats, |worker| worker.prepare(job, std::iter::empty()))?;
         self.visited.share(job, if threads > 1 { job.threads() } else { 1 })?;
         Ok(threads)
+    }
+
+    /// Whether it has begun to use threads.
+    pub fn is_shared(&self) -> bool {
+        self.workers.len() > 1
+    }
+
+    pub fn successors(&self) -> u64 {
+        self.stats.successors
+    }
+
+    pub fn stored(&self) -> u64 {
+        self.stats.stored
     }
 
     pub fn stats(&self, words: usize) -> Stats {

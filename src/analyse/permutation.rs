@@ -1,0 +1,91 @@
+//! Finds an array of distinct values that the rows only exchange and the goal fixes, and says what each row does to it.
+//!
+//! All else is left out: the other fields, and each test but those that pin an *anchor* to a cell. That only allows
+//! more moves, so what can't be done in the permutation can't be done in the puzzle.
+
+use std::collections::BTreeSet;
+
+use super::{Analysis, Obstacle};
+use crate::compile::{Field, Row, Source, pinned};
+use crate::search::{Cells, Exchange, Permutation};
+
+const MOST_CELLS: usize = 128;
+const WIDEST_CODE: usize = 8;
+/// The most ways in which all the anchors may lie.
+const MOST_ANCHORINGS: usize = 1024;
+
+impl Analysis<'_> {
+    /// The largest, if there are several.
+    pub fn permutation(&self) -> Result<Permutation, Obstacle> {
+        self.without_bags()?;
+        let is_array = |field: &&Field| {
+            let slots = &self.rows.slots[field.slots.clone()];
+            slots.len() > 2 && slots.iter().all(|slot| slot.width > 1 && slot.width == slots[0].width && !slot.is_set)
+        };
+        let mut arrays: Vec<&Field> = self.fields.iter().filter(is_array).collect();
+        arrays.sort_by_key(|field| std::cmp::Reverse(field.slots.len()));
+        let found = arrays.into_iter().map(|field| self.permutation_of(field));
+        found.reduce(|first, next| first.or_else(|obstacle| next.or(Err(obstacle)))).unwrap_or(Err(Obstacle::NoArray))
+    }
+
+    fn permutation_of(&self, field: &Field) -> Result<Permutation, Obstacle> {
+        let name = || field.name.to_owned();
+        let (count, width) = (field.slots.len(), self.rows.slots[field.slots.start].width);
+        if !self.rows.only_exchange(field.bits.clone()) {
+            return Err(Obstacle::NotExchanged(name()));
+        }
+        let is_distinct = |codes: &Vec<u64>| codes.is_sorted_by(|a, b| a < b);
+        let codes = self.contents(field).filter(is_distinct).ok_or_else(|| Obstacle::Repeats(name()))?;
+        if count > MOST_CELLS || width > WIDEST_CODE {
+            return Err(Obstacle::LargeArray(name()));
+        }
+        let goal = self.arrangement(field, &codes).ok_or_else(|| Obstacle::PartialGoal(name()))?;
+
+        let pins = |row: &Row| -> Vec<(u8, u8)> {
+            let tested = row.tests.range(field.slots.clone()).map(|(&slot, _)| slot);
+            tested.filter_map(|slot| Some(((slot - field.slots.start) as u8, row.pinned(slot)? as u8))).collect()
+        };
+        let named = self.rows.rows.iter().flat_map(pins).map(|(_, code)| code);
+        let mut anchors: BTreeSet<u8> = named.filter(|code| goal.contains(code)).collect();
+        if count.checked_pow(anchors.len() as u32).is_none_or(|ways| ways > MOST_ANCHORINGS) || anchors.len() == count {
+            anchors.clear();
+        }
+        let exchange = |row: &Row| {
+            let mut needs = pins(row);
+            let sources = sources(row, field, &needs)?;
+            needs.retain(|(_, code)| anchors.contains(code));
+            Some(Exchange { needs, sources })
+        };
+        let moves: BTreeSet<Exchange> = self.rows.rows.iter().filter_map(exchange).collect();
+        let cells = Cells { offset: field.bits.start, width, count };
+        Ok(Permutation { cells, goal, anchors: anchors.into_iter().collect(), moves: moves.into_iter().collect() })
+    }
+
+    /// The code in each cell of every goal. One cell may be left unsaid, as only one code is left for it.
+    fn arrangement(&self, field: &Field, codes: &[u64]) -> Option<Vec<u8>> {
+        let mut each = self.goal.cases.iter().map(|tests| {
+            let said: Vec<Option<u64>> = field.slots.clone().map(|slot| pinned(tests, slot)).collect();
+            let mut unsaid = codes.iter().copied().filter(|&code| !said.contains(&Some(code)));
+            let mut spare = unsaid.next();
+            let all = said.iter().map(|code| code.or_else(|| spare.take()).map(|code| code as u8));
+            all.collect::<Option<Vec<u8>>>().filter(|_| spare.is_none() && unsaid.next().is_none())
+        });
+        let first = each.next()??;
+        each.all(|other| other.as_ref() == Some(&first)).then_some(first)
+    }
+}
+
+/// For each cell, the one whose value it gets. Nothing if the row asks for a value twice, and so never applies.
+fn sources(row: &Row, field: &Field, pins: &[(u8, u8)]) -> Option<Vec<u8>> {
+    let holder = |code: u64| pins.iter().find(|pin| u64::from(pin.1) == code).map(|pin| pin.0);
+    if pins.iter().any(|&(cell, code)| holder(code.into()) != Some(cell)) {
+        return None;
+    }
+    let source = |slot: usize| match row.writes.get(&slot) {
+        None => Some((slot - field.slots.start) as u8),
+        Some(Source::Constant(code)) => holder(*code),
+        Some(Source::Copy(from)) => row.pinned(*from).map_or_else(|| Some((from - field.slots.start) as u8), holder),
+        Some(Source::Table(..)) => None,
+    };
+    Some(field.slots.clone().map(|slot| source(slot).expect("the row only exchanges the cells")).collect())
+}

@@ -1,0 +1,95 @@
+//! What the goal asks of the slots, as far as that can be said plainly.
+
+use std::ops::RangeInclusive;
+
+use super::Table;
+use super::compiler::with_room;
+use super::encoding::Layout;
+use super::goal::{Compiled, Goal};
+use super::ir::{Graph, Node, Op, SMALL, Statement, Unary};
+use super::rows::{Rows, Tests, slots_in, split};
+
+/// The work that taking a goal apart may cost.
+const SPLITTING: usize = 20_000;
+
+/// Every goal passes the tests of one of the cases, and has all the sizes. Other states may too.
+pub struct Outline {
+    pub cases: Vec<Tests>,
+    pub sizes: Vec<Size>,
+}
+
+/// How many of some one-bit slots are set.
+#[derive(Clone)]
+pub struct Size {
+    /// In ascending order.
+    pub slots: Vec<usize>,
+    pub allowed: RangeInclusive<i64>,
+}
+
+impl Table<'_> {
+    pub fn outline(&self, rows: &Rows) -> Outline {
+        let cases = match &*self.goal {
+            Goal::Never => vec![],
+            Goal::Bits(pattern) => vec![tests_of_bits(pattern, rows)],
+            Goal::Compiled(goal) => return with_room(|| outline(goal, &self.rules.encoding.layout, rows)),
+            Goal::Evaluated(_) => vec![Tests::new()],
+        };
+        Outline { cases, sizes: vec![] }
+    }
+}
+
+fn tests_of_bits(pattern: &[(u64, u64)], rows: &Rows) -> Tests {
+    let (masks, values): (Vec<u64>, Vec<u64>) = pattern.iter().copied().unzip();
+    let tested = rows.slots.iter().enumerate().filter(|(_, slot)| slot.values <= SMALL && slot.read(&masks) != 0);
+    tested
+        .map(|(number, slot)| {
+            let (mask, value) = (slot.read(&masks), slot.read(&values));
+            (number, (0..slot.values).map(|code| code & mask == value).collect())
+        })
+        .collect()
+}
+
+fn outline(goal: &Compiled, layout: &Layout, rows: &Rows) -> Outline {
+    let graph = &mut goal.graph.clone();
+    let body = if let [Statement::Scope(body)] = &goal.statements[..] { &body[..] } else { &[] };
+    let leading = body.iter().take_while(|statement| matches!(statement, Statement::Guard(_))).count();
+    let conditions: Vec<Node> =
+        Statement::roots_of(&body[..leading]).into_iter().flat_map(|guard| graph.conjuncts(guard)).collect();
+    let sizes = conditions.iter().filter_map(|&condition| size(graph, layout, rows, condition)).collect();
+
+    let is_simple = |&condition: &Node| {
+        let tested = graph.as_bit_test(condition).map(|test| test.0).into_iter().chain(graph.pivot(condition));
+        tested.into_iter().any(|node| matches!(graph.op(node), Op::Variable(..)))
+    };
+    let mut simple: Vec<_> = conditions.into_iter().filter(is_simple).map(Statement::Guard).collect();
+    simple.push(Statement::Emit(super::ir::Emit::new(vec![], Node::ZERO)));
+    let found = split(graph, layout, &goal.statements, SPLITTING)
+        .or_else(|| split(graph, layout, &[Statement::Scope(simple)], SPLITTING));
+    let cases = found.map_or(vec![Tests::new()], |found| found.rows.into_iter().map(|row| row.tests).collect());
+    Outline { cases, sizes }
+}
+
+fn size(graph: &Graph, layout: &Layout, rows: &Rows, condition: Node) -> Option<Size> {
+    let Op::Within(range) = graph.op(condition) else { return None };
+    let (mut waiting, mut slots) = (vec![graph.operand(condition)], vec![]);
+    while let Some(node) = waiting.pop() {
+        let counted = match graph.op(node) {
+            Op::Sum(factors) if factors[..graph.operands(node).len()].iter().all(|&factor| factor == 1) => {
+                waiting.extend(graph.operands(node));
+                continue;
+            }
+            Op::Unary(Unary::CountOnes) => graph.operand(node),
+            _ if graph.is_bool(node) => node,
+            _ => return None,
+        };
+        let Op::Variable(number, _) = graph.op(counted) else { return None };
+        let variable = layout.variables[number];
+        slots.extend(slots_in(&rows.slots, variable.offset..variable.offset + variable.width));
+        if slots.len() > rows.slots.len() {
+            return None;
+        }
+    }
+    slots.sort_unstable();
+    let are_bits = slots.iter().all(|&slot| rows.slots[slot].width == 1);
+    (are_bits && slots.is_sorted_by(|a, b| a < b)).then_some(Size { slots, allowed: range.iter() })
+}
