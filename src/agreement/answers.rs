@@ -77,7 +77,7 @@ impl Answer {
     }
 }
 
-fn job<'a>(case: &'a Case, plan: &'a Plan, budget: &'a Budget) -> Job<'a> {
+pub fn job<'a>(case: &'a Case, plan: &'a Plan, budget: &'a Budget) -> Job<'a> {
     Job { case, from: None, plan, budget, spent: Default::default() }
 }
 

@@ -7,6 +7,7 @@ mod answers;
 mod grammar;
 mod reduce;
 mod sample;
+mod shortcuts;
 mod successors;
 
 use std::fmt::Debug;
