@@ -10,6 +10,9 @@ use crate::search::Space;
 
 /// Listing may take this many steps for each state that is asked for, beyond one for each slot.
 const STEPS_A_STATE: usize = 16;
+/// These keep a listing to a fraction of a second, and a few tens of megabytes.
+const MOST_STEPS: usize = 1 << 24;
+const MOST_WORDS: usize = 1 << 21;
 /// The listing recurses once for each slot.
 const MOST_SLOTS: usize = 2048;
 
@@ -32,8 +35,8 @@ impl Analysis<'_> {
             sizes: self.goal.sizes.iter().map(|size| Filling { size, set: 0, open: size.slots.len() as i64 }).collect(),
             codes: vec![0; slots.len()],
             states: vec![],
-            states_left: most,
-            steps_left: most.saturating_mul(STEPS_A_STATE + slots.len()),
+            states_left: most.min(MOST_WORDS / words),
+            steps_left: most.saturating_mul(STEPS_A_STATE + slots.len()).min(MOST_STEPS),
         };
         for field in &self.fields {
             let Some(contents) = self.contents(field) else { continue };

@@ -45,9 +45,13 @@ impl Analysis<'_> {
             let tested = row.tests.range(field.slots.clone()).map(|(&slot, _)| slot);
             tested.filter_map(|slot| Some(((slot - field.slots.start) as u8, row.pinned(slot)? as u8))).collect()
         };
-        let named = self.rows.rows.iter().flat_map(pins).map(|(_, code)| code);
-        let mut anchors: BTreeSet<u8> = named.filter(|code| goal.contains(code)).collect();
-        if count.checked_pow(anchors.len() as u32).is_none_or(|ways| ways > MOST_ANCHORINGS) || anchors.len() == count {
+        // Splitting a test such as `a == 0 or b == 0` names every code, but an anchor more often than the others.
+        let mut times_named = [0; 1 << WIDEST_CODE];
+        self.rows.rows.iter().flat_map(pins).for_each(|(_, code)| times_named[usize::from(code)] += 1);
+        let times = |&code: &u8| times_named[usize::from(code)];
+        let fewest = goal.iter().map(times).min();
+        let mut anchors: BTreeSet<u8> = goal.iter().copied().filter(|code| Some(times(code)) > fewest).collect();
+        if count.checked_pow(anchors.len() as u32).is_none_or(|ways| ways > MOST_ANCHORINGS) {
             anchors.clear();
         }
         let exchange = |row: &Row| {

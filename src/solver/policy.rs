@@ -19,8 +19,8 @@ use crate::problem::Result;
 use crate::search::{Options, Outcome, Permutation, Pruned, Space, Turns};
 
 /// The successors before the first look at the rows, and what analysing each row is worth.
-const FIRST_LOOK: u64 = 2_000;
-const WORK_A_ROW: u64 = 64;
+const FIRST_LOOK: u64 = 10_000;
+const WORK_A_ROW: u64 = 200;
 /// The successors that earn one step of splitting moves into rows, and the most steps that it ever gets.
 const WORK_A_SPLIT: u64 = 4;
 pub const MOST_SPLITTING: usize = 4_000_000;
