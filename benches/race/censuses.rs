@@ -22,7 +22,7 @@ const FULL: &[Census] = &[
 const TRIAL: &[Census] = &[("pancake 7", "pancake", "1 2 3 4 5 6 7\n"), ("Hanoi 4×6", "hanoi", "4 6\n")];
 
 pub fn race(track: &Track) -> Result<()> {
-    table::comparison_heading("Censuses", "C++", &track.options.threads);
+    table::comparison_heading("Censuses", "C++", &track.options.columns());
     let mut rows = Vec::new();
     for (title, puzzle, text) in if track.options.size.is_trial() { TRIAL } else { FULL } {
         let input = track.save(&format!("{puzzle}-census.in"), text)?;
@@ -34,10 +34,10 @@ pub fn race(track: &Track) -> Result<()> {
         rows.push(table::comparison(title, &[Heat { theirs, ours }]));
     }
     println!();
-    for (count, threads) in track.options.threads.iter().enumerate() {
+    for (count, column) in track.options.columns().iter().enumerate() {
         let ratios: Vec<f64> = rows.iter().map(|row| row[count]).collect();
         let worst = ratios.iter().copied().fold(f64::INFINITY, f64::min);
-        println!("- With {threads}: geometric mean {}; worst {}.", ratio(geometric_mean(&ratios)), ratio(worst));
+        println!("- With {column}: geometric mean {}; worst {}.", ratio(geometric_mean(&ratios)), ratio(worst));
     }
     Ok(())
 }

@@ -26,12 +26,12 @@ pub struct Options {
     /// Give every seed a row of its own
     #[arg(long)]
     pub each: bool,
-    /// The search method of `solve`
-    #[arg(long, default_value = "auto")]
-    pub method: String,
+    /// Search methods to show side by side. They pair up with the thread counts, and the shorter list repeats
+    #[arg(long, value_delimiter = ',', default_value = "auto")]
+    method: Vec<String>,
     /// Thread counts to show side by side, such as `1,all`
     #[arg(long, value_delimiter = ',', default_value = "all")]
-    pub threads: Vec<Threads>,
+    threads: Vec<Threads>,
     /// Run everything this many times, and keep the quickest
     #[arg(long, default_value = "1")]
     pub repeats: NonZeroUsize,
@@ -105,5 +105,27 @@ impl fmt::Display for Threads {
             Some(1) => write!(f, "1 thread"),
             Some(count) => write!(f, "{count} threads"),
         }
+    }
+}
+
+/// One way to run `solve`.
+pub struct Column<'a> {
+    pub method: &'a str,
+    pub threads: Threads,
+}
+
+impl Options {
+    pub fn columns(&self) -> Vec<Column<'_>> {
+        let pairs = self.method.iter().cycle().zip(self.threads.iter().cycle());
+        pairs
+            .take(self.method.len().max(self.threads.len()))
+            .map(|(method, &threads)| Column { method, threads })
+            .collect()
+    }
+}
+
+impl fmt::Display for Column<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}, {}", self.method, self.threads)
     }
 }

@@ -7,8 +7,8 @@ use crate::track::{Track, puzzle_file};
 
 pub fn race(track: &Track) -> Result<()> {
     let options = &track.options;
-    let title = format!("The cost of --path: {} inputs, method {}", options.size, options.method);
-    table::heading(&title, &["Work"], &options.threads, &["Answer", "With --path", "Cost", "Worst", "Memory"]);
+    let title = format!("The cost of --path: {} inputs", options.size);
+    table::heading(&title, &["Work"], &options.columns(), &["Answer", "With --path", "Cost", "Worst", "Memory"]);
     for name in track.puzzles()? {
         let mut pairs = Vec::new();
         for (label, input) in track.inputs(&name)? {

@@ -28,8 +28,8 @@ struct Score {
 pub fn race(track: &Track) -> Result<()> {
     let options = &track.options;
     let names = track.puzzles()?;
-    let title = format!("Puzzles: {} inputs, method {}", options.size, options.method);
-    table::comparison_heading(&title, "C++", &options.threads);
+    let title = format!("Puzzles: {} inputs", options.size);
+    table::comparison_heading(&title, "C++", &options.columns());
     let mut scores = Vec::new();
     for name in names {
         let mut heats = Vec::new();
@@ -49,9 +49,9 @@ pub fn race(track: &Track) -> Result<()> {
         }
     }
     println!();
-    for (count, threads) in options.threads.iter().enumerate() {
+    for (count, column) in options.columns().iter().enumerate() {
         if let Some(summary) = summary(&scores, count) {
-            println!("- With {threads}: {summary}");
+            println!("- With {column}: {summary}");
         }
     }
     Ok(())

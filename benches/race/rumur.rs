@@ -29,7 +29,7 @@ pub fn race(track: &Track) -> Result<()> {
         println!("\nRumur is not installed, so it was not raced.");
         return Ok(());
     }
-    table::comparison_heading("Censuses against Rumur", "Rumur, 1 thread", &track.options.threads);
+    table::comparison_heading("Censuses against Rumur", "Rumur, 1 thread", &track.options.columns());
     for (model, puzzle, text) in if track.options.size.is_trial() { &MODELS[..1] } else { MODELS } {
         let input = track.save(&format!("{model}.in"), text)?;
         let started = Instant::now();

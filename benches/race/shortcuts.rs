@@ -30,7 +30,7 @@ pub fn race(track: &Track) -> Result<()> {
         None => (0..count).map(|_| random_board(&mut random, if trial { 100 } else { 100_000 })).collect(),
     };
 
-    table::comparison_heading("Shortcuts, against the C++", "C++", &track.options.threads);
+    table::comparison_heading("Shortcuts, against the C++", "C++", &track.options.columns());
     fifteens(track, &boards)?;
     for (title, puzzle, text) in [
         ("the hardest eight-puzzle", "eight", HARDEST_EIGHT),
@@ -39,7 +39,7 @@ pub fn race(track: &Track) -> Result<()> {
         table::comparison(title, &[track.heat(puzzle, puzzle, &track.save(&format!("{puzzle}.in"), text)?)?]);
     }
 
-    table::heading("Shortcuts, beyond the C++", &["Work"], &track.options.threads, &["Total", "Slowest", "Memory"]);
+    table::heading("Shortcuts, beyond the C++", &["Work"], &track.options.columns(), &["Total", "Slowest", "Memory"]);
     alone(track, "an unsolvable fifteen-puzzle", "sliding", &[fifteen(UNSOLVABLE_FIFTEEN)], Some("-1"))?;
     let (pancakes, discs, moves) = if trial { (8, 6, "17") } else { (20, 16, "161") };
     let stacks: Vec<String> = (0..20).map(|_| random_stack(&mut random, pancakes)).collect();
@@ -59,7 +59,7 @@ fn fifteens(track: &Track, boards: &[Board]) -> Result<()> {
         heats.push(heat);
     }
     let theirs = total(heats.iter().map(|heat| &heat.theirs));
-    let counts = 0..track.options.threads.len();
+    let counts = 0..track.options.columns().len();
     let ours: Vec<Run> = counts.map(|count| total(heats.iter().map(|heat| &heat.ours[count]))).collect();
     let title = format!("{} fifteen-puzzles", boards.len());
     table::comparison(&format!("{title}, a process each"), &[Heat { theirs: theirs.clone(), ours: ours.clone() }]);
@@ -86,7 +86,7 @@ fn alone(track: &Track, title: &str, puzzle: &str, texts: &[String], answer: Opt
         runs.push(ours);
     }
     let mut cells = vec![title.to_owned()];
-    for count in 0..track.options.threads.len() {
+    for count in 0..track.options.columns().len() {
         let runs = runs.iter().map(|runs| &runs[count]);
         let slowest = runs.clone().map(|run| run.seconds).fold(0.0, f64::max);
         let all = total(runs);

@@ -1,12 +1,12 @@
 //! Markdown tables, printed a row at a time, and the figures in them.
 
-use crate::options::Threads;
+use crate::options::Column;
 use crate::process::{End, Run};
 use crate::track::Heat;
 
-pub fn heading(title: &str, first: &[&str], threads: &[Threads], for_each_count: &[&str]) {
+pub fn heading(title: &str, first: &[&str], columns: &[Column], for_each_count: &[&str]) {
     let mut columns: Vec<String> = first.iter().map(ToString::to_string).collect();
-    for count in threads {
+    for count in columns {
         columns.push(format!("{}, {count}", for_each_count[0]));
         columns.extend(for_each_count[1..].iter().map(ToString::to_string));
     }
@@ -20,8 +20,8 @@ pub fn row(cells: &[String]) {
 }
 
 /// Starts a table whose rows come from `comparison`.
-pub fn comparison_heading(title: &str, other_side: &str, threads: &[Threads]) {
-    heading(title, &["Work", other_side, "Memory"], threads, &["solve", "Ratio", "Worst", "Memory"]);
+pub fn comparison_heading(title: &str, other_side: &str, columns: &[Column]) {
+    heading(title, &["Work", other_side, "Memory"], columns, &["solve", "Ratio", "Worst", "Memory"]);
 }
 
 /// Prints the geometric means of some heats' times and ratios, their worst ratio and their greatest peak of memory.

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::Result;
-use crate::options::{Options, Size, Threads};
+use crate::options::{Column, Options, Size};
 use crate::process::{self, End, Run, prepare};
 
 /// Names the folder where generated inputs are kept, as `NAME-SIZE-SEED`.
@@ -21,7 +21,7 @@ pub struct Track {
     faults: Cell<usize>,
 }
 
-/// One input, run by the other side and then by us on each thread count.
+/// One input, run by the other side and then by us in each of the chosen ways.
 pub struct Heat {
     pub theirs: Run,
     pub ours: Vec<Run>,
@@ -96,16 +96,16 @@ impl Track {
         Ok(Command::new(program))
     }
 
-    /// Runs `solve SUBCOMMAND… PUZZLE OPTIONS…` on each of the chosen thread counts.
+    /// Runs `solve SUBCOMMAND… PUZZLE OPTIONS…` in each of the chosen ways.
     pub fn ours(&self, subcommand: &[&str], puzzle: &Path, options: &[&str], input: &Path) -> Result<Vec<Run>> {
         let binary = self.options.solve.as_deref().unwrap_or(Path::new(env!("CARGO_BIN_EXE_solve")));
-        let on = |threads: &Threads| {
+        let on = |column: &Column| {
             let mut command = Command::new(binary);
-            command.args(subcommand).arg(puzzle).args(options).args(["--method", &self.options.method]);
-            command.args(threads.0.map(|count| format!("--threads={count}")));
+            command.args(subcommand).arg(puzzle).args(options).args(["--method", column.method]);
+            command.args(column.threads.0.map(|count| format!("--threads={count}")));
             self.time(&mut command, input)
         };
-        self.options.threads.iter().map(on).collect()
+        self.options.columns().iter().map(on).collect()
     }
 
     /// Races a puzzle against a baseline, and checks that they print the same.
