@@ -21,7 +21,8 @@
 //! [`Options`] sets params and limits, and can cancel a solve. Every [`Error`] is a [`miette::Diagnostic`]. The
 //! library prints nothing and installs no handler. The `solve` command is behind the default feature `cli`.
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
+// Only the command line explores, counts, draws and formats.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // The pipeline, in order: a module imports only from those above it.
 mod problem;

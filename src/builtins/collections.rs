@@ -28,7 +28,11 @@ pub const FAMILY: &[Builtin] = &[
         returns: Array(&T),
         docs: "The items in ascending order.",
         example: ("sorted([3, 1, 3, 2])", "1 2 3 3"),
-        run: |call| rearranged(call, Items::sort),
+        run: |call| {
+            let mut items = copied(call)?;
+            items.sort_within(Some(call.budget))?;
+            Ok(items.into())
+        },
     },
     Builtin {
         name: "reversed",
@@ -72,10 +76,14 @@ pub fn of_nothing(function: &str) -> Problem {
         .help("test first that there is an item, with `len` or `any`")
 }
 
-fn rearranged(call: &Call, rearrange: impl FnOnce(&mut Items)) -> Result<Value> {
+fn copied(call: &Call) -> Result<Items> {
     let items = call[0].items(call.budget)?;
     check_len(items.len(), items.item_size(), call.budget)?;
-    let mut items = items.into_owned();
+    Ok(items.into_owned())
+}
+
+fn rearranged(call: &Call, rearrange: impl FnOnce(&mut Items)) -> Result<Value> {
+    let mut items = copied(call)?;
     rearrange(&mut items);
     Ok(items.into())
 }

@@ -73,11 +73,6 @@ pub static FAMILIES: [(&str, &[Builtin]); 7] = [
     ("text", text::FAMILY),
 ];
 
-/// Every signature of every built-in function.
-pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    FAMILIES.iter().flat_map(|(_, family)| *family)
-}
-
 impl Call<'_> {
     /// An argument as a message shows it.
     fn quoted(&self, argument: usize) -> String {

@@ -213,7 +213,7 @@ impl<'a> Checker<'a> {
     ) -> Outcome<Expr> {
         let Some(call) = self.as_pop(value) else { return self.hinted(value, hint) };
         let (list, item) = self.pop(call, value.span)?;
-        let id = self.new_local("_", item.clone());
+        let id = self.new_local(item.clone());
         before.push(Statement { kind: StatementKind::Pop(list, Some(id)), span: value.span });
         Ok(Expr { kind: ExprKind::Local(id), ty: item, span: value.span })
     }

@@ -3,7 +3,7 @@
 use super::operators::combine;
 use super::scope::Role;
 use super::tree::{Clause, Expr, ExprKind, Fold, FoldKind, Operator, Pattern};
-use super::{Checker, Outcome, bags, every, unify};
+use super::{Checker, Outcome, bags, every};
 use crate::problem::{Problem, Span};
 use crate::syntax::ast::{self, Yield};
 use crate::value::{Type, Value};

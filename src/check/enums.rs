@@ -8,7 +8,7 @@ use super::describe::listed;
 use super::effects::Site;
 use super::scope::{Meaning, Role, SymbolId};
 use super::tree::{Expr, ExprKind, Pattern, Step};
-use super::{Checker, Outcome, Reported, advice, calls, names, unify};
+use super::{Checker, Outcome, Reported, advice, calls, names};
 use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 use crate::value::{Enum, Type, Value};

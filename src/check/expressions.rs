@@ -1,7 +1,7 @@
 //! Expressions, by kind. A hint is the type that the surroundings expect: it only settles ambiguous variants.
 
 use super::tree::{Expr, ExprKind};
-use super::{Checker, Outcome, every, unify};
+use super::{Checker, Outcome, every};
 use crate::problem::Span;
 use crate::syntax::ast;
 use crate::value::{Type, Value};

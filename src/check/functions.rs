@@ -138,11 +138,7 @@ impl<'a> Checker<'a> {
                 let value = self.expr(value)?;
                 let span = value.span;
                 self.frame.returned = Some(value.outline());
-                Body {
-                    statements: vec![Statement { kind: StatementKind::Return(Some(value)), span }],
-                    stores: vec![],
-                    span,
-                }
+                Body { statements: vec![Statement { kind: StatementKind::Return(Some(value)), span }], stores: vec![] }
             }
         };
         let returns = self.frame.returned.take().map(|value| value.ty);

@@ -11,6 +11,7 @@ pub struct Entry {
     pub name: &'static str,
     pub role: Role,
     /// The section of the manual that lists it.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the manual is written by a test"))]
     pub family: &'static str,
     pub signature: String,
     pub docs: &'static str,
@@ -29,6 +30,7 @@ pub enum Example {
     Input(&'static str, &'static str),
 }
 
+#[cfg(test)]
 impl Example {
     /// What is written, and what it gives.
     pub fn parts(self) -> (&'static str, &'static str) {

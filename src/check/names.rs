@@ -3,7 +3,7 @@
 use super::effects::Effect;
 use super::scope::{Meaning, Role};
 use super::tree::{Constant, Expr, ExprKind, Local, LocalId, Pattern};
-use super::{Checker, Outcome, Reported, advice, bags, enums, every, library, unify};
+use super::{Checker, Outcome, Reported, advice, bags, enums, every, library};
 use crate::problem::{Count, Problem, Span};
 use crate::syntax::ast::{self, DeclarationKind, InputItemKind, PatternKind};
 use crate::value::{Enum, Type};
@@ -26,8 +26,8 @@ impl<'a> Checker<'a> {
         outcome
     }
 
-    pub(super) fn new_local(&mut self, name: &str, ty: Type) -> LocalId {
-        self.program.locals.push(Local { name: name.into(), ty });
+    pub(super) fn new_local(&mut self, ty: Type) -> LocalId {
+        self.program.locals.push(Local { ty });
         self.program.locals.len() - 1
     }
 
@@ -40,8 +40,7 @@ impl<'a> Checker<'a> {
 
     /// Declares one name for a value of this type, and returns its slot.
     pub(super) fn bind_name(&mut self, name: &'a str, span: Span, ty: Outcome<Type>, role: Role) -> Outcome<usize> {
-        let slot =
-            ty.map(|ty| if role.is_local() { self.new_local(name, ty) } else { self.new_constant(name, ty, span) });
+        let slot = ty.map(|ty| if role.is_local() { self.new_local(ty) } else { self.new_constant(name, ty, span) });
         let meaning = slot.map_or(Meaning::Untyped, if role.is_local() { Meaning::Local } else { Meaning::Constant });
         self.declare(name, span, role, meaning);
         slot

@@ -184,7 +184,7 @@ impl<'a> Checker<'a> {
 
     /// A new local that has no name, and the expression that reads it.
     pub(super) fn temporary(&mut self, ty: Type, span: Span) -> (Pattern, Expr) {
-        let id = self.new_local("_", ty.clone());
+        let id = self.new_local(ty.clone());
         (Pattern::Slot(id), Expr { kind: ExprKind::Local(id), ty, span })
     }
 

@@ -21,7 +21,7 @@ impl<'a> Checker<'a> {
         stores.sort_unstable();
         stores.dedup();
         self.frame.stores.extend(&stores);
-        Ok(Body { statements: statements?, stores, span: block.span })
+        Ok(Body { statements: statements?, stores })
     }
 
     fn block(&mut self, block: &'a ast::Block) -> Outcome<Lowered> {

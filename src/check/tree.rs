@@ -68,7 +68,6 @@ pub struct Constant {
 
 #[derive(Debug)]
 pub struct Local {
-    pub name: String,
     pub ty: Type,
 }
 
@@ -192,7 +191,6 @@ pub struct Body {
     pub statements: Vec<Statement>,
     /// The fields that it may store into, through nested statements and procedures too.
     pub stores: Vec<FieldId>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -40,7 +40,10 @@ fn format_file(file: &Path, check: bool) -> Ending {
     let path = (file != Path::new("-")).then_some(file);
     let name = path.map_or("standard input".into(), Path::to_string_lossy);
     let text = Text::read(path, &Budget::default())?;
-    let formatted = text.verify(Origin::Puzzle).map_err(|problem| vec![problem]).and_then(|()| syntax::format(&text));
+    let formatted = text
+        .verify(Origin::Puzzle)
+        .map_err(|problem| vec![problem])
+        .and_then(|()| crate::limits::with_deepest_stack(|| syntax::format(&text)));
     let formatted = formatted.map_err(|problems| error(&problems, Source { name: &name, text: &text }))?;
     // Git and editors on Windows choose CRLF, and would only put it back.
     let has_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));

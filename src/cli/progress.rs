@@ -1,5 +1,6 @@
 //! A line of progress, on a terminal, for runs that last.
 
+use std::io::{self, Write};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -20,7 +21,15 @@ pub fn show(progress: &Progress) {
         if !bar.is_finished() {
             bar.set_position(progress.states);
             bar.set_message(describe(progress, bar.per_sec() as u64));
+            return_cursor(bar);
         }
+    }
+}
+
+/// indicatif leaves the cursor at the margin, where an echoed `^C` would move it off the line that is to be cleared.
+fn return_cursor(bar: &ProgressBar) {
+    if !bar.is_hidden() && !bar.is_finished() {
+        io::stderr().write_all(b"\r").ok();
     }
 }
 

@@ -35,6 +35,5 @@ pub use indices::Indices;
 pub use labels::Labels;
 pub use machine::Machine;
 pub use moves::{Outcome, Refusal};
-pub use operators::{binary, index, integer, slice};
-pub use picture::Picture;
+pub use operators::binary;
 pub use solution::{Choice, Solution};

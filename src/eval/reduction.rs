@@ -99,7 +99,7 @@ impl Reduction {
 
     /// Moves `items` into `members`.
     fn merged(&mut self, budget: &Budget) -> Result<Arc<Set>> {
-        let fresh = Set::new(std::mem::take(&mut self.items));
+        let fresh = Set::within(std::mem::take(&mut self.items), Some(budget))?;
         match &mut self.members {
             Some(members) => Set::update(members, SetOperation::Union, &fresh, budget).map(|()| members.clone()),
             None => Ok(self.members.insert(Arc::new(fresh)).clone()),

@@ -4,7 +4,7 @@
 //! written order, finds the first route that stays on least distances all the way to a goal or a failing move.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 use std::ops::ControlFlow::Continue;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,14 +43,15 @@ pub fn solve(case: &Case, budget: &Budget) -> Result<(Verdict, usize)> {
 }
 
 /// How many states there are at each cost, the goal ignored; or else the first failure.
-pub fn census(case: &Case, budget: &Budget) -> Result<Result<BTreeMap<u64, u64>, Box<Failure>>> {
+#[cfg(test)]
+pub fn census(case: &Case, budget: &Budget) -> Result<Result<std::collections::BTreeMap<u64, u64>, Box<Failure>>> {
     let mut search = Search::new(case, budget)?;
     if let Some(end) = search.settle(false)?
         && let Verdict::Failed(failure) = search.walk(end)?
     {
         return Ok(Err(failure));
     }
-    let mut counts = BTreeMap::new();
+    let mut counts = std::collections::BTreeMap::new();
     search.distances.values().for_each(|&(cost, _)| *counts.entry(cost).or_default() += 1);
     Ok(Ok(counts))
 }

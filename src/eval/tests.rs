@@ -35,7 +35,7 @@ fn printed(expr: &str) -> String {
 
 #[test]
 fn every_example_of_a_built_in_prints_what_it_says() {
-    for builtin in crate::builtins::all() {
+    for builtin in crate::builtins::FAMILIES.iter().flat_map(|(_, family)| *family) {
         let (expr, expected) = builtin.example;
         let puzzle = format!("input {{ maze: grid of char }}\ngoal true\noutput {expr}");
         assert_eq!(solve_within(&puzzle, "S.#\n..T", &Budget::default()).as_deref(), Ok(expected), "{expr}");

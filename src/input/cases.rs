@@ -7,8 +7,8 @@ use super::document::Document;
 use super::fault::{Fault, quote};
 use super::forms::Forms;
 use super::reader::{Ending, Reader};
-use super::{Format, Text, is_read, params, reads, steps};
-use crate::check::tree::{ConstantId, Domain, Expr, Program, Repeat, Step};
+use super::{Format, Text, is_read, params, reads};
+use crate::check::tree::{ConstantId, Domain, Expr, Pattern, Program, Repeat, Step};
 use crate::eval::{Constants, Machine};
 use crate::limits::Budget;
 use crate::problem::{Count, Grouped, Kind, Origin, Problem, Result, Span};
@@ -134,6 +134,7 @@ impl<'a> Cases<'a> {
                     let value = given.map_or_else(|| self.eval(default, number), Ok)?;
                     self.machine.constants.set(*id, value);
                 }
+                Step::Let(pattern, _) if number > Some(1) && !self.is_per_case(pattern) => {}
                 Step::Let(pattern, expr) => {
                     self.machine.define(pattern, expr).map_err(|problem| self.failed(problem, expr, number))?;
                 }
@@ -146,6 +147,16 @@ impl<'a> Cases<'a> {
             }
         }
         Ok(Flow::Go)
+    }
+
+    /// If not, its constants keep the values that the first case gave them.
+    fn is_per_case(&self, pattern: &Pattern) -> bool {
+        match pattern {
+            // It may still fail.
+            Pattern::Ignore => true,
+            Pattern::Slot(id) => self.program.constants[*id].per_case,
+            Pattern::Tuple(parts) => parts.iter().any(|part| self.is_per_case(part)),
+        }
     }
 
     fn read(&mut self, id: ConstantId, domain: &'a Domain, ending: Ending, number: Option<u64>) -> Result<()> {

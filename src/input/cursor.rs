@@ -102,11 +102,12 @@ impl<'a> Cursor<'a> {
         self.rest().chars().find(|&c| is_line_end(c) || !is_gap(c)).is_some_and(|c| !is_line_end(c))
     }
 
-    /// From here to the next blank or closing bracket, without the commas at its end.
+    /// From here to the next blank or closing bracket, without the commas at its end unless it has others.
     pub fn word_before(&self, closer: Option<char>) -> Span {
         let rest = self.rest();
         let word = &rest[..rest.find(|c: char| c.is_whitespace() || Some(c) == closer).unwrap_or(rest.len())];
-        Span::new(self.at, self.at + word.trim_end_matches(',').len())
+        let bare = word.trim_end_matches(',');
+        Span::new(self.at, self.at + if bare.contains(',') { word.len() } else { bare.len() })
     }
 
     /// From here to the next blank or comma, unless a comma comes first.

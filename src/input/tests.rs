@@ -5,6 +5,7 @@ use super::{Cases, Format, Text};
 use crate::check::tree::Program;
 use crate::limits::Budget;
 use crate::problem::{Kind, Origin, Result};
+use crate::value::Value;
 
 fn program(source: &str) -> Program {
     let checked = crate::check::check(&crate::syntax::parse(source).unwrap());
@@ -74,7 +75,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
 
 #[test]
 fn words_lines_and_pictures_are_verbatim() {
-    assert_eq!(read("{ w: word, c: \",.\" }", "x,y, .").unwrap(), "x,y|.");
+    assert_eq!(read("{ w: word, c: \",.\" }", "x,y, .").unwrap(), "x,y,|.");
+    assert_eq!(read("{ w: word, c: \",.\" }", "x, .").unwrap(), "x|.");
     assert_eq!(read("{ n: int, a: line, b: line }", "1  x, y\r\n\r\n z").unwrap(), "1|x, y| z");
     assert_eq!(read("{ g: grid of digit, p: picture[2] }", "12\n\n\n é\n").unwrap(), "1 2|  \n é");
     assert_eq!(read("{ p: picture }", "\r\na\r\n\r\n b\r\n\r\n").unwrap(), "a \n  \n b");
@@ -227,4 +229,14 @@ proptest! {
             prop_assert!(text.get(label.span.start..label.span.end).is_some() && problem.help.is_some(), "{problem:?}");
         }
     }
+}
+
+#[test]
+fn a_constant_that_no_case_changes_is_computed_once() {
+    let program = program("input repeat { n: int }; fn plus(k) = n + k; let same = [1, 2]; let own = plus(same[1])");
+    let text = "10 20".into();
+    let cases: Vec<_> = Cases::new(&program, &[], &text, Format::Text, &Budget::default()).unwrap().flatten().collect();
+    let (Value::Array(first), Value::Array(second)) = (&cases[0][1], &cases[1][1]) else { panic!("{cases:?}") };
+    assert!(std::sync::Arc::ptr_eq(first, second));
+    assert_eq!((cases[0][2].int(), cases[1][2].int()), (12, 22));
 }

@@ -169,11 +169,6 @@ impl Budget {
         self.0.run.memory.affords(bytes)
     }
 
-    /// How many more bytes the process may use. It asks the system, so small runs should use `affords`.
-    pub fn spare_memory(&self) -> usize {
-        self.0.run.memory.spare()
-    }
-
     /// Names the phase that now runs, for whoever shows progress.
     pub fn enter(&self, phase: &'static str) {
         self.0.gauge.enter(phase);

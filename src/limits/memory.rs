@@ -60,7 +60,7 @@ impl Memory {
         Ok(())
     }
 
-    pub fn spare(&self) -> usize {
+    fn spare(&self) -> usize {
         let resident = with_own_process(|process| process.memory() as usize).unwrap_or(0);
         self.measured.store(resident, Relaxed);
         self.estimate.store(resident, Relaxed);

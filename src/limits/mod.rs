@@ -48,7 +48,7 @@ pub const PUZZLE_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 64;
 
 /// Levels in a syntax tree. Each operator in a row is one, as is each `else if`, `for` clause and move parameter.
-pub const TREE_DEPTH: usize = 256;
+pub const TREE_DEPTH: usize = 900;
 
 /// States in the graph that `explore --dot` prints.
 pub const GRAPH_STATES: usize = 5_000;

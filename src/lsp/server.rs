@@ -40,9 +40,9 @@ pub fn run(connection: Connection) -> Result<(), Box<dyn Error>> {
         }
         // While keystrokes are waiting, the errors would be out of date before they were shown.
         if connection.receiver.is_empty() {
-            std::mem::take(&mut server.changed)
-                .into_iter()
-                .try_for_each(|uri| connection.sender.send(server.report(uri)))?;
+            for uri in std::mem::take(&mut server.changed) {
+                connection.sender.send(server.report(uri))?;
+            }
         }
     }
     Ok(())

@@ -32,7 +32,9 @@ pub use census::{Census, Layer};
 pub use guided::{Cells, Counter, Databases, Exchange, Guide, NO_ROUTE, Neighbours, Permutation};
 pub use options::*;
 pub use pruned::Pruned;
-pub use routes::{Count, Routes, Step};
+pub use routes::Count;
+#[cfg(test)]
+pub use routes::Step;
 pub use searcher::Searcher;
 pub use space::*;
 pub use turns::Turns;

@@ -108,7 +108,6 @@ pub struct Field {
     /// Whether `initial` follows `any of`, and so is a collection of initial values.
     pub any_of: bool,
     pub initial: Expr,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -137,7 +137,7 @@ impl Value {
             (_, Some(Items::Bytes(bytes))) if bytes.len() > 256 => {
                 Set::Sorted(Items::Bytes(ByteSet::of(bytes).iter().collect())).into()
             }
-            _ => Set::new(self.items(budget)?.into_owned()).into(),
+            _ => Set::within(self.items(budget)?.into_owned(), Some(budget))?.into(),
         })
     }
 

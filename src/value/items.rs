@@ -28,6 +28,7 @@ macro_rules! each_storage {
         }
     };
 }
+pub(super) use each_storage;
 
 impl Items {
     pub fn repeated(value: &Value, count: usize) -> Self {
@@ -191,42 +192,6 @@ impl Items {
         });
     }
 
-    pub fn is_sorted(&self) -> bool {
-        each_storage!(self, vector => vector.is_sorted(), columns => {
-            (1..self.len()).all(|row| Self::compare_rows(columns, row - 1, row).is_le())
-        })
-    }
-
-    pub fn sort(&mut self) {
-        if self.is_sorted() {
-            return;
-        }
-        each_storage!(self, vector => vector.sort_unstable(), columns => if Self::sort_packed(columns).is_none() {
-            let mut order: Vec<usize> = (0..columns[0].len()).collect();
-            order.sort_unstable_by(|&left, &right| Self::compare_rows(columns, left, right));
-            Self::keep_rows(columns, &order);
-        });
-    }
-
-    /// Sorts many tuples of ints as single words, if they fit.
-    fn sort_packed(columns: &mut [Items]) -> Option<()> {
-        let len = Some(columns[0].len()).filter(|&len| len > 64)?;
-        let (mut words, mut fields, mut spare) = (vec![0u64; len], Vec::new(), u64::BITS - 1);
-        for column in &*columns {
-            let ints = (0..len).map_while(|row| column.int(row));
-            let least = ints.clone().min()?;
-            let width = u64::BITS - ints.clone().max()?.abs_diff(least).leading_zeros();
-            spare = spare.checked_sub(width)?;
-            words.iter_mut().zip(ints).for_each(|(word, int)| *word |= int.abs_diff(least) << spare);
-            fields.push((least, spare, width));
-        }
-        words.sort_unstable();
-        for (column, (least, shift, width)) in columns.iter_mut().zip(fields) {
-            *column = words.iter().map(|word| Value::Int(least + (word >> shift & !(!0 << width)) as i64)).collect();
-        }
-        Some(())
-    }
-
     /// Drops each item that equals the one before it.
     pub fn dedup(&mut self) {
         each_storage!(self, vector => vector.dedup(), columns => {
@@ -238,12 +203,12 @@ impl Items {
         });
     }
 
-    fn compare_rows(columns: &[Items], left: usize, right: usize) -> Ordering {
+    pub(super) fn compare_rows(columns: &[Items], left: usize, right: usize) -> Ordering {
         let compare = |column: &Items| each_storage!(column, vector => vector[left].cmp(&vector[right]), inner => Self::compare_rows(inner, left, right));
         columns.iter().map(compare).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
-    fn keep_rows(columns: &mut [Items], rows: &[usize]) {
+    pub(super) fn keep_rows(columns: &mut [Items], rows: &[usize]) {
         for column in columns {
             *column = rows.iter().map(|&row| column.get(row)).collect();
         }

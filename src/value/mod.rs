@@ -10,6 +10,7 @@ mod items;
 mod map;
 mod print;
 mod set;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod types;

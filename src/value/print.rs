@@ -9,6 +9,8 @@ use crate::problem::Result;
 /// A quoted value is cut short after about this many bytes.
 const QUOTED_LENGTH: usize = 120;
 
+const BYTES_A_POLL: usize = 1 << 16;
+
 impl Value {
     /// The value as `output` and interpolation print it.
     pub fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
@@ -21,8 +23,8 @@ impl Value {
         if text.capacity() - text.len() < weight.max(32) {
             check_len(text.len().saturating_add(weight), 2, budget)?;
         }
-        write!(text, "{}", self.display(ty)).expect("a string takes any text");
-        Ok(())
+        let mut out = Polled { due: text.len() + BYTES_A_POLL, text, budget, outcome: Ok(()) };
+        write!(out, "{}", self.display(ty)).or(out.outcome)
     }
 
     /// The value as a puzzle would write it, on one line, with `…` for the rest of a long one.
@@ -101,6 +103,26 @@ impl Value {
             Self::Map(map) => map.entries(),
             _ => self.is_no("map"),
         }
+    }
+}
+
+/// Appends to a text until the budget runs out.
+struct Polled<'a> {
+    text: &'a mut String,
+    budget: &'a Budget,
+    /// The length at which the budget is next polled.
+    due: usize,
+    outcome: Result<()>,
+}
+
+impl Write for Polled<'_> {
+    fn write_str(&mut self, more: &str) -> fmt::Result {
+        self.text.push_str(more);
+        if self.text.len() >= self.due {
+            self.due = self.text.len() + BYTES_A_POLL;
+            self.outcome = self.budget.poll();
+        }
+        self.outcome.as_ref().copied().map_err(|_| fmt::Error)
     }
 }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::{Axis, Items, Iter, Value};
 use crate::bitmap::Bitmap;
+use crate::limits::Budget;
+use crate::problem::Result;
 
 /// From this size on, a list gives way to a bitmap where that is no larger, and to a tree when a member is changed.
 pub(super) const LARGE: usize = 1024;
@@ -21,13 +23,18 @@ pub enum Set {
 
 impl Set {
     /// The members may come in any order, and more than once.
-    pub fn new(mut members: Items) -> Self {
+    pub fn new(members: Items) -> Self {
+        Self::within(members, None).expect("only a budget stops a sort")
+    }
+
+    /// The same, for members that may be very many.
+    pub fn within(mut members: Items, budget: Option<&Budget>) -> Result<Self> {
         if let Some(cells) = Self::dense_cells(&members) {
-            return cells;
+            return Ok(cells);
         }
-        members.sort();
+        members.sort_within(budget)?;
         members.dedup();
-        Self::Sorted(members)
+        Ok(Self::Sorted(members))
     }
 
     pub fn cells(rows: Axis, columns: Axis, bits: Bitmap) -> Self {

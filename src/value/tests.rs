@@ -160,3 +160,20 @@ fn a_quoted_value_is_one_short_line() {
     let text = huge.quoted(&Type::Set(Type::cell(2).into()));
     assert!(text.starts_with("{(0, 0), (0, 1), ") && text.ends_with(", …}") && text.len() < 140, "{text}");
 }
+
+#[test]
+fn sorting_and_printing_can_be_stopped() {
+    let allowance = crate::limits::Allowance::default();
+    let budget = Budget::new(allowance.clone());
+    let scrambled = |make: fn(i64) -> Value| (0..50_021).map(|n| make(n * 7919 % 50_021)).collect::<Items>();
+    let makers: [fn(i64) -> Value; 2] = [Value::Int, |n| Value::tuple([Value::Int(n << 40), Value::Int(-n << 40)])];
+    for make in makers {
+        let mut items = scrambled(make);
+        items.sort_within(Some(&budget)).unwrap();
+        assert!(items.iter().eq((0..50_021).map(make)));
+    }
+    allowance.cancel.cancel();
+    assert!(makers.iter().all(|&make| scrambled(make).sort_within(Some(&budget)).is_err()));
+    let numbers = Value::from(scrambled(Value::Int));
+    assert!(numbers.print_to(&mut String::new(), &Type::Array(Type::Int.into()), &budget).is_err());
+}

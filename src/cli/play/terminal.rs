@@ -16,7 +16,8 @@ impl Terminal {
             // The lock is kept, so that no frame follows.
             std::mem::forget(io::stdout().lock());
             give_back();
-        });
+        })
+        .map_err(unusable)?;
         // This sets a panic hook that restores the terminal before the message is printed.
         ratatui::try_init().map(Self).inspect_err(|_| give_back()).map_err(unusable)
     }

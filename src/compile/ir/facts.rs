@@ -58,11 +58,6 @@ impl Facts {
         self.learn(graph, node, range, &mut { EFFORT });
     }
 
-    /// Which values of `pivot` are left, if any are known to be gone.
-    pub fn possible(&self, pivot: Node) -> Option<&Arc<[bool]>> {
-        self.possible.get(&pivot)
-    }
-
     /// The range of `node` here. It is empty if the facts contradict each other.
     pub fn range(&mut self, graph: &Graph, node: Node) -> Range {
         self.measure(graph, node, &mut { EFFORT })

@@ -86,13 +86,10 @@ fn input(seed: u64) -> String {
     format!("5 5\n55 58\n{}\n", lines.join("\n"))
 }
 
+type CostAndMoves = (Option<u64>, Vec<String>);
+
 /// The cost and any labels, or the error; and the engine that found them.
-fn solve(
-    puzzle: &Puzzle,
-    input: &str,
-    plan: Plan,
-    routes: bool,
-) -> (Result<(Option<u64>, Vec<String>), String>, &'static str) {
+fn solve(puzzle: &Puzzle, input: &str, plan: Plan, routes: bool) -> (Result<CostAndMoves, String>, &'static str) {
     let mut options = Options::new().routes(routes);
     options.plan = plan;
     match puzzle.solve_with(input, &options) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::symbol::{Form, Sequence, Slots, Symbol};
-use super::{Slot, Specialiser, Step, unsupported};
+use super::{Specialiser, Step, unsupported};
 use crate::check::tree::{Access, Clause, Expr, Place, Root};
 use crate::compile::ir::{Column, Node, SMALL};
 use crate::eval::Domain;

@@ -79,12 +79,11 @@ impl Builder<'_> {
     }
 
     fn field(&self, pair: Pair) -> Field {
-        let span = trimmed_span(&pair);
         let mut parts: Vec<_> = Parts::of(pair).collect();
         let initial = parts.pop().expect("a field has an initial value");
         let any_of = parts.pop_if(|pair| pair.as_rule() == Rule::any_of).is_some();
         let name = name(parts.remove(0));
-        Field { name, domain: parts.pop().map(|pair| self.domain(pair)), any_of, initial: self.expr(initial), span }
+        Field { name, domain: parts.pop().map(|pair| self.domain(pair)), any_of, initial: self.expr(initial) }
     }
 
     fn movement(&self, mut parts: Parts) -> Move {
