@@ -14,7 +14,6 @@ mod permutation;
 
 use std::sync::Arc;
 
-pub use dead_cells::DeadCells;
 pub use goals::Goals;
 pub use inverse::Inverse;
 pub use obstacle::Obstacle;
