@@ -24,6 +24,6 @@ pub use encoding::Variable;
 pub use ir::SMALL;
 pub use lattice::Grid;
 pub use outline::{Outline, Size};
-pub use plain::{Field, RowTable};
+pub use plain::Field;
 pub use rows::{Row, Rows, Source, Tests, pinned};
 pub use table::Table;
