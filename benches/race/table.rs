@@ -4,9 +4,9 @@ use crate::options::Column;
 use crate::process::{End, Run};
 use crate::track::Heat;
 
-pub fn heading(title: &str, first: &[&str], columns: &[Column], for_each_count: &[&str]) {
+pub fn heading(title: &str, first: &[&str], ways: &[Column], for_each_count: &[&str]) {
     let mut columns: Vec<String> = first.iter().map(ToString::to_string).collect();
-    for count in columns {
+    for count in ways {
         columns.push(format!("{}, {count}", for_each_count[0]));
         columns.extend(for_each_count[1..].iter().map(ToString::to_string));
     }
