@@ -79,17 +79,16 @@ fn every_wording_of_a_sliding_puzzle_gets_every_shortcut() {
         ),
     ];
     for puzzle in wordings {
-        let mut odd = false;
-        let mut board = |dice: &mut Dice| {
-            odd = !odd;
-            let boards = if odd { ["2 1 3 4 5 0", "0 5 4 3 1 2"] } else { ["4 5 0 1 2 3", "0 5 3 2 1 4"] };
-            if dice.below(3) == 0 { shuffled(dice) } else { dice.pick(&boards).into() }
+        // One board of each parity comes first.
+        let boards = || {
+            let mut first = ["2 1 3 4 5 0", "4 5 0 1 2 3"].into_iter();
+            move |dice: &mut Dice| first.next().map_or_else(|| shuffled(dice), String::from)
         };
         assert_says(
-            &stats(&puzzle, &mut board, Method::Guided),
+            &stats(&puzzle, boards(), Method::Guided),
             &["guided, with pattern databases", "proof, with parity"],
         );
-        assert_says(&stats(&puzzle, &mut board, Method::Bidirectional), &["method   bidirectional"]);
+        assert_says(&stats(&puzzle, boards(), Method::Bidirectional), &["method   bidirectional"]);
     }
 }
 
