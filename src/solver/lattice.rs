@@ -8,12 +8,13 @@ use crate::compile::{Grid, Table};
 use crate::eval::{Solution, State};
 use crate::problem::Result;
 use crate::search::Layer;
-use crate::search::lattice::{Outcome, Query, Route, Searcher};
+use crate::search::lattice::{Kind, Outcome, Query, Route, Searcher};
 
 /// The searcher of the last lattice, which later cases are likely to share.
 #[derive(Default)]
 pub struct Lattices {
     last: Option<(Arc<Grid>, Option<Searcher>)>,
+    engine: Option<Kind>,
     query: Query,
 }
 
@@ -43,7 +44,9 @@ impl Lattices {
         packed: &[u64],
     ) -> Option<Case<'a>> {
         let grid = table.grid(job.plan.eager)?;
-        self.last.take_if(|(last, _)| !Arc::ptr_eq(last, grid));
+        // A searcher keeps to the engine that it was made for.
+        let is_same_engine = std::mem::replace(&mut self.engine, job.plan.lattice_engine) == job.plan.lattice_engine;
+        self.last.take_if(|(last, _)| !(is_same_engine && Arc::ptr_eq(last, grid)));
         let fresh = || (grid.clone(), Searcher::new(grid.lattice.clone(), job.plan.lattice_engine));
         let searcher = self.last.get_or_insert_with(fresh).1.as_mut()?;
         grid.ask(table, packed, &mut self.query)?;
