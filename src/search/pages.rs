@@ -20,6 +20,8 @@ const REUSED: usize = 2 << 20;
 /// Zero bytes are a value of the type, which has no destructor and is aligned to at most a cache line.
 pub unsafe trait Plain: Send + Sync {}
 // SAFETY: it is an integer.
+unsafe impl Plain for u16 {}
+// SAFETY: it is an integer.
 unsafe impl Plain for u64 {}
 // SAFETY: it is laid out as an integer.
 unsafe impl Plain for AtomicU16 {}

@@ -1,10 +1,12 @@
 //! Reads a table as a lattice, where its state is a cell and a few small variables.
 //!
 //! In each plane the small variables are constants, which leaves expressions of the row and the column alone. Guards
-//! become masks. A successor that depends on the map, as a door's cost does, becomes a step for each outcome.
+//! become masks. A successor that depends on the map, as a door's cost does, becomes a step for each outcome,
+//! except that a cost which adds up entries of grids stays whole, as tolls.
 
 mod chart;
 mod masks;
+mod price;
 mod scene;
 #[cfg(test)]
 mod tests;
@@ -75,7 +77,7 @@ impl Grid {
             let tag = choices.as_mut().and_then(|choices| tag(choices, choice(moves, &effect)?));
             choices = choices.filter(|_| tag.is_some());
             let tests = masks.tests(&conditions, scene.room(shift))?;
-            steps.push(Step { from, to: plane, shift, cost, tag: tag.unwrap_or(0), tests });
+            steps.push(Step { from, to: plane, shift, cost, tolls: effect.tolls, tag: tag.unwrap_or(0), tests });
         }
         let lattice = Lattice { rows: chart.rows, columns: chart.columns, planes: chart.planes, steps };
         let mut ground = lattice.floor();

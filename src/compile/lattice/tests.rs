@@ -53,6 +53,21 @@ const WALKERS: &[[&str; 3]] = &[
         "key and at == start",
     ],
     ["at: road = start", "move run(d in Dir, n in 1..=3) { for _ in 0..n { at += d } }", "at == end"],
+    [
+        "at: road = start",
+        "move step(d in Dir) { at += d; cost = ord(maze[at]) - 30 }",
+        "maze[at] == '3' and at[0] > 40",
+    ],
+    [
+        "at: cells(maze) = start, heading = any of [right, down]",
+        "move run(n in 2..=4, turn in [prev(heading), next(heading)]) { for _ in 0..n { at += heading; cost += ord(maze[at]) }; heading = turn }",
+        "at == end and heading == up",
+    ],
+    [
+        "at: road = start, load: 1..=3 = 1",
+        "move step(d in Dir) { cost = ord(maze[at]); at += d; cost += load * ord(maze[at]); if maze[at] == 'M' { load = load % 3 + 1 } }",
+        "at == end",
+    ],
     ["at: road = start", "move jump(d in [(1, 2), (2, -1), (-1, -2), (-2, 1), (0, 11)]) { at += d }", "at == end"],
     [
         "at: road = start, tick: 0..2 = 0",

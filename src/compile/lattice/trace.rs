@@ -3,13 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::chart::Position;
+use super::price::Prices;
 use super::scene::{Scene, covers, rewriter};
 use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement};
-use crate::search::lattice::Offset;
+use crate::search::lattice::{Offset, Toll};
 use crate::value::ByteSet;
 
 /// With more ways out of a plane than this, a lattice is slower than a search that tries only the legal ones.
 const MOST_BRANCHES: usize = 48;
+/// Steps with tolls share their work, so there may be more of them.
+const MOST_TOLLED_BRANCHES: usize = 256;
 /// A bound on the graph's work for one plane, which also ends loops that don't.
 const MOST_WORK: usize = 30_000;
 
@@ -24,6 +27,7 @@ pub struct Effect {
     pub plane: usize,
     pub shift: Offset,
     pub cost: u64,
+    pub tolls: Vec<Toll>,
     pub choice: Option<usize>,
     pub arguments: Vec<i64>,
 }
@@ -38,6 +42,8 @@ pub struct Tracer<'s, 'a> {
     deadline: usize,
     /// The values that each sheet holds, as far as they were needed.
     alphabets: FxHashMap<usize, Vec<i64>>,
+    prices: Prices,
+    has_tolls: bool,
 }
 
 #[derive(PartialEq)]
@@ -49,8 +55,8 @@ enum Flow {
 
 impl<'s, 'a> Tracer<'s, 'a> {
     pub fn new(scene: &'s mut Scene<'a>) -> Self {
-        let (bindings, rewriter, conditions, branches, deadline, alphabets) = Default::default();
-        Self { scene, bindings, rewriter, conditions, branches, deadline, alphabets }
+        let (bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls) = Default::default();
+        Self { scene, bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls }
     }
 
     /// In written order.
@@ -125,7 +131,8 @@ impl<'s, 'a> Tracer<'s, 'a> {
 
     fn spend(&mut self, work: usize) -> Option<()> {
         self.scene.graph.work += work;
-        (self.scene.graph.work < self.deadline && self.branches.len() <= MOST_BRANCHES).then_some(())
+        let most = if self.has_tolls { MOST_TOLLED_BRANCHES } else { MOST_BRANCHES };
+        (self.scene.graph.work < self.deadline && self.branches.len() <= most).then_some(())
     }
 
     /// False if no cell can be left.
@@ -163,14 +170,19 @@ impl<'s, 'a> Tracer<'s, 'a> {
     /// `results` are what the position's variables gain and the others become, the cost, and the arguments.
     fn split(&mut self, results: &[Node], choice: Option<usize>) -> Option<()> {
         self.spend(1)?;
+        let (mut untolled, mut tolls, cost) = (results.to_vec(), vec![], self.scene.chart.variables.len());
+        if let Some(price) = self.prices.read(self.scene, results[cost], self.scene.area(&self.conditions)) {
+            (untolled[cost], tolls) = (self.scene.graph.constant(price.0), price.1);
+        }
         let graph = &self.scene.graph;
-        if let Some(values) = results.iter().map(|&node| graph.value(node)).collect::<Option<Vec<i64>>>() {
-            let effect = self.effect(&values, choice)?;
+        if let Some(values) = untolled.iter().map(|&node| graph.value(node)).collect::<Option<Vec<i64>>>() {
+            self.has_tolls |= !tolls.is_empty();
+            let effect = self.effect(&values, tolls, choice)?;
             self.branches.push(Branch { conditions: self.conditions.clone(), effect: Some(effect) });
             return Some(());
         }
         // A sheet's value says the most. Failing that, the outermost condition does.
-        let nodes = graph.reachable(results.iter().copied());
+        let nodes = graph.reachable(untolled);
         let probe = nodes.iter().find(|&&node| self.scene.probe(node).is_some());
         let pivot = *probe.or(nodes.iter().rfind(|&&node| graph.is_bool(node)))?;
         let range = graph.range(pivot);
@@ -214,7 +226,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
         Some(values)
     }
 
-    fn effect(&self, values: &[i64], choice: Option<usize>) -> Option<Effect> {
+    fn effect(&self, values: &[i64], tolls: Vec<Toll>, choice: Option<usize>) -> Option<Effect> {
         let chart = self.scene.chart;
         let (codes, [cost, arguments @ ..]) = values.split_at(chart.variables.len()) else { return None };
         let (down, right) = match chart.position {
@@ -230,6 +242,6 @@ impl<'s, 'a> Tracer<'s, 'a> {
         let small = |by: i64| (by.unsigned_abs() < 1 << 29).then_some(by as i32);
         let plane = chart.plane(|number| codes[number].try_into().ok())?;
         let (shift, cost) = ((small(down)?, small(right)?), (*cost).try_into().ok()?);
-        Some(Effect { plane, shift, cost, choice, arguments: arguments.to_vec() })
+        Some(Effect { plane, shift, cost, tolls, choice, arguments: arguments.to_vec() })
     }
 }

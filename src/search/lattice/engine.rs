@@ -1,4 +1,4 @@
-//! What the two engines share.
+//! What the engines share.
 
 use crate::{limits::Budget, problem::Result};
 

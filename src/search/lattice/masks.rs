@@ -1,6 +1,17 @@
 //! Evaluates tests, for one cell or for 64 cells of a row at a time.
 
-use super::{Lattice, Offset, Test};
+use super::{Goal, Lattice, Offset, Site, Test};
+
+impl Goal {
+    pub(super) fn holds(&self, site: Site) -> bool {
+        match self {
+            Self::Site(goal) => *goal == site,
+            Self::Region { planes, tests } => {
+                planes.contains(&site.plane) && tests.iter().all(|test| test.holds(site.row, site.column))
+            }
+        }
+    }
+}
 
 impl Test {
     /// The same test, for someone who stands `shift` further on.
@@ -14,7 +25,7 @@ impl Test {
 
     /// Whether it holds in each of the 64 cells from this one rightwards.
     #[inline(always)]
-    fn holds_from(&self, row: isize, column: isize) -> u64 {
+    pub(super) fn holds_from(&self, row: isize, column: isize) -> u64 {
         let (row, column) = ((row + self.offset.0 as isize) as usize, column + self.offset.1 as isize);
         let words = if row < self.mask.rows { self.mask.row(row) } else { &[] };
         let word = |index: isize| u128::from(words.get(index as usize).copied().unwrap_or(0));

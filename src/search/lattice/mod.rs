@@ -1,8 +1,10 @@
 //! Search where a state is one cell of a grid and a few small variables, and moves shift the cell under masks.
 //!
-//! There are two engines. `windows` holds states as bits and moves thousands at once with a shift and an AND, which
+//! There are three engines. `windows` holds states as bits and moves thousands at once with a shift and an AND, which
 //! pays wherever the frontier is wide. `queue` takes one state at a time, which is the faster in corridors.
+//! `buckets` alone takes steps whose costs are read from a grid.
 
+mod buckets;
 mod engine;
 mod masks;
 mod model;
@@ -14,6 +16,7 @@ mod searcher;
 mod tests;
 mod windows;
 
+pub use buckets::DEAREST_TOLL;
 pub use model::*;
 pub use route::*;
 pub use searcher::*;

@@ -1,5 +1,6 @@
 //! A lattice as plain data.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use crate::bitmap::Bitmap;
@@ -24,10 +25,29 @@ pub struct Step {
     pub to: usize,
     pub shift: Offset,
     pub cost: u64,
+    /// These add to the cost.
+    pub tolls: Vec<Toll>,
     /// Names the move for the caller.
     pub tag: usize,
     /// All must hold.
     pub tests: Vec<Test>,
+}
+
+/// A multiple of the terrain's entry at `offset` from the step's source cell.
+#[derive(Clone, Debug)]
+pub struct Toll {
+    pub terrain: Arc<dyn Terrain>,
+    pub offset: Offset,
+    pub factor: u64,
+}
+
+/// A grid of natural numbers. Its corner is the lattice's, and entries outside it count as zero.
+pub trait Terrain: Debug + Send + Sync {
+    /// No entry is greater.
+    fn most(&self) -> u64;
+
+    /// Copies as much of a row as there is, and as fits. It is only asked if `most` fits in 16 bits.
+    fn read(&self, row: usize, entries: &mut [u16]);
 }
 
 /// Holds where the mask's bit at `offset` from the step's source cell equals `set`.

@@ -2,7 +2,7 @@
 
 use super::engine::position_or_push;
 use super::masks::Rectangle;
-use super::{Lattice, Offset, Site, Test};
+use super::{Lattice, Offset, Site, Step, Test};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -45,8 +45,7 @@ impl Rules {
                     Direction::Forward => (step.from, step.to, step.shift, step.shift),
                     Direction::Backward => (step.to, step.from, (-step.shift.0, -step.shift.1), (0, 0)),
                 };
-                let of_floor = |test: &Test| floor.contains(test) || floor.contains(&test.seen_from(step.shift));
-                let tests: Vec<_> = step.tests.iter().filter(|t| !of_floor(t)).map(|t| t.seen_from(end)).collect();
+                let tests: Vec<_> = step.tests_beyond(floor).map(|test| test.seen_from(end)).collect();
                 let mask = (!tests.is_empty()).then(|| position_or_push(&mut masks, |m| *m == tests, || tests.clone()));
                 let rank = (direction == Direction::Backward && rank + 1 < exits.len()).then_some(rank);
                 edges.push(Edge { from, to, shift, cost: step.cost, mask, rank });
@@ -59,6 +58,20 @@ impl Rules {
 
     pub fn is_floor(&self, site: Site) -> bool {
         self.floor.iter().all(|test| test.holds(site.row, site.column))
+    }
+}
+
+impl Step {
+    /// The tests that can fail on a way from floor to floor.
+    pub(super) fn tests_beyond(&self, floor: &[Test]) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| !floor.contains(test) && !floor.contains(&test.seen_from(self.shift)))
+    }
+
+    /// The most that it can cost, unless that overflows.
+    pub(super) fn dearest(&self) -> Option<u64> {
+        self.tolls
+            .iter()
+            .try_fold(self.cost, |sum, toll| sum.checked_add(toll.factor.checked_mul(toll.terrain.most())?))
     }
 }
 

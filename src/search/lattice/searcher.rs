@@ -1,5 +1,6 @@
 //! The entry points of the search over a lattice, and the choice of engine.
 
+use super::buckets::Buckets;
 use super::engine::{Census, End, Watch};
 use super::queue::Queue;
 use super::rules::{self, Direction, Rules};
@@ -29,6 +30,8 @@ pub struct Searcher {
     /// For each direction. An engine is made when it is first needed, and is None once it has declined.
     windows: [Option<Option<Windows>>; 2],
     queue: Option<Option<Queue>>,
+    /// The only engine for a lattice with tolls, and for no other.
+    buckets: Option<Buckets>,
     stats: Stats,
 }
 
@@ -38,6 +41,7 @@ pub enum Kind {
     #[default]
     Windows,
     Queue,
+    Buckets,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +64,7 @@ impl Kind {
         match self {
             Self::Windows => "grid windows",
             Self::Queue => "grid queue",
+            Self::Buckets => "grid buckets",
         }
     }
 }
@@ -76,6 +81,7 @@ impl Searcher {
             let moves = lattice.steps.chunk_by(|a, b| (a.from, a.shift, a.tag) == (b.from, b.shift, b.tag)).count();
             let moves = moves.div_ceil(lattice.planes) as u64;
             let is_uniform = lattice.steps.iter().all(|step| step.cost == lattice.steps[0].cost);
+            let buckets = lattice.steps.iter().any(|step| !step.tolls.is_empty()).then(Buckets::default);
             Self {
                 lattice,
                 exits,
@@ -85,6 +91,7 @@ impl Searcher {
                 only,
                 windows: [None, None],
                 queue: None,
+                buckets,
                 stats: Stats::default(),
             }
         })
@@ -162,9 +169,17 @@ impl Searcher {
         if !query.starts.iter().all(|start| floor.iter().all(|test| test.holds(start.row, start.column))) {
             return Ok(End::GaveUp);
         }
+        let mut watch = Watch::new(budget, census);
+        if let Some(buckets) = &mut self.buckets {
+            if direction == Direction::Backward || watch.census.is_some() {
+                return Ok(End::GaveUp);
+            }
+            let end = buckets.run((lattice, exits, floor), query, &mut watch)?;
+            self.stats = Stats { kind: Kind::Buckets, states: watch.states, bytes: buckets.bytes() };
+            return Ok(end);
+        }
         let rules =
             |kind, direction| (only.unwrap_or(kind) == kind).then(|| Rules::new(lattice, exits, floor, direction));
-        let mut watch = Watch::new(budget, census);
         let slot = &mut self.windows[direction as usize];
         if let Some(windows) = slot.get_or_insert_with(|| Windows::new(rules(Kind::Windows, direction)?, budget)) {
             let each = if *is_uniform { PATIENCE } else { PATIENCE_WITH_COSTS };

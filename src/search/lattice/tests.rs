@@ -71,10 +71,56 @@ impl Random {
                 while guarded && self.below(4) == 0 {
                     tests.push(self.test(&masks));
                 }
-                steps.push(Step { from, to: self.below(planes), shift, cost: self.pick(costs), tag: 0, tests });
+                steps.push(Step {
+                    from,
+                    to: self.below(planes),
+                    shift,
+                    cost: self.pick(costs),
+                    tolls: vec![],
+                    tag: 0,
+                    tests,
+                });
             }
         }
         (Lattice { rows, columns, planes, steps }, masks)
+    }
+
+    /// Adds tolls, steps that go on from others, and twins of a plane that are entered just as it is, or nearly.
+    fn add_tolls(&mut self, lattice: &mut Lattice, masks: &[Arc<Bitmap>]) {
+        let entries = self.pick(&[&[0][..], &[0, 0, 0, 1, 9], &[1, 2, 3, 4, 5], &[0, 900, 2000], &[1500, 1501]]);
+        let terrains = [0, 3].map(|more| {
+            let rows =
+                (0..lattice.rows + more).map(|_| (0..lattice.columns + more).map(|_| self.pick(entries)).collect());
+            Arc::new(rows.collect::<Vec<Vec<u16>>>()) as Arc<dyn Terrain>
+        });
+        let toll =
+            |this: &mut Self, offset| Toll { terrain: this.pick(&terrains), offset, factor: this.pick(&[1, 1, 0, 3]) };
+        let (twinned, twin) = (self.below(lattice.planes), lattice.planes);
+        let (longest, misses) = (self.pick(&[1, 1, 3]), self.pick(&[0, 0, 1]));
+        lattice.planes += 1;
+        for mut step in std::mem::take(&mut lattice.steps) {
+            let (stride, nearby) = (step.shift, self.offset(2));
+            step.from = self.pick(&[step.from, step.from, if step.from == twinned { twin } else { step.from }]);
+            step.tolls.extend((self.below(4) == 0).then(|| toll(self, nearby)));
+            for length in 1..=longest {
+                step.shift = (stride.0 * length, stride.1 * length);
+                step.tolls.push(toll(self, step.shift));
+                if length > 1 {
+                    step.tests.extend(step.tests.first().map(|test| Test { offset: step.shift, ..test.clone() }));
+                }
+                lattice.steps.push(step.clone());
+                lattice.steps.extend((step.to == twinned).then(|| Step { to: twin, ..step.clone() }));
+            }
+        }
+        for step in lattice.steps.iter_mut().filter(|step| step.to == twin).take(misses) {
+            match self.below(5) {
+                0 => step.cost += 1,
+                1 => step.tolls.clear(),
+                2 => step.tests.push(self.test(masks)),
+                3 => step.shift.0 += 1,
+                _ => step.from = twin,
+            }
+        }
     }
 
     fn query(&mut self, lattice: &Lattice, masks: &[Arc<Bitmap>]) -> Query {
@@ -90,18 +136,29 @@ impl Random {
     }
 }
 
+impl Terrain for Vec<Vec<u16>> {
+    fn most(&self) -> u64 {
+        self.iter().flatten().max().map_or(0, |&most| most.into())
+    }
+
+    fn read(&self, row: usize, entries: &mut [u16]) {
+        entries.iter_mut().zip(self.get(row).into_iter().flatten()).for_each(|(entry, &value)| *entry = value);
+    }
+}
+
+fn paid(toll: &Toll, site: Site) -> u64 {
+    let ((row, column), mut entries) = (moved(site.row, site.column, toll.offset), [0; 200]);
+    toll.terrain.read(row, &mut entries);
+    entries.get(column).map_or(0, |&entry| toll.factor * u64::from(entry))
+}
+
 /// The cost, the start, the steps and the end.
 type Solution = (u64, usize, Vec<usize>, Site);
 
 /// Dijkstra's search with whole routes as keys. Gives the solution, and the number of states at each cost.
 fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap<u64, u64>) {
     let pass = |tests: &[Test], site: Site| tests.iter().all(|test| test.holds(site.row, site.column));
-    let is_goal = |site: Site| {
-        query.goals.iter().any(|goal| match goal {
-            Goal::Site(goal) => *goal == site,
-            Goal::Region { planes, tests } => planes.contains(&site.plane) && pass(tests, site),
-        })
-    };
+    let is_goal = |site: Site| query.goals.iter().any(|goal| goal.holds(site));
     let mut queue: BTreeSet<_> = query.starts.iter().enumerate().map(|(nth, &at)| (0, 0, nth, vec![], at)).collect();
     let (mut seen, mut solution, mut census) = (HashSet::new(), None, BTreeMap::new());
     while let Some((cost, moves, start, route, site)) = queue.pop_first() {
@@ -116,7 +173,8 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
             let (row, column) = moved(site.row, site.column, step.shift);
             let next = Site { plane: step.to, row, column };
             if row < lattice.rows && column < lattice.columns && pass(&step.tests, site) && !seen.contains(&next) {
-                queue.insert((cost + step.cost, moves + 1, start, [&route[..], &[position]].concat(), next));
+                let tolls: u64 = step.tolls.iter().map(|toll| paid(toll, site)).sum();
+                queue.insert((cost + step.cost + tolls, moves + 1, start, [&route[..], &[position]].concat(), next));
             }
         }
     }
@@ -159,4 +217,30 @@ fn costs_routes_and_censuses_match_a_plain_search() {
         }
     }
     assert!(long_routes.iter().all(|&count| count > 10), "only {long_routes:?} routes were long");
+}
+
+#[test]
+fn costs_with_tolls_match_a_plain_search() {
+    let (budget, mut unsolvable, mut cheap, mut dear) = (Budget::default(), 0, 0, 0);
+    for seed in 0..600 {
+        let mut random = Random(seed);
+        let (mut lattice, masks) = random.lattice();
+        random.add_tolls(&mut lattice, &masks);
+        let mut searcher = Searcher::new(lattice.clone(), None).unwrap();
+        for _ in 0..3 {
+            let query = random.query(&lattice, &masks);
+            let cost = match searcher.cost(&query, &budget).unwrap() {
+                Outcome::Solved(cost) => Some(cost),
+                Outcome::Unsolvable => None,
+                Outcome::Declined => continue,
+            };
+            assert_eq!(cost, plain_search(&lattice, &query).0.map(|solution| solution.0), "seed {seed}");
+            match cost {
+                None => unsolvable += 1,
+                Some(..0x8000) => cheap += 1,
+                Some(_) => dear += 1,
+            }
+        }
+    }
+    assert!(unsolvable > 100 && cheap > 100 && dear > 10, "{unsolvable} unsolvable, {cheap} cheap, {dear} dear");
 }

@@ -1,0 +1,81 @@
+//! Reads a cost as a constant and tolls.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::scene::{Area, Scene, covers};
+use crate::compile::ir::{Cells, Column, Ints, Node, Op};
+use crate::search::lattice::{DEAREST_TOLL, Terrain, Toll};
+
+/// Sums share their parts, so a small one may stand for very many terms.
+const MOST_TERMS: usize = 256;
+
+/// A grid of integers, less the least of them.
+#[derive(Debug)]
+struct Heights {
+    ints: Arc<Column>,
+    rows: usize,
+    columns: usize,
+}
+
+impl Terrain for Heights {
+    fn most(&self) -> u64 {
+        self.ints.range().high.abs_diff(self.ints.range().low)
+    }
+
+    fn read(&self, row: usize, tolls: &mut [u16]) {
+        fn copy<T: Copy + Into<i64>>(ints: &[T], least: i64, tolls: &mut [u16]) {
+            tolls.iter_mut().zip(ints).for_each(|(toll, &int)| *toll = (int.into() - least) as u16);
+        }
+        if row < self.rows {
+            let (cells, least) = (row * self.columns..(row + 1) * self.columns, self.ints.range().low);
+            match self.ints.ints() {
+                Ints::Bytes(all) => copy(&all[cells], least, tolls),
+                Ints::Narrow(all) => copy(&all[cells], least, tolls),
+                Ints::Wide(all) => copy(&all[cells], least, tolls),
+            }
+        }
+    }
+}
+
+/// The terrain of each sheet that has been met.
+#[derive(Default)]
+pub struct Prices(FxHashMap<usize, Arc<dyn Terrain>>);
+
+impl Prices {
+    /// The constant and the tolls that make up `cost` all over `area`. None if it is no such sum, is too dear,
+    /// or has just two values, which are better off as two steps.
+    pub fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
+        let (mut constant, mut tolls, mut spread, mut parts) = (0i64, vec![], 0u64, vec![(cost, 1i64)]);
+        let mut dearest = 0i64;
+        while let Some((node, factor)) = parts.pop() {
+            let graph = &scene.graph;
+            let (base, mut by) = graph.without_offset(node);
+            match graph.op(base) {
+                Op::Const(_) => {}
+                Op::Sum(factors) => {
+                    for (&part, times) in graph.operands(base).iter().zip(factors) {
+                        parts.push((part, factor.checked_mul(times)?));
+                    }
+                }
+                _ => {
+                    let probe @ (number, offset) = scene.probe(base)?;
+                    let sheet = graph.sheet(number);
+                    let Cells::Ints(ints) = &sheet.cells else { return None };
+                    (factor > 0 && covers(scene.reach(probe), area)).then_some(())?;
+                    let heights = Heights { ints: ints.clone(), rows: sheet.rows.len, columns: sheet.columns.len };
+                    by = by.checked_add(ints.range().low)?;
+                    spread = spread.checked_add(heights.most())?;
+                    dearest = dearest.checked_add(factor.checked_mul(heights.most().try_into().ok()?)?)?;
+                    let terrain = self.0.entry(number).or_insert_with(|| Arc::new(heights)).clone();
+                    tolls.push(Toll { terrain, offset, factor: factor as u64 });
+                }
+            }
+            constant = constant.checked_add(by.checked_mul(factor)?)?;
+            (parts.len() + tolls.len() <= MOST_TERMS).then_some(())?;
+        }
+        let fits = spread > 1 && constant >= 0 && constant.checked_add(dearest)? <= DEAREST_TOLL as i64;
+        fits.then_some((constant, tolls))
+    }
+}
