@@ -195,7 +195,12 @@ impl<'s, 'a> Tracer<'s, 'a> {
                 continue;
             }
             let mut given = rewriter(&[(pivot, self.scene.graph.constant(value))]);
-            let results: Vec<Node> = results.iter().map(|&node| given.rewrite(&mut self.scene.graph, node)).collect();
+            let whole_cost = results[cost];
+            let mut results: Vec<_> = results.iter().map(|&node| given.rewrite(&mut self.scene.graph, node)).collect();
+            // Tolls stay whole, or each value would be a group of its own.
+            if !tolls.is_empty() {
+                results[cost] = whole_cost;
+            }
             let group = groups.iter().position(|group| group.0 == results).unwrap_or_else(|| {
                 groups.push((results, vec![0; range.len() as usize]));
                 groups.len() - 1
