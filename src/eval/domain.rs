@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::limits::Budget;
+use crate::limits::{Budget, STATE_ITEMS};
 use crate::problem::Result;
 use crate::value::{Axis, Items, Set, Type, Value};
 
@@ -112,6 +112,8 @@ impl Domain {
                 return parts.iter().enumerate().all(|(at, part)| self.inner(at).has_indices_of(part));
             }
             Value::Grid(grid) => grid.axes.iter().enumerate().all(|(at, axis)| axis.first == self.first_index(at)),
+            // A range is listed, so that a message shows a state alike however it was reached.
+            Value::Range(..) if value.len() <= STATE_ITEMS => false,
             Value::Range(..) | Value::Array(_) => value.axis().first == self.first_index(0),
             Value::Set(_) => true,
         };
