@@ -97,7 +97,7 @@ impl Case<'_> {
 
     pub fn record(&self, stats: &mut Stats, began: Instant) {
         let search = self.searcher.stats();
-        (stats.engine, stats.fast_paths) = ("lattice", vec![search.kind.name()]);
+        (stats.engine, stats.fast_paths) = ("native", vec![search.kind.name()]);
         (stats.stored, stats.expanded) = (search.states, Some(search.states));
         stats.bytes_per_state = Some(search.bytes as f64 / search.states.max(1) as f64);
         stats.seconds.search += began.elapsed();

@@ -21,7 +21,7 @@ pub struct Stats {
     pub shortcuts: Vec<&'static str>,
     /// Each method that `auto` would have tried on a search of this size, and why it could not.
     pub passed_over: Vec<String>,
-    /// What ran the moves: `"evaluator"`, `"native"` or `"lattice"`.
+    /// What ran the moves: `"evaluator"`, or `"native"` for generated code and the grid engines.
     pub engine: &'static str,
     /// The names of the fast paths that the search took.
     pub fast_paths: Vec<&'static str>,

@@ -103,16 +103,16 @@ fn input(seed: u64) -> String {
 
 type CostAndMoves = (Option<u64>, Vec<String>);
 
-/// The cost and any labels, or the error; and the engine that found them.
-fn solve(puzzle: &Puzzle, input: &str, plan: Plan, routes: bool) -> (Result<CostAndMoves, String>, &'static str) {
+/// The cost and any labels, or the error; and whether a grid engine found them.
+fn solve(puzzle: &Puzzle, input: &str, plan: Plan, routes: bool) -> (Result<CostAndMoves, String>, bool) {
     let mut options = Options::new().routes(routes);
     options.plan = plan;
     match puzzle.solve_with(input, &options) {
         Ok(answer) => {
             let labels = answer.route().into_iter().flat_map(|route| route.moves().map(String::from)).collect();
-            (Ok((answer.cost(), labels)), answer.stats().engine)
+            (Ok((answer.cost(), labels)), answer.stats().fast_paths.iter().any(|path| path.starts_with("grid")))
         }
-        Err(error) => (Err(error.to_string()), ""),
+        Err(error) => (Err(error.to_string()), false),
     }
 }
 
@@ -125,10 +125,10 @@ fn check(walkers: &[[&str; 3]], are_lattices: bool) {
         let mut is_lattice = false;
         for lattice_engine in [Kind::Windows, Kind::Queue].map(Some) {
             let plan = Plan { engine: Some(Engine::Native), lattice_engine, ..Plan::default() };
-            let (cost, engine) = solve(&puzzle, &input, plan.clone(), false);
+            let (cost, on_grid) = solve(&puzzle, &input, plan.clone(), false);
             assert_eq!(cost, expected.clone().map(|(cost, _)| (cost, vec![])), "{text}");
             assert_eq!(solve(&puzzle, &input, plan, true).0, expected, "{text}");
-            is_lattice |= engine == "lattice";
+            is_lattice |= on_grid;
         }
         assert_eq!(is_lattice, are_lattices, "{text}");
     }
