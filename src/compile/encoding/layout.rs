@@ -30,8 +30,9 @@ pub struct Piece {
 }
 
 impl Layout {
+    /// Even an empty domain gets a code: the unused slots of a list hold it.
     pub fn push(&mut self, values: u64, is_set: bool) {
-        let width = width_of(values);
+        let (width, values) = (width_of(values), values.max(1));
         self.variables.push(Variable { offset: self.bits, width, values, is_set });
         self.bits += width;
     }
@@ -53,7 +54,7 @@ impl Variable {
     }
 
     pub fn range(&self) -> Range {
-        if self.width == 64 { Range::FULL } else { Range::starting(0, self.values.max(1) as usize) }
+        if self.width == 64 { Range::FULL } else { Range::starting(0, self.values as usize) }
     }
 
     pub fn straddles(&self) -> bool {
