@@ -22,6 +22,8 @@ pub unsafe trait Plain: Send + Sync {}
 // SAFETY: it is an integer.
 unsafe impl Plain for u16 {}
 // SAFETY: it is an integer.
+unsafe impl Plain for u32 {}
+// SAFETY: it is an integer.
 unsafe impl Plain for u64 {}
 // SAFETY: it is laid out as an integer.
 unsafe impl Plain for AtomicU16 {}
@@ -130,6 +132,10 @@ fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool) {
         }
     }
     let _only_a_hint = map.advise_range(Advice::NoHugePage, huge, map.len() - huge);
+    // A small page that is read before it is written faults twice, and the second time stops every thread.
+    if !sparse {
+        let _only_a_hint = map.advise_range(Advice::PopulateWrite, huge, map.len() - huge);
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -17,7 +17,7 @@ pub struct Simd {
 
 /// Runs a kernel that is compiled for the best instructions at hand, as far as it is marked `#[inline(always)]`.
 #[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx2+bmi1+bmi2+lzcnt+popcnt",
+    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx512vpopcntdq+avx2+bmi1+bmi2+lzcnt+popcnt",
     "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
 ))]
 pub fn vectorised<R, K: FnOnce(Simd) -> R>(kernel: K) -> R {

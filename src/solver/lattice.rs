@@ -7,14 +7,14 @@ use super::{Job, Stats};
 use crate::compile::{Grid, Table};
 use crate::eval::{Solution, State};
 use crate::problem::Result;
-use crate::search::Layer;
-use crate::search::lattice::{Kind, Outcome, Query, Route, Searcher};
+use crate::search::lattice::{Outcome, Query, Route, Searcher, Terms};
+use crate::search::{FastPath, Layer};
 
 /// The searcher of the last lattice, which later cases are likely to share.
 #[derive(Default)]
 pub struct Lattices {
     last: Option<(Arc<Grid>, Option<Searcher>)>,
-    engine: Option<Kind>,
+    terms: Terms,
     query: Query,
 }
 
@@ -44,10 +44,12 @@ impl Lattices {
         packed: &[u64],
     ) -> Option<Case<'a>> {
         let grid = table.grid(job.plan.eager)?;
-        // A searcher keeps to the engine that it was made for.
-        let is_same_engine = std::mem::replace(&mut self.engine, job.plan.lattice_engine) == job.plan.lattice_engine;
-        self.last.take_if(|(last, _)| !(is_same_engine && Arc::ptr_eq(last, grid)));
-        let fresh = || (grid.clone(), Searcher::new(grid.lattice.clone(), job.plan.lattice_engine));
+        let threads = if job.plan.forbidden.contains(FastPath::Threads) { 1 } else { job.plan.threads() };
+        let terms = Terms { only: job.plan.lattice_engine, threads, eager: job.plan.eager };
+        // A searcher keeps to the terms that it was made for.
+        let has_same_terms = std::mem::replace(&mut self.terms, terms) == terms;
+        self.last.take_if(|(last, _)| !(has_same_terms && Arc::ptr_eq(last, grid)));
+        let fresh = || (grid.clone(), Searcher::new(grid.lattice.clone(), terms));
         let searcher = self.last.get_or_insert_with(fresh).1.as_mut()?;
         grid.ask(table, packed, &mut self.query)?;
         Some(Case { job, table, grid, searcher, query: &self.query, starts })
@@ -98,6 +100,8 @@ impl Case<'_> {
     pub fn record(&self, stats: &mut Stats, began: Instant) {
         let search = self.searcher.stats();
         (stats.engine, stats.fast_paths) = ("native", vec![search.kind.name()]);
+        stats.fast_paths.extend((search.threads > 1).then_some(FastPath::Threads.name()));
+        stats.threads = search.threads;
         (stats.stored, stats.expanded) = (search.states, Some(search.states));
         stats.bytes_per_state = Some(search.bytes as f64 / search.states.max(1) as f64);
         stats.seconds.search += began.elapsed();

@@ -24,6 +24,11 @@ impl Terrain for Heights {
         self.ints.range().high.abs_diff(self.ints.range().low)
     }
 
+    fn at(&self, row: usize, column: usize) -> u64 {
+        let is_inside = row < self.rows && column < self.columns;
+        if is_inside { self.ints.int(row * self.columns + column).abs_diff(self.ints.range().low) } else { 0 }
+    }
+
     fn read(&self, row: usize, tolls: &mut [u16]) {
         fn copy<T: Copy + Into<i64>>(ints: &[T], least: i64, tolls: &mut [u16]) {
             tolls.iter_mut().zip(ints).for_each(|(toll, &int)| *toll = (int.into() - least) as u16);

@@ -123,7 +123,7 @@ fn check(walkers: &[[&str; 3]], are_lattices: bool) {
         let (expected, _) = solve(&puzzle, &input, Plan { method: Method::Reference, ..Plan::default() }, true);
         assert!(!are_lattices || matches!(expected, Ok((Some(_), _))), "{expected:?}\n{text}");
         let mut is_lattice = false;
-        for lattice_engine in [Kind::Windows, Kind::Queue].map(Some) {
+        for lattice_engine in [Kind::Windows, Kind::Queue, Kind::Buckets].map(Some) {
             let plan = Plan { engine: Some(Engine::Native), lattice_engine, ..Plan::default() };
             let (cost, on_grid) = solve(&puzzle, &input, plan.clone(), false);
             assert_eq!(cost, expected.clone().map(|(cost, _)| (cost, vec![])), "{text}");

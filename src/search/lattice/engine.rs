@@ -7,6 +7,35 @@ const POLL_INTERVAL: u64 = 1 << 19;
 /// Work that is never judged wasteful.
 const GRACE: u64 = 1 << 21;
 
+/// How a lattice may be searched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Terms {
+    /// The only engine to use, whether or not it pays.
+    pub only: Option<Kind>,
+    pub threads: usize,
+    /// Uses the threads however small the search is.
+    pub eager: bool,
+}
+
+/// An engine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Windows,
+    Queue,
+    Buckets,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Windows => "grid windows",
+            Self::Queue => "grid queue",
+            Self::Buckets => "grid buckets",
+        }
+    }
+}
+
 pub enum End {
     /// `moves` and `start`, the first of the starts that were reached, are known only to a backward search.
     Reached {

@@ -1,15 +1,15 @@
 //! Evaluates tests, for one cell or for 64 cells of a row at a time.
 
-use super::{Goal, Lattice, Offset, Site, Test};
+use super::{Goal, Lattice, Offset, Query, Site, Test};
 
-impl Goal {
-    pub(super) fn holds(&self, site: Site) -> bool {
-        match self {
-            Self::Site(goal) => *goal == site,
-            Self::Region { planes, tests } => {
+impl Query {
+    pub(super) fn is_goal(&self, site: Site) -> bool {
+        self.goals.iter().any(|goal| match goal {
+            Goal::Site(goal) => *goal == site,
+            Goal::Region { planes, tests } => {
                 planes.contains(&site.plane) && tests.iter().all(|test| test.holds(site.row, site.column))
             }
-        }
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! There are three engines. `windows` holds states as bits and moves thousands at once with a shift and an AND, which
 //! pays wherever the frontier is wide. `queue` takes one state at a time, which is the faster in corridors.
-//! `buckets` alone takes steps whose costs are read from a grid.
+//! `buckets` takes the costs that those two can't, such as those that are read from a grid.
 
 mod buckets;
 mod engine;
@@ -14,9 +14,11 @@ mod rules;
 mod searcher;
 #[cfg(test)]
 mod tests;
+mod tight;
 mod windows;
 
 pub use buckets::DEAREST_TOLL;
+pub use engine::{Kind, Terms};
 pub use model::*;
 pub use route::*;
 pub use searcher::*;

@@ -46,6 +46,8 @@ pub trait Terrain: Debug + Send + Sync {
     /// No entry is greater.
     fn most(&self) -> u64;
 
+    fn at(&self, row: usize, column: usize) -> u64;
+
     /// Copies as much of a row as there is, and as fits. It is only asked if `most` fits in 16 bits.
     fn read(&self, row: usize, entries: &mut [u16]);
 }

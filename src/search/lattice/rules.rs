@@ -1,8 +1,12 @@
 //! A lattice's steps, restated for a search in one direction.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::engine::position_or_push;
-use super::masks::Rectangle;
-use super::{Lattice, Offset, Site, Step, Test};
+use super::masks::{Rectangle, moved};
+use super::{Lattice, Offset, Site, Step, Test, Toll};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -10,6 +14,8 @@ pub enum Direction {
     Forward,
     /// From the goals, noting in each state the steps that begin its best routes.
     Backward,
+    /// From the starts, noting in each state the ways by which its cheapest routes arrive.
+    Noting,
 }
 
 pub struct Rules {
@@ -31,23 +37,28 @@ pub struct Edge {
     pub shift: Offset,
     pub cost: u64,
     pub mask: Option<usize>,
-    /// The step's place among those of its plane, where it is to be noted. The last needs no note.
+    /// What is noted of it: its way's rank, or going backward its place among its plane's steps, but for the last.
     pub rank: Option<usize>,
 }
 
 impl Rules {
     pub fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], direction: Direction) -> Self {
         let (mut edges, mut masks) = (vec![], vec![]);
+        let mut ways = ways(lattice, exits).flat_map(|way| way.steps.iter().map(move |_| way.rank));
         for exits in exits {
             for (rank, &position) in exits.iter().enumerate() {
                 let step = &lattice.steps[position];
                 let (from, to, shift, end) = match direction {
-                    Direction::Forward => (step.from, step.to, step.shift, step.shift),
                     Direction::Backward => (step.to, step.from, (-step.shift.0, -step.shift.1), (0, 0)),
+                    _ => (step.from, step.to, step.shift, step.shift),
                 };
                 let tests: Vec<_> = step.tests_beyond(floor).map(|test| test.seen_from(end)).collect();
                 let mask = (!tests.is_empty()).then(|| position_or_push(&mut masks, |m| *m == tests, || tests.clone()));
-                let rank = (direction == Direction::Backward && rank + 1 < exits.len()).then_some(rank);
+                let rank = match direction {
+                    Direction::Forward => None,
+                    Direction::Backward => Some(rank).filter(|rank| rank + 1 < exits.len()),
+                    Direction::Noting => ways.next(),
+                };
                 edges.push(Edge { from, to, shift, cost: step.cost, mask, rank });
             }
         }
@@ -65,6 +76,16 @@ impl Step {
     /// The tests that can fail on a way from floor to floor.
     pub(super) fn tests_beyond(&self, floor: &[Test]) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| !floor.contains(test) && !floor.contains(&test.seen_from(self.shift)))
+    }
+
+    /// What it costs from a cell, if its tests hold there.
+    pub(super) fn price(&self, row: usize, column: usize) -> Option<u64> {
+        let paid = |toll: &Toll| {
+            let (row, column) = moved(row, column, toll.offset);
+            toll.factor * toll.terrain.at(row, column)
+        };
+        let is_legal = self.tests.iter().all(|test| test.holds(row, column));
+        is_legal.then(|| self.cost + self.tolls.iter().map(paid).sum::<u64>())
     }
 
     /// The most that it can cost, unless that overflows.
@@ -89,14 +110,36 @@ impl Lattice {
     }
 }
 
-/// For each plane, the positions of the steps that leave it and fit in the rectangle.
+/// For each plane, the positions of the steps that leave it, fit in the rectangle and need no bit of an empty mask.
 pub fn exits(lattice: &Lattice) -> Vec<Vec<usize>> {
-    let mut exits = vec![vec![]; lattice.planes];
+    let (mut exits, mut blank) = (vec![vec![]; lattice.planes], FxHashMap::default());
+    let mut never_holds =
+        |test: &Test| test.set && *blank.entry(Arc::as_ptr(&test.mask)).or_insert_with(|| test.mask.last().is_none());
     for (position, step) in lattice.steps.iter().enumerate() {
-        let (down, right) = step.shift;
-        if (down.unsigned_abs() as usize) < lattice.rows && (right.unsigned_abs() as usize) < lattice.columns {
+        let (down, right) = (step.shift.0.unsigned_abs() as usize, step.shift.1.unsigned_abs() as usize);
+        if down < lattice.rows && right < lattice.columns && !step.tests.iter().any(&mut never_holds) {
             exits[step.from].push(position);
         }
     }
     exits
+}
+
+/// Neighbouring steps of one move that differ only in their tests and costs.
+#[derive(Clone, Copy)]
+pub struct Way<'a> {
+    /// Their positions.
+    pub steps: &'a [usize],
+    /// Its place among the ways into its plane.
+    pub rank: usize,
+}
+
+/// In the order of the exits.
+pub fn ways<'a>(lattice: &'a Lattice, exits: &'a [Vec<usize>]) -> impl Iterator<Item = Way<'a>> {
+    let key = |position: usize| &lattice.steps[position];
+    let key = move |position| (key(position).to, key(position).shift, key(position).tag);
+    let mut entering = vec![0; lattice.planes];
+    exits.iter().flat_map(move |exits| exits.chunk_by(move |&a, &b| key(a) == key(b))).map(move |steps| {
+        let ways = &mut entering[key(steps[0]).0];
+        Way { steps, rank: std::mem::replace(ways, *ways + 1) }
+    })
 }

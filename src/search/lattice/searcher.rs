@@ -5,7 +5,7 @@ use super::engine::{Census, End, Watch};
 use super::queue::Queue;
 use super::rules::{self, Direction, Rules};
 use super::windows::Windows;
-use super::{Lattice, Query, Route, Site, Test};
+use super::{Kind, Lattice, Query, Route, Site, Terms, Test, tight};
 use crate::{limits::Budget, problem::Result};
 
 /// With no more states than this, and no dearer steps, a route's cost can't overflow.
@@ -13,9 +13,9 @@ const MOST_STATES: usize = 1 << 34;
 const DEAREST_STEP: u64 = 1 << 28;
 const LONGEST_SIDE: usize = 1 << 29;
 /// The work, for each step of each state, at which windows are no faster than the next best search: the queue if all
-/// steps cost the same, and otherwise one that knows nothing of grids.
+/// steps cost the same, and otherwise the buckets.
 const PATIENCE: u64 = 12;
-const PATIENCE_WITH_COSTS: u64 = 60;
+const PATIENCE_WITH_COSTS: u64 = 40;
 
 /// Answers one query after another on one lattice.
 pub struct Searcher {
@@ -25,23 +25,13 @@ pub struct Searcher {
     /// From a plane, on average. Steps that differ only in their tests and effects are one move.
     moves: u64,
     is_uniform: bool,
-    /// The only engine to use, whether or not it pays.
-    only: Option<Kind>,
+    has_tolls: bool,
+    terms: Terms,
     /// For each direction. An engine is made when it is first needed, and is None once it has declined.
-    windows: [Option<Option<Windows>>; 2],
+    windows: [Option<Option<Windows>>; 3],
     queue: Option<Option<Queue>>,
-    /// The only engine for a lattice with tolls, and for no other.
-    buckets: Option<Buckets>,
+    buckets: Buckets,
     stats: Stats,
-}
-
-/// An engine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
-    #[default]
-    Windows,
-    Queue,
-    Buckets,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,44 +47,31 @@ pub struct Stats {
     pub kind: Kind,
     pub states: u64,
     pub bytes: usize,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Windows => "grid windows",
-            Self::Queue => "grid queue",
-            Self::Buckets => "grid buckets",
-        }
-    }
+    pub threads: usize,
 }
 
 impl Searcher {
-    pub fn new(lattice: Lattice, only: Option<Kind>) -> Option<Self> {
+    pub fn new(lattice: Lattice, terms: Terms) -> Option<Self> {
         let states = lattice.rows.checked_mul(lattice.columns)?.checked_mul(lattice.planes)?;
         let fits = (1..=MOST_STATES).contains(&states)
             && lattice.rows.max(lattice.columns) <= LONGEST_SIDE
-            && u16::try_from(lattice.steps.len()).is_ok()
+            && lattice.steps.len() < u16::MAX.into()
             && lattice.steps.iter().all(|step| step.cost <= DEAREST_STEP);
         fits.then(|| {
             let (exits, floor) = (rules::exits(&lattice), lattice.floor());
             let moves = lattice.steps.chunk_by(|a, b| (a.from, a.shift, a.tag) == (b.from, b.shift, b.tag)).count();
             let moves = moves.div_ceil(lattice.planes) as u64;
-            let is_uniform = lattice.steps.iter().all(|step| step.cost == lattice.steps[0].cost);
-            let buckets = lattice.steps.iter().any(|step| !step.tolls.is_empty()).then(Buckets::default);
-            Self {
-                lattice,
-                exits,
-                floor,
-                moves,
-                is_uniform,
-                only,
-                windows: [None, None],
-                queue: None,
-                buckets,
-                stats: Stats::default(),
-            }
+            let live = || exits.iter().flatten().map(|&position| &lattice.steps[position]);
+            let has_tolls = live().any(|step| !step.tolls.is_empty());
+            let is_uniform = !has_tolls && live().zip(live().skip(1)).all(|(a, b)| a.cost == b.cost);
+            let (windows, queue, buckets, stats) = Default::default();
+            Self { lattice, exits, floor, moves, is_uniform, has_tolls, terms, windows, queue, buckets, stats }
         })
+    }
+
+    /// For a lattice whose starts need not pass the tests that all its steps share.
+    pub(super) fn without_floor(lattice: Lattice, terms: Terms) -> Option<Self> {
+        Self::new(lattice, terms).map(|searcher| Self { floor: vec![], ..searcher })
     }
 
     /// Of the last search.
@@ -111,25 +88,35 @@ impl Searcher {
     }
 
     pub fn route(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<Route>> {
-        let (cost, moves, start) = match self.run(Direction::Backward, query, None, budget)? {
+        let direction = if self.is_uniform { Direction::Backward } else { Direction::Noting };
+        let (cost, moves, start) = match self.run(direction, query, None, budget)? {
             End::Reached { cost, moves, start } => (cost, moves, start),
             End::Exhausted => return Ok(Outcome::Unsolvable),
             End::GaveUp => return Ok(Outcome::Declined),
         };
-        let (exits, steps) = (&self.exits, &self.lattice.steps);
-        Ok(Outcome::Solved(match (&self.windows[Direction::Backward as usize], &self.queue) {
-            (Some(Some(windows)), _) => {
+        if cost == 0
+            && let Some(start) = query.starts.iter().position(|&start| query.is_goal(start))
+        {
+            return Ok(Outcome::Solved(Route::new(cost, start, query.starts[start])));
+        }
+        let Self { lattice, exits, terms, .. } = self;
+        let route = match (self.stats.kind, &self.windows[direction as usize], &self.queue) {
+            (Kind::Windows, Some(Some(windows)), _) if self.is_uniform => {
                 let mut route = Route::new(cost, start, query.starts[start]);
                 for _ in 0..moves {
                     let exits = &exits[route.end.plane];
                     let position = exits[windows.first_note(route.end).unwrap_or(exits.len() - 1)];
-                    route.push(position, &steps[position], 1);
+                    route.push(position, &lattice.steps[position], 1);
                 }
-                route
+                Some(route)
             }
-            (_, Some(Some(queue))) => queue.route(query, cost, exits, steps),
-            _ => unreachable!("an engine reached the goal"),
-        }))
+            (Kind::Windows, Some(Some(windows)), _) => {
+                tight::route(lattice, exits, windows, query, cost, *terms, budget)?
+            }
+            (Kind::Queue, _, Some(Some(queue))) => Some(queue.route(query, cost, exits, &lattice.steps)),
+            _ => self.buckets.route(lattice, query, cost, budget)?,
+        };
+        Ok(route.map_or(Outcome::Declined, Outcome::Solved))
     }
 
     /// Reports each cost up to `depth` at which there are states, and their number. False if it declines,
@@ -163,39 +150,43 @@ impl Searcher {
         Ok(true)
     }
 
-    /// Windows go first, as they soon show whether they pay. They search backward for a route, and the queue never does.
+    /// Windows go first, as they soon show whether they pay. The other engines always search forward.
     fn run(&mut self, direction: Direction, query: &Query, census: Option<Census>, budget: &Budget) -> Result<End> {
-        let Self { lattice, exits, floor, only, moves, is_uniform, .. } = self;
+        let Self { lattice, exits, floor, terms, moves, is_uniform, .. } = self;
         if !query.starts.iter().all(|start| floor.iter().all(|test| test.holds(start.row, start.column))) {
             return Ok(End::GaveUp);
         }
-        let mut watch = Watch::new(budget, census);
-        if let Some(buckets) = &mut self.buckets {
-            if direction == Direction::Backward || watch.census.is_some() {
-                return Ok(End::GaveUp);
-            }
-            let end = buckets.run((lattice, exits, floor), query, &mut watch)?;
-            self.stats = Stats { kind: Kind::Buckets, states: watch.states, bytes: buckets.bytes() };
-            return Ok(end);
-        }
-        let rules =
-            |kind, direction| (only.unwrap_or(kind) == kind).then(|| Rules::new(lattice, exits, floor, direction));
+        let (mut watch, is_traced) = (Watch::new(budget, census), direction != Direction::Forward);
+        let may_use = |kind| terms.only.unwrap_or(kind) == kind;
+        let rules = |direction| Rules::new(lattice, exits, floor, direction);
         let slot = &mut self.windows[direction as usize];
-        if let Some(windows) = slot.get_or_insert_with(|| Windows::new(rules(Kind::Windows, direction)?, budget)) {
+        if may_use(Kind::Windows)
+            && !self.has_tolls
+            && let Some(windows) = slot.get_or_insert_with(|| Windows::new(rules(direction), *terms, budget))
+        {
             let each = if *is_uniform { PATIENCE } else { PATIENCE_WITH_COSTS };
-            watch.begin(only.is_none().then_some(each * *moves));
+            watch.begin(terms.only.is_none().then_some(each * *moves));
             let end = windows.run(query, &mut watch)?;
-            self.stats = Stats { kind: Kind::Windows, states: watch.states, bytes: windows.bytes() };
+            self.stats =
+                Stats { kind: Kind::Windows, states: watch.states, bytes: windows.bytes(), threads: windows.threads };
             if !matches!(end, End::GaveUp) {
                 return Ok(end);
             }
             *slot = Some(None);
         }
-        let queue = self.queue.get_or_insert_with(|| Queue::new(rules(Kind::Queue, Direction::Forward)?, budget));
-        let Some(queue) = queue else { return Ok(End::GaveUp) };
-        watch.begin(None);
-        let end = queue.run(query, direction == Direction::Backward, &mut watch)?;
-        self.stats = Stats { kind: Kind::Queue, states: watch.states, bytes: queue.bytes() };
+        let (kind, end, bytes) = if !*is_uniform && watch.census.is_none() && may_use(Kind::Buckets) {
+            let end = self.buckets.run((lattice, exits, floor), query, is_traced, &mut watch)?;
+            (Kind::Buckets, end, self.buckets.bytes())
+        } else if *is_uniform
+            && may_use(Kind::Queue)
+            && let Some(queue) = self.queue.get_or_insert_with(|| Queue::new(rules(Direction::Forward), budget))
+        {
+            watch.begin(None);
+            (Kind::Queue, queue.run(query, is_traced, &mut watch)?, queue.bytes())
+        } else {
+            return Ok(End::GaveUp);
+        };
+        self.stats = Stats { kind, states: watch.states, bytes, threads: 1 };
         Ok(end)
     }
 }

@@ -141,6 +141,10 @@ impl Terrain for Vec<Vec<u16>> {
         self.iter().flatten().max().map_or(0, |&most| most.into())
     }
 
+    fn at(&self, row: usize, column: usize) -> u64 {
+        self.get(row).and_then(|entries| entries.get(column)).map_or(0, |&entry| entry.into())
+    }
+
     fn read(&self, row: usize, entries: &mut [u16]) {
         entries.iter_mut().zip(self.get(row).into_iter().flatten()).for_each(|(entry, &value)| *entry = value);
     }
@@ -158,7 +162,6 @@ type Solution = (u64, usize, Vec<usize>, Site);
 /// Dijkstra's search with whole routes as keys. Gives the solution, and the number of states at each cost.
 fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap<u64, u64>) {
     let pass = |tests: &[Test], site: Site| tests.iter().all(|test| test.holds(site.row, site.column));
-    let is_goal = |site: Site| query.goals.iter().any(|goal| goal.holds(site));
     let mut queue: BTreeSet<_> = query.starts.iter().enumerate().map(|(nth, &at)| (0, 0, nth, vec![], at)).collect();
     let (mut seen, mut solution, mut census) = (HashSet::new(), None, BTreeMap::new());
     while let Some((cost, moves, start, route, site)) = queue.pop_first() {
@@ -166,7 +169,7 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
             continue;
         }
         *census.entry(cost).or_default() += 1;
-        if solution.is_none() && is_goal(site) {
+        if solution.is_none() && query.is_goal(site) {
             solution = Some((cost, start, route.clone(), site));
         }
         for (position, step) in lattice.steps.iter().enumerate().filter(|(_, step)| step.from == site.plane) {
@@ -181,64 +184,74 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
     (solution, census)
 }
 
+/// The cost and the route, if the searcher gives them, must be the plain search's. Gives the route's moves.
+fn check(searcher: &mut Searcher, query: &Query, solution: Option<&Solution>, seed: u64) -> Option<usize> {
+    let budget = Budget::default();
+    match searcher.cost(query, &budget).unwrap() {
+        Outcome::Declined => return None,
+        cost => assert_eq!(cost, solution.map_or(Outcome::Unsolvable, |s| Outcome::Solved(s.0)), "seed {seed}"),
+    }
+    let found = match searcher.route(query, &budget).unwrap() {
+        Outcome::Solved(route) => {
+            let steps = route.runs.iter().flat_map(|run| vec![usize::from(run.step); run.times.into()]);
+            Some((route.cost, route.start, steps.collect(), route.end))
+        }
+        Outcome::Unsolvable => None,
+        Outcome::Declined => panic!("seed {seed} has a cost but no route"),
+    };
+    assert_eq!(found.as_ref(), solution, "seed {seed}");
+    Some(solution.map_or(0, |solution| solution.2.len()))
+}
+
 #[test]
 fn costs_routes_and_censuses_match_a_plain_search() {
-    let (budget, mut long_routes) = (Budget::default(), [0; 2]);
-    for seed in 0..500 {
+    // For each engine, with equal and with mixed costs.
+    let (budget, mut long_routes) = (Budget::default(), [[0; 2]; 3]);
+    for seed in 0..700 {
         let mut random = Random(seed);
         let (lattice, masks) = random.lattice();
-        let kind = random.pick(&[Kind::Windows, Kind::Queue]);
-        let mut searcher = Searcher::new(lattice.clone(), Some(kind)).unwrap();
+        let is_mixed = lattice.steps.iter().any(|step| step.cost != lattice.steps[0].cost);
+        let kind = random.pick(&[Kind::Windows, if is_mixed { Kind::Buckets } else { Kind::Queue }]);
+        let terms = Terms { only: Some(kind), threads: 1 + random.below(3), eager: true };
+        let mut searcher = Searcher::new(lattice.clone(), terms).unwrap();
         for _ in 0..3 {
             let query = random.query(&lattice, &masks);
-            let cost = searcher.cost(&query, &budget).unwrap();
-            if cost == Outcome::Declined {
-                continue;
-            }
             let (solution, census) = plain_search(&lattice, &query);
-            assert_eq!(cost, solution.as_ref().map_or(Outcome::Unsolvable, |s| Outcome::Solved(s.0)), "seed {seed}");
-            match searcher.route(&query, &budget).unwrap() {
-                Outcome::Solved(route) => {
-                    let steps = route.runs.iter().flat_map(|run| vec![usize::from(run.step); run.times.into()]);
-                    assert_eq!(Some((route.cost, route.start, steps.collect(), route.end)), solution, "seed {seed}");
-                    long_routes[kind as usize] += usize::from(route.runs.len() > 5);
-                }
-                Outcome::Unsolvable => assert_eq!(solution, None, "seed {seed}"),
-                Outcome::Declined => assert_eq!(kind, Kind::Windows, "seed {seed}"),
-            }
+            let Some(moves) = check(&mut searcher, &query, solution.as_ref(), seed) else { continue };
+            long_routes[kind as usize][usize::from(is_mixed)] += usize::from(moves > 5);
 
             let (depth, mut layers) = (random.pick(&[0, 5, u64::MAX]), vec![]);
             let mut report = |cost, count| {
                 layers.push((cost, count));
                 Ok(())
             };
-            assert!(searcher.census(&query.starts, depth, &budget, &mut report).unwrap());
-            assert_eq!(layers, Vec::from_iter(census.into_iter().filter(|&(cost, _)| cost <= depth)), "seed {seed}");
+            if kind != Kind::Buckets {
+                assert!(searcher.census(&query.starts, depth, &budget, &mut report).unwrap());
+                let expected = Vec::from_iter(census.into_iter().filter(|&(cost, _)| cost <= depth));
+                assert_eq!(layers, expected, "seed {seed}");
+            }
         }
     }
-    assert!(long_routes.iter().all(|&count| count > 10), "only {long_routes:?} routes were long");
+    let [[equal, mixed], [queue, _], [_, buckets]] = long_routes;
+    assert!([equal, mixed, queue, buckets].iter().all(|&count| count > 10), "only {long_routes:?} routes were long");
 }
 
 #[test]
-fn costs_with_tolls_match_a_plain_search() {
-    let (budget, mut unsolvable, mut cheap, mut dear) = (Budget::default(), 0, 0, 0);
+fn costs_and_routes_with_tolls_match_a_plain_search() {
+    let (mut unsolvable, mut cheap, mut dear) = (0, 0, 0);
     for seed in 0..600 {
         let mut random = Random(seed);
         let (mut lattice, masks) = random.lattice();
         random.add_tolls(&mut lattice, &masks);
-        let mut searcher = Searcher::new(lattice.clone(), None).unwrap();
+        let mut searcher = Searcher::new(lattice.clone(), Terms::default()).unwrap();
         for _ in 0..3 {
             let query = random.query(&lattice, &masks);
-            let cost = match searcher.cost(&query, &budget).unwrap() {
-                Outcome::Solved(cost) => Some(cost),
-                Outcome::Unsolvable => None,
-                Outcome::Declined => continue,
-            };
-            assert_eq!(cost, plain_search(&lattice, &query).0.map(|solution| solution.0), "seed {seed}");
-            match cost {
-                None => unsolvable += 1,
-                Some(..0x8000) => cheap += 1,
-                Some(_) => dear += 1,
+            let solution = plain_search(&lattice, &query).0;
+            match check(&mut searcher, &query, solution.as_ref(), seed).map(|_| solution) {
+                None => {}
+                Some(None) => unsolvable += 1,
+                Some(Some((..0x8000, ..))) => cheap += 1,
+                Some(Some(_)) => dear += 1,
             }
         }
     }

@@ -73,6 +73,12 @@ impl Layout {
         self.distance(self.top + row, (0, (self.left + column) as i32)) as usize
     }
 
+    /// The row and column of a slot inside the rectangle.
+    pub fn place(&self, slot: usize) -> (usize, usize) {
+        let (stack, row) = (slot / self.stack(), slot % self.stack() / self.depth);
+        (stack / self.width * self.band + row - self.top, stack % self.width - self.left)
+    }
+
     /// How far a slot of another cell is from the first of a stack, for the cell in this row of it. It wraps round.
     pub fn slot(&self, row: usize, offset: Offset, slot: usize) -> u32 {
         (self.distance(row, offset) + slot as isize) as u32

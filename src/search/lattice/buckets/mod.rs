@@ -1,13 +1,14 @@
-//! Dijkstra's search with a ring of buckets, for steps that pay tolls. It finds the least cost and no route.
+//! Dijkstra's search with a ring of buckets, for steps that differ in cost.
 //!
 //! Whether an offer improves a state can't be predicted, so nothing branches on it. States that have the same hops
 //! take each one together, which lets their loads overlap, and note the good offers in the bits of a word.
 //!
 //! Costs take 16 bits, because only those of waiting states matter. These lie within a step of the current cost,
-//! and are all lowered whenever that has climbed by `LAP`.
+//! and are all lowered whenever that has climbed by `LAP`. For a route, whole costs are written down as well.
 
 mod board;
 mod plan;
+mod trace;
 
 use std::ops::Range;
 
@@ -19,7 +20,7 @@ use crate::bitmap::Bitmap;
 use crate::problem::Result;
 use crate::search::pages::Pages;
 
-/// The most that a step may cost in a lattice with tolls.
+/// The most that a step may cost in the buckets.
 pub const DEAREST_TOLL: u64 = LAP as u64 - 4;
 const LAP: u16 = 1 << 15;
 const BATCH: usize = 1024;
@@ -39,6 +40,10 @@ pub struct Buckets {
     waiting: usize,
     /// For each slot of a stack, room for a group: the states of a batch that are in such a slot.
     walkers: Vec<Walker>,
+    /// If the last search was traced: its plan, one more than each settled slot's cost, and the nearest goals' slots.
+    plan: Option<Plan>,
+    costs: Pages<u32>,
+    reached: Vec<u32>,
     /// Over all searches.
     slots_filled: u64,
     states_settled: u64,
@@ -61,7 +66,8 @@ struct Goals {
 
 impl Buckets {
     pub fn bytes(&self) -> usize {
-        self.board.bytes() + self.ring.iter().map(|bucket| bucket.capacity() * size_of::<u32>()).sum::<usize>()
+        let ring: usize = self.ring.iter().map(|bucket| bucket.capacity() * size_of::<u32>()).sum();
+        self.board.bytes() + self.costs.bytes() + ring
     }
 
     /// The starts must be on the floor.
@@ -69,17 +75,21 @@ impl Buckets {
         &mut self,
         (lattice, exits, floor): (&Lattice, &[Vec<usize>], &[Test]),
         query: &Query,
+        is_traced: bool,
         watch: &mut Watch,
     ) -> Result<End> {
-        if query.starts.iter().any(|&start| query.goals.iter().any(|goal| goal.holds(start))) {
+        self.reached.clear();
+        if query.starts.iter().any(|&start| query.is_goal(start)) {
             return Ok(reached(0));
         }
         let pays = self.slots_filled <= self.states_settled * LEAST_USE + FREE_SLOTS;
         let plan = pays.then(|| Plan::new(lattice, exits, floor, &query.starts)).flatten();
-        // A slot takes two bytes, and a bit among the goals.
-        let more_bytes = |plan: &Plan| (plan.layout.slots / 8 * 17).saturating_sub(self.board.bytes());
+        // A slot takes two bytes, a bit among the goals, and four bytes for a whole cost.
+        let bits = if is_traced { 49 } else { 17 };
+        let more_bytes = |plan: &Plan| (plan.layout.slots / 8 * bits).saturating_sub(self.bytes());
         let Some(plan) = plan.filter(|plan| watch.budget.affords(more_bytes(plan))) else { return Ok(self.give_up()) };
         self.board.reset(plan.layout.slots, false, watch.budget)?;
+        self.costs.reset(if is_traced { plan.layout.slots } else { 0 }, false, watch.budget)?;
         plan.layout.fill(floor, &mut self.board, watch.budget)?;
         self.ring = vec![vec![]; (plan.dearest as usize + 1).next_power_of_two()];
         let most_hops = plan.hops.iter().chain(plan.first_hops.values()).map(Vec::len).max().unwrap_or(0);
@@ -93,12 +103,13 @@ impl Buckets {
         let end = self.search(&plan, &Goals::new(&plan, query), watch)?;
         self.slots_filled += plan.layout.slots as u64;
         self.states_settled += watch.states;
+        self.plan = Some(plan);
         Ok(end)
     }
 
     /// Leaves the memory to the search that takes over.
     fn give_up(&mut self) -> End {
-        (self.board, self.ring) = Default::default();
+        (self.board, self.ring, self.costs) = Default::default();
         End::GaveUp
     }
 
@@ -108,12 +119,15 @@ impl Buckets {
         // The size of each group, and those that are not empty.
         let (mut sizes, mut groups) = (vec![0; stack as usize], vec![0; stack as usize + 1]);
         while self.waiting > 0 {
-            if !watch.go_on(cost)? {
+            if !watch.go_on(cost)? || !self.costs.is_empty() && cost >= u32::MAX.into() {
                 return Ok(self.give_up());
             }
             let position = usize::from(now) & (self.ring.len() - 1);
             let (bucket, board) = (&mut self.ring[position], &mut self.board[..]);
             if bucket.is_empty() {
+                if !self.reached.is_empty() {
+                    break;
+                }
                 (cost, now, watch.work) = (cost + 1, now + 1, watch.work + WORK);
                 if now > LAP {
                     now -= LAP;
@@ -129,7 +143,14 @@ impl Buckets {
             for slot in bucket.drain(rest..) {
                 let is_open = std::mem::replace(&mut board[slot as usize], CLOSED) != CLOSED;
                 if goals.span.contains(&slot) && goals.bits.get(0, slot as usize) {
-                    return Ok(reached(cost));
+                    if self.costs.is_empty() {
+                        return Ok(reached(cost));
+                    }
+                    // Another goal at this cost may take fewer moves.
+                    self.reached.push(slot);
+                }
+                if let Some(whole) = self.costs.get_mut(slot as usize).filter(|_| is_open) {
+                    *whole = cost as u32 + 1;
                 }
                 let group = (slot % stack) as usize;
                 let size = &mut sizes[group];
@@ -145,7 +166,7 @@ impl Buckets {
                 watch.work += WORK * (size * hops.len()) as u64;
             }
         }
-        Ok(End::Exhausted)
+        Ok(if self.reached.is_empty() { End::Exhausted } else { reached(cost) })
     }
 
     /// Takes each hop in turn from all the states of a group, which are distinct.

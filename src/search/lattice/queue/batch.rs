@@ -1,4 +1,5 @@
 //! The inner loop, which runs whole levels until the queue's buffer is full.
+#![allow(unsafe_code)]
 
 use std::ops::Range;
 
@@ -8,10 +9,12 @@ use super::trail::Trail;
 
 /// The moves, as additions to a state's number.
 pub struct Steps {
-    /// `width` for each plane. Those that fill a plane up stay where they are, and so find nothing.
+    /// `width` for each setting of the plane's bits. Those that fill a plane up stay where they are, and so find nothing.
     pub deltas: Vec<u32>,
     pub width: usize,
     pub plane_bits: u32,
+    /// The words at each end of the bitmap that are always clear. No step goes further.
+    pub margin: usize,
     /// For each step, the first word of its mask. Empty if no step has a mask.
     pub guards: Vec<usize>,
     /// A bit for each cell: first all set, then each of the rules' masks.
@@ -41,21 +44,35 @@ pub struct Batch<'a> {
 ///
 /// Branches are faster than doing every step's work regardless, but only if they can be predicted.
 pub fn run(steps: &Steps, unseen: &mut [u64], queue: &mut [u32], batch: &mut Batch, branch: bool) -> Option<usize> {
-    let plain = steps.guards.is_empty();
-    let run = match (steps.width, steps.plane_bits, branch) {
-        (4, 0, false) if plain => levels::<4, true, false>,
-        (4, 0, true) if plain => levels::<4, true, true>,
-        (3, _, false) if plain => levels::<3, false, false>,
-        (3, _, true) if plain => levels::<3, false, true>,
-        (_, _, false) => levels::<0, false, false>,
-        (_, _, true) => levels::<0, false, true>,
+    // Bounds are checked here, once. Only a state whose bit was set joins the queue, and the margins have none.
+    let (inner, first_level) = (steps.margin..unseen.len() - steps.margin, &queue[batch.level.clone()]);
+    assert!(first_level.iter().all(|&state| inner.contains(&(state as usize / 64))) && !first_level.is_empty());
+    assert!(batch.limit.max(batch.level.end + first_level.len() * steps.width) < queue.len());
+    assert_eq!(steps.deltas.len(), steps.width << steps.plane_bits);
+    let run = match (batch.trail.is_some(), branch) {
+        (false, false) => kernel::<false, false>(steps),
+        (false, true) => kernel::<false, true>(steps),
+        (true, false) => kernel::<true, false>(steps),
+        (true, true) => kernel::<true, true>(steps),
     };
     run(steps, unseen, queue, batch)
 }
 
+type Kernel = fn(&Steps, &mut [u64], &mut [u32], &mut Batch) -> Option<usize>;
+
+fn kernel<const TRACED: bool, const BRANCH: bool>(steps: &Steps) -> Kernel {
+    match (steps.width, steps.plane_bits) {
+        _ if !steps.guards.is_empty() => levels::<0, false, TRACED, BRANCH>,
+        (4, 0) => levels::<4, true, TRACED, BRANCH>,
+        (3, _) => levels::<3, false, TRACED, BRANCH>,
+        (4, _) => levels::<4, false, TRACED, BRANCH>,
+        _ => levels::<0, false, TRACED, BRANCH>,
+    }
+}
+
 /// Unless it is 0, `WIDTH` is the steps' width and promises that they have no masks. `FLAT` promises one plane.
 #[multiversion(targets("x86_64+bmi1+bmi2"))]
-fn levels<const WIDTH: usize, const FLAT: bool, const BRANCH: bool>(
+fn levels<const WIDTH: usize, const FLAT: bool, const TRACED: bool, const BRANCH: bool>(
     steps: &Steps,
     unseen: &mut [u64],
     queue: &mut [u32],
@@ -63,41 +80,46 @@ fn levels<const WIDTH: usize, const FLAT: bool, const BRANCH: bool>(
 ) -> Option<usize> {
     let width = if WIDTH == 0 { steps.width } else { WIDTH };
     let planes = if FLAT { 0 } else { !(u32::MAX << steps.plane_bits) };
-    let (deltas, goals, first_goal) = (&steps.deltas[..], &batch.goals.bits[..], batch.goals.first);
+    let (deltas, goals) = (&steps.deltas[..], batch.goals);
+    let (first_goal, goal_span) = (goals.first, (64 * goals.bits.len()).min(u32::MAX as usize) as u32);
     let (mut head, mut end, mut tail) = (batch.level.start, batch.level.end, batch.level.end);
     let (mut size, mut levels, mut changes) = (end - head, 0, 0);
-    let mut pen = batch.trail.as_deref_mut().map(|trail| trail.pen(width));
-    let goal = loop {
-        let state = queue[head];
-        let place = state.wrapping_sub(first_goal);
-        if goals.get(place as usize / 64).is_some_and(|word| word >> (place % 64) & 1 == 1) {
-            break Some(head);
-        }
-        let (first, mut found) = ((state & planes) as usize * width, 0);
-        for (rank, delta) in deltas[first..first + width].iter().enumerate() {
-            let next = state.wrapping_add(*delta);
-            if WIDTH == 0 && !steps.allows(first + rank, next) {
-                continue;
+    let mut pen = batch.trail.as_deref_mut().filter(|_| TRACED).map(|trail| trail.pen(width));
+    let goal = 'levels: loop {
+        while head < end {
+            // SAFETY: `end` is at most `tail`, which stays inside the queue.
+            let state = unsafe { *queue.get_unchecked(head) };
+            let place = state.wrapping_sub(first_goal);
+            if place < goal_span && goals.bits[place as usize / 64] >> (place % 64) & 1 == 1 {
+                break 'levels Some(head);
             }
-            let word = &mut unseen[next as usize / 64];
-            let fresh = *word >> (next % 64) & 1;
-            if !BRANCH || fresh == 1 {
-                *word &= !(1 << (next % 64));
-                queue[tail] = next;
-                tail += fresh as usize;
-                found |= fresh << rank;
+            let (first, mut found) = ((state & planes) as usize * width, 0);
+            for rank in 0..width {
+                // SAFETY: there are `width` deltas for each setting of the plane's bits.
+                let next = state.wrapping_add(unsafe { *deltas.get_unchecked(first + rank) });
+                if WIDTH == 0 && !steps.allows(first + rank, next) {
+                    continue;
+                }
+                // SAFETY: the state lies between the margins, and no step is longer than they are.
+                let word = unsafe { unseen.get_unchecked_mut(next as usize / 64) };
+                let fresh = *word >> (next % 64) & 1;
+                if !BRANCH || fresh == 1 {
+                    *word &= !(1 << (next % 64));
+                    // SAFETY: a level is begun only if the queue has room for `width` successors of each state.
+                    unsafe { *queue.get_unchecked_mut(tail) = next };
+                    tail += fresh as usize;
+                    found |= fresh << rank;
+                }
             }
-        }
-        if let Some(pen) = &mut pen {
-            pen.write(found);
-        }
-        head += 1;
-        if head == end {
-            (levels, changes) = (levels + 1, changes + u64::from(tail - end != size));
-            (size, end) = (tail - end, tail);
-            if size == 0 || tail + size * width > batch.limit {
-                break None;
+            if TRACED && let Some(pen) = &mut pen {
+                pen.write(found);
             }
+            head += 1;
+        }
+        (levels, changes) = (levels + 1, changes + u64::from(tail - end != size));
+        (size, end) = (tail - end, tail);
+        if size == 0 || tail + size * width > batch.limit {
+            break None;
         }
     };
     drop(pen);

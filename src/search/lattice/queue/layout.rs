@@ -11,7 +11,7 @@ pub struct Layout {
     /// Words for a row of cells and the margin beside it.
     stride: usize,
     /// Words before the first row, and after the last.
-    margin: usize,
+    pub margin: usize,
     pub plane_bits: u32,
 }
 

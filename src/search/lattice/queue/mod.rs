@@ -39,17 +39,17 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// None unless all steps cost the same.
+    /// All steps must cost the same.
     pub fn new(rules: Rules, budget: &Budget) -> Option<Self> {
         let (layout, cost) = (Layout::new(&rules)?, rules.edges.first()?.cost);
         let exits = || rules.edges.chunk_by(|a, b| a.from == b.from);
         let (width, cells) = (exits().map(<[_]>::len).max()?, layout.cell_words());
         let mask_words = if rules.masks.is_empty() { 0 } else { (1 + rules.masks.len()) * cells };
         let bytes = ((cells << layout.plane_bits) + mask_words) * size_of::<u64>();
-        if width > 64 || rules.edges.iter().any(|edge| edge.cost != cost) || !budget.affords(bytes) {
+        if width > 64 || !budget.affords(bytes) {
             return None;
         }
-        let (mut deltas, mut guards) = (vec![0; rules.planes * width], vec![0; rules.planes * width]);
+        let (mut deltas, mut guards) = (vec![0; width << layout.plane_bits], vec![0; width << layout.plane_bits]);
         for (rank, edge) in exits().flat_map(|edges| edges.iter().enumerate()) {
             deltas[edge.from * width + rank] = layout.delta(edge);
             guards[edge.from * width + rank] = edge.mask.map_or(0, |mask| (1 + mask) * cells);
@@ -59,7 +59,9 @@ impl Queue {
         for (tests, mask) in rules.masks.iter().zip(masks.chunks_mut(cells).skip(1)) {
             layout.rows(tests, |first, cells| mask[first..][..cells.len()].copy_from_slice(cells));
         }
-        let steps = Steps { deltas, width, plane_bits: layout.plane_bits, guards, masks };
+        let margin = layout.margin << layout.plane_bits;
+        assert!(deltas.iter().all(|&delta| (delta as i32).unsigned_abs() as usize <= 64 * margin));
+        let steps = Steps { deltas, width, plane_bits: layout.plane_bits, margin, guards, masks };
         let (unseen, buffer, starts, goals, trail, end) = Default::default();
         Some(Self { floor: rules.floor, layout, cost, steps, unseen, buffer, starts, goals, trail, end })
     }

@@ -7,269 +7,200 @@
 //! Only frontiers are exchanged. A window may therefore take a state of its halo for unseen, and find it late. That
 //! does no harm: what it finds is still the end of a real route, so nothing is ever reached too early, and every best
 //! route into the core lies within the window for the whole epoch.
+//!
+//! Patches of blocks are dealt among *crews*, one for each thread. A crew writes only its own blocks, and its own wave
+//! of frontiers, which all crews read in the next epoch.
 
+mod crew;
 mod geometry;
+mod places;
 mod plan;
 mod wave;
 mod window;
 
-use multiversion::multiversion;
+use rayon::prelude::*;
 
-use self::geometry::{Blocks, CORE, CORE_COLUMNS, CORE_ROWS, HALO, SIDE, count_core};
+use self::crew::{Crew, Epoch, Tally};
+use self::geometry::{Blocks, CORE, CORE_COLUMNS, HALO, SIDE, count_core};
+use self::places::{Places, Strip};
 use self::plan::Plan;
-use self::wave::{Block, Wave};
-use self::window::{FRAME_WORK, Window};
-use super::engine::{End, Watch};
+use self::wave::Wave;
+use super::engine::{End, Terms, Watch};
 use super::rules::{Direction, Rules};
-use super::{Goal, Query, Site};
-use crate::search::pages::Pages;
+use super::{Query, Site};
+use crate::bitmap::Bitmap;
+use crate::search::simd::vectorised;
 use crate::{limits::Budget, problem::Result};
 
-/// Records double up to this many bytes, and then grow by a few huge pages at a time.
-const SMALL_RECORDS: usize = 1 << 20;
-const GROWTH: usize = 8 << 20;
+/// Each thread needs this many frames of planes to have enough to do.
+const FRAMES_A_CREW: usize = 1024;
+const MOST_CREWS: usize = 8;
+/// The rows and columns of blocks in a patch. A straight frontier should cross many patches, whichever way it runs.
+const PATCH: (usize, usize) = (2, 16);
+/// The work of an epoch that is worth sharing.
+const WIDE_EPOCH: u64 = 40_000;
+/// Shared epochs run this many at a time on a thread of the pool, from where sharing them takes no sleep and wake-up.
+const STRETCH: usize = 32;
 
 pub struct Windows {
     rules: Rules,
     plan: Plan,
     layout: Blocks,
-    blocks: Vec<Block>,
-    /// Laid out as the plan says, in the order in which the search came to their blocks.
-    records: Pages<u64>,
-    /// Those blocks.
-    opened: Vec<usize>,
-    window: Window,
-    running: Wave,
-    gathered: Wave,
-    /// In order.
+    owners: Vec<u8>,
+    crews: Vec<Crew>,
+    waves: Vec<Wave>,
     finish: Vec<Strip>,
-}
-
-/// Where a search begins or ends.
-#[derive(Clone, Copy)]
-enum Places<'a> {
-    Starts(&'a [Site]),
-    Goals(&'a [Goal]),
-}
-
-/// Some states in one row of a block's window.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Strip {
-    block: usize,
-    plane: usize,
-    row: usize,
-    cells: u64,
-    /// The position of the start or goal that they belong to.
-    origin: usize,
+    wide_epoch: u64,
+    /// Of the last epoch.
+    tally: Tally,
+    /// The most threads that the last run used.
+    pub threads: usize,
 }
 
 impl Windows {
-    pub fn new(rules: Rules, budget: &Budget) -> Option<Self> {
+    pub fn new(rules: Rules, terms: Terms, budget: &Budget) -> Option<Self> {
         let (plan, layout) = (Plan::new(&rules)?, Blocks::new(rules.rectangle));
         // Seeds everywhere would fill both waves.
         let most_words = layout.count() * (plan.record() + 2 * plan.carried() * SIDE);
-        budget.affords(most_words * size_of::<u64>()).then(|| {
-            let mut blocks = vec![Block { closed: true, ..Block::default() }; layout.count_with_margin()];
-            layout.all().for_each(|block| blocks[block] = Block::default());
-            let (records, window) = (Pages::default(), Window::new(&plan));
-            let (running, gathered) = Default::default();
-            Self { rules, plan, layout, blocks, records, opened: vec![], window, running, gathered, finish: vec![] }
-        })
+        budget.affords(most_words * size_of::<u64>()).then_some(())?;
+        let (most, patch, wide_epoch) = match terms.eager {
+            true => (MOST_CREWS, (1, 1), 0),
+            false => ((layout.count() * plan.planes / FRAMES_A_CREW).clamp(1, MOST_CREWS), PATCH, WIDE_EPOCH),
+        };
+        let count = terms.threads.clamp(1, most);
+        let owners = (0..layout.count_with_margin()).map(|block| (layout.patch(block, patch) % count) as u8).collect();
+        let crews = (0..count).map(|number| Crew::new(number as u8, &plan, layout)).collect();
+        let waves = (0..count).map(|_| Wave::new(layout, plan.carried())).collect();
+        let (finish, tally) = Default::default();
+        Some(Self { rules, plan, layout, owners, crews, waves, finish, wide_epoch, tally, threads: 1 })
     }
 
     pub fn bytes(&self) -> usize {
-        let frames = self.running.frames.capacity() + self.gathered.frames.capacity();
-        (self.opened.len() * self.plan.record() + frames * SIDE) * size_of::<u64>()
+        self.crews.iter().map(|crew| crew.bytes(&self.plan)).sum()
     }
 
     pub fn run(&mut self, query: &Query, watch: &mut Watch) -> Result<End> {
-        for &block in self.opened.iter().chain(&self.gathered.blocks) {
-            self.blocks[block] = Block::default();
-        }
-        self.opened.clear();
-        self.gathered.clear(self.plan.carried());
+        self.crews.iter_mut().for_each(Crew::reset);
+        self.waves.iter_mut().for_each(Wave::clear);
+        (self.tally, self.threads) = (Tally::default(), 1);
         let (starts, goals) = (Places::Starts(&query.starts), Places::Goals(&query.goals));
-        match self.rules.direction {
-            Direction::Forward => epochs(self, starts, goals, watch),
-            Direction::Backward => epochs(self, goals, starts, watch),
+        let (from, to) = if self.rules.direction == Direction::Backward { (goals, starts) } else { (starts, goals) };
+        let (budget, is_counted, unit) = (watch.budget, watch.census.is_some(), self.plan.unit);
+        from.list(&self.rules, self.layout, &mut self.finish, budget)?;
+        let seeds = self.sow();
+        to.list(&self.rules, self.layout, &mut self.finish, budget)?;
+        let (mut done, mut goes_on) = (0, watch.report(0, seeds)?);
+        while goes_on && !self.is_exhausted() {
+            let is_shared = self.is_wide();
+            let (states, work) = (&mut watch.states, &mut watch.work);
+            let mut stretch = |most| {
+                let mut epochs = 0;
+                while epochs == 0 || epochs < most && self.tally.level.is_none() && !self.is_exhausted() {
+                    *work += self.run_epoch(is_counted, budget)?;
+                    *states += self.tally.states;
+                    epochs += 1;
+                }
+                Result::<usize>::Ok(epochs)
+            };
+            let epochs = if is_shared && !is_counted { rayon::scope(|_| stretch(STRETCH))? } else { stretch(1)? };
+            done += ((epochs - 1) * self.plan.epoch) as u64;
+            if let Some(level) = self.tally.level {
+                let start = self.tally.reached.iter().map(|strip| strip.origin).min().unwrap_or(0);
+                let moves = done + level as u64;
+                return Ok(End::Reached { cost: moves * unit, moves, start });
+            }
+            if !watch.go_on(done * unit)? {
+                return Ok(End::GaveUp);
+            }
+            for &count in &self.tally.counts[..self.plan.epoch] {
+                done += 1;
+                goes_on = goes_on && watch.report(done * unit, count)?;
+            }
         }
+        Ok(End::Exhausted)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.waves.iter().all(|wave| wave.blocks.is_empty())
+    }
+
+    fn is_wide(&self) -> bool {
+        self.crews.len() > 1 && self.tally.work >= self.wide_epoch
+    }
+
+    /// Makes the states in `finish` the first frontier, and counts them.
+    fn sow(&mut self) -> u64 {
+        vectorised(
+            #[inline(always)]
+            |_| {
+                let mut count = 0;
+                for strips in self.finish.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
+                    let mut frame = [0; SIDE];
+                    strips.iter().for_each(|strip| frame[strip.row] |= strip.cells);
+                    let nth = self.plan.carried() - self.plan.planes + strips[0].plane;
+                    self.waves[0].scatter(&self.crews[0].blocks, strips[0].block, nth, &frame);
+                    count += count_core(&frame);
+                }
+                count
+            },
+        )
+    }
+
+    /// Gives the work that had to be waited for.
+    fn run_epoch(&mut self, is_counted: bool, budget: &Budget) -> Result<u64> {
+        let is_shared = self.is_wide();
+        let Self { rules, plan, layout, owners, crews, waves, finish, tally, .. } = self;
+        let epoch = Epoch { rules, plan, layout: *layout, owners, waves, finish, is_counted, budget };
+        if is_shared {
+            self.threads = crews.len();
+            crews.par_iter_mut().try_for_each(|crew| crew.run(&epoch))?;
+        } else {
+            crews.iter_mut().try_for_each(|crew| crew.run(&epoch))?;
+        }
+        let longest = crews.iter().map(|crew| crew.tally.work).max().unwrap_or(0);
+        *tally = std::mem::take(&mut crews[0].tally);
+        for Crew { tally: other, .. } in &crews[1..] {
+            other.reached.iter().zip(other.level.iter().cycle()).for_each(|(&strip, &level)| tally.reach(level, strip));
+            tally.counts.iter_mut().zip(other.counts).for_each(|(sum, count)| *sum += count);
+            (tally.states, tally.work) = (tally.states + other.states, tally.work + other.work);
+        }
+        crews.iter_mut().zip(waves).for_each(|(crew, wave)| std::mem::swap(&mut crew.gathered, wave));
+        Ok(if is_shared { longest } else { tally.work })
+    }
+
+    /// The nearest states of the finish, if the last run reached any.
+    pub fn reached(&self) -> impl Iterator<Item = Site> {
+        self.tally.reached.iter().flat_map(|strip| strip.sites(self.layout))
     }
 
     /// The first rank noted in a state that the last run reached.
     #[inline]
     pub fn first_note(&self, site: Site) -> Option<usize> {
         let (block, row, bit) = self.layout.place(site.row, site.column);
-        let notes = (self.blocks[block].record as usize - 1) * self.plan.record() + self.plan.notes_offset();
-        let notes = &self.records[notes + site.plane * self.plan.ranks * CORE..];
-        (0..self.plan.ranks).find(|rank| notes[rank * CORE + row - HALO] & bit != 0)
+        let notes = self.crews[usize::from(self.owners[block])].notes(&self.plan, block);
+        notes[site.plane * self.plan.ranks..][..self.plan.ranks].iter().position(|rows| rows[row - HALO] & bit != 0)
     }
 
-    /// Puts the places that are on the floor into `finish`.
-    fn list(&mut self, places: Places, budget: &Budget) -> Result<()> {
-        let Self { rules, layout, finish, .. } = self;
-        let single = |origin: usize, site: &Site| {
-            let (block, row, cells) = layout.place(site.row, site.column);
-            rules.is_floor(*site).then_some(Strip { block, plane: site.plane, row, cells, origin })
+    /// The cells of a plane in which the last run noted a rank.
+    pub fn noted(&self, plane: usize, rank: usize) -> Bitmap {
+        let mut cells = Bitmap::empty(self.rules.rectangle.rows, self.rules.rectangle.columns);
+        let width = cells.words_per_row();
+        let fill = |(band, words): (usize, &mut [u64])| {
+            for first in (0..self.rules.rectangle.columns).step_by(CORE) {
+                let block = self.layout.place(band * CORE, first).0;
+                let notes = self.crews[usize::from(self.owners[block])].notes(&self.plan, block);
+                let Some(rows) = notes.get(plane * self.plan.ranks + rank) else { continue };
+                for (words, row) in words.chunks_exact_mut(width).zip(rows) {
+                    let bits = u128::from((row & CORE_COLUMNS) >> HALO) << (first % 64);
+                    words[first / 64] |= bits as u64;
+                    words[(first / 64 + 1).min(width - 1)] |= (bits >> 64) as u64;
+                }
+            }
         };
-        finish.clear();
-        match places {
-            Places::Starts(starts) => finish.extend(starts.iter().enumerate().filter_map(|(n, site)| single(n, site))),
-            Places::Goals(goals) => {
-                for (origin, goal) in goals.iter().enumerate() {
-                    match goal {
-                        Goal::Site(site) => finish.extend(single(origin, site)),
-                        Goal::Region { planes, tests } => {
-                            let (tests, mut frame) = ([&tests[..], &rules.floor].concat(), [0; SIDE]);
-                            for block in layout.all() {
-                                budget.poll()?;
-                                rules.rectangle.select_square(&tests, layout.corner(block), &mut frame);
-                                for row in CORE_ROWS.filter(|&row| frame[row] & CORE_COLUMNS != 0) {
-                                    let cells = frame[row] & CORE_COLUMNS;
-                                    finish.extend(planes.iter().map(|&plane| Strip {
-                                        block,
-                                        plane,
-                                        row,
-                                        cells,
-                                        origin,
-                                    }));
-                                }
-                            }
-                        }
-                    }
-                }
-            }
+        match self.threads {
+            1 => cells.words.chunks_mut(CORE * width).enumerate().for_each(fill),
+            _ => cells.words.par_chunks_mut(CORE * width).enumerate().for_each(fill),
         }
-        finish.sort_unstable();
-        Ok(())
+        cells
     }
-
-    /// Makes the states in `finish` the first frontier, and counts them.
-    #[inline(always)]
-    fn sow(&mut self) -> u64 {
-        let mut count = 0;
-        for strips in self.finish.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
-            let mut frame = [0; SIDE];
-            strips.iter().for_each(|strip| frame[strip.row] |= strip.cells);
-            let nth = self.plan.carried() - self.plan.planes + strips[0].plane;
-            self.gathered.scatter(&mut self.blocks, self.layout.stride(), strips[0].block, nth, &frame);
-            count += count_core(&frame);
-        }
-        count
-    }
-
-    /// Gives a block its record, with all of the floor unseen.
-    #[inline(always)]
-    fn open(&mut self, block: usize, budget: &Budget) -> Result<()> {
-        let (used, size) = (self.opened.len() * self.plan.record(), self.plan.record());
-        if used + size > self.records.len() {
-            let more = if used * size_of::<u64>() < SMALL_RECORDS { used } else { GROWTH / size_of::<u64>() };
-            self.records.grow((used + size + more).min(self.layout.count() * size), budget)?;
-        }
-        let record = &mut self.records[used..][..size];
-        let (frames, notes) = record.split_at_mut(self.plan.notes_offset());
-        let (unseen, masks) = frames.as_chunks_mut::<SIDE>().0.split_at_mut(self.plan.planes);
-        let (rules, corner, mut floor) = (&self.rules, self.layout.corner(block), [0; SIDE]);
-        rules.rectangle.select_square(&rules.floor, corner, &mut floor);
-        unseen.fill(floor);
-        for (mask, tests) in masks.iter_mut().zip(&rules.masks) {
-            rules.rectangle.select_square(tests, corner, mask);
-        }
-        notes.fill(0);
-        self.opened.push(block);
-        self.blocks[block].record = self.opened.len() as u32;
-        self.blocks[block].unseen = (count_core(&floor) * self.plan.planes as u64) as u32;
-        Ok(())
-    }
-
-    /// Runs the nth window of the wave through an epoch, or until it can't improve on `tally.reached`.
-    #[inline(always)]
-    fn run_window(&mut self, nth: usize, tally: &mut Tally, watch: &mut Watch) {
-        let Self { plan, window, blocks, running, .. } = self;
-        let block = running.blocks[nth];
-        let record = &mut self.records[(blocks[block].record as usize - 1) * plan.record()..][..plan.record()];
-        let finish = &self.finish[self.finish.partition_point(|strip| strip.block < block)..];
-        let finish = &finish[..finish.partition_point(|strip| strip.block == block)];
-        window.load(&running.positions[nth * plan.carried()..][..plan.carried()], &running.frames, record);
-        for level in 0..=plan.epoch {
-            for strip in finish {
-                if window.newest(strip.plane).is_some_and(|frame| frame[strip.row] & strip.cells != 0) {
-                    let reached = (level, strip.origin);
-                    tally.reached = Some(tally.reached.map_or(reached, |earlier| earlier.min(reached)));
-                }
-            }
-            if level == tally.reached.map_or(plan.epoch, |(level, _)| level) {
-                break;
-            }
-            watch.work += window.advance(plan, record);
-            if watch.census.is_some() {
-                for plane in 0..plan.planes {
-                    tally.counts[level] += window.newest(plane).map_or(0, count_core);
-                }
-            }
-        }
-        let mut unseen = 0;
-        for frame in &record.as_chunks().0[..plan.planes] {
-            unseen += count_core(frame) as u32;
-        }
-        watch.states += u64::from(std::mem::replace(&mut blocks[block].unseen, unseen) - unseen);
-        watch.work += 4 * FRAME_WORK * plan.carried() as u64;
-        blocks[block].closed = unseen == 0 && plan.depth <= plan.epoch;
-        for nth in 0..plan.carried() {
-            if let Some(frame) = window.carried(nth) {
-                self.gathered.scatter(blocks, self.layout.stride(), block, nth, frame);
-            }
-        }
-    }
-}
-
-/// What the windows of an epoch found.
-#[derive(Default)]
-struct Tally {
-    /// The first level that holds a state of the finish, and the first origin among those.
-    reached: Option<(usize, usize)>,
-    /// In a census, the size of each new level.
-    counts: [u64; HALO],
-}
-
-#[multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+avx512bw+avx512vpopcntdq+bmi1+bmi2+popcnt",
-    "x86_64+avx2+bmi1+bmi2+popcnt"
-))]
-fn epochs(engine: &mut Windows, from: Places, to: Places, watch: &mut Watch) -> Result<End> {
-    engine.list(from, watch.budget)?;
-    let seeds = engine.sow();
-    engine.list(to, watch.budget)?;
-    let (unit, epoch, mut done) = (engine.plan.unit, engine.plan.epoch, 0);
-    if !watch.report(0, seeds)? {
-        return Ok(End::Exhausted);
-    }
-    while !engine.gathered.blocks.is_empty() {
-        std::mem::swap(&mut engine.running, &mut engine.gathered);
-        engine.gathered.clear(engine.plan.carried());
-        for nth in 0..engine.running.blocks.len() {
-            let block = engine.running.blocks[nth];
-            engine.blocks[block].window = 0;
-            if engine.blocks[block].record == 0 {
-                engine.open(block, watch.budget)?;
-            }
-        }
-        let mut tally = Tally::default();
-        for nth in 0..engine.running.blocks.len() {
-            engine.run_window(nth, &mut tally, watch);
-            if !watch.go_on(done * unit)? {
-                return Ok(End::GaveUp);
-            }
-        }
-        if let Some((level, start)) = tally.reached {
-            let moves = done + level as u64;
-            return Ok(End::Reached { cost: moves * unit, moves, start });
-        }
-        for &count in &tally.counts[..epoch] {
-            done += 1;
-            if !watch.report(done * unit, count)? {
-                return Ok(End::Exhausted);
-            }
-        }
-    }
-    Ok(End::Exhausted)
 }

@@ -25,6 +25,8 @@ pub struct Plan {
 pub struct Group {
     pub mask: Option<usize>,
     pub rank: Option<usize>,
+    /// The next group has another rank.
+    pub is_last: bool,
     pub sources: Vec<Source>,
 }
 
@@ -54,11 +56,14 @@ impl Plan {
             for edge in &rules.edges {
                 let (groups, mask, rank) = (&mut groups[edge.to], edge.mask, edge.rank);
                 let same = |group: &Group| (group.mask, group.rank) == (mask, rank);
-                let group = position_or_push(groups, same, || Group { mask, rank, sources: vec![] });
+                let group = position_or_push(groups, same, || Group { mask, rank, is_last: false, sources: vec![] });
                 let earlier = (level + depth + 1 - (edge.cost / unit) as usize) % (depth + 1);
                 let (frame, row) = (earlier * rules.planes + edge.from, (HALO as i32 - edge.shift.0) as usize);
                 groups[group].sources.push(Source { frame, row, right: edge.shift.1 });
             }
+        }
+        for groups in groups.iter_mut().flat_map(|groups| groups.chunk_by_mut(|a, b| a.rank == b.rank)) {
+            groups[groups.len() - 1].is_last = true;
         }
         let (planes, masks, ranks) = (rules.planes, rules.masks.len(), rules.ranks);
         Some(Self { unit, depth, epoch, groups, planes, masks, ranks })

@@ -2,6 +2,7 @@
 
 use super::geometry::{CORE, Frame, HALO, SIDE};
 use super::plan::{Plan, Source};
+use super::wave::Wave;
 
 /// Roughly the machine instructions that it takes to move a frame.
 pub const FRAME_WORK: u64 = 32;
@@ -15,32 +16,35 @@ pub struct Window {
 }
 
 /// A frame with empty rows above and below, for shifted reads to meet.
-#[derive(Clone)]
 #[repr(C, align(64))]
 struct Padded {
     rows: [u64; SIDE + 2 * HALO],
     /// Otherwise it counts as empty, whatever its rows are.
     live: bool,
+    plane: usize,
 }
 
 impl Window {
     pub fn new(plan: &Plan) -> Self {
-        let empty = Padded { rows: [0; SIDE + 2 * HALO], live: false };
-        Self { ring: vec![empty; plan.groups.len()], planes: plan.planes, newest: 0 }
+        let empty = |nth| Padded { rows: [0; SIDE + 2 * HALO], live: false, plane: nth % plan.planes };
+        Self { ring: (0..plan.groups.len()).map(empty).collect(), planes: plan.planes, newest: 0 }
     }
 
     /// Starts from the frames that were carried over, oldest first, and marks them as seen.
     #[inline(always)]
-    pub fn load(&mut self, positions: &[u32], frames: &[Frame], record: &mut [u64]) {
-        self.newest = positions.len() - self.planes;
-        for (ring, positions) in self.ring.chunks_mut(self.planes).zip(positions.chunks(self.planes)) {
-            for ((padded, &position), unseen) in ring.iter_mut().zip(positions).zip(record.as_chunks_mut().0) {
-                padded.live = position != 0;
-                if padded.live {
-                    let Frame(frame) = frames[position as usize - 1];
-                    padded.rows[HALO..HALO + SIDE].copy_from_slice(&frame);
-                    combine(unseen, &frame, |unseen, frame| unseen & !frame);
+    pub fn load(&mut self, waves: &[Wave], block: usize, record: &mut [u64]) {
+        self.newest = self.ring.len() - 2 * self.planes;
+        self.ring.iter_mut().for_each(|padded| padded.live = false);
+        let unseen = record.as_chunks_mut().0;
+        for wave in waves {
+            for (padded, frame) in self.ring.iter_mut().zip(wave.frames(block)) {
+                let Some(&Frame(mut frame)) = frame else { continue };
+                let rows = padded.rows[HALO..].first_chunk_mut().expect("a frame lies between its empty rows");
+                if std::mem::replace(&mut padded.live, true) {
+                    combine(&mut frame, rows, |frame, row| frame | row);
                 }
+                *rows = frame;
+                combine(&mut unseen[padded.plane], &frame, |unseen, frame| unseen & !frame);
             }
         }
     }
@@ -70,7 +74,7 @@ impl Window {
         let newest = wrap(self.newest + plan.planes, ring.len());
         let mut work = 0;
         for (plane, (groups, unseen)) in plan.groups[newest..].iter().zip(unseen).enumerate() {
-            let (mut arrived, work_before) = ([0; SIDE], work);
+            let (mut arrived, mut unnoted, work_before) = ([0; SIDE], [0; SIDE], work);
             for group in groups {
                 let mut moved = [0; SIDE];
                 for source in &group.sources {
@@ -82,15 +86,17 @@ impl Window {
                 if let Some(mask) = group.mask {
                     combine(&mut moved, &masks[mask], |moved, mask| moved & mask);
                 }
-                if let Some(rank) = group.rank {
+                combine(&mut arrived, &moved, |arrived, moved| arrived | moved);
+                let Some(rank) = group.rank else { continue };
+                combine(&mut unnoted, &moved, |unnoted, moved| unnoted | moved);
+                if group.is_last {
                     let notes = &mut notes[plane * plan.ranks + rank];
                     let mut noted = *notes;
                     for row in 0..CORE {
-                        noted[row] |= moved[HALO + row] & unseen[HALO + row];
+                        noted[row] |= unnoted[HALO + row] & unseen[HALO + row];
                     }
-                    *notes = noted;
+                    (*notes, unnoted) = (noted, [0; SIDE]);
                 }
-                combine(&mut arrived, &moved, |arrived, moved| arrived | moved);
             }
             let padded = &mut ring[newest + plane];
             padded.live = work > work_before && {

@@ -1,0 +1,46 @@
+//! The route that windows find where steps differ in cost.
+//!
+//! Their levels are then costs, and say nothing of moves. But the ways that they noted make a lattice of their own,
+//! on which every route from a start is a cheapest one. Its shortest route to a nearest goal is the solution.
+
+use std::sync::Arc;
+
+use super::rules::{Way, ways};
+use super::windows::Windows;
+use super::{Goal, Kind, Lattice, Outcome, Query, Route, Searcher, Step, Terms, Test};
+use crate::{limits::Budget, problem::Result};
+
+/// `windows` have been noting, and reached a goal at `cost`. None if there is too little memory.
+pub fn route(
+    lattice: &Lattice,
+    exits: &[Vec<usize>],
+    windows: &Windows,
+    query: &Query,
+    cost: u64,
+    terms: Terms,
+    budget: &Budget,
+) -> Result<Option<Route>> {
+    let ways: Vec<Way> = ways(lattice, exits).collect();
+    if !budget.affords(ways.len() * lattice.rows * lattice.columns.div_ceil(64) * size_of::<u64>()) {
+        return Ok(None);
+    }
+    let tight = |way: &Way| {
+        let step = &lattice.steps[way.steps[0]];
+        let test = Test { mask: Arc::new(windows.noted(step.to, way.rank)), offset: step.shift, set: true };
+        budget.poll().map(|()| Step { cost: 1, tests: vec![test], ..step.clone() })
+    };
+    let tight = Lattice { steps: ways.iter().map(tight).collect::<Result<_>>()?, ..*lattice };
+    let nearest = Query { starts: query.starts.clone(), goals: windows.reached().map(Goal::Site).collect() };
+    let searcher = Searcher::without_floor(tight, Terms { only: Some(Kind::Windows), ..terms });
+    let Some(Outcome::Solved(shortest)) = searcher.map(|mut it| it.route(&nearest, budget)).transpose()? else {
+        return Ok(None);
+    };
+    let mut route = Route::new(cost, shortest.start, query.starts[shortest.start]);
+    for way in shortest.runs.iter().flat_map(|run| (0..run.times).map(|_| ways[usize::from(run.step)])) {
+        let priced =
+            |&position: &usize| Some((lattice.steps[position].price(route.end.row, route.end.column)?, position));
+        let (_, position) = way.steps.iter().filter_map(priced).min().expect("a way is noted only where it is legal");
+        route.push(position, &lattice.steps[position], 1);
+    }
+    Ok(Some(route))
+}

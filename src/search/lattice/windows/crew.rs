@@ -1,0 +1,179 @@
+//! One thread's share of the blocks: their records, and the windows that it runs on them.
+
+use super::geometry::{Blocks, CORE, HALO, SIDE, count_core};
+use super::places::Strip;
+use super::plan::Plan;
+use super::wave::{Block, Wave};
+use super::window::{FRAME_WORK, Window};
+use crate::search::lattice::rules::Rules;
+use crate::search::pages::Pages;
+use crate::search::simd::vectorised;
+use crate::{limits::Budget, problem::Result};
+
+/// Records double up to this many bytes, and then grow by a few huge pages at a time.
+const SMALL_RECORDS: usize = 1 << 20;
+const GROWTH: usize = 8 << 20;
+const WINDOWS_A_POLL: usize = 256;
+
+/// What all crews read during an epoch.
+pub struct Epoch<'a> {
+    pub rules: &'a Rules,
+    pub plan: &'a Plan,
+    pub layout: Blocks,
+    /// The crew of each block.
+    pub owners: &'a [u8],
+    /// What each crew gathered in the epoch before.
+    pub waves: &'a [Wave],
+    /// In order.
+    pub finish: &'a [Strip],
+    pub is_counted: bool,
+    pub budget: &'a Budget,
+}
+
+/// What windows found.
+#[derive(Default)]
+pub struct Tally {
+    /// The first level of the epoch that holds states of the finish, and those states.
+    pub level: Option<usize>,
+    pub reached: Vec<Strip>,
+    /// In a census, the size of each new level.
+    pub counts: [u64; HALO],
+    pub states: u64,
+    pub work: u64,
+}
+
+impl Tally {
+    pub fn reach(&mut self, level: usize, strip: Strip) {
+        if self.level.is_none_or(|first| level < first) {
+            self.level = Some(level);
+            self.reached.clear();
+        }
+        self.reached.extend((self.level == Some(level)).then_some(strip));
+    }
+}
+
+#[repr(align(128))]
+pub struct Crew {
+    pub gathered: Wave,
+    pub tally: Tally,
+    /// To one crew, the blocks of the others are for ever open.
+    pub blocks: Vec<Block>,
+    number: u8,
+    /// Laid out as the plan says, in the order in which the search came to their blocks.
+    records: Pages<u64>,
+    /// Those blocks.
+    opened: Vec<usize>,
+    window: Window,
+}
+
+impl Crew {
+    pub fn new(number: u8, plan: &Plan, layout: Blocks) -> Self {
+        let mut blocks = vec![Block { closed: true, ..Block::default() }; layout.count_with_margin()];
+        layout.all().for_each(|block| blocks[block] = Block::default());
+        let (gathered, window) = (Wave::new(layout, plan.carried()), Window::new(plan));
+        Self { gathered, tally: Tally::default(), blocks, number, records: Pages::default(), opened: vec![], window }
+    }
+
+    pub fn reset(&mut self) {
+        self.opened.drain(..).for_each(|block| self.blocks[block] = Block::default());
+    }
+
+    pub fn bytes(&self, plan: &Plan) -> usize {
+        self.opened.len() * plan.record() * size_of::<u64>() + 2 * self.gathered.bytes()
+    }
+
+    /// For each plane and rank, the rows of a block's core. Empty if the search never came to the block.
+    #[inline]
+    pub fn notes(&self, plan: &Plan, block: usize) -> &[[u64; CORE]] {
+        let end = self.blocks[block].record as usize * plan.record();
+        self.records[end.saturating_sub(plan.record() - plan.notes_offset())..end].as_chunks().0
+    }
+
+    /// Runs each of its blocks that some wave has a frontier for.
+    pub fn run(&mut self, epoch: &Epoch) -> Result<()> {
+        self.gathered.clear();
+        self.tally = Tally::default();
+        vectorised(
+            #[inline(always)]
+            |_| {
+                for (nth, wave) in epoch.waves.iter().enumerate() {
+                    for (position, &block) in wave.blocks.iter().enumerate() {
+                        if position % WINDOWS_A_POLL == WINDOWS_A_POLL - 1 {
+                            epoch.budget.poll()?;
+                        }
+                        let is_due = epoch.owners[block] == self.number && !self.blocks[block].closed;
+                        if is_due && !epoch.waves[..nth].iter().any(|earlier| earlier.has(block)) {
+                            if self.blocks[block].record == 0 {
+                                self.open(epoch, block)?;
+                            }
+                            self.run_window(epoch, block);
+                        }
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Gives a block its record, with all of the floor unseen.
+    #[inline(always)]
+    fn open(&mut self, &Epoch { rules, plan, layout, budget, .. }: &Epoch, block: usize) -> Result<()> {
+        let (used, size) = (self.opened.len() * plan.record(), plan.record());
+        if used + size > self.records.len() {
+            let more = if used * size_of::<u64>() < SMALL_RECORDS { used } else { GROWTH / size_of::<u64>() };
+            self.records.grow((used + size + more).min(layout.count() * size), budget)?;
+        }
+        let (frames, notes) = self.records[used..][..size].split_at_mut(plan.notes_offset());
+        let (unseen, masks) = frames.as_chunks_mut::<SIDE>().0.split_at_mut(plan.planes);
+        let (corner, mut floor) = (layout.corner(block), [0; SIDE]);
+        rules.rectangle.select_square(&rules.floor, corner, &mut floor);
+        unseen.fill(floor);
+        for (mask, tests) in masks.iter_mut().zip(&rules.masks) {
+            rules.rectangle.select_square(tests, corner, mask);
+        }
+        notes.fill(0);
+        self.opened.push(block);
+        self.blocks[block].record = self.opened.len() as u32;
+        self.blocks[block].unseen = (count_core(&floor) * plan.planes as u64) as u32;
+        Ok(())
+    }
+
+    /// Runs a block's window through the epoch, or until it can't reach the finish as early as another has.
+    #[inline(always)]
+    fn run_window(&mut self, epoch: &Epoch, block: usize) {
+        let (Self { window, blocks, tally, records, gathered, .. }, plan) = (self, epoch.plan);
+        let record = &mut records[(blocks[block].record as usize - 1) * plan.record()..][..plan.record()];
+        let finish = &epoch.finish[epoch.finish.partition_point(|strip| strip.block < block)..];
+        let finish = &finish[..finish.partition_point(|strip| strip.block == block)];
+        window.load(epoch.waves, block, record);
+        for level in 0..=plan.epoch {
+            for strip in finish {
+                let cells = window.newest(strip.plane).map_or(0, |frame| frame[strip.row] & strip.cells);
+                if cells != 0 {
+                    tally.reach(level, Strip { cells, ..*strip });
+                }
+            }
+            if level == tally.level.unwrap_or(plan.epoch) {
+                break;
+            }
+            tally.work += window.advance(plan, record);
+            if epoch.is_counted {
+                for plane in 0..plan.planes {
+                    tally.counts[level] += window.newest(plane).map_or(0, count_core);
+                }
+            }
+        }
+        let mut unseen = 0;
+        for frame in &record.as_chunks().0[..plan.planes] {
+            unseen += count_core(frame) as u32;
+        }
+        tally.states += u64::from(std::mem::replace(&mut blocks[block].unseen, unseen) - unseen);
+        tally.work += 4 * FRAME_WORK * plan.carried() as u64;
+        blocks[block].closed = unseen == 0 && plan.depth <= plan.epoch;
+        for nth in 0..plan.carried() {
+            if let Some(frame) = window.carried(nth) {
+                gathered.scatter(blocks, block, nth, frame);
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The starts and goals of a search, cut up by block.
+
+use super::geometry::{Blocks, CORE_COLUMNS, CORE_ROWS, SIDE};
+use crate::search::lattice::rules::Rules;
+use crate::search::lattice::{Goal, Site};
+use crate::{limits::Budget, problem::Result};
+
+/// Where a search begins or ends.
+#[derive(Clone, Copy)]
+pub enum Places<'a> {
+    Starts(&'a [Site]),
+    Goals(&'a [Goal]),
+}
+
+/// Some states in one row of a block's window.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Strip {
+    pub block: usize,
+    pub plane: usize,
+    pub row: usize,
+    pub cells: u64,
+    /// The position of the start or goal that they belong to.
+    pub origin: usize,
+}
+
+impl Strip {
+    pub fn sites(self, layout: Blocks) -> impl Iterator<Item = Site> {
+        let (top, left) = layout.corner(self.block);
+        let (plane, row) = (self.plane, self.row.wrapping_add_signed(top));
+        let bits = (0..SIDE).filter(move |bit| self.cells >> bit & 1 == 1);
+        bits.map(move |bit| Site { plane, row, column: bit.wrapping_add_signed(left) })
+    }
+}
+
+impl Places<'_> {
+    /// Replaces `strips` by the places that are on the floor, in order.
+    pub fn list(self, rules: &Rules, layout: Blocks, strips: &mut Vec<Strip>, budget: &Budget) -> Result<()> {
+        let single = |origin: usize, site: &Site| {
+            let (block, row, cells) = layout.place(site.row, site.column);
+            rules.is_floor(*site).then_some(Strip { block, plane: site.plane, row, cells, origin })
+        };
+        strips.clear();
+        let goals = match self {
+            Self::Goals(goals) => goals,
+            Self::Starts(starts) => {
+                strips.extend(starts.iter().enumerate().filter_map(|(origin, site)| single(origin, site)));
+                &[]
+            }
+        };
+        for (origin, goal) in goals.iter().enumerate() {
+            match goal {
+                Goal::Site(site) => strips.extend(single(origin, site)),
+                Goal::Region { planes, tests } => {
+                    let (tests, mut frame) = ([&tests[..], &rules.floor].concat(), [0; SIDE]);
+                    for block in layout.all() {
+                        budget.poll()?;
+                        rules.rectangle.select_square(&tests, layout.corner(block), &mut frame);
+                        for row in CORE_ROWS.filter(|&row| frame[row] & CORE_COLUMNS != 0) {
+                            let cells = frame[row] & CORE_COLUMNS;
+                            strips.extend(planes.iter().map(|&plane| Strip { block, plane, row, cells, origin }));
+                        }
+                    }
+                }
+            }
+        }
+        strips.sort_unstable();
+        Ok(())
+    }
+}
