@@ -23,6 +23,7 @@ mod routes;
 mod searcher;
 mod simd;
 mod space;
+mod squeezed;
 #[cfg(test)]
 mod tests;
 mod turns;

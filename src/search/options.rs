@@ -83,6 +83,8 @@ pub enum FastPath {
     Ranks,
     /// One hash entry, with a bit each, for the states that differ only in one small variable.
     Masks,
+    /// A wide set of few members is stored as a list of them.
+    Lists,
     /// One tight loop over many narrow levels.
     Corridor,
     /// States of nearly equal cost are expanded together, and again should one get cheaper.
@@ -93,14 +95,23 @@ pub enum FastPath {
 }
 
 impl FastPath {
-    pub const ALL: [Self; 7] =
-        [Self::Dense, Self::Ranks, Self::Masks, Self::Corridor, Self::RelaxedOrder, Self::Undo, Self::Threads];
+    pub const ALL: [Self; 8] = [
+        Self::Dense,
+        Self::Ranks,
+        Self::Masks,
+        Self::Lists,
+        Self::Corridor,
+        Self::RelaxedOrder,
+        Self::Undo,
+        Self::Threads,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Dense => "dense numbering",
             Self::Ranks => "ranks",
             Self::Masks => "masked hash entries",
+            Self::Lists => "listed members",
             Self::Corridor => "corridor loop",
             Self::RelaxedOrder => "relaxed order",
             Self::Undo => "undone moves",

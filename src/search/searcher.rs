@@ -5,7 +5,8 @@ use super::job::Job;
 use super::levels::Levels;
 use super::packed::append;
 use super::routes::{Routes, Target};
-use super::{FastPath, Options, Outcome, Space, Stats, Want};
+use super::squeezed::Squeezed;
+use super::{FastPath, FastPaths, Options, Outcome, Space, Stats, Want};
 use crate::limits::Budget;
 use crate::problem::Result;
 
@@ -21,7 +22,8 @@ pub struct Searcher {
     pub(super) routes: Routes,
     /// What the routes are yet to be traced to, and its cost.
     pub(super) untraced: Option<(Target, u64)>,
-    undid_moves: bool,
+    /// Those that neither of the two knows of.
+    taken: FastPaths,
     /// Of the searches that took turns with the last one.
     pub(super) beside: Stats,
 }
@@ -29,6 +31,39 @@ pub struct Searcher {
 impl Searcher {
     /// Finds the least cost from any of `starts` to a goal.
     pub fn find(&mut self, space: &dyn Space, starts: &[u64], options: &Options, budget: &Budget) -> Result<Outcome> {
+        let may_squeeze = options.work.is_none() && !options.forbidden.contains(FastPath::Lists);
+        if let Some(squeezed) = may_squeeze.then(|| Squeezed::new(space, starts, options.eager)).flatten() {
+            let outcome = self.find_squeezed(&squeezed, starts, options, budget);
+            if !squeezed.has_overflowed() {
+                return outcome;
+            }
+        }
+        self.find_as_given(space, starts, options, budget)
+    }
+
+    /// Traces the routes at once, and leaves them as whole states.
+    fn find_squeezed(
+        &mut self,
+        space: &Squeezed,
+        starts: &[u64],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Outcome> {
+        let outcome = self.find_as_given(space, &space.squeeze_all(starts)?, options, budget)?;
+        self.taken.insert(FastPath::Lists);
+        if self.untraced.is_some() {
+            self.routes(space, budget)?.widen(space, budget)?;
+        }
+        Ok(outcome)
+    }
+
+    fn find_as_given(
+        &mut self,
+        space: &dyn Space,
+        starts: &[u64],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Outcome> {
         let job = Job::new(space, *options, budget);
         // If all moves are free, a route of any length is a cheapest one, and levels would stop too soon.
         self.begin(&job, job.uniform_cost().is_some_and(|cost| cost > 0 || options.want != Want::CheapestRoutes));
@@ -41,7 +76,12 @@ impl Searcher {
         };
         match outcome {
             Outcome::Failure if options.want == Want::Cost => {
-                return self.find(space, starts, &Options { want: Want::BestRoutes, work: None, ..*options }, budget);
+                return self.find_as_given(
+                    space,
+                    starts,
+                    &Options { want: Want::BestRoutes, work: None, ..*options },
+                    budget,
+                );
             }
             Outcome::Failure => self.untraced = Some((Target::Failure, self.cheapest.nearest.failure.unwrap_or(0))),
             Outcome::Goal(cost) if options.want != Want::Cost => self.untraced = Some((Target::Goal, cost)),
@@ -52,7 +92,7 @@ impl Searcher {
 
     pub(super) fn begin(&mut self, job: &Job, by_levels: bool) {
         (self.by_levels, self.words, self.options) = (by_levels, job.words, job.options);
-        (self.untraced, self.undid_moves, self.beside) = (None, false, Stats::default());
+        (self.untraced, self.taken, self.beside) = Default::default();
         self.routes.starts.clear();
         self.routes.trail.clear();
         self.routes.settled.clear();
@@ -78,7 +118,7 @@ impl Searcher {
     pub fn routes(&mut self, space: &dyn Space, budget: &Budget) -> Result<&mut Routes> {
         let job = Job::new(space, self.options, budget);
         match self.untraced.take() {
-            Some((target, _)) if self.by_levels => self.undid_moves = self.routes.trace_levels(&job, target)?,
+            Some((target, _)) if self.by_levels => self.routes.trace_levels(&job, target, &mut self.taken)?,
             Some((target, cost)) => self.routes.trace_costs(&job, target, cost)?,
             None => {}
         }
@@ -90,9 +130,7 @@ impl Searcher {
         let mut stats = if self.by_levels { self.levels.stats(self.words) } else { self.cheapest.stats() };
         stats.bytes += (self.routes.trail.bytes() + self.routes.settled.bytes()) as u64;
         stats.add(self.beside);
-        if self.undid_moves {
-            stats.fast_paths.insert(FastPath::Undo);
-        }
+        stats.add(Stats { fast_paths: self.taken, ..Stats::default() });
         stats
     }
 }

@@ -53,10 +53,17 @@ pub enum Law {
     Free,
     /// No two variables are equal. With `count == values` they are a permutation.
     Distinct,
+    /// Each value is of the kind listed for it, counted from 0, and no two variables are of one kind.
+    DistinctKinds([u8; Law::MOST_KINDED]),
     /// The variables ascend, perhaps with repeats.
     Sorted,
     /// The variables are bits, and exactly this many are set.
     Chosen(usize),
+}
+
+impl Law {
+    /// The most values that are sorted into kinds.
+    pub const MOST_KINDED: usize = 64;
 }
 
 /// A reusable buffer. Its room is the length of its vectors, and only the first `len` successors count.

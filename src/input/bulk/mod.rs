@@ -18,7 +18,7 @@ pub use numbers::{number_lines, numbers};
 pub use rows::rows;
 
 /// Fewer items than this are quicker to read one by one.
-pub const WORTHWHILE: usize = 512;
+pub const WORTHWHILE: usize = 64;
 
 /// The text that one thread takes at a time, which fits in its cache along with what it makes of it.
 const CHUNK: usize = 64 << 10;

@@ -12,14 +12,15 @@ mod worker;
 use queue::{Queue, Turn};
 use worker::Worker;
 
+use super::expander::BATCH;
 use super::job::{Job, checked_total};
 use super::routes::Settled;
 use super::visited::{Batch, Scratch, Visited};
 use super::{FastPath, Stats, Want};
 use crate::problem::Result;
 
-/// The most states of different costs in one turn.
-const MOST_SLACK: usize = 256;
+/// The most states of different costs in one turn, which is then expanded as one part.
+const MOST_SLACK: usize = BATCH;
 
 /// The least costs of a goal and of a state in which a move fails. Only the lesser is sure to be right.
 #[derive(Clone, Copy, Default)]

@@ -16,7 +16,7 @@ use crate::search::visited::Batch;
 /// About this many successors are made by each thread before they are queued.
 const SHARE: usize = 1 << 16;
 /// The fewest successors in a turn that is worth sharing.
-const WIDE_TURN: usize = 60_000;
+const WIDE_TURN: usize = 15_000;
 
 impl Cheapest {
     /// Begins a turn of at most `slack` states, or of all at one cost, and gives its least cost.

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::Target;
+use super::corridor::{Link, STRETCH};
 use super::sift::{keep, pick_parents};
 use super::wanted::Wanted;
 use super::ways::Ways;
@@ -20,12 +21,16 @@ const FEW: usize = 8;
 /// Levels of states, one after another. Tracing leaves only the states that lie on a route.
 #[derive(Default)]
 pub struct Trail {
-    states: Vec<u64>,
+    pub(super) states: Vec<u64>,
     /// Where each level ends, after where the first starts.
-    bounds: Vec<usize>,
+    pub(super) bounds: Vec<usize>,
     /// The traced states, once they are asked for.
     index: Option<Nodes>,
     wanted: Wanted,
+    /// For the traced states, last first.
+    pub(super) links: Vec<Link>,
+    /// How many states are likely to fit in one batch.
+    pub(super) stretch: usize,
 }
 
 impl Trail {
@@ -34,6 +39,8 @@ impl Trail {
         self.bounds.clear();
         self.bounds.push(0);
         self.index = None;
+        self.links.clear();
+        self.stretch = STRETCH;
     }
 
     pub fn push_level<'a>(&mut self, mut blocks: impl Iterator<Item = &'a [u64]>, budget: &Budget) -> Result<()> {
@@ -56,7 +63,7 @@ impl Trail {
         self.bounds.len() as u64 - 2
     }
 
-    fn level(&self, depth: usize) -> &[u64] {
+    pub(super) fn level(&self, depth: usize) -> &[u64] {
         &self.states[self.bounds[depth]..self.bounds[depth + 1]]
     }
 
@@ -70,6 +77,9 @@ impl Trail {
         let mut untraced = self.bounds[traced];
         // Each level is compacted, and moved up against the one after it.
         while let Some(depth) = traced.checked_sub(1) {
+            if self.trace_corridor(job, &mut traced, &mut untraced, expander)? {
+                continue;
+            }
             let (start, end) = (self.bounds[depth], self.bounds[depth + 1]);
             let (earlier, later) = self.states.split_at_mut(end);
             let level = &mut earlier[start..untraced];
@@ -136,6 +146,14 @@ impl Trail {
             self.bounds.push(self.states.len());
         }
         Ok(depth)
+    }
+
+    /// Replaces the traced states, of `old` words, by others of `new` words.
+    pub fn widen(&mut self, old: usize, new: usize, widened: impl Fn(&[u64]) -> Result<Vec<u64>>) -> Result<()> {
+        let first = self.bounds[0];
+        self.states = widened(&self.states[first..])?;
+        self.bounds.iter_mut().for_each(|bound| *bound = (*bound - first) / old * new);
+        Ok(())
     }
 
     /// Scans the level, which is the cheapest way for one walk.

@@ -4,6 +4,7 @@
 //! which it expanded states, and a sweep backward over that order picks out those with a successor that was itself
 //! picked. Whoever then follows picked states from a start never has to turn back.
 
+mod corridor;
 mod layered;
 mod sieve;
 mod sift;
@@ -17,7 +18,8 @@ pub use weighted::Settled;
 
 use super::expander::Expander;
 use super::job::Job;
-use super::{Distance, Options, Space};
+use super::squeezed::Squeezed;
+use super::{Distance, FastPath, FastPaths, Options, Space};
 use crate::limits::Budget;
 use crate::problem::Result;
 
@@ -56,13 +58,14 @@ pub struct Routes {
 }
 
 impl Routes {
-    /// Says whether it undid moves.
-    pub(super) fn trace_levels(&mut self, job: &Job, target: Target) -> Result<bool> {
+    pub(super) fn trace_levels(&mut self, job: &Job, target: Target, taken: &mut FastPaths) -> Result<()> {
         self.expander.prepare(job)?;
-        let undid = self.trail.trace(job, &self.starts, target, &mut self.expander)?;
+        if self.trail.trace(job, &self.starts, target, &mut self.expander)? {
+            taken.insert(FastPath::Undo);
+        }
         let moves = self.trail.moves();
         (self.is_layered, self.distance) = (true, Distance { cost: moves * job.shape.costs.0, moves });
-        Ok(undid)
+        Ok(())
     }
 
     pub(super) fn trace_costs(&mut self, job: &Job, target: Target, cost: u64) -> Result<()> {
@@ -71,6 +74,23 @@ impl Routes {
         let moves = self.starts.chunks_exact(job.words).filter_map(|start| self.settled.moves_left(start, 0)).min();
         (self.is_layered, self.distance) = (false, Distance { cost, moves: moves.unwrap_or(u64::MAX) });
         Ok(())
+    }
+
+    /// Turns traced routes through a squeezed space into those through the whole one.
+    pub(super) fn widen(&mut self, space: &Squeezed, budget: &Budget) -> Result<()> {
+        let words = space.whole_words();
+        let widened = |states: &[u64]| {
+            let mut whole = vec![];
+            budget.reserve(size_of_val(states) / space.words() * words)?;
+            space.widen(states, &mut whole);
+            Ok(whole)
+        };
+        self.starts = widened(&self.starts)?;
+        if self.is_layered {
+            self.trail.widen(space.words(), words, widened)
+        } else {
+            self.settled.widen(words, widened, budget)
+        }
     }
 
     /// How far the nearest targets are.
@@ -115,6 +135,15 @@ impl Routes {
         let mut state = start.to_vec();
         loop {
             visit(Step { state: &state, position, distance })?;
+            if self.is_layered {
+                let mut last = None;
+                for (position, state) in self.trail.follow(&state, distance.moves) {
+                    distance = Distance { cost: distance.cost + job.shape.costs.0, moves: distance.moves + 1 };
+                    visit(Step { state, position, distance })?;
+                    last = Some(state);
+                }
+                last.inspect(|last| state.copy_from_slice(last));
+            }
             if distance.moves == self.distance.moves {
                 return Ok(());
             }

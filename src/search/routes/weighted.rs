@@ -247,6 +247,12 @@ impl Settled {
         Ok(())
     }
 
+    /// Replaces the traced states by others of this many words.
+    pub fn widen(&mut self, words: usize, widened: impl Fn(&[u64]) -> Result<Vec<u64>>, budget: &Budget) -> Result<()> {
+        let states = widened(self.graph.nodes.states())?;
+        self.graph.nodes.assign(&states, words, budget)
+    }
+
     /// The fewest moves to a target from this state, if at this cost it is on a cheapest route.
     pub fn moves_left(&self, state: &[u64], cost: u64) -> Option<u64> {
         self.graph.find(state, cost).map(|node| self.moves_left[node].into())

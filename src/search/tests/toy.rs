@@ -37,23 +37,33 @@ pub struct Toy {
 }
 
 impl Toy {
-    /// A state of one word spells its node in base 3. A longer one has the node's low bits in its last word.
+    /// A state of one word spells its node in base 3. One of three has a set of a few members between two
+    /// small variables. Any other has the node's low bits in its last word.
     pub fn new(nodes: Vec<Node>, starts: Vec<usize>, words: usize) -> Self {
         let count = nodes.len().ilog(3) as usize + 1;
-        let factor = match words {
-            1 => Factor { offset: 0, width: 2, count, values: 3, law: Law::Free },
-            _ => Factor { offset: 0, width: 64, count: words, values: u64::MAX, law: Law::Free },
+        let free = |offset, width, count, values| Factor { offset, width, count, values, law: Law::Free };
+        let factors = match words {
+            1 => vec![free(0, 2, count, 3)],
+            3 => vec![free(0, 2, 1, 4), free(2, 1, 125, 2), free(127, 2, 1, 4)],
+            _ => vec![free(0, 64, words, u64::MAX)],
         };
         let state = |node: u64| match words {
             1 => vec![(0..count as u32).map(|digit| (node / 3u64.pow(digit) % 3) << (2 * digit)).sum()],
+            3 => {
+                let (low, high, rest) = (node % 4, node / 4 % 4, node / 16);
+                let members =
+                    u128::from(rest % 4 < 3) << (rest * 9) | 1 << (124 - rest) | u128::from(node == 149) << 64;
+                let bits = u128::from(low) | members << 2 | u128::from(high) << 127;
+                vec![bits as u64, (bits >> 64) as u64, high >> 1]
+            }
             _ => (0..words).map(|word| if word + 1 == words { node % 4 } else { (node / 4) << word }).collect(),
         };
         let states: Vec<Vec<u64>> = (0..nodes.len() as u64).map(state).collect();
         let costs = || nodes.iter().flat_map(|node| &node.moves).map(|&(_, cost)| cost);
         let undone = |from, to: usize| nodes[to].moves.iter().any(|&(back, _)| back == from);
         let shape = Shape {
-            bits: factor.width * factor.count,
-            factors: vec![factor],
+            bits: factors.iter().map(|factor| factor.width * factor.count).sum(),
+            factors,
             costs: (costs().min().unwrap_or(1), costs().max().unwrap_or(1)),
             can_fail: nodes.iter().any(|node| node.fails),
             reversible: nodes.iter().enumerate().all(|(from, node)| node.moves.iter().all(|&(to, _)| undone(from, to))),

@@ -2,10 +2,12 @@
 //!
 //! A batch goes through in groups of 64. While one group is numbered and its cells are fetched, an earlier one is
 //! tested, with no branch and no write. Most successors are old, and that is all they cost: they also leave the cache
-//! lines clean, for other threads to share. Only the few that pass are then written.
+//! lines clean, for other threads to share. Only the few that pass are then written, by one thread at a time, as an
+//! atomic write would take five times as long.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
+use std::sync::{Mutex, PoisonError};
 
 use super::numbering::Numbering;
 use super::{Batch, Kept, Scratch};
@@ -52,7 +54,13 @@ pub struct Dense {
     short_costs: Pages<AtomicU16>,
     costs: Pages<AtomicU32>,
     long_costs: Pages<AtomicU64>,
+    pen: Pen,
 }
+
+/// Whoever holds it may write bits.
+#[derive(Default)]
+#[repr(align(128))]
+struct Pen(Mutex<()>);
 
 /// Runs `$body` with `$cells` as the costs of whichever length is in use.
 macro_rules! with_costs {
@@ -120,22 +128,16 @@ impl Dense {
             return Kept { len, new: len };
         }
         let passed = self.sift::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
-        let len = if shared {
-            passed.iter().take(AHEAD / 4).for_each(|passed| prefetch_to_write(bits, passed.number as usize / 64));
-            let mut later = passed.iter().skip(AHEAD / 4);
-            self.keep(batch, passed, |number, _| {
-                later.next().inspect(|passed| prefetch_to_write(bits, passed.number as usize / 64));
-                let bit = 1 << (number % 64);
-                bits[number as usize / 64].fetch_or(bit, Relaxed) & bit == 0
-            })
-        } else {
-            self.keep(batch, passed, |number, _| {
-                let word = &bits[number as usize / 64];
-                let old = word.load(Relaxed);
-                word.store(old | 1 << (number % 64), Relaxed);
-                old >> (number % 64) & 1 == 0
-            })
-        };
+        let _pen = shared.then(|| {
+            passed.iter().for_each(|passed| prefetch_to_write(bits, passed.number as usize / 64));
+            self.pen.0.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        let len = self.keep(batch, passed, |number, _| {
+            let word = &bits[number as usize / 64];
+            let old = word.load(Relaxed);
+            word.store(old | 1 << (number % 64), Relaxed);
+            old >> (number % 64) & 1 == 0
+        });
         Kept { len, new: len }
     }
 
@@ -188,7 +190,7 @@ impl Dense {
         let (words, packed, far) = (self.words, self.numbering.is_packed(), size_of_val(cells) > CACHED);
         let (states, costs) = (&*batch.states, &*batch.costs);
         let len = if words == 1 { states.len() } else { states.len() / words };
-        let (ranks, passed) = (room(&mut scratch.keys, len), room(&mut scratch.passed, len));
+        let (ranks, passed) = (room(&mut scratch.keys, len), room(&mut scratch.passed, len + GROUP));
         let count = vectorised(
             #[inline(always)]
             |_| {
@@ -210,18 +212,13 @@ impl Dense {
 
                     let group = &numbers[start..end];
                     let costs = if SHARING == 1 { &costs[start..end] } else { group };
-                    let mut results = [0; GROUP];
-                    let slots = &mut results[..group.len()];
+                    let free = passed[count..].first_chunk_mut::<GROUP>().expect("there is room for a group");
+                    let mut more = 0;
                     in_eights(group, |nth, number| {
-                        slots[nth] = u8::from(test(&cells[number as usize / SHARING], number, costs[nth]));
+                        free[more % GROUP] = Passed { position: start + nth, number };
+                        more += usize::from(test(&cells[number as usize / SHARING], number, costs[nth]));
                     });
-                    let mut mask = mask_of(&results);
-                    for passed in &mut passed[count..][..mask.count_ones() as usize] {
-                        let nth = mask.trailing_zeros() as usize;
-                        *passed = Passed { position: start + nth, number: group[nth] };
-                        mask &= mask - 1;
-                        count += 1;
-                    }
+                    count += more;
                 }
                 count
             },
@@ -273,13 +270,6 @@ fn in_eights(items: &[u64], mut visit: impl FnMut(usize, u64)) {
         done += 8;
     }
     (done..items.len()).for_each(|nth| visit(nth, items[nth]));
-}
-
-/// Packs bytes that are 0 or 1 into bits.
-#[inline(always)]
-fn mask_of(results: &[u8; GROUP]) -> u64 {
-    let pack = |bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    results.as_chunks().0.iter().rev().fold(0, |mask, &bytes| mask << 8 | pack(bytes))
 }
 
 /// One plain pass, for a bitmap in the cache. Moves the states whose bit was clear to the front, and counts them.

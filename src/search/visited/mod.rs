@@ -3,6 +3,7 @@
 mod dense;
 mod entry;
 mod hashed;
+mod kinds;
 mod numbering;
 mod policy;
 mod table;

@@ -6,12 +6,13 @@
 
 use std::array;
 
+use super::kinds::Kinds;
 use crate::search::packed::low_bits;
 use crate::search::simd::vectorised;
 use crate::search::{Factor, Law, Shape};
 
-const LANES: usize = 32;
-type Lanes = [u64; LANES];
+pub const LANES: usize = 32;
+pub type Lanes = [u64; LANES];
 
 /// The most binomial coefficients to tabulate for one factor.
 const LARGEST_TABLE: usize = 1 << 16;
@@ -36,6 +37,8 @@ enum Rank {
     Radix(Vec<Join>),
     /// The Lehmer code of distinct values below 16.
     Arrangement { width: usize, count: usize, values: u64 },
+    /// The arrangement of the variables' kinds, and a digit for each one's place in its kind.
+    Kinds(Kinds),
     /// The sum, over the variables, of a coefficient from each one's row.
     Ascending { width: usize, rows: Vec<Vec<u64>> },
     /// The same over the positions of the set bits, once `flip` has made them the fewer.
@@ -107,7 +110,10 @@ impl Digit {
         let bits = Some(width * count).filter(|&bits| bits <= 64)?;
         let (radix, rank) = match law {
             Law::Distinct if values <= 16 && width <= 4 && count as u64 <= values => {
-                ((0..count as u64).map(|taken| values - taken).product(), Rank::Arrangement { width, count, values })
+                (arrangements(count, values), Rank::Arrangement { width, count, values })
+            }
+            Law::DistinctKinds(kinds) if let Some(kinds) = Kinds::new(factor, &kinds) => {
+                (arrangements(count, kinds.kinds) * kinds.places, Rank::Kinds(kinds))
             }
             Law::Sorted if values <= (LARGEST_TABLE / count) as u64 => {
                 let rows = binomials(count, values as usize + count);
@@ -151,6 +157,13 @@ impl Digit {
                 #[inline(always)]
                 |fields| arrangement(fields, width, count, values),
             ),
+            Rank::Kinds(ref kinds) => self.append_with(
+                states,
+                words,
+                numbers,
+                #[inline(always)]
+                |fields| kinds.rank(fields),
+            ),
             Rank::Ascending { width, ref rows } => self.append_each(states, words, numbers, |field| {
                 rows.iter().enumerate().map(|(nth, row)| row[(field >> (nth * width) & low_bits(width)) as usize]).sum()
             }),
@@ -184,10 +197,13 @@ impl Digit {
         };
         for (nth, numbers) in whole.iter_mut().enumerate() {
             let states = &states[nth * LANES * words..][..LANES * words];
-            match <&Lanes>::try_from(states) {
-                Ok(states) => self.add(numbers, rank(array::from_fn(|lane| states[lane] >> shift & mask))),
-                Err(_) => self.add(numbers, rank(gather(states))),
+            let mut fields = <Lanes>::try_from(states).unwrap_or_else(|_| gather(states));
+            if words == 1 {
+                for field in &mut fields {
+                    *field = *field >> shift & mask;
+                }
             }
+            self.add(numbers, rank(fields));
         }
         if !rest.is_empty() {
             self.add(rest, rank(gather(&states[whole.len() * LANES * words..])));
@@ -222,10 +238,16 @@ fn join(mut fields: Lanes, joins: &[Join]) -> Lanes {
     fields
 }
 
+fn arrangements(count: usize, values: u64) -> u64 {
+    (0..count as u64).map(|taken| values - taken).product()
+}
+
 #[inline(always)]
-fn arrangement(fields: Lanes, width: usize, count: usize, values: u64) -> Lanes {
+pub fn arrangement(mut fields: Lanes, width: usize, count: usize, values: u64) -> Lanes {
     let (mut ranks, nibbles) = ([0u64; LANES], low_bits(width.min(4)) * 4);
-    let fields: Lanes = array::from_fn(|lane| fields[lane].rotate_left(2));
+    for field in &mut fields {
+        *field = field.rotate_left(2);
+    }
     // Nibble v counts the values below v that are not yet taken.
     let mut free_below = [0xFEDC_BA98_7654_3210u64; LANES];
     for taken in 0..count.min(values as usize - 1) {
@@ -269,6 +291,8 @@ mod tests {
             && match factor.law {
                 Law::Free => true,
                 Law::Distinct => (1..values.len()).all(|nth| !values[..nth].contains(&values[nth])),
+                Law::DistinctKinds(kinds) => (1..values.len())
+                    .all(|nth| values[..nth].iter().all(|&other| kinds[other as usize] != kinds[values[nth] as usize])),
                 Law::Sorted => values.is_sorted(),
                 Law::Chosen(set) => values.iter().sum::<u64>() == set as u64,
             }
@@ -282,6 +306,8 @@ mod tests {
             (3, 1, 5, Law::Free),
             (3, 5, 5, Law::Distinct),
             (4, 3, 16, Law::Distinct),
+            (4, 4, 12, Law::DistinctKinds(array::from_fn(|value| (value * 3 % 4) as u8))),
+            (3, 3, 8, Law::DistinctKinds(array::from_fn(|value| (value / 2) as u8))),
             (3, 4, 6, Law::Sorted),
             (1, 9, 2, Law::Chosen(3)),
             (1, 9, 2, Law::Chosen(7)),

@@ -23,7 +23,7 @@ const CACHED: u64 = 2 << 20;
 /// Up to this size a dense set may be larger than the hash table that it replaces: zeroing it takes less time than
 /// the hashing so far has.
 const MODEST: u64 = 128 << 20;
-const HEAD_START: u64 = 4;
+const HEAD_START: u64 = 2;
 /// Masks keep a table small however long it is used, so each state also earns some bytes, up to a slight total.
 const BYTES_A_STATE: u64 = 32;
 const SLIGHT: u64 = 24 << 20;
