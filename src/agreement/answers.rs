@@ -23,6 +23,8 @@ pub fn plans(dice: &mut Dice) -> Vec<Plan> {
         plan(Method::Bidirectional, Engine::Native, true),
         plan(Method::Guided, Engine::Native, true),
     ];
+    let switches = Switches { template: Some(true), roll: dice.below(4) == 0, ..Switches::default() };
+    plans.push(Plan { switches, ..plan(Method::Bfs, Engine::Native, false) });
     for method in [Method::Bfs, Method::Auto] {
         plans.push(Plan {
             threads: Some(1 + dice.below(2)),
@@ -31,11 +33,13 @@ pub fn plans(dice: &mut Dice) -> Vec<Plan> {
                 dispatch: dice.pick(&[None, Some(false), Some(true), Some(true)]),
                 roll: dice.below(2) == 0,
                 most_tabled: dice.pick(&[None, None, Some(2), Some(8)]),
+                fork: dice.pick(&[None, Some(false), Some(true), Some(true)]),
+                template: None,
                 without_laws: dice.below(3) == 0,
                 without_machine_code: dice.below(10) == 0,
             },
             without_lattice: dice.below(2) == 0,
-            lattice_engine: dice.pick(&[None, Some(Kind::Windows), Some(Kind::Queue)]),
+            lattice_engine: dice.pick(&[None, Some(Kind::Windows), Some(Kind::Queue), Some(Kind::Buckets)]),
             ..plan(method, Engine::Native, dice.below(4) > 0)
         });
     }
@@ -62,18 +66,26 @@ impl Answer {
         }
     }
 
-    /// `solver` has seen the earlier cases, and may keep what it compiled for them.
-    pub fn check(&self, case: &Case, plan: &Plan, solver: &mut Solver, budget: &Budget) -> Result<(), String> {
+    /// `solver` has seen the earlier cases, and may keep what it compiled for them. Gives the fast paths taken.
+    pub fn check(
+        &self,
+        case: &Case,
+        plan: &Plan,
+        solver: &mut Solver,
+        budget: &Budget,
+    ) -> Result<Vec<&'static str>, String> {
         let job = job(case, plan, budget);
         same("the cost", &solver.solve(&job, false).map(|solved| solved.cost), &self.cost)?;
-        let solution = solver.solve(&job, true).map(|solved| solved.found.map(|solution| describe(case, &solution)));
+        let solved = solver.solve(&job, true);
+        let taken = solved.as_ref().map_or(vec![], |solved| solved.stats.fast_paths.clone());
+        let solution = solved.map(|solved| solved.found.map(|solution| describe(case, &solution)));
         same("the solution", &solution, &self.solution)?;
         let mut census = BTreeMap::new();
         let explored = solver.explore(&job, Census::default(), |level| {
             census.insert(level.distance, level.states);
             Ok(())
         });
-        same("the census", &explored.map(|_| census).map_err(without_notes), &self.census)
+        same("the census", &explored.map(|_| census).map_err(without_notes), &self.census).map(|()| taken)
     }
 }
 

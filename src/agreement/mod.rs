@@ -10,6 +10,7 @@ mod sample;
 mod shortcuts;
 mod successors;
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -31,8 +32,8 @@ fn same<T: Debug + PartialEq>(what: &str, found: &T, expected: &T) -> Result<(),
     if found == expected { Ok(()) } else { Err(format!("{what} is\n  {found:?}\nbut should be\n  {expected:?}")) }
 }
 
-/// The first of the plans that goes wrong, and how.
-fn fault<'p>(sample: &Sample, plans: &'p [Plan]) -> Option<(&'p Plan, String)> {
+/// The first of the plans that goes wrong, and how. `taken` gets the fast paths that they take.
+fn fault<'p>(sample: &Sample, plans: &'p [Plan], taken: &mut BTreeSet<&str>) -> Option<(&'p Plan, String)> {
     let budget = Budget::new(Allowance { time: Some(HANG), ..Allowance::default() });
     let (cases, spaces) = (sample.cases(&budget).ok()?, sample.spaces()?);
     let answers: Vec<Answer> = cases.iter().map(|case| Answer::expected(case, &budget)).collect();
@@ -42,7 +43,7 @@ fn fault<'p>(sample: &Sample, plans: &'p [Plan]) -> Option<(&'p Plan, String)> {
             if plan.method == Method::Bfs {
                 successors::check(case, states, plan, &mut compiler, &budget)?;
             }
-            answer.check(case, plan, &mut solver, &budget)
+            answer.check(case, plan, &mut solver, &budget).map(|paths| taken.extend(paths))
         };
         let check_all = || {
             cases.iter().zip(&spaces).zip(&answers).try_for_each(|((case, states), answer)| {
@@ -57,13 +58,13 @@ fn fault<'p>(sample: &Sample, plans: &'p [Plan]) -> Option<(&'p Plan, String)> {
     })
 }
 
-fn report(grammar: &Grammar, seed: u64) -> Option<String> {
+fn report(grammar: &Grammar, seed: u64, taken: &mut BTreeSet<&str>) -> Option<String> {
     let derived = sample::generate(grammar, seed);
     let plans = answers::plans(&mut Dice::new(seed));
-    let (plan, _) = fault(&Sample::new(&derived.text).expect("it has a goal that fits"), &plans)?;
+    let (plan, _) = fault(&Sample::new(&derived.text).expect("it has a goal that fits"), &plans, taken)?;
     let fault_in = |text: &str| {
         let sample = Sample::new(text).ok().filter(|sample| !sample.program.goal.is_empty())?;
-        fault(&sample, std::slice::from_ref(plan)).map(|(_, fault)| fault)
+        fault(&sample, std::slice::from_ref(plan), &mut BTreeSet::new()).map(|(_, fault)| fault)
     };
     let text = derived.reduced(|text| fault_in(text).is_some());
     Some(format!(
@@ -72,36 +73,49 @@ fn report(grammar: &Grammar, seed: u64) -> Option<String> {
     ))
 }
 
-fn agree(name: &str, usual_cases: u64) {
+/// The usual puzzles must between them take each of `fast_paths`.
+fn agree(name: &str, usual_cases: u64, fast_paths: &[&str]) {
     let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("it is a number"));
     let (first, cases) = (setting("AGREEMENT_SEED").unwrap_or(0), setting("AGREEMENT_CASES").unwrap_or(usual_cases));
-    let grammar = Grammar::named(name);
+    let (grammar, mut taken) = (Grammar::named(name), BTreeSet::new());
     let faults: Vec<_> =
-        (first..first + cases).filter_map(|seed| report(&grammar, seed)).take(MOST_FAULTS_SHOWN).collect();
+        (first..first + cases).filter_map(|seed| report(&grammar, seed, &mut taken)).take(MOST_FAULTS_SHOWN).collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    let is_usual = first == 0 && cases >= usual_cases;
+    assert!(!is_usual || fast_paths.iter().all(|path| taken.contains(path)), "only {taken:?} were taken");
 }
 
 #[test]
 fn on_the_whole_language() {
-    agree("language", 30);
+    agree("language", 30, &["forked rows", "masked hash entries", "relaxed order", "template"]);
 }
 
 #[test]
 fn on_walkers() {
-    agree("walkers", 12);
+    agree("walkers", 12, &["grid queue", "threads"]);
 }
 
 #[test]
 fn on_permutations() {
-    agree("permutations", 5);
+    agree("permutations", 5, &["dispatch", "ranks", "undone moves"]);
 }
 
 #[test]
 fn on_boxes() {
-    agree("boxes", 3);
+    agree("boxes", 3, &["forked rows", "listed members"]);
 }
 
 #[test]
 fn on_toggles() {
-    agree("toggles", 3);
+    agree("toggles", 3, &["corridor loop", "dense numbering"]);
+}
+
+#[test]
+fn on_twists() {
+    agree("twists", 5, &["ranks"]);
+}
+
+#[test]
+fn on_batches() {
+    agree("batches", 6, &["template"]);
 }

@@ -26,7 +26,10 @@ pub fn check(
 ) -> Result<(), String> {
     let mut machine = case.machine(budget);
     let Ok(starts) = machine.starts(case) else { return Ok(()) };
-    let table = compiler.table(case, &starts, plan.engine.unwrap_or(Engine::Native), plan.switches, budget);
+    let table = compiler
+        .template(case, &starts, plan.switches, budget)
+        .transpose()
+        .unwrap_or_else(|| compiler.table(case, &starts, plan.engine.unwrap_or(Engine::Native), plan.switches, budget));
     let table = table.map_err(|problem| problem.message.clone())?;
     let (shape, mut out, mut edges) = (table.shape(), Successors::default(), HashSet::new());
     let shown = |expansion: &Expansion| {

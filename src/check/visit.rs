@@ -75,6 +75,17 @@ impl<'p, F: FnMut(&'p Expr)> Visitor<'p, F> {
         }
     }
 
+    /// All that runs when a move is tried.
+    pub fn moves(&mut self) {
+        let program = self.program;
+        for declared in &program.moves {
+            self.exprs(declared.parameters.iter().map(|parameter| &parameter.1));
+            self.statements(&declared.body.statements);
+        }
+        program.after.iter().for_each(|body| self.statements(&body.statements));
+        self.exprs(&program.always);
+    }
+
     pub fn domain(&mut self, domain: &'p Domain) {
         use DomainKind::*;
         match &domain.kind {

@@ -6,8 +6,9 @@ use super::compiler::with_room;
 use super::encoding::{Codec, Variable};
 use super::ir::{Emit, Node, Statement, Write};
 use super::native::{Kernel, lower, lower_nodes};
-use super::rows::{Rows, dispatch, dispatch_cost, slots_in};
-use super::rules::{Moves, Rules, SPLITTING};
+use super::passes::Moves;
+use super::rows::{Rows, SPLITTING, dispatch, dispatch_cost, slots_in};
+use super::rules::Rules;
 use crate::check::tree::FieldId;
 use crate::search::{Factor, Law, Shape};
 use crate::value::Value;
@@ -23,8 +24,9 @@ pub struct Executable {
     /// Nothing if the moves run on the evaluator.
     pub kernel: Option<Kernel>,
     pub is_dispatched: bool,
-    /// The fields whose contents the shape takes to be those of the starts.
-    pub lawful: Vec<FieldId>,
+    pub is_forked: bool,
+    /// The fields for which the shape has a law that rests on the starts.
+    pub lawful: Vec<(FieldId, Law)>,
     tracer: OnceLock<Option<Kernel>>,
 }
 
@@ -71,12 +73,13 @@ impl Executable {
     fn new(rules: &Rules) -> Self {
         let layout = &rules.encoding.layout;
         let statements = rules.moves.as_ref().map(|moves| &moves.statements[..]);
-        let lowered = statements.map(|statements| lower(&mut rules.graph(), layout, statements));
+        let lowered = statements.map(|statements| lower(&mut rules.graph(), layout, statements, rules.switches.fork));
         let size = lowered.as_ref().map_or(0, |lowered| rules.graph().reachable(Statement::roots_of(lowered)).len());
         let may_dispatch = rules.switches.dispatch.unwrap_or(size >= WORTH_DISPATCH);
         let work = if rules.switches.dispatch == Some(true) { SPLITTING } else { SPLITTING.min(size * WORK_A_NODE) };
         let rows = rules.lawful_rows().or_else(|| rules.rows(work));
 
+        let has_forks = lowered.as_deref().map(Statement::count_emits) > statements.map(Statement::count_emits);
         let mut is_dispatched = false;
         let kernel = lowered.and_then(|lowered| {
             let graph = &mut *rules.graph();
@@ -91,19 +94,23 @@ impl Executable {
         let can_fail = rows.is_none() && statements.is_none_or(|statements| statements.iter().any(Statement::can_fail));
         let reversible = !rules.switches.without_laws && rows.is_some_and(|rows| rows.are_reversible());
         let shape = Shape { bits: layout.bits, factors, costs: rules.costs, can_fail, reversible };
-        Self { shape, kernel, is_dispatched, lawful, tracer: OnceLock::new() }
+        Self { shape, kernel, is_dispatched, is_forked: has_forks && !is_dispatched, lawful, tracer: OnceLock::new() }
     }
 }
 
-fn factors(rules: &Rules, rows: Option<&Rows>) -> (Vec<Factor>, Vec<FieldId>) {
+fn factors(rules: &Rules, rows: Option<&Rows>) -> (Vec<Factor>, Vec<(FieldId, Law)>) {
     let (encoding, mut factors, mut lawful) = (&rules.encoding, vec![], vec![]);
     for field in 0..encoding.fields() {
         let ((codec, first), bits) = (encoding.field(field), encoding.bits_of(field));
         let contents = rules.contents.iter().find(|entry| entry.0 == field).map(|entry| &entry.1);
         let kept = contents.zip(rows).and_then(|(contents, rows)| {
-            rows.only_exchange(bits.clone()).then(|| law(codec, contents, slots_in(&rows.slots, bits.clone()).len()))?
+            if rows.only_exchange(bits.clone()) {
+                return law(codec, contents, slots_in(&rows.slots, bits.clone()).len());
+            }
+            let kinds = rows.kinds(bits.clone())?;
+            are_of_distinct_kinds(codec, contents, &kinds).then_some(Law::DistinctKinds(kinds))
         });
-        lawful.extend(kept.map(|_| field));
+        lawful.extend(kept.map(|law| (field, law)));
         let whole =
             |width: usize, values, law| Factor { offset: bits.start, width, count: bits.len() / width, values, law };
         match (codec, kept, codec.item().and_then(Codec::values)) {
@@ -133,6 +140,15 @@ fn factors(rules: &Rules, rows: Option<&Rows>) -> (Vec<Factor>, Vec<FieldId>) {
     }
     factors.sort_by_key(|factor| factor.offset);
     (factors, lawful)
+}
+
+pub fn are_of_distinct_kinds(codec: &Codec, items: &Value, kinds: &[u8]) -> bool {
+    let Some(item) = codec.item().filter(|item| item.values().is_some()) else { return false };
+    let kind = |value: Value| kinds.get(item.code(&value)? as usize);
+    items
+        .iter()
+        .try_fold(0u64, |seen, value| kind(value).map(|kind| seen | 1 << kind).filter(|&now| now != seen))
+        .is_some()
 }
 
 /// What follows for a field whose `slots` are only ever exchanged.

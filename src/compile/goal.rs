@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::compiler::with_room;
 use super::encoding::Variable;
 use super::ir::{Graph, Node, Op, Statement};
+use super::mould::Givens;
 use super::native::{Kernel, lower_nodes};
 use super::rules::{Rules, explain};
 use super::specialise::{Cache, Specialiser, Subject};
@@ -43,11 +44,21 @@ pub enum Sought {
 
 impl Goal {
     pub fn new(case: &Case, rules: &Rules, cache: &mut Cache, budget: &Budget) -> Result<Self> {
+        match Self::of_equations(case, rules, budget) {
+            Some(goal) => Ok(goal),
+            None => Self::specialised(case, rules, None, cache, budget),
+        }
+    }
+
+    pub fn specialised(
+        case: &Case,
+        rules: &Rules,
+        givens: Option<&Givens>,
+        cache: &mut Cache,
+        budget: &Budget,
+    ) -> Result<Self> {
         if case.program.goal.is_empty() {
             return Ok(Self::Never);
-        }
-        if let Some(goal) = Self::of_equations(case, rules, budget) {
-            return Ok(goal);
         }
         if rules.moves.is_none() {
             return Ok(Self::Evaluated(None));
@@ -60,6 +71,7 @@ impl Goal {
             starts: &[],
             encoding: &rules.encoding,
             exchanged: &[],
+            givens,
             rolls: rules.switches.roll,
             budget,
         };
@@ -85,7 +97,7 @@ impl Goal {
                 _ => false,
             }
         }
-        let (encoding, mut machine, mut possible) = (&rules.encoding, None::<Machine>, true);
+        let (encoding, mut machine, mut possible) = (&rules.encoding, None::<Machine>, !case.program.goal.is_empty());
         let mut pattern: Pattern = smallvec![(0, 0); encoding.layout.words()];
         let mut waiting: SmallVec<[&Expr; 4]> = case.program.goal.iter().collect();
         while let Some(condition) = waiting.pop() {

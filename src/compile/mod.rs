@@ -2,6 +2,7 @@
 //!
 //! `specialise` runs the moves on symbols and leaves statements of the `ir`, over an `encoding`. `rows` reads those
 //! as plain data where it can, and `native` makes machine code of them. What can't be compiled runs on the evaluator.
+//! Where many small cases would each need that done anew, a `template` does it once, for a `mould` of their constants.
 
 mod compiler;
 mod describe;
@@ -11,15 +12,18 @@ mod executable;
 mod goal;
 mod ir;
 mod lattice;
+mod mould;
 mod native;
 mod outline;
+mod passes;
 mod plain;
 mod rows;
 mod rules;
 mod specialise;
 mod table;
+mod template;
 
-pub use compiler::{Compiler, Engine, Switches};
+pub use compiler::{Compiler, Engine, STACK, Switches};
 pub use encoding::Variable;
 pub use ir::SMALL;
 pub use lattice::Grid;

@@ -63,8 +63,8 @@ fn outline(goal: &Compiled, layout: &Layout, rows: &Rows) -> Outline {
     };
     let mut simple: Vec<_> = conditions.into_iter().filter(is_simple).map(Statement::Guard).collect();
     simple.push(Statement::Emit(super::ir::Emit::new(vec![], Node::ZERO)));
-    let found = split(graph, layout, &goal.statements, SPLITTING)
-        .or_else(|| split(graph, layout, &[Statement::Scope(simple)], SPLITTING));
+    let mut rows_of = |statements: &[Statement]| split(graph, layout, statements, SPLITTING, &mut |_, _| true);
+    let found = rows_of(&goal.statements).or_else(|| rows_of(&[Statement::Scope(simple)]));
     let cases = found.map_or(vec![Tests::new()], |found| found.rows.into_iter().map(|row| row.tests).collect());
     Outline { cases, sizes }
 }

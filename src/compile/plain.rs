@@ -63,7 +63,7 @@ impl<'a> Table<'a> {
                 .or_else(|| (dispatch_cost(rows) < operations).then(|| dispatch(graph, words, rows))?)
                 .or_else(|| {
                     let (layout, statements) = (rows.rows.len() <= MOST_UNROLLED).then(|| unrolled(graph, rows))?;
-                    Some(lower(graph, &layout, &statements))
+                    Some(lower(graph, &layout, &statements, Some(false)))
                 })?;
             self.rules.kernel(&statements, graph, words, least != most)
         })?;
@@ -78,7 +78,7 @@ impl Space for RowTable<'_> {
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize> {
         let (first, words) = (out.len, self.words());
-        let expanded = self.kernel.expand(states, out, self.table.budget)?;
+        let expanded = self.kernel.expand(states, &[], out, self.table.budget)?;
         self.table.sort_bags(&mut out.states[first * words..out.len * words]);
         Ok(expanded)
     }

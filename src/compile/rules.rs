@@ -3,25 +3,22 @@
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use super::compiler::with_room;
-use super::encoding::{Codec, Encoding, Escape, Guesses};
-use super::executable::Executable;
-use super::ir::{Graph, Range, SMALL, Statement};
+use super::encoding::Encoding;
+use super::executable::{Executable, are_of_distinct_kinds};
+use super::ir::{Graph, SMALL};
 use super::lattice::Grid;
+use super::mould::Givens;
 use super::native::Backend;
-use super::rows::{Row, Rows, slots_in, split, split_while};
-use super::specialise::{Cache, Choice, Specialiser, Step, Stop, Subject, Unsupported};
+use super::passes::{Moves, Passes};
+use super::rows::{KnownRows, Rows, SPLITTING, Wanted, slots_in};
+use super::specialise::{Cache, Stop, Unsupported};
 use super::{Engine, Switches};
 use crate::check::tree::{FieldId, Root};
 use crate::eval::{Case, Domain, State};
 use crate::limits::Budget;
 use crate::problem::{Kind, Problem, Result};
+use crate::search::Law;
 use crate::value::{Set, Value};
-
-/// A move of more nodes than this takes longer to compile than unrolling it is worth, unless its rows are plain.
-const MOST_NODES: usize = 1_500;
-
-/// The work that splitting may take before the search starts.
-pub const SPLITTING: usize = 300_000;
 
 pub struct Rules {
     pub encoding: Encoding,
@@ -35,8 +32,7 @@ pub struct Rules {
     pub contents: Vec<(FieldId, Value)>,
     pub backend: Arc<Mutex<Backend>>,
     graph: Mutex<Graph>,
-    /// The plain rows, or the work in which none were found.
-    rows: Mutex<Result<Arc<Rows>, usize>>,
+    rows: Mutex<KnownRows>,
     pub executable: OnceLock<Executable>,
     pub grid: OnceLock<Option<Arc<Grid>>>,
 }
@@ -47,22 +43,8 @@ pub struct Shared<'a> {
     pub cache: &'a mut Cache,
     /// Compiling has been taking longer than searching.
     pub is_hurried: bool,
-}
-
-/// What one pass of the specialiser gives.
-pub struct Moves {
-    pub statements: Vec<Statement>,
-    pub choices: Vec<Choice>,
-    pub has_index: bool,
-    costs: Range,
-    escapes: Vec<Escape>,
-    relied_on: Vec<FieldId>,
-}
-
-impl Moves {
-    fn holds(&self) -> bool {
-        self.escapes.iter().all(|escape| escape.fits)
-    }
+    /// What the rules are to leave open, so as to serve other cases too.
+    pub givens: Option<&'a Givens>,
 }
 
 impl Rules {
@@ -71,26 +53,17 @@ impl Rules {
         starts: &[State],
         engine: Engine,
         switches: Switches,
-        Shared { backend, cache, is_hurried }: Shared,
+        Shared { backend, cache, is_hurried, givens }: Shared,
         budget: &Budget,
     ) -> Result<Self> {
         let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
-        let arrays = contents.iter().filter(|(_, contents)| matches!(contents, Value::Array(_)));
-        let mut passes = Passes {
-            case,
-            starts,
-            switches,
-            budget,
-            exchanged: arrays.map(|entry| entry.0).collect(),
-            graph: Graph::default(),
-            cache,
-            rows: Err(0),
-        };
-        let (mut uncompiled, mut compiled) = (None, None);
+        let (mut graph, mut rows, mut uncompiled, mut compiled) = (Graph::default(), KnownRows::default(), None, None);
         if engine == Engine::Native {
-            passes.cache.next_case();
-            passes.graph.most_tabled = switches.most_tabled.unwrap_or_else(|| most_tabled(case, is_hurried));
-            match passes.run()? {
+            cache.next_case();
+            graph.most_tabled = switches.most_tabled.unwrap_or_else(|| most_tabled(case, is_hurried));
+            let arrays = contents.iter().filter(|(_, contents)| matches!(contents, Value::Array(_)));
+            let (exchanged, graph, rows) = (arrays.map(|entry| entry.0).collect(), &mut graph, &mut rows);
+            match (Passes { case, starts, switches, budget, givens, exchanged, graph, cache, rows }).run()? {
                 Ok(found) => compiled = Some(found),
                 Err(stop) => uncompiled = Some(explain(stop, budget)?),
             }
@@ -106,7 +79,7 @@ impl Rules {
             None if bodies.any(|body| program.may_store(&body.statements, Root::Cost)) => (0, i64::MAX as u64),
             _ => (1, 1),
         };
-        let (graph, rows, (executable, grid)) = (passes.graph.into(), passes.rows.into(), Default::default());
+        let (graph, rows, (executable, grid)) = (graph.into(), rows.into(), Default::default());
         Ok(Self { encoding, switches, moves, uncompiled, costs, contents, backend, graph, rows, executable, grid })
     }
 
@@ -116,49 +89,40 @@ impl Rules {
 
     /// The plain rows, if there are any that `work` is enough to find.
     pub fn rows(&self, work: usize) -> Option<Arc<Rows>> {
-        let (moves, mut rows) = (self.moves.as_ref()?, self.rows.lock().expect("no pass panics"));
-        if rows.as_ref().is_err_and(|&tried| tried < work) {
-            *rows = with_room(|| split(&mut self.graph(), &self.encoding.layout, &moves.statements, work))
-                .map(Arc::new)
-                .ok_or(work);
-        }
-        rows.clone().ok()
+        self.rows_while(work, &mut |_, _| true)
     }
 
     /// The plain rows, if they show that some field keeps its contents. The first row that ends that hope ends the work.
     pub fn lawful_rows(&self) -> Option<Arc<Rows>> {
-        let (moves, mut rows) = (self.moves.as_ref()?, self.rows.lock().expect("no pass panics"));
         let mut fields: Vec<_> = self.contents.iter().map(|entry| self.encoding.bits_of(entry.0)).collect();
-        if !fields.is_empty() && rows.as_ref().is_err_and(|&tried| tried < SPLITTING) {
-            let mut is_hopeful = |slots: &[_], row: &Row| {
-                fields.retain(|bits| row.only_exchanges(slots_in(slots, bits.clone())));
-                !fields.is_empty()
-            };
-            *rows = Ok(split_while(
-                &mut self.graph(),
-                &self.encoding.layout,
-                &moves.statements,
-                SPLITTING,
-                &mut is_hopeful,
-            )?
-            .into());
-        }
-        rows.clone().ok()
+        self.rows_while(if fields.is_empty() { 0 } else { SPLITTING }, &mut |slots, row| {
+            fields.retain(|bits| row.only_exchanges(slots_in(slots, bits.clone())));
+            !fields.is_empty()
+        })
+    }
+
+    fn rows_while(&self, work: usize, is_wanted: Wanted) -> Option<Arc<Rows>> {
+        let (moves, mut rows) = (self.moves.as_ref()?, self.rows.lock().expect("no pass panics"));
+        with_room(|| rows.find(&mut self.graph(), &self.encoding.layout, &moves.statements, work, is_wanted))
     }
 
     /// Whether all that was worked out from the first starts holds for these too.
     pub fn admit(&self, starts: &[State]) -> bool {
-        let matters = |field| {
-            self.executable.get().is_none_or(|executable| executable.lawful.contains(field))
-                || self.moves.as_ref().is_some_and(|moves| moves.relied_on.contains(field))
-        };
-        let same_contents = |start: &State| {
-            self.contents.iter().all(|(field, first)| !matters(field) || contents_of(&start[*field]) == *first)
+        let is_lawful = |start: &State, &(field, ref first): &(FieldId, Value)| {
+            let is_relied_on = self.moves.as_ref().is_some_and(|moves| moves.relied_on.contains(&field));
+            let law = |executable: &Executable| executable.lawful.iter().find(|law| law.0 == field).map(|law| law.1);
+            match self.executable.get().filter(|_| !is_relied_on).map(law) {
+                Some(None) => true,
+                Some(Some(Law::DistinctKinds(kinds))) => {
+                    are_of_distinct_kinds(self.encoding.field(field).0, &start[field], &kinds)
+                }
+                _ => contents_of(&start[field]) == *first,
+            }
         };
         let fits = |start: &State| {
             !self.encoding.is_guessed || self.encoding.encode(start, &mut vec![0; self.encoding.layout.words()])
         };
-        starts.iter().all(|start| same_contents(start) && fits(start))
+        starts.iter().all(|start| self.contents.iter().all(|entry| is_lawful(start, entry)) && fits(start))
     }
 }
 
@@ -169,8 +133,9 @@ pub fn explain(stop: Stop, budget: &Budget) -> Result<Problem> {
         Stop::Unsupported(Unsupported { what, span }) => (what, span),
         _ => ("this is too large to compile", None),
     };
-    let warning = Problem::new(Kind::Warning, "this can't be compiled, so the search will be some 30 times slower")
-        .help("the answer is still right. To speed it up, give every field a domain, and compute what you can in constants");
+    let warning = Problem::new(Kind::Warning, "this can't be compiled, so the search will be far slower").help(
+        "the answer is still right. To speed it up, give every field a domain, and compute what you can in constants",
+    );
     Ok(match span {
         Some(span) => warning.at(span, what),
         None => warning.note(what),
@@ -213,77 +178,4 @@ fn contents_of(collection: &Value) -> Value {
     let mut items: Vec<Value> = collection.iter().collect();
     items.sort_unstable();
     Value::array(items)
-}
-
-/// Runs the specialiser until what it assumes is shown to hold.
-struct Passes<'a> {
-    case: &'a Case<'a>,
-    starts: &'a [State],
-    switches: Switches,
-    budget: &'a Budget,
-    exchanged: Vec<FieldId>,
-    graph: Graph,
-    cache: &'a mut Cache,
-    rows: Result<Arc<Rows>, usize>,
-}
-
-impl Passes<'_> {
-    fn run(&mut self) -> Result<Step<(Encoding, Moves)>> {
-        let (encoding, moves) = match self.settle_guesses()? {
-            Ok(found) => found,
-            stop => return Ok(stop),
-        };
-        let is_large = self.graph.reachable(Statement::roots_of(&moves.statements)).len() > MOST_NODES;
-        if is_large || !moves.relied_on.is_empty() {
-            self.rows =
-                split(&mut self.graph, &encoding.layout, &moves.statements, SPLITTING).map(Arc::new).ok_or(SPLITTING);
-        }
-        let is_exchanged =
-            |&field: &FieldId| self.rows.as_ref().is_ok_and(|rows| rows.only_exchange(encoding.bits_of(field)));
-        if !moves.relied_on.iter().all(is_exchanged) {
-            (self.exchanged, self.rows) = (vec![], Err(0));
-            return self.run();
-        }
-        if is_large && self.rows.is_err() {
-            let smaller =
-                self.pass(&encoding, MOST_NODES).ok().filter(|smaller| smaller.holds() && smaller.relied_on.is_empty());
-            return Ok(Ok((encoding, smaller.unwrap_or(moves))));
-        }
-        Ok(Ok((encoding, moves)))
-    }
-
-    fn settle_guesses(&mut self) -> Result<Step<(Encoding, Moves)>> {
-        let mut guesses = Guesses::new(self.starts);
-        let mut settled: Option<(Encoding, Moves)> = None;
-        loop {
-            let encoding = Encoding::new(self.case, Some(&mut guesses), self.graph.most_tabled, self.budget)?;
-            let outcome = self.pass(&encoding, usize::MAX);
-            match outcome {
-                Ok(moves) if moves.holds() => match guesses.narrowed(&moves.escapes).filter(|_| settled.is_none()) {
-                    Some(narrower) => (guesses, settled) = (narrower, Some((encoding, moves))),
-                    None => return Ok(Ok((encoding, moves))),
-                },
-                Ok(moves) if settled.is_none() && !guesses.is_exhausted() => guesses.widen(&moves.escapes),
-                _ => return Ok(settled.ok_or(outcome.err().unwrap_or(Stop::TooLarge))),
-            }
-        }
-    }
-
-    fn pass(&mut self, encoding: &Encoding, most_nodes: usize) -> Step<Moves> {
-        let is_plain =
-            |field: &FieldId| encoding.field(*field).0.item().and_then(Codec::values).is_some_and(|values| values > 1);
-        let exchanged: Vec<FieldId> = self.exchanged.iter().copied().filter(is_plain).collect();
-        let subject = Subject {
-            case: self.case,
-            starts: self.starts,
-            encoding,
-            exchanged: &exchanged,
-            rolls: self.switches.roll,
-            budget: self.budget,
-        };
-        let mut specialiser = Specialiser::new(subject, &mut self.graph, self.cache)?;
-        let statements = specialiser.moves(most_nodes)?;
-        let Specialiser { choices, costs, escapes, relied_on, has_index, .. } = specialiser;
-        Ok(Moves { statements, choices, has_index, costs, escapes, relied_on })
-    }
 }

@@ -4,12 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::goal::{Goal, Sought, first_match};
 use super::rules::Rules;
-use super::specialise::Argument;
 use crate::eval::{Case, Choice, State};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result};
 use crate::search::{Shape, Space, Successors};
 use crate::value::Value;
+
+/// Words of tags that are worth making in one call.
+const TAG_ROOM: usize = 2048;
 
 pub struct Table<'a> {
     pub(super) case: &'a Case<'a>,
@@ -17,10 +19,26 @@ pub struct Table<'a> {
     pub(super) goal: Arc<Goal>,
     pub(super) budget: &'a Budget,
     /// The shape, where the goal test can fail although the moves can't.
-    pub(super) failing_shape: OnceLock<Shape>,
+    failing_shape: OnceLock<Shape>,
+    /// This case's givens, if the rules are a template's.
+    buffer: Option<Arc<[i64]>>,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    pub(super) fn new(
+        case: &'a Case<'a>,
+        rules: Arc<Rules>,
+        goal: Arc<Goal>,
+        buffer: Option<Arc<[i64]>>,
+        budget: &'a Budget,
+    ) -> Self {
+        Self { case, rules, goal, budget, failing_shape: OnceLock::new(), buffer }
+    }
+
+    fn buffer(&self) -> &[i64] {
+        self.buffer.as_deref().unwrap_or_default()
+    }
+
     /// Appends a state that can be reached from the table's starts, packed.
     pub fn encode_into(&self, state: &[Value], words: &mut Vec<u64>) {
         let start = words.len();
@@ -51,10 +69,16 @@ impl Table<'_> {
 
     pub fn fast_paths(&self) -> impl Iterator<Item = &'static str> {
         let has_index = self.rules.moves.as_ref().is_some_and(|moves| moves.has_index);
-        let is_dispatched = self.rules.executable.get().is_some_and(|executable| executable.is_dispatched);
-        [(has_index, "index"), (is_dispatched, "dispatch")]
-            .into_iter()
-            .filter_map(|(taken, name)| taken.then_some(name))
+        let (is_dispatched, is_forked) =
+            self.rules.executable.get().map_or((false, false), |it| (it.is_dispatched, it.is_forked));
+        [
+            (has_index, "index"),
+            (is_dispatched, "dispatch"),
+            (is_forked, "forked rows"),
+            (self.buffer.is_some(), "template"),
+        ]
+        .into_iter()
+        .filter_map(|(taken, name)| taken.then_some(name))
     }
 
     /// Whether a state's successors come in the same order as they do for every state that packs as it does.
@@ -62,36 +86,37 @@ impl Table<'_> {
         !self.rules.encoding.has_bags()
     }
 
-    /// Which move makes a state's successor at `position`, if native code can tell. `scratch` is for its use.
-    pub fn choice(
+    /// Shows `visit` each state's number, and the tag of the move that makes its successor at that one of `positions`.
+    /// There are no tags without native code. `scratch` is for its use.
+    pub fn tags(
         &self,
-        state: &[u64],
-        position: usize,
+        states: &[u64],
+        positions: &[usize],
         scratch: &mut Successors,
-        choice: &mut Choice,
-    ) -> Result<bool> {
-        let Some(((tracer, words), moves)) = self.rules.tracer().zip(self.rules.moves.as_ref()) else {
-            return Ok(false);
+        mut visit: impl FnMut(usize, Option<&[u64]>) -> Result<()>,
+    ) -> Result<()> {
+        let Some((tracer, words)) = self.rules.tracer() else {
+            return (0..positions.len()).try_for_each(|nth| visit(nth, None));
         };
-        scratch.len = 0;
-        scratch.ends.resize(1, 0);
-        while tracer.expand(state, scratch, self.budget)? == 0 {
-            scratch.states.resize(2 * scratch.states.len() + 64, 0);
+        scratch.ends.resize(positions.len(), 0);
+        let mut done = 0;
+        while done < positions.len() {
+            scratch.len = 0;
+            let taken = tracer.expand(&states[done * self.words()..], self.buffer(), scratch, self.budget)?;
+            for (nth, &first) in (done..).zip([0].iter().chain(&scratch.ends).take(taken)) {
+                visit(nth, Some(&scratch.states[(first as usize + positions[nth]) * words..][..words]))?;
+            }
+            if taken == 0 || done + taken < positions.len() && scratch.states.len() < TAG_ROOM {
+                scratch.states.resize(2 * scratch.states.len() + 64, 0);
+            }
+            done += taken;
         }
-        let [number, given @ ..] = &scratch.states[position * words..][..words] else { unreachable!() };
-        let (known, mut given) = (&moves.choices[*number as usize], given.iter());
-        choice.move_index = known.move_index;
-        choice.arguments.clear();
-        for argument in &known.arguments {
-            let mut next = || *given.next().expect("the tracer gives each argument that is not fixed");
-            choice.arguments.push(match argument {
-                Argument::Fixed(value) => value.clone(),
-                Argument::Int => Value::Int(next() as i64),
-                Argument::Listed(values) => values.get(next() as usize),
-                Argument::Unknown => return Ok(false),
-            });
-        }
-        Ok(true)
+        Ok(())
+    }
+
+    /// The choice that a tag stands for, if native code can tell.
+    pub fn choice(&self, tag: &[u64]) -> Option<Choice> {
+        self.rules.moves.as_ref()?.choices[tag[0] as usize].complete(bytemuck::cast_slice(&tag[1..]))
     }
 
     fn find(&self, sought: Sought, states: &[u64]) -> Result<Option<usize>> {
@@ -99,7 +124,7 @@ impl Table<'_> {
             Goal::Never => Ok(None),
             Goal::Bits(pattern) => Ok(first_match(pattern, states)),
             Goal::Compiled(goal) if let Some(kernel) = goal.kernel(sought, &self.rules) => {
-                kernel.first_failing(states, self.budget)
+                kernel.first_failing(states, self.buffer(), self.budget)
             }
             _ => self.find_by_evaluator(sought, states),
         }
@@ -143,7 +168,7 @@ impl Space for Table<'_> {
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize> {
         let Some(kernel) = &self.rules.executable().kernel else { return self.expand_by_evaluator(states, out) };
         let first = out.len;
-        let expanded = kernel.expand(states, out, self.budget)?;
+        let expanded = kernel.expand(states, self.buffer(), out, self.budget)?;
         self.rules.encoding.sort_bags(&mut out.states[first * self.words()..out.len * self.words()]);
         if self.goal.can_fail() { self.stop_at_failing_goal(out, first, expanded) } else { Ok(expanded) }
     }

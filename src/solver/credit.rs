@@ -20,31 +20,52 @@ pub struct Credit {
     compile_time: Duration,
     patience: u32,
     left: Duration,
-    /// The compilations to go before the evaluator's next turn, and how many there were after its last.
-    pause: (u32, u32),
+    pause: Pause,
+}
+
+/// Makes tries rarer while they are in vain.
+#[derive(Default)]
+pub struct Pause {
+    /// The chances to let pass before the next try, and how many there were after the last.
+    left: u32,
+    length: u32,
+}
+
+impl Pause {
+    pub fn is_over(&self) -> bool {
+        self.left == 0
+    }
+
+    pub fn let_pass(&mut self) {
+        self.left = self.left.saturating_sub(1);
+    }
+
+    pub fn after_try(&mut self, in_vain: bool) {
+        self.length = if in_vain { (2 * self.length + 1).min(LONGEST_PAUSE) } else { self.length / 2 };
+        self.left = if in_vain { self.length } else { 0 };
+    }
 }
 
 impl Default for Credit {
     fn default() -> Self {
-        Self { compile_time: FIRST_GUESS, patience: 1, left: FIRST_GUESS, pause: (0, 0) }
+        Self { compile_time: FIRST_GUESS, patience: 1, left: FIRST_GUESS, pause: Pause::default() }
     }
 }
 
 impl Credit {
     /// The time for one piece of work, if there is enough to be worth starting.
     pub fn allowance(&self) -> Option<Duration> {
-        Some(self.left.min(self.compile_time)).filter(|&time| time >= TOO_SHORT && self.pause.0 == 0)
+        Some(self.left.min(self.compile_time)).filter(|&time| time >= TOO_SHORT && self.pause.is_over())
     }
 
     pub fn spend(&mut self, time: Duration, in_vain: bool) {
-        let pause = if in_vain { (2 * self.pause.1 + 1).min(LONGEST_PAUSE) } else { self.pause.1 / 2 };
-        self.pause = (if in_vain { pause } else { 0 }, pause);
+        self.pause.after_try(in_vain);
         self.left = self.left.saturating_sub(time);
     }
 
     /// Records how long it took to get a native table, whether it was compiled or found.
     pub fn renew(&mut self, compile_time: Duration) {
-        self.pause.0 = self.pause.0.saturating_sub(1);
+        self.pause.let_pass();
         (self.compile_time, self.left) = (compile_time, compile_time * self.patience);
         self.patience = if compile_time < TOO_SHORT { 1 } else { MOST_PATIENCE.min(2 * self.patience) };
     }

@@ -11,6 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Plan, Pool, Solver};
+use crate::compile;
 use crate::limits::Budget;
 use crate::problem::{Kind, Result};
 
@@ -92,7 +93,10 @@ impl<W: Sync> InOrder<'_, W> {
         thread::scope(|scope| {
             let orders = orders;
             let spawn = |_: &usize| {
-                thread::Builder::new().stack_size(self.stack).spawn_scoped(scope, || self.serve(&queue)).is_ok()
+                thread::Builder::new()
+                    .stack_size(self.stack + 2 * compile::STACK)
+                    .spawn_scoped(scope, || self.serve(&queue))
+                    .is_ok()
             };
             let threads = (0..self.plan.threads()).take_while(spawn).count();
             if threads == 0 {

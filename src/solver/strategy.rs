@@ -2,12 +2,12 @@
 //!
 //! The reference search stands apart. Everything else starts on the evaluator, for as long as its [`Credit`] lasts,
 //! and then starts again: as a lattice if it is one and that search does not decline, and otherwise on native code,
-//! where [`policy`] picks the shortcuts.
+//! where [`policy`] picks the shortcuts. Among many small cases, a template takes the evaluator's turn.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::credit::Credit;
+use super::credit::{Credit, Pause};
 use super::lattice::{Case, Lattices, OnLattice};
 use super::shelf::Shelf;
 use super::shortcuts::{self, Taken};
@@ -23,6 +23,8 @@ use crate::search::{Options, Outcome, Searcher, Want};
 const LONG_READ: Duration = Duration::from_millis(3);
 /// The evaluator makes no successor more quickly. The search counts them more often than it looks at the clock.
 const QUICKEST_SUCCESSOR: Duration = Duration::from_nanos(200);
+/// A template makes this many successors in about twice the time that compiling a case can take.
+const TEMPLATE_WORK: u64 = 120_000;
 /// A solver that has held more memory than this gives it back when it is done.
 const MOST_IDLE_BYTES: u64 = 16 << 20;
 
@@ -34,6 +36,8 @@ pub struct Solver {
     lattices: Lattices,
     starts: Vec<u64>,
     credit: Credit,
+    /// Between tries of a template.
+    pause: Pause,
     shelf: Arc<Shelf>,
     is_bulky: bool,
 }
@@ -108,15 +112,27 @@ impl Solver {
             Method::Reference => Some(Engine::Evaluator),
         });
         let mut trial = self.credit.allowance().filter(|_| forced.is_none() && job.spent.read < LONG_READ);
+        let mut may_share = plan.switches.template.unwrap_or(forced.is_none()) && self.pause.is_over();
+        self.pause.let_pass();
         let start_states = &job.starts()?;
         loop {
             budget.begin("compiling");
             let began = Instant::now();
+            let template = match std::mem::take(&mut may_share) {
+                true => self.compiler.template(job.case, start_states, plan.switches, budget)?,
+                false => None,
+            };
+            let is_shared = template.is_some();
+            trial = trial.filter(|_| !is_shared);
             let engine = forced.unwrap_or(if trial.is_some() { Engine::Evaluator } else { Engine::Native });
-            let table = &self.compiler.table(job.case, start_states, engine, plan.switches, budget)?;
+            let table = &match template {
+                Some(table) => table,
+                None => self.compiler.table(job.case, start_states, engine, plan.switches, budget)?,
+            };
             self.starts.clear();
             start_states.iter().for_each(|start| table.encode_into(start, &mut self.starts));
-            if let Some(on_lattice) = on_lattice.take_if(|_| engine == Engine::Native && !plan.without_lattice)
+            if let Some(on_lattice) =
+                on_lattice.take_if(|_| engine == Engine::Native && !is_shared && !plan.without_lattice)
                 && let Some(mut case) = self.lattices.case(job, table, start_states, &self.starts)
             {
                 budget.enter(phase);
@@ -133,12 +149,13 @@ impl Solver {
             let engine = if table.is_native() { Engine::Native } else { Engine::Evaluator };
             let compiled = Instant::now();
             stats.seconds.compile += compiled - began;
-            if trial.is_none() {
+            if trial.is_none() && !is_shared {
                 self.credit.renew(compiled - began);
             }
 
             budget.enter(phase);
-            let (options, credit) = (options(plan, want, trial), self.credit.allowance().filter(|_| !plan.eager));
+            let (options, credit) =
+                (options(plan, want, trial, is_shared), self.credit.allowance().filter(|_| !plan.eager));
             let (searcher, starts) = (&mut self.searcher, &self.starts[..]);
             let (shelf, taken) = (&*self.shelf, Taken::default());
             let mut search = Search { job, table, searcher, starts, start_states, options, credit, shelf, taken };
@@ -151,6 +168,9 @@ impl Solver {
             self.is_bulky |= search.searcher.stats().bytes > MOST_IDLE_BYTES;
             if trial.take().is_some() {
                 self.credit.spend(searched - began, matches!(outcome, Ok(Outcome::GaveUp)));
+            }
+            if is_shared {
+                self.pause.after_try(matches!(outcome, Ok(Outcome::GaveUp)));
             }
 
             let cost = match outcome? {
@@ -190,11 +210,13 @@ impl Search<'_> {
 }
 
 /// `trial` is the evaluator's time, if it is only being given a try.
-fn options(plan: &Plan, want: Want, trial: Option<Duration>) -> Options {
+fn options(plan: &Plan, want: Want, trial: Option<Duration>, is_template: bool) -> Options {
+    let work =
+        trial.map(|time| time.div_duration_f64(QUICKEST_SUCCESSOR) as u64).or(is_template.then_some(TEMPLATE_WORK));
     Options {
         want,
-        threads: if trial.is_some() { 1 } else { plan.threads() },
-        work: trial.map(|time| time.div_duration_f64(QUICKEST_SUCCESSOR) as u64),
+        threads: if work.is_some() { 1 } else { plan.threads() },
+        work,
         forbidden: plan.forbidden,
         eager: plan.eager,
     }

@@ -8,14 +8,17 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::FxHashMap;
 
-use super::failure;
 use super::strategy::Search;
+use super::{Job, failure};
+use crate::compile::Table;
 use crate::eval::reference::Failure;
 use crate::eval::{Choice, Indices, Machine, Outcome, Solution, State};
 use crate::problem::{Problem, Result};
 use crate::search::{Distance, Space, Successors};
 use crate::value::Value;
 
+/// Moves are named this many at a time.
+const STRETCH: usize = 256;
 const TRACED: &str = "the search and the evaluator agree on every move";
 
 /// The first best route to what the search ended at.
@@ -59,30 +62,74 @@ fn by_evaluator(search: &mut Search) -> Result<Solution> {
 
 fn by_table(search: &mut Search) -> Result<Solution> {
     let (job, table) = (search.job, search.table);
-    let (mut machine, mut moves, mut scratch) = (job.machine(), Moves::default(), Successors::default());
-    let mut choice = Choice { move_index: 0, arguments: Vec::new() };
-    let (mut start, mut last, mut paid) = (0, vec![0; table.words()], 0);
+    let (mut start, mut stretch, mut namer) = (0, Stretch::default(), Namer::new(job, table));
     search.searcher.routes(table, job.budget)?.walk(table, job.budget, &mut |step| {
-        if step.distance.moves == 0 {
-            start = step.position;
-        } else if table.choice(&last, step.position, &mut scratch, &mut choice)? {
-            moves.push(&choice);
-        } else {
-            let found = try_moves(&mut machine, &table.decode(&last), |choice, outcome| match outcome {
-                Outcome::Taken { state, cost, .. }
-                    if paid + cost == step.distance.cost && table.encode(state) == step.state =>
-                {
-                    Ok(Break(choice.to_owned()))
-                }
-                _ => Ok(Continue(())),
-            })?;
-            moves.push(&found.expect(TRACED));
+        match step.distance.moves {
+            0 => start = step.position,
+            _ => stretch.positions.push(step.position),
         }
-        last.copy_from_slice(step.state);
-        paid = step.distance.cost;
-        Ok(())
+        stretch.states.extend(step.state.iter().copied());
+        stretch.costs.push(step.distance.cost);
+        if stretch.positions.len() == STRETCH { namer.name(&mut stretch) } else { Ok(()) }
     })?;
-    Ok(moves.between(search.start_states[start].clone(), table.decode(&last), paid))
+    namer.name(&mut stretch)?;
+    Ok(namer.moves.between(search.start_states[start].clone(), table.decode(&stretch.states), stretch.costs[0]))
+}
+
+/// Some moves of a route: the states before and after each, their costs, and each one's place among the successors.
+#[derive(Default)]
+struct Stretch {
+    states: Vec<u64>,
+    costs: Vec<u64>,
+    positions: Vec<usize>,
+}
+
+/// Finds the choices that make a route's moves.
+struct Namer<'a> {
+    job: &'a Job<'a>,
+    table: &'a Table<'a>,
+    machine: Machine<'a>,
+    moves: Moves,
+    /// The number of the choice that each of native code's tags stands for.
+    numbers: FxHashMap<Box<[u64]>, u32>,
+    scratch: Successors,
+}
+
+impl<'a> Namer<'a> {
+    fn new(job: &'a Job<'a>, table: &'a Table<'a>) -> Self {
+        let (moves, numbers, scratch) = Default::default();
+        Self { job, table, machine: job.machine(), moves, numbers, scratch }
+    }
+
+    /// Takes all the moves out of the stretch, and leaves its last state.
+    fn name(&mut self, Stretch { states, costs, positions }: &mut Stretch) -> Result<()> {
+        self.job.budget.poll()?;
+        let Self { table, machine, moves, numbers, scratch, .. } = self;
+        let words = table.words();
+        table.tags(&states[..positions.len() * words], positions, scratch, |nth, tag| {
+            if let Some(&number) = tag.and_then(|tag| numbers.get(tag)) {
+                moves.order.push(number);
+            } else if let Some((tag, choice)) = tag.and_then(|tag| Some((tag, table.choice(tag)?))) {
+                numbers.insert(tag.into(), moves.push(&choice));
+            } else {
+                let (from, to) = states[nth * words..][..2 * words].split_at(words);
+                let found = try_moves(machine, &table.decode(from), |choice, outcome| match outcome {
+                    Outcome::Taken { state, cost, .. }
+                        if costs[nth] + cost == costs[nth + 1] && table.encode(state) == to =>
+                    {
+                        Ok(Break(choice.to_owned()))
+                    }
+                    _ => Ok(Continue(())),
+                })?;
+                moves.push(&found.expect(TRACED));
+            }
+            Ok(())
+        })?;
+        states.drain(..positions.len() * words);
+        costs.drain(..positions.len());
+        positions.clear();
+        Ok(())
+    }
 }
 
 /// The error of a search that ended at a failing move.
@@ -137,7 +184,8 @@ struct Moves {
 }
 
 impl Moves {
-    fn push(&mut self, choice: &Choice) {
+    /// Gives the choice's number.
+    fn push(&mut self, choice: &Choice) -> u32 {
         let number = self.numbers.get(choice).copied().unwrap_or_else(|| {
             let number = self.choices.len() as u32;
             self.choices.push(choice.clone());
@@ -145,6 +193,7 @@ impl Moves {
             number
         });
         self.order.push(number);
+        number
     }
 
     fn between(self, start: State, end: State, cost: u64) -> Solution {

@@ -16,15 +16,16 @@ const SIDE_EFFORT: u32 = 6;
 /// Up to this many values of a pivot are always tracked one by one.
 const TRACKED: u64 = 256;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Facts {
     ranges: FxHashMap<Node, Range>,
     /// For a pivot, whether it may still have each of its values.
     possible: FxHashMap<Node, Arc<[bool]>>,
-    undo: Vec<Undo>,
+    /// Each with a number that no other has had.
+    undo: Vec<(u64, Undo)>,
+    learnt: u64,
 }
 
-#[derive(Clone)]
 enum Undo {
     Range(Node, Option<Range>),
     Possible(Node, Option<Arc<[bool]>>),
@@ -32,15 +33,25 @@ enum Undo {
 
 /// A moment to which the facts can return.
 #[derive(Clone, Copy)]
-pub struct Mark(usize);
+pub struct Mark(usize, Option<u64>);
 
 impl Facts {
     pub fn mark(&self) -> Mark {
-        Mark(self.undo.len())
+        Mark(self.undo.len(), self.undo.last().map(|last| last.0))
+    }
+
+    /// Whether all that was known at the mark still is.
+    pub fn include(&self, Mark(len, last): Mark) -> bool {
+        self.undo.get(..len).is_some_and(|then| then.last().map(|last| last.0) == last)
+    }
+
+    fn record(&mut self, undo: Undo) {
+        self.learnt += 1;
+        self.undo.push((self.learnt, undo));
     }
 
     pub fn forget_since(&mut self, mark: Mark) {
-        for undo in self.undo.drain(mark.0..).rev() {
+        for (_, undo) in self.undo.drain(mark.0..).rev() {
             match undo {
                 Undo::Range(node, Some(range)) => drop(self.ranges.insert(node, range)),
                 Undo::Range(node, None) => drop(self.ranges.remove(&node)),
@@ -103,7 +114,8 @@ impl Facts {
             return;
         }
         *effort -= 1;
-        self.undo.push(Undo::Range(node, self.ranges.insert(node, range)));
+        let old = self.ranges.insert(node, range);
+        self.record(Undo::Range(node, old));
         self.rule_out(graph, node, range);
         if range.is_empty() {
             return;
@@ -152,6 +164,7 @@ impl Facts {
         }
         let left = graph.values(node).iter().enumerate();
         let left = left.map(|(at, &value)| range.contains(value) && before.is_none_or(|before| before[at])).collect();
-        self.undo.push(Undo::Possible(pivot, self.possible.insert(pivot, left)));
+        let old = self.possible.insert(pivot, left);
+        self.record(Undo::Possible(pivot, old));
     }
 }

@@ -148,6 +148,17 @@ impl Graph {
             let trial = |word: i64| self.apply(Op::Binary(op), &[word & x_keep ^ x_flip, word & y_keep ^ y_flip]);
             return self.masked(x, trial(0) ^ trial(-1), trial(0));
         }
+        // Two functions of one pivot are one look-up, also at the end of a chain.
+        for (chain, last) in [(a, b), (b, a)] {
+            if self.op(chain) == Op::Binary(op) && !self.is_bool(chain) && matches!(self.op(last), Op::Load { .. }) {
+                let links = [self.operand(chain), self.operands(chain)[1]];
+                let is_kin = |link| self.shared_pivot(&[link, last]).is_some();
+                if let Some(at) = links.iter().position(|&link| is_kin(link)).filter(|_| !is_kin(chain)) {
+                    let both = self.binary(op, links[at], last);
+                    return self.binary(op, links[1 - at], both);
+                }
+            }
+        }
         if self.is_bool(a) && self.is_bool(b) {
             if self.not(a) == b {
                 return self.constant((op != Binary::And).into());
@@ -180,7 +191,7 @@ impl Graph {
         Some(self.misses(word, union))
     }
 
-    fn misses(&mut self, a: Node, b: Node) -> Node {
+    pub fn misses(&mut self, a: Node, b: Node) -> Node {
         let common = self.and(a, b);
         self.is(common, 0)
     }

@@ -18,7 +18,7 @@ mod statement;
 mod tables;
 
 pub use column::{Column, Ints};
-pub use facts::Facts;
+pub use facts::{Facts, Mark};
 pub use graph::{Graph, Node};
 pub use op::{Binary, Op, Unary};
 pub use print::Printer;

@@ -36,6 +36,14 @@ pub enum Op {
     },
     /// A sheet's value at a row and a column, and 0 off the sheet.
     Cell(usize),
+    /// The buffer that holds each case's givens. It is a leaf, so that nothing read from it is taken for a constant.
+    Buffer,
+    /// An entry of a part of the buffer, which is the second operand. An index outside the part takes its last entry.
+    Given {
+        start: u32,
+        count: u32,
+        range: Range,
+    },
     /// The first operand says which of the others, counted from 0.
     Pick,
     /// Which operand has this value. Exactly one has.
@@ -139,7 +147,7 @@ impl Binary {
 
 impl Op {
     pub fn is_leaf(self) -> bool {
-        matches!(self, Op::Const(_) | Op::Variable(..) | Op::Word(_) | Op::Register(..))
+        matches!(self, Op::Const(_) | Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer)
     }
 }
 
@@ -150,7 +158,9 @@ impl Graph {
         let x = operands.first().copied().unwrap_or_default();
         match op {
             Op::Const(value) => value,
-            Op::Variable(..) | Op::Word(_) | Op::Register(..) => unreachable!("a leaf's value comes from the caller"),
+            Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer | Op::Given { .. } => {
+                unreachable!("a leaf's value comes from the caller")
+            }
             Op::Offset(by) => x.wrapping_add(by),
             Op::Sum(factors) => operands.iter().zip(factors).fold(0, |sum, (x, k)| x.wrapping_mul(k).wrapping_add(sum)),
             Op::Masked { keep, flip } => x & keep ^ flip,
@@ -178,8 +188,8 @@ impl Graph {
         let hull = |ranges: &[Range]| ranges.iter().copied().fold(Range::EMPTY, Range::hull);
         match op {
             Op::Const(value) => Range::only(value),
-            Op::Variable(_, range) | Op::Register(_, range) => range,
-            Op::Word(_) => Range::FULL,
+            Op::Variable(_, range) | Op::Register(_, range) | Op::Given { range, .. } => range,
+            Op::Word(_) | Op::Buffer => Range::FULL,
             Op::Offset(by) => Range::exact(x.corners(Range::only(by), |a, b| a + b)).unwrap_or(Range::FULL),
             Op::Sum(factors) => {
                 let sum = operands.iter().zip(factors).try_fold((0i128, 0i128), |sum, (term, factor)| {

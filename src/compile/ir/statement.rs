@@ -75,6 +75,14 @@ impl Statement {
         self.any(&|statement| matches!(statement, Self::Emit(_)))
     }
 
+    pub fn count_emits(statements: &[Statement]) -> usize {
+        let count = |statement: &Statement| match statement {
+            Self::Scope(body) | Self::Loop(_, body) => Self::count_emits(body),
+            _ => matches!(statement, Self::Emit(_)).into(),
+        };
+        statements.iter().map(count).sum()
+    }
+
     pub fn has_loop(&self) -> bool {
         self.any(&|statement| matches!(statement, Self::Loop(..)))
     }

@@ -170,7 +170,7 @@ impl Graph {
             .collect()
     }
 
-    pub(super) fn shared_pivot(&self, operands: &[Node]) -> Option<Node> {
+    pub fn shared_pivot(&self, operands: &[Node]) -> Option<Node> {
         let mut pivots = operands.iter().filter(|&&x| self.value(x).is_none()).map(|&x| self.pivot(x));
         let first = pivots.next()??;
         pivots.all(|pivot| pivot == Some(first)).then_some(first)

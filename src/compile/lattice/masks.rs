@@ -15,26 +15,25 @@ use crate::value::ByteSet;
 const MOST_MASKS: usize = 48;
 
 /// Every method gives None for a condition that it can't put as a mask, or has no room for.
-pub struct Masks<'s, 'a> {
-    scene: &'s Scene<'a>,
-    budget: &'s Budget,
+pub struct Masks<'a> {
+    budget: &'a Budget,
     tests: FxHashMap<Node, Test>,
     /// For a sheet and some bytes, the cells that hold them.
     marked: FxHashMap<(usize, Vec<u8>), Arc<Bitmap>>,
     made: usize,
 }
 
-impl<'s, 'a> Masks<'s, 'a> {
-    pub fn new(scene: &'s Scene<'a>, budget: &'s Budget) -> Self {
-        Self { scene, budget, tests: FxHashMap::default(), marked: FxHashMap::default(), made: 0 }
+impl<'a> Masks<'a> {
+    pub fn new(budget: &'a Budget) -> Self {
+        Self { budget, tests: FxHashMap::default(), marked: FxHashMap::default(), made: 0 }
     }
 
     /// Leaves out the bounds that hold all over `given`.
-    pub fn tests(&mut self, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
-        let (scene, mut tests) = (self.scene, vec![]);
+    pub fn tests(&mut self, scene: &Scene, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
+        let mut tests = vec![];
         for &condition in conditions.iter().filter(|&&node| !scene.bound(node).is_some_and(|area| covers(area, given)))
         {
-            let test = self.test(condition)?;
+            let test = self.test(scene, condition)?;
             if !tests.contains(&test) {
                 tests.push(test);
             }
@@ -42,12 +41,12 @@ impl<'s, 'a> Masks<'s, 'a> {
         Some(tests)
     }
 
-    fn test(&mut self, condition: Node) -> Option<Test> {
+    fn test(&mut self, scene: &Scene, condition: Node) -> Option<Test> {
         if !self.tests.contains_key(&condition) {
-            let probe = self.scene.graph.pivot(condition).filter(|&pivot| self.scene.probe(pivot).is_some());
+            let probe = scene.graph.pivot(condition).filter(|&pivot| scene.probe(pivot).is_some());
             let test = match probe {
-                Some(probe) => self.of_sheet(condition, probe)?,
-                None => Test { mask: self.draw(condition)?.into(), offset: (0, 0), set: true },
+                Some(probe) => self.of_sheet(scene, condition, probe)?,
+                None => Test { mask: self.draw(scene, condition)?.into(), offset: (0, 0), set: true },
             };
             self.tests.insert(condition, test);
         }
@@ -55,8 +54,8 @@ impl<'s, 'a> Masks<'s, 'a> {
     }
 
     /// For a function of one cell of a sheet. Steps in all directions share its mask.
-    fn of_sheet(&mut self, condition: Node, probe: Node) -> Option<Test> {
-        let (graph, (number, offset)) = (&self.scene.graph, self.scene.probe(probe)?);
+    fn of_sheet(&mut self, scene: &Scene, condition: Node, probe: Node) -> Option<Test> {
+        let (graph, (number, offset)) = (&scene.graph, scene.probe(probe)?);
         let (sheet, first) = (graph.sheet(number), graph.range(probe).low);
         let holds = |value: i64| graph.values(condition).get((value - first) as usize).is_some_and(|&holds| holds != 0);
         // Off the sheet its value is 0, and a mask is clear.
@@ -78,15 +77,15 @@ impl<'s, 'a> Masks<'s, 'a> {
         Some(Test { mask, offset, set })
     }
 
-    fn draw(&mut self, condition: Node) -> Option<Bitmap> {
-        let Scene { graph, chart, row, column } = self.scene;
+    fn draw(&mut self, scene: &Scene, condition: Node) -> Option<Bitmap> {
+        let Scene { graph, chart, row, column } = scene;
         let (op, operands, mut mask) =
             (graph.op(condition), graph.operands(condition), self.blank(chart.rows, chart.columns)?);
         if let Op::Binary(Binary::And | Binary::Or | Binary::Xor | Binary::Equal) | Op::Within(_) = op
             && operands.iter().all(|&operand| graph.is_bool(operand))
         {
             // Each row of the truth table that gives 1 adds its cells.
-            let tests: Vec<Test> = operands.iter().map(|&operand| self.test(operand)).collect::<Option<_>>()?;
+            let tests: Vec<Test> = operands.iter().map(|&operand| self.test(scene, operand)).collect::<Option<_>>()?;
             for bits in [[0, 0], [1, 0], [0, 1], [1, 1]].iter().take(1 << tests.len()) {
                 if graph.apply(op, &bits[..tests.len()]) != 0 {
                     let mut cells = Bitmap::full(chart.rows, chart.columns);

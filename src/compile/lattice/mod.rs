@@ -25,8 +25,8 @@ use super::compiler::with_room;
 use super::encoding::Codec;
 use super::goal::{Compiled, Goal};
 use super::ir::{Graph, Node, Statement};
-use super::rules::{Moves, Rules};
-use super::specialise::Argument;
+use super::passes::Moves;
+use super::rules::Rules;
 use crate::bitmap::Bitmap;
 use crate::eval::{Choice, State};
 use crate::limits::Budget;
@@ -66,19 +66,21 @@ impl Table<'_> {
 
 impl Grid {
     fn new(chart: Chart, rules: &Rules, moves: &Moves, budget: &Budget) -> Option<Self> {
-        let (scene, branches) = trace(rules.graph().clone(), &chart, &moves.statements)?;
-        let (mut masks, mut steps, mut choices, mut failures) =
-            (Masks::new(&scene, budget), vec![], Some(vec![]), vec![]);
-        for (from, Branch { conditions, effect }) in branches {
-            let Some(effect @ Effect { plane, shift, cost, .. }) = effect else {
-                failures.push(conditions);
-                continue;
-            };
-            let tag = choices.as_mut().and_then(|choices| tag(choices, choice(moves, &effect)?));
-            choices = choices.filter(|_| tag.is_some());
-            let tests = masks.tests(&conditions, scene.room(shift))?;
-            steps.push(Step { from, to: plane, shift, cost, tolls: effect.tolls, tag: tag.unwrap_or(0), tests });
-        }
+        let (mut masks, mut steps, mut choices, mut failures) = (Masks::new(budget), vec![], Some(vec![]), vec![]);
+        let scene =
+            trace(rules.graph().clone(), &chart, &moves.statements, |scene, from, Branch { conditions, effect }| {
+                let Some(effect @ Effect { plane, shift, cost, .. }) = effect else {
+                    failures.push(conditions);
+                    return Some(());
+                };
+                let tag = choices
+                    .as_mut()
+                    .and_then(|choices| tag(choices, moves.choices[effect.choice?].complete(&effect.arguments)?));
+                choices.take_if(|_| tag.is_none());
+                let tests = masks.tests(scene, &conditions, scene.room(shift))?;
+                steps.push(Step { from, to: plane, shift, cost, tolls: effect.tolls, tag: tag.unwrap_or(0), tests });
+                Some(())
+            })?;
         let lattice = Lattice { rows: chart.rows, columns: chart.columns, planes: chart.planes, steps };
         let mut ground = lattice.floor();
         ground.extend(domain(rules, &chart));
@@ -138,20 +140,19 @@ impl Grid {
     }
 
     fn trace_goal(&self, goal: &Compiled, budget: &Budget, goals: &mut Vec<lattice::Goal>) -> Option<()> {
-        let (scene, branches) = trace(goal.graph.clone(), &self.chart, &goal.statements)?;
-        let mut masks = Masks::new(&scene, budget);
-        for (plane, Branch { conditions, effect }) in branches {
+        let mut masks = Masks::new(budget);
+        trace(goal.graph.clone(), &self.chart, &goal.statements, |scene, plane, Branch { conditions, effect }| {
             if effect.is_none() {
-                is_unreached(&conditions, &self.ground, &scene, &mut masks).then_some(())?;
-                continue;
+                return is_unreached(&conditions, &self.ground, scene, &mut masks).then_some(());
             }
-            let tests = masks.tests(&conditions, scene.room((0, 0)))?;
+            let tests = masks.tests(scene, &conditions, scene.room((0, 0)))?;
             match goals.last_mut() {
                 Some(lattice::Goal::Region { planes, tests: last }) if *last == tests => planes.push(plane),
                 _ => goals.push(lattice::Goal::Region { planes: vec![plane], tests }),
             }
-        }
-        Some(())
+            Some(())
+        })
+        .map(drop)
     }
 }
 
@@ -159,14 +160,19 @@ fn is_large(chart: &Chart) -> bool {
     chart.rows.min(chart.columns) >= SHORTEST_SIDE && chart.rows * chart.columns >= CELLS_A_PLANE * chart.planes
 }
 
-/// The branches of all planes, each with its plane.
-fn trace<'a>(graph: Graph, chart: &'a Chart, statements: &[Statement]) -> Option<(Scene<'a>, Vec<(usize, Branch)>)> {
-    let (mut scene, mut branches) = (Scene::new(graph, chart), vec![]);
+/// Shows `visit` each branch with its plane, as soon as that plane is traced, so that a refusal wastes little.
+fn trace<'a>(
+    graph: Graph,
+    chart: &'a Chart,
+    statements: &[Statement],
+    mut visit: impl FnMut(&Scene, usize, Branch) -> Option<()>,
+) -> Option<Scene<'a>> {
+    let mut scene = Scene::new(graph, chart);
     let mut tracer = Tracer::new(&mut scene);
     for plane in 0..chart.planes {
-        branches.extend(tracer.plane(plane, statements)?.into_iter().map(|branch| (plane, branch)));
+        tracer.plane(plane, statements)?.into_iter().try_for_each(|branch| visit(tracer.scene, plane, branch))?;
     }
-    Some((scene, branches))
+    Some(scene)
 }
 
 /// The cells that the position's own domain allows.
@@ -186,22 +192,9 @@ fn is_unreached(conditions: &[Node], ground: &[Test], scene: &Scene, masks: &mut
     if rows.len() * columns.len() > MOST_CELLS_CHECKED {
         return false;
     }
-    let Some(tests) = masks.tests(conditions, area) else { return false };
+    let Some(tests) = masks.tests(scene, conditions, area) else { return false };
     let mut cells = rows.iter().flat_map(|row| columns.iter().map(move |column| (row as usize, column as usize)));
     !cells.any(|(row, column)| tests.iter().chain(ground).all(|test| test.holds(row, column)))
-}
-
-fn choice(moves: &Moves, effect: &Effect) -> Option<Choice> {
-    let (known, mut given) = (&moves.choices[effect.choice?], effect.arguments.iter());
-    let arguments = known.arguments.iter().map(|argument| match argument {
-        Argument::Fixed(value) => Some(value.clone()),
-        Argument::Int => Some(Value::Int(*given.next()?)),
-        Argument::Listed(values) => {
-            Some(values.get(usize::try_from(*given.next()?).ok().filter(|&at| at < values.len())?))
-        }
-        Argument::Unknown => None,
-    });
-    Some(Choice { move_index: known.move_index, arguments: arguments.collect::<Option<_>>()? })
 }
 
 fn tag(choices: &mut Vec<Choice>, choice: Choice) -> Option<usize> {

@@ -34,7 +34,7 @@ pub struct Effect {
 
 /// Every method gives None if the statements are not those of a lattice.
 pub struct Tracer<'s, 'a> {
-    scene: &'s mut Scene<'a>,
+    pub scene: &'s mut Scene<'a>,
     bindings: Vec<(Node, Node)>,
     rewriter: Rewriter,
     conditions: Vec<Node>,

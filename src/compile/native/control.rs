@@ -17,7 +17,10 @@ use crate::compile::encoding::Layout;
 use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, SMALL, Statement};
 
 /// Skipping this many operations pays for a branch.
-const WORTH_A_BRANCH: usize = 40;
+pub fn worth_a_branch(words: usize) -> usize {
+    // Those on a wide state count for more, as its words are unpacked, kept on the stack and stored.
+    if words < 3 { 40 } else { 20 }
+}
 
 /// A guard this cheap joins those before it, rather than wait behind their branch.
 const CHEAP_GUARD: usize = 6;
@@ -81,9 +84,9 @@ pub fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
     let [done, len, failed, fuel] = [(); 4].map(|()| builder.declare_var(I64));
     let give_up = builder.create_block();
     let constants = plan.constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
-    let [successors, costs] =
-        [offset_of!(Call, successors), offset_of!(Call, costs)].map(|offset| field(&mut builder, call, offset));
-    let code = Emitter::new(builder, plan.graph, plan.layout, constants);
+    let [successors, costs, buffer] = [offset_of!(Call, successors), offset_of!(Call, costs), offset_of!(Call, buffer)]
+        .map(|offset| field(&mut builder, call, offset));
+    let code = Emitter::new(builder, plan.graph, plan.layout, constants, buffer);
     let mut control =
         Control { code, plan, emits: plan.emits(), call, successors, costs, done, len, failed, fuel, give_up };
     control.batch();
@@ -241,7 +244,8 @@ impl Control<'_> {
     }
 
     fn is_dear(&self, rest: &[Statement]) -> bool {
-        rest.iter().any(Statement::has_loop) || self.code.costs_more(Statement::roots_of(rest), WORTH_A_BRANCH)
+        rest.iter().any(Statement::has_loop)
+            || self.code.costs_more(Statement::roots_of(rest), worth_a_branch(self.plan.words))
     }
 
     fn branch_before(&mut self, node: Node, rest: &[Statement], scope: &mut Scope) {

@@ -20,6 +20,7 @@ use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, 
 pub struct Data {
     pub constants: Vec<i64>,
     pub tables: Vec<Arc<Column>>,
+    pub buffer_len: usize,
 }
 
 /// Something that has been computed on every way to the current instruction.
@@ -45,6 +46,8 @@ pub struct Emitter<'a> {
     layout: &'a Layout,
     /// The address of `data.constants`, unless constants are written into the code.
     constants: Option<Value>,
+    /// The address of the buffer of givens.
+    buffer: Value,
     words: Vec<Value>,
     registers: FxHashMap<Node, Variable>,
     computed: FxHashMap<Key<'a>, Computed>,
@@ -53,9 +56,15 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(builder: FunctionBuilder<'a>, graph: &'a Graph, layout: &'a Layout, constants: Option<Value>) -> Self {
+    pub fn new(
+        builder: FunctionBuilder<'a>,
+        graph: &'a Graph,
+        layout: &'a Layout,
+        constants: Option<Value>,
+        buffer: Value,
+    ) -> Self {
         let (data, words, registers, computed, order, bounds) = Default::default();
-        Self { builder, data, graph, layout, constants, words, registers, computed, order, bounds }
+        Self { builder, data, graph, layout, constants, buffer, words, registers, computed, order, bounds }
     }
 
     pub fn read_state(&mut self, address: Value) {
@@ -177,7 +186,7 @@ impl<'a> Emitter<'a> {
         let bounds = match self.graph.op(node) {
             Op::Variable(_, range) if is_clamped(range) => range,
             Op::Variable(number, _) => Range::of_bits(self.layout.variables[number].width),
-            Op::Register(..) => Range::FULL,
+            Op::Register(..) | Op::Given { .. } => Range::FULL,
             op => {
                 let operands: SmallVec<[Range; 4]> =
                     self.graph.operands(node).iter().map(|&x| self.bounds(x)).collect();
@@ -218,6 +227,18 @@ impl<'a> Emitter<'a> {
                 self.builder.ins().select(condition, then, otherwise)
             }
             Op::Load { table, first } => self.load(self.graph.table(table), first, operands[0]),
+            Op::Buffer => self.buffer,
+            Op::Given { start, count, .. } => {
+                self.data.buffer_len = self.data.buffer_len.max((start + count) as usize);
+                let (address, place) = match self.graph.value(operands[0]) {
+                    Some(place) => (self.buffer, (place as u64).min(u64::from(count) - 1) as u32),
+                    None => {
+                        let index = self.index(operands[0], Range::starting(0, count as usize));
+                        (self.address(self.buffer, index, 8), 0)
+                    }
+                };
+                self.builder.ins().load(I64, MemFlagsData::trusted(), address, 8 * (start + place) as i32)
+            }
             Op::Pick => {
                 let array = self.array(&operands[1..]);
                 let index = self.index(operands[0], Range::starting(0, operands.len() - 1));

@@ -16,6 +16,8 @@ pub struct Kernel {
     pub(super) words: (usize, usize),
     pub(super) weighted: bool,
     pub(super) constants: Vec<i64>,
+    /// How much it reads of the buffer of givens.
+    pub(super) buffer_len: usize,
     /// The code holds their addresses.
     pub(super) _tables: Vec<Arc<Column>>,
 }
@@ -32,6 +34,7 @@ pub(super) struct Call<'a> {
     pub room: usize,
     pub failed: usize,
     pub constants: *const i64,
+    pub buffer: *const i64,
     /// Rounds of loops left until `poll` is called.
     pub fuel: usize,
     /// Gives more fuel, or 0 if the run must stop.
@@ -49,24 +52,24 @@ extern "C" fn poll(call: &mut Call) -> usize {
 
 impl Kernel {
     /// Does what `Space::expand` promises.
-    pub fn expand(&self, states: &[u64], out: &mut Successors, budget: &Budget) -> Result<usize> {
+    pub fn expand(&self, states: &[u64], buffer: &[i64], out: &mut Successors, budget: &Budget) -> Result<usize> {
         let states = &states[..states.len().min(out.ends.len() * self.words.0)];
-        self.run(states, out, budget)
+        self.run(states, buffer, out, budget)
     }
 
     /// The first of `states` in which code that emits nothing fails.
-    pub fn first_failing(&self, states: &[u64], budget: &Budget) -> Result<Option<usize>> {
+    pub fn first_failing(&self, states: &[u64], buffer: &[i64], budget: &Budget) -> Result<Option<usize>> {
         assert!(!self.code.emits);
         let mut out = Successors::default();
-        let done = self.run(states, &mut out, budget)?;
+        let done = self.run(states, buffer, &mut out, budget)?;
         Ok(out.failed.then(|| done - 1))
     }
 
-    fn run(&self, states: &[u64], out: &mut Successors, budget: &Budget) -> Result<usize> {
+    fn run(&self, states: &[u64], buffer: &[i64], out: &mut Successors, budget: &Budget) -> Result<usize> {
         let per_state = |len: usize, words: usize| if words == 1 { len } else { len / words };
         let room =
             per_state(out.states.len(), self.words.1).min(if self.weighted { out.costs.len() } else { usize::MAX });
-        assert!(out.len <= room);
+        assert!(out.len <= room && buffer.len() >= self.buffer_len);
         let mut call = Call {
             states: states.as_ptr(),
             count: per_state(states.len(), self.words.0),
@@ -77,6 +80,7 @@ impl Kernel {
             room: room.min(u32::MAX as usize),
             failed: 0,
             constants: self.constants.as_ptr(),
+            buffer: buffer.as_ptr(),
             fuel: FUEL,
             poll,
             budget,
@@ -84,7 +88,8 @@ impl Kernel {
         };
         // SAFETY: the code was generated with this signature, and `self.code` keeps it mapped. It reads `count` states,
         // checks `room` before it emits, and writes an end for each state only if it emits, where `expand` has cut the
-        // batch to fit. Every table index is clamped unless the bits that it is made from keep it in bounds.
+        // batch to fit. Every table index is clamped unless the bits that it is made from keep it in bounds, and
+        // so is every index into the buffer, which is no shorter than `buffer_len`.
         let done = unsafe {
             let function = std::mem::transmute::<*const u8, extern "C" fn(&mut Call) -> usize>(self.code.entry());
             function(&mut call)

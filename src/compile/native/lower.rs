@@ -4,20 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::pack::pack;
+use super::fork::forked;
 use crate::compile::encoding::Layout;
-use crate::compile::ir::{Binary, Column, Emit, Graph, Node, Op, Range, Rewriter, Statement, Write};
+use crate::compile::ir::{Binary, Column, Graph, Node, Op, Range, Rewriter, Statement};
 
 /// A sheet up to this many cells is copied with a margin of zeros, which saves testing its bounds.
 const MOST_PADDED: usize = 1 << 24;
 
 /// The same statements, with each `Emit` writing whole words: a write's `first` is then a word's number.
-pub fn lower(graph: &mut Graph, layout: &Layout, statements: &[Statement]) -> Vec<Statement> {
-    let packed = Statement::replace(statements, &mut |statement| {
-        let Statement::Emit(emit) = statement else { return Some(statement.clone()) };
-        let words = pack(graph, layout, &emit.writes).into_iter().enumerate();
-        Some(Statement::Emit(Emit::new(words.map(|(word, node)| Write::to(word, node)).collect(), emit.cost)))
-    });
+pub fn lower(graph: &mut Graph, layout: &Layout, statements: &[Statement], fork: Option<bool>) -> Vec<Statement> {
+    let packed = forked(graph, layout, statements, fork);
     lower_nodes(graph, layout, &nested(packed))
 }
 
@@ -48,6 +44,8 @@ pub fn lower_nodes(graph: &mut Graph, layout: &Layout, statements: &[Statement])
     let (mut rewriter, padded) = (Rewriter::default(), padded_sheets(graph, statements));
     let mut rule = |graph: &mut Graph, node| match graph.op(node) {
         Op::Within(_) => test_in_place(graph, layout, node),
+        Op::Select => change_by_table(graph, node),
+        Op::Binary(Binary::Or) => need_by_table(graph, node),
         Op::Pick => pick_by_shifting(graph, layout, node),
         Op::Find(value) => {
             let places = graph.operands(node).to_vec().into_iter().zip(0..);
@@ -99,6 +97,42 @@ fn test_in_place(graph: &mut Graph, layout: &Layout, node: Node) -> Option<Node>
     let (word, shift, _) = home(graph, layout, variable)?;
     let word = graph.intern(Op::Word(word), &[]);
     Some(graph.bit_test(word, mask << shift, value << shift))
+}
+
+/// A change that depends on one pivot, and is made only for some of its values, is made always: by one table.
+fn change_by_table(graph: &mut Graph, select: Node) -> Option<Node> {
+    let [condition, changed, kept] = graph.operands(select).try_into().ok()?;
+    let Op::Binary(op @ (Binary::And | Binary::Or | Binary::Xor)) = graph.op(changed) else { return None };
+    let change = graph.operands(changed)[1 - graph.operands(changed).iter().position(|&part| part == kept)?];
+    graph.shared_pivot(&[condition, change]).filter(|_| !graph.is_bool(kept))?;
+    let nothing = graph.constant(if op == Binary::And { -1 } else { 0 });
+    let change = graph.select(condition, change, nothing);
+    Some(graph.binary(op, kept, change))
+}
+
+/// "Either this pivot is excused, or a word has the one bit that it names" is one test against a table of what is needed.
+fn need_by_table(graph: &mut Graph, either: Node) -> Option<Node> {
+    let both_ways = |pair: &[Node]| Some([(*pair.first()?, *pair.get(1)?), (pair[1], pair[0])]);
+    let needs = |(excused, has): (Node, Node)| {
+        let (Op::Within(nonzero), pivot) = (graph.op(has), graph.pivot(excused)?) else { return None };
+        let common = graph.operand(has);
+        (graph.op(common) == Op::Binary(Binary::And) && nonzero == Range::new(1, graph.range(common).high))
+            .then_some(())?;
+        let (word, bit) =
+            both_ways(graph.operands(common))?.into_iter().find(|pair| graph.pivot(pair.1) == Some(pivot))?;
+        // No word has the sign bit, which so stands for a need that can't be met.
+        let need = |(&excused, &bit): (&i64, &i64)| match (excused, bit.count_ones()) {
+            (1, _) => Some(0),
+            (0, 0) => Some(i64::MIN),
+            (0, 1) => Some(bit),
+            _ => None,
+        };
+        let needs: Option<Arc<[i64]>> = graph.values(excused).iter().zip(graph.values(bit).iter()).map(need).collect();
+        Some((word, pivot, needs.filter(|_| graph.range(word).low >= 0 && graph.pivot(word) != Some(pivot))?))
+    };
+    let (word, pivot, needs) = both_ways(graph.operands(either))?.into_iter().find_map(needs)?;
+    let (lacking, needs) = (graph.masked(word, -1, -1), graph.function_of(pivot, needs));
+    Some(graph.misses(lacking, needs))
 }
 
 fn pick_by_shifting(graph: &mut Graph, layout: &Layout, node: Node) -> Option<Node> {

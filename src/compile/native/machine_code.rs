@@ -12,6 +12,7 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::Kernel;
 use super::control::{Plan, translate};
+use super::expression::Data;
 use crate::compile::encoding::Layout;
 use crate::compile::ir::{Graph, Statement};
 
@@ -95,7 +96,8 @@ impl Backend {
             self.shared.remove(0);
         }
         self.shared.push((function, code.clone()));
-        Some(Kernel { code, words: (layout.words(), words), weighted, constants: data.constants, _tables: data.tables })
+        let Data { constants, tables, buffer_len } = data;
+        Some(Kernel { code, words: (layout.words(), words), weighted, constants, buffer_len, _tables: tables })
     }
 }
 

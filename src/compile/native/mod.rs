@@ -3,6 +3,7 @@
 mod arithmetic;
 mod control;
 mod expression;
+mod fork;
 mod kernel;
 mod lower;
 mod machine_code;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::compile::encoding::{Layout, Piece};
-use crate::compile::ir::{Binary, Graph, Node, Op, Write};
+use crate::compile::ir::{Binary, Emit, Graph, Node, Op, Statement, Write};
 
 /// How one word changes.
 #[derive(Default)]
@@ -16,7 +16,14 @@ struct Change {
     inserted: Vec<Node>,
 }
 
-pub fn pack(graph: &mut Graph, layout: &Layout, writes: &[Write]) -> Vec<Node> {
+/// If it is an `Emit`, one that writes whole words.
+pub fn packed(graph: &mut Graph, layout: &Layout, statement: &Statement) -> Statement {
+    let Statement::Emit(emit) = statement else { return statement.clone() };
+    let words = pack(graph, layout, &emit.writes).into_iter().enumerate();
+    Statement::Emit(Emit::new(words.map(|(word, node)| Write::to(word, node)).collect(), emit.cost))
+}
+
+fn pack(graph: &mut Graph, layout: &Layout, writes: &[Write]) -> Vec<Node> {
     let mut changes: Vec<Change> = (0..layout.words()).map(|_| Change::default()).collect();
     for write in writes.iter().filter(|write| write.count == 1) {
         record(graph, layout, write.first, write.code, &mut changes);

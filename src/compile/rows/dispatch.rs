@@ -60,7 +60,7 @@ pub(super) fn effects(rows: &Rows, row: &Row, words: usize) -> Option<Vec<Effect
     for (&slot, source) in &row.writes {
         let target = &rows.slots[slot];
         let (cleared, flipped) = match source {
-            Source::Constant(code) => (-1, *code as i64),
+            Source::Constant(code) => row.pinned(slot).map_or((-1, *code as i64), |old| (0, (old ^ code) as i64)),
             Source::Table(from, _) if *from == slot && target.width == 1 => (0, 1),
             Source::Table(..) => return None,
             Source::Copy(from) => {

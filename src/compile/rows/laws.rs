@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Row, Rows, Source};
 use crate::compile::encoding::Variable;
 use crate::compile::ir::SMALL;
+use crate::search::Law;
 
 /// The slots that lie in these bits of the state.
 pub fn slots_in(slots: &[Variable], bits: Range<usize>) -> Range<usize> {
@@ -35,6 +36,29 @@ impl Rows {
     /// Whether every row only exchanges the codes in these bits of the state.
     pub fn only_exchange(&self, bits: Range<usize>) -> bool {
         self.rows.iter().all(|row| row.only_exchanges(slots_in(&self.slots, bits.clone())))
+    }
+
+    /// If every row only moves the codes in these bits about, perhaps through tables: a kind for each code, which no
+    /// table changes. Kinds are as small as they can be, and counted from 0.
+    pub fn kinds(&self, bits: Range<usize>) -> Option<[u8; Law::MOST_KINDED]> {
+        let slots = slots_in(&self.slots, bits);
+        let values = Some(self.slots.get(slots.start)?.values as usize).filter(|&values| values <= Law::MOST_KINDED)?;
+        let mut least: [usize; Law::MOST_KINDED] = std::array::from_fn(|code| code);
+        for row in &self.rows {
+            let mut sources = vec![];
+            for (_, source) in row.writes.range(slots.clone()) {
+                let (Source::Copy(from) | Source::Table(from, _)) = source else { return None };
+                sources.push(Some(from).filter(|from| slots.contains(from))?);
+                let Source::Table(_, codes) = source else { continue };
+                for (old, &new) in codes.iter().enumerate().filter(|&(code, _)| row.allows(*from, code)) {
+                    let (a, b) = (least[old], *least[..values].get(new as usize)?);
+                    least.iter_mut().filter(|least| **least == a.max(b)).for_each(|least| *least = a.min(b));
+                }
+            }
+            sources.sort_unstable();
+            sources.into_iter().eq(row.writes.range(slots.clone()).map(|write| write.0)).then_some(())?;
+        }
+        Some(least.map(|first| (0..first).filter(|&code| least[code] == code).count() as u8))
     }
 
     /// Whether each row's inverse is a row too.

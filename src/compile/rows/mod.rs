@@ -11,4 +11,4 @@ pub use dispatch::{dispatch, dispatch_cost, unrolled};
 pub use keyed::keyed;
 pub use laws::slots_in;
 pub use row::{Row, Rows, Source, Tests, pinned};
-pub use split::{split, split_while};
+pub use split::{KnownRows, SPLITTING, Wanted, split};

@@ -13,13 +13,43 @@ const SMALL_SET: usize = 6;
 /// What even a simple part takes. Splitting stops as soon as the parts that it foresees would take too much.
 const LEAST_WORK: usize = 100;
 
-/// The plain rows that mean the same as `statements`, unless there are none or finding them takes more than `work`.
-pub fn split(graph: &mut Graph, layout: &Layout, statements: &[Statement], work: usize) -> Option<Rows> {
-    split_while(graph, layout, statements, work, &mut |_, _| true)
+/// The work that splitting may take before the search starts.
+pub const SPLITTING: usize = 300_000;
+
+/// The plain rows of some statements, once they are found.
+#[derive(Default)]
+pub struct KnownRows {
+    rows: Option<Arc<Rows>>,
+    /// The most work that has proved too little.
+    tried: usize,
 }
 
-/// The same, unless `is_wanted` turns a row down. It is given the slots too.
-pub fn split_while(
+impl KnownRows {
+    /// Splits, unless that has been done or is known to take more than `work`.
+    pub fn find(
+        &mut self,
+        graph: &mut Graph,
+        layout: &Layout,
+        statements: &[Statement],
+        work: usize,
+        is_wanted: Wanted,
+    ) -> Option<Arc<Rows>> {
+        if self.rows.is_none() && self.tried < work {
+            let mut all_wanted = true;
+            let is_wanted = &mut |slots: &[Variable], row: &Row| {
+                all_wanted = is_wanted(slots, row);
+                all_wanted
+            };
+            self.rows = split(graph, layout, statements, work, is_wanted).map(Arc::new);
+            self.tried = if all_wanted { work } else { self.tried };
+        }
+        self.rows.clone()
+    }
+}
+
+/// The plain rows that mean the same as `statements`, unless there are none, finding them takes more than `work`, or
+/// `is_wanted` turns one down.
+pub fn split(
     graph: &mut Graph,
     layout: &Layout,
     statements: &[Statement],
@@ -58,7 +88,8 @@ fn is_split(variable: &Variable) -> bool {
     variable.is_set && variable.width > SMALL_SET
 }
 
-type Wanted<'a> = &'a mut dyn FnMut(&[Variable], &Row) -> bool;
+/// It is given the slots too.
+pub type Wanted<'a> = &'a mut dyn FnMut(&[Variable], &Row) -> bool;
 
 struct Splitter<'a> {
     graph: &'a mut Graph,

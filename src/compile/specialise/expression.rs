@@ -4,11 +4,13 @@ use super::symbol::{Form, Symbol};
 use super::{Slot, Specialiser, Step, Stop, unsupported};
 use crate::check::tree::{Expr, ExprKind, Operator, Pattern};
 use crate::compile::ir::{Binary, Cells, Column, Node, Range, Sheet};
+use crate::compile::mould::Mould;
 use crate::value::{Axis, Type, Value};
 
 impl<'a> Specialiser<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Step<Symbol> {
         let outcome = match &expr.kind {
+            _ if let Some(mould) = self.mould_of(expr) => self.recalled(expr, |this| this.given(mould, Node::ZERO)),
             ExprKind::Literal(value) => return Ok(Symbol::Const(value.clone())),
             ExprKind::Constant(id) => return Ok(Symbol::Const(self.machine.constants[*id].clone())),
             ExprKind::Field(field) if self.opaque.contains(field) => unsupported(super::OPAQUE),
@@ -18,12 +20,17 @@ impl<'a> Specialiser<'a> {
             ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Part(..) => self.translate(expr),
             ExprKind::Binary(_, a, b) if a.ty == Type::Int && b.ty == Type::Int => self.translate(expr),
             ExprKind::Fold(_) | ExprKind::Call(..) if self.reads_no_state(expr) => self.tabulate(expr),
-            _ => match self.attempt(usize::MAX, |this| this.translate(expr)) {
-                Err(Stop::Unsupported(reason)) => self.tabulate(expr).map_err(|stop| stop.or(reason)),
-                outcome => outcome,
-            },
+            ExprKind::Fold(_) | ExprKind::Call(..) => self.recalled(expr, |this| this.translate_or_tabulate(expr)),
+            _ => self.translate_or_tabulate(expr),
         };
         outcome.map_err(|stop| stop.at(expr.span))
+    }
+
+    fn translate_or_tabulate(&mut self, expr: &'a Expr) -> Step<Symbol> {
+        match self.attempt(usize::MAX, |this| this.translate(expr)) {
+            Err(Stop::Unsupported(reason)) => self.tabulate(expr).map_err(|stop| stop.or(reason)),
+            outcome => outcome,
+        }
     }
 
     /// An integer or a condition.
@@ -92,6 +99,12 @@ impl<'a> Specialiser<'a> {
                 let (start, end) = (self.node(&start), self.node(&end));
                 Ok(self.range_between(start, end))
             }
+            ExprKind::Index(collection, index)
+                if let Some(mould @ (Mould::Grid { .. } | Mould::Map(..))) = self.mould_of(collection) =>
+            {
+                let index = self.expr(index)?;
+                self.given_index(mould, &index)
+            }
             ExprKind::Index(collection, index) => {
                 let (collection, index) = (self.expr(collection)?, self.expr(index)?);
                 self.index(&collection, &index)
@@ -117,6 +130,9 @@ impl<'a> Specialiser<'a> {
 
     /// Tests a union, intersection or difference part by part, so that a large set need not become words.
     fn is_in(&mut self, item: &Symbol, collection: &'a Expr) -> Step<Node> {
+        if let Some(mould) = self.mould_of(collection) {
+            return self.given_contains(mould, item);
+        }
         let ExprKind::Binary(operator @ (Operator::Union | Operator::Intersection | Operator::Difference), a, b) =
             &collection.kind
         else {

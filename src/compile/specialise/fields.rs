@@ -131,7 +131,13 @@ impl Specialiser<'_> {
     fn encode_field(&mut self, field: FieldId, out: &mut Encoded) -> Step<Symbol> {
         let ((codec, first), value, old) =
             (self.encoding.field(field), self.slot(Slot::Field(field)).clone(), self.initial[field].clone());
-        self.encode(codec, first, &value, Some(&old), out)
+        let encoded = self.encode(codec, first, &value, Some(&old), out)?;
+        if !out.is_final && value != old {
+            let inside = self.is_in_given_domain(field, &value)?;
+            let inside = self.known(inside);
+            out.inside = self.graph.and(out.inside, inside);
+        }
+        Ok(encoded)
     }
 
     /// Makes the move illegal if it took the path `stored` and the field is now outside its domain.

@@ -12,12 +12,14 @@ mod expression;
 mod fields;
 mod flood;
 mod fold;
+mod given;
 mod index;
 mod iterate;
 mod moves;
 mod operator;
 mod place;
 mod position;
+mod recall;
 mod repeat;
 mod sequence;
 mod set;
@@ -34,10 +36,12 @@ pub use cache::Cache;
 pub use moves::{Argument, Choice};
 
 use self::control::{Arrival, Jump};
+use self::recall::Recollection;
 use self::statement::OpenBody;
 use self::symbol::Symbol;
 use super::encoding::{Encoding, Escape};
 use super::ir::{Facts, Graph, Node, Range, Statement};
+use super::mould::Givens;
 use crate::check::tree::{Expr, FieldId, LocalId, Program, Root};
 use crate::eval::{Case, Domain, Machine, State};
 use crate::limits::Budget;
@@ -93,6 +97,8 @@ enum Slot {
     Cost,
     /// Of the move's `while` loops so far.
     Rounds,
+    /// Stands for the values that differ between cases, which the evaluator must not be asked about.
+    Givens,
     Local(LocalId),
     /// By its position among the slots.
     Temporary(usize),
@@ -116,6 +122,7 @@ pub struct Subject<'a> {
     pub encoding: &'a Encoding,
     /// Arrays whose values, it may assume, moves only exchange.
     pub exchanged: &'a [FieldId],
+    pub givens: Option<&'a Givens>,
     /// Keep loops as loops, however short.
     pub rolls: bool,
     pub budget: &'a Budget,
@@ -127,6 +134,7 @@ pub struct Specialiser<'a> {
     starts: &'a [State],
     encoding: &'a Encoding,
     exchanged: &'a [FieldId],
+    givens: Option<&'a Givens>,
     rolls: bool,
     budget: &'a Budget,
     machine: Machine<'a>,
@@ -137,6 +145,7 @@ pub struct Specialiser<'a> {
     /// Fields that native code can't read or write.
     opaque: Vec<FieldId>,
     reads: FxHashMap<*const Expr, Vec<Slot>>,
+    recollections: FxHashMap<*const Expr, Vec<Recollection>>,
 
     /// Whether the move gets to the point that is being specialised, given that it passed the guards before.
     path: Node,
@@ -163,7 +172,7 @@ pub struct Specialiser<'a> {
 
 impl<'a> Specialiser<'a> {
     pub fn new(subject: Subject<'a>, graph: &'a mut Graph, cache: &'a mut Cache) -> Step<Self> {
-        let Subject { case, starts, encoding, exchanged, rolls, budget } = subject;
+        let Subject { case, starts, encoding, exchanged, givens, rolls, budget } = subject;
         let fields = 0..case.program.fields.len();
         let mut this = Self {
             program: case.program,
@@ -171,6 +180,7 @@ impl<'a> Specialiser<'a> {
             starts,
             encoding,
             exchanged,
+            givens,
             rolls,
             budget,
             machine: case.machine(budget),
@@ -179,6 +189,7 @@ impl<'a> Specialiser<'a> {
             initial: vec![],
             opaque: fields.clone().filter(|&field| encoding.field(field).0.is_opaque()).collect(),
             reads: FxHashMap::default(),
+            recollections: FxHashMap::default(),
             path: Node::TRUE,
             conditions: vec![],
             facts: Facts::default(),
@@ -201,6 +212,7 @@ impl<'a> Specialiser<'a> {
             this.initial.push(value);
         }
         this.slots.extend([(Slot::Cost, Symbol::Const(Value::Int(1))), (Slot::Rounds, Symbol::Const(Value::Int(0)))]);
+        this.slots.extend(givens.map(|_| (Slot::Givens, Symbol::NOTHING)));
         Ok(this)
     }
 

@@ -8,6 +8,7 @@ use super::symbol::Symbol;
 use super::{Slot, Specialiser, Step, Stop};
 use crate::check::tree::{Expr, Move};
 use crate::compile::ir::{Carried, Column, Emit, Node, Range, Statement};
+use crate::eval;
 use crate::value::Value;
 
 /// The new nodes that unrolling may make: so many for each of the first few combinations, since a loop over those would
@@ -45,6 +46,22 @@ pub enum Argument {
     /// The running code gives its position here.
     Listed(Arc<Column>),
     Unknown,
+}
+
+impl Choice {
+    /// The whole choice, given what the running code says of its arguments. None if some is unknown.
+    pub fn complete(&self, given: &[i64]) -> Option<eval::Choice> {
+        let mut given = given.iter();
+        let arguments = self.arguments.iter().map(|argument| match argument {
+            Argument::Fixed(value) => Some(value.clone()),
+            Argument::Int => Some(Value::Int(*given.next()?)),
+            Argument::Listed(values) => {
+                Some(values.get(usize::try_from(*given.next()?).ok().filter(|&at| at < values.len())?))
+            }
+            Argument::Unknown => None,
+        });
+        Some(eval::Choice { move_index: self.move_index, arguments: arguments.collect::<Option<_>>()? })
+    }
 }
 
 /// One try at a move.

@@ -156,6 +156,12 @@ impl Specialiser<'_> {
             }
         };
         let words = left.words.iter().zip(&right.words).map(word).collect();
+        // A stray is outside the universe, so of a set that is all there it can only meet the strays.
+        let beyond = |set: &Symbol, own: &Bitset| match set {
+            Symbol::Set(_) => Symbol::Filtered(own.strays[..].into()),
+            _ => set.clone(),
+        };
+        let (a, b) = (&beyond(a, &left), &beyond(b, &right));
         let strays = match operator {
             Operator::Union => [left.strays, right.strays].concat(),
             Operator::Difference => self.sift(left.strays, b, false)?,

@@ -118,10 +118,12 @@ impl<'a> Specialiser<'a> {
     }
 
     /// The slots that an expression reads.
-    fn inputs(&mut self, expr: &'a Expr) -> Vec<(Slot, Symbol)> {
+    pub(super) fn inputs(&mut self, expr: &'a Expr) -> Vec<(Slot, Symbol)> {
+        let givens = self.givens;
         let reads = self.reads.entry(std::ptr::from_ref(expr)).or_insert_with(|| {
             let mut reads = vec![];
             let mut note = |expr: &Expr| match expr.kind {
+                _ if givens.is_some_and(|givens| givens.mould_of(expr).is_some()) => reads.push(Slot::Givens),
                 ExprKind::Field(field) => reads.push(Slot::Field(field)),
                 ExprKind::Local(local) => reads.push(Slot::Local(local)),
                 ExprKind::Cost => reads.push(Slot::Cost),
@@ -138,7 +140,7 @@ impl<'a> Specialiser<'a> {
     }
 
     fn is_opaque(&self, slot: Slot) -> bool {
-        matches!(slot, Slot::Field(field) if self.opaque.contains(&field))
+        slot == Slot::Givens || matches!(slot, Slot::Field(field) if self.opaque.contains(&field))
     }
 
     /// A whole expression, as a table over the values that it reads.

@@ -1,0 +1,197 @@
+//! Which values are givens, and what has been seen of each.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Members, Mould, Point};
+use crate::check::tree::{Expr, ExprKind, Program};
+use crate::check::visit::Visitor;
+use crate::eval::{Case, Domain};
+use crate::limits::Budget;
+use crate::value::{Type, Value, interchangeable};
+
+/// The expressions that are givens.
+pub struct Sources {
+    exprs: Vec<Expr>,
+    /// By an expression's address in the program. A constant has one number, however often it is named.
+    numbers: FxHashMap<usize, usize>,
+}
+
+impl Sources {
+    pub fn new(program: &Program) -> Self {
+        let (mut exprs, mut numbers, mut inside) = (Vec::<Expr>::new(), FxHashMap::default(), FxHashSet::default());
+        let mut visitor = Visitor::new(program, |expr: &Expr| {
+            if inside.contains(&address(expr)) {
+                return;
+            }
+            let (mut parts, mut reads_constant, mut reads_more) = (vec![], false, false);
+            let see = |part: &Expr| {
+                parts.push(address(part));
+                reads_constant |= matches!(part.kind, ExprKind::Constant(_));
+                reads_more |=
+                    matches!(part.kind, ExprKind::Field(_) | ExprKind::Local(_) | ExprKind::Cost | ExprKind::Call(..));
+            };
+            Visitor::new(program, see).expr(expr);
+            if reads_constant && !reads_more {
+                inside.extend(parts);
+                let is_same = |known: &Expr| matches!((&known.kind, &expr.kind), (ExprKind::Constant(a), ExprKind::Constant(b)) if a == b);
+                let number = exprs.iter().position(is_same).unwrap_or(exprs.len());
+                exprs.extend((number == exprs.len()).then(|| expr.clone()));
+                numbers.insert(address(expr), number);
+            }
+        });
+        visitor.moves();
+        visitor.exprs(&program.goal);
+        drop(visitor);
+        Self { exprs, numbers }
+    }
+
+    /// Those of the expressions, and then the members of the domains. None if an expression fails.
+    pub fn values(&self, case: &Case, budget: &Budget) -> Option<Vec<Value>> {
+        let mut machine = case.machine(budget);
+        let mut values: Vec<Value> = self.exprs.iter().map(|expr| machine.eval(expr).ok()).collect::<Option<_>>()?;
+        for (domain, field) in case.domains.iter().zip(&case.program.fields) {
+            each_members(domain, &field.ty, &mut |members, _| values.push(members.clone()));
+        }
+        Some(values)
+    }
+}
+
+fn address(expr: &Expr) -> usize {
+    std::ptr::from_ref(expr) as usize
+}
+
+/// What has been seen of the givens, in cases whose domains differ only in their members.
+#[derive(Clone)]
+pub struct Givens {
+    sources: Arc<Sources>,
+    /// The first case's.
+    domains: Arc<[Domain]>,
+    all: Vec<Given>,
+}
+
+#[derive(Clone)]
+struct Given {
+    ty: Type,
+    first: Value,
+    /// None while it has always been the same.
+    mould: Option<Mould>,
+}
+
+impl Givens {
+    pub fn new(sources: Arc<Sources>, case: &Case, values: &[Value]) -> Self {
+        let mut types: Vec<Type> = sources.exprs.iter().map(|expr| expr.ty.clone()).collect();
+        for (domain, field) in case.domains.iter().zip(&case.program.fields) {
+            each_members(domain, &field.ty, &mut |members, ty| {
+                // No domain stands for a hull of arrays, so such members get no type, and may not vary.
+                let ty = if let Type::Array(_) = ty { &Type::Unknown(0) } else { ty };
+                let collection = if let Value::Range(..) = members { Type::Array } else { Type::Set };
+                types.push(collection(Arc::new(ty.clone())));
+            });
+        }
+        let all =
+            types.into_iter().zip(values).map(|(ty, first)| Given { ty, first: first.clone(), mould: None }).collect();
+        Self { sources, domains: case.domains.clone(), all }
+    }
+
+    pub fn has_frame_of(&self, case: &Case) -> bool {
+        self.domains.iter().zip(case.domains.iter()).all(|(a, b)| have_one_frame(a, b))
+    }
+
+    /// The same, with room for these values too, and a buffer for it. `is_eager` gives moulds to values that stay the same.
+    pub fn widened(&self, values: &[Value], is_eager: bool) -> Option<(Self, Vec<i64>)> {
+        let (mut wider, mut buffer) = (self.clone(), vec![]);
+        for (Given { ty, first, mould }, value) in wider.all.iter_mut().zip(values) {
+            let has_varied = mould.is_some() || !interchangeable(first, value);
+            if mould.is_none() && (has_varied || is_eager) {
+                *mould = Mould::of(ty, Some(value));
+                mould.take_if(|mould| mould.widen(first, is_eager).is_none());
+            }
+            match mould {
+                Some(mould) => mould.widen(value, is_eager).and_then(|()| mould.lay_out(1, &mut buffer))?,
+                None if has_varied => return None,
+                None => {}
+            }
+        }
+        Some((wider, buffer))
+    }
+
+    /// None if the values don't fit.
+    pub fn pour(&self, values: &[Value], buffer: &mut [i64]) -> Option<()> {
+        self.all.iter().zip(values).try_for_each(|(given, value)| match &given.mould {
+            Some(mould) => mould.pour(value, 0, buffer),
+            None => interchangeable(&given.first, value).then_some(()),
+        })
+    }
+
+    /// If the expression is a given that varies.
+    pub fn mould_of(&self, expr: &Expr) -> Option<&Mould> {
+        self.all[*self.sources.numbers.get(&address(expr))?].mould.as_ref()
+    }
+
+    /// A field's domain in the first case, and the mould of each of its members that vary, in order.
+    pub fn domain(&self, program: &Program, field: usize) -> (&Domain, impl Iterator<Item = Option<&Mould>> + Clone) {
+        let mut before = self.sources.exprs.len();
+        for (domain, field) in self.domains[..field].iter().zip(&program.fields) {
+            each_members(domain, &field.ty, &mut |_, _| before += 1);
+        }
+        (&self.domains[field], self.all[before..].iter().map(|given| given.mould.as_ref()))
+    }
+
+    /// Domains that hold those of every case that fits.
+    pub fn hulls(&self) -> Arc<[Domain]> {
+        let mut moulds = self.all[self.sources.exprs.len()..].iter().map(|given| given.mould.as_ref());
+        self.domains.iter().map(|domain| hull(domain, &mut moulds)).collect()
+    }
+}
+
+fn hull<'a>(domain: &Domain, moulds: &mut impl Iterator<Item = Option<&'a Mould>>) -> Domain {
+    let span = |low: i64, end: i64| Domain::Members(Value::range(low, end));
+    let mut wider = domain.clone();
+    match &mut wider {
+        Domain::Any(_) => {}
+        Domain::Members(_) => match moulds.next().flatten() {
+            Some(Mould::Range([start, end])) => return span(start.range.low, end.range.high),
+            Some(Mould::Set(Members { form, hull, .. })) => {
+                let mut spans = hull.iter().map(|part| span(part.range.low, part.range.high.saturating_add(1)));
+                return if *form == Point::Tuple {
+                    Domain::Tuple(spans.collect())
+                } else {
+                    spans.next().unwrap_or(wider)
+                };
+            }
+            _ => {}
+        },
+        Domain::Tuple(parts) => parts.iter_mut().for_each(|part| *part = hull(part, moulds)),
+        Domain::Array { item, .. } | Domain::Grid { item, .. } | Domain::List { item, .. } | Domain::Set(item) => {
+            **item = hull(item, moulds);
+        }
+    }
+    wider
+}
+
+/// Visits each `Domain::Members` within a domain, with the type of those members.
+fn each_members(domain: &Domain, ty: &Type, visit: &mut impl FnMut(&Value, &Type)) {
+    match (domain, ty) {
+        (Domain::Any(_), _) => {}
+        (Domain::Members(members), _) => visit(members, ty),
+        (Domain::Tuple(parts), Type::Tuple(types)) => {
+            parts.iter().zip(types.iter()).for_each(|(part, ty)| each_members(part, ty, visit));
+        }
+        _ => each_members(domain.inner(0), ty.item().unwrap_or(ty), visit),
+    }
+}
+
+fn have_one_frame(a: &Domain, b: &Domain) -> bool {
+    use Domain::*;
+    match (a, b) {
+        (Members(a), Members(b)) => matches!(a, Value::Range(..)) == matches!(b, Value::Range(..)),
+        (Tuple(a), Tuple(b)) => a.iter().zip(b).all(|(a, b)| have_one_frame(a, b)),
+        (Array { axis: x, item: a, .. }, Array { axis: y, item: b, .. }) => x == y && have_one_frame(a, b),
+        (Grid { axes: x, item: a }, Grid { axes: y, item: b }) => x == y && have_one_frame(a, b),
+        (List { most: x, item: a }, List { most: y, item: b }) => x == y && have_one_frame(a, b),
+        (Set(a), Set(b)) => have_one_frame(a, b),
+        _ => a == b,
+    }
+}

@@ -1,0 +1,52 @@
+//! Takes a row apart where one side of an `if` does far more than the other, as pushing a box does beside walking.
+//!
+//! The specialiser merges both sides by selection, which is best for a few operations. Two rows that exclude each
+//! other mean the same, and the dear one then stands behind a branch.
+
+use rustc_hash::FxHashMap;
+
+use super::control::worth_a_branch;
+use super::pack::packed;
+use crate::compile::encoding::Layout;
+use crate::compile::ir::{Graph, Node, Op, Rewriter, Statement};
+
+/// The statements, with each `Emit` writing whole words. `wanted` is `None` to fork only where it pays.
+pub fn forked(graph: &mut Graph, layout: &Layout, statements: &[Statement], wanted: Option<bool>) -> Vec<Statement> {
+    let mut all = vec![];
+    for statement in statements {
+        match statement {
+            Statement::Scope(row) if let Some(sides) = fork(graph, layout, row, wanted) => all.extend(sides),
+            Statement::Scope(body) => all.push(Statement::Scope(forked(graph, layout, body, wanted))),
+            Statement::Loop(carried, body) => {
+                all.push(Statement::Loop(carried.clone(), forked(graph, layout, body, wanted)))
+            }
+            _ => all.push(packed(graph, layout, statement)),
+        }
+    }
+    all
+}
+
+fn fork(graph: &mut Graph, layout: &Layout, row: &[Statement], wanted: Option<bool>) -> Option<[Statement; 2]> {
+    let [tests @ .., Statement::Emit(emit)] = row else { return None };
+    tests.iter().all(|test| matches!(test, Statement::Guard(_) | Statement::Fail(_))).then_some(())?;
+    let mut uses: FxHashMap<Node, usize> = FxHashMap::default();
+    for write in emit.writes.iter().filter(|write| graph.op(write.code) == Op::Select) {
+        *uses.entry(graph.operand(write.code)).or_default() += 1;
+    }
+    let (_, holds) = uses
+        .into_iter()
+        .map(|(condition, uses)| (uses, condition))
+        .max()
+        .filter(|most| wanted.unwrap_or(most.0 > 1))?;
+    let fails = graph.not(holds);
+    let sides = [(holds, fails), (fails, holds)].map(|(given, opposite)| {
+        let mut rewriter = Rewriter::default();
+        rewriter.replace(given, Node::TRUE);
+        rewriter.replace(opposite, Node::FALSE);
+        let rest: Vec<_> =
+            row.iter().map(|statement| statement.map(&mut |node| rewriter.rewrite(graph, node))).collect();
+        Vec::from_iter([Statement::Guard(given)].iter().chain(&rest).map(|statement| packed(graph, layout, statement)))
+    });
+    let [a, b] = sides.each_ref().map(|side| graph.reachable(Statement::roots_of(side)).len());
+    wanted.unwrap_or(a.abs_diff(b) > worth_a_branch(layout.words())).then(|| sides.map(Statement::Scope))
+}

@@ -1,0 +1,130 @@
+//! One table for the many small cases of an input that each have constants of their own.
+
+use std::sync::{Arc, Mutex};
+
+use super::compiler::with_room;
+use super::goal::Goal;
+use super::mould::{Givens, Sources};
+use super::native::Backend;
+use super::rules::{Rules, Shared};
+use super::specialise::Cache;
+use super::{Engine, Switches, Table};
+use crate::eval::{Case, State};
+use crate::limits::Budget;
+use crate::problem::Result;
+use crate::value::Value;
+
+/// The most templates, which differ in the sizes of their fields.
+const MOST_TEMPLATES: usize = 16;
+/// A template is compiled once this many cases have not fitted it, and each time after that twice as many.
+const FIRST_MISFITS: usize = 3;
+const MOST_STARTS: usize = 64;
+
+#[derive(Default)]
+pub struct Templates {
+    sources: Option<Arc<Sources>>,
+    all: Vec<Template>,
+}
+
+struct Template {
+    /// Wide enough for the cases that did not fit, as are these starts of theirs.
+    seen: Givens,
+    starts: Vec<State>,
+    /// How many more of those it takes to compile, and how many it took in all.
+    misfits: (usize, usize),
+    cast: Option<Cast>,
+}
+
+struct Cast {
+    givens: Givens,
+    buffer: Arc<[i64]>,
+    rules: Arc<Rules>,
+    goal: Arc<Goal>,
+}
+
+impl Templates {
+    /// None if the case fits no template yet, or can't.
+    pub fn table<'a>(
+        &mut self,
+        case: &'a Case<'a>,
+        starts: &[State],
+        switches: Switches,
+        backend: &Arc<Mutex<Backend>>,
+        budget: &'a Budget,
+    ) -> Result<Option<Table<'a>>> {
+        let sources = self.sources.get_or_insert_with(|| Sources::new(case.program).into());
+        let known = self.all.iter().position(|template| template.seen.has_frame_of(case));
+        let is_hopeless = known.map_or(self.all.len() == MOST_TEMPLATES, |at| self.all[at].is_hopeless());
+        let Some(values) = (!is_hopeless).then(|| sources.values(case, budget)).flatten() else { return Ok(None) };
+        let template = match known {
+            Some(at) => &mut self.all[at],
+            None => {
+                let seen = Givens::new(sources.clone(), case, &values);
+                self.all.push_mut(Template {
+                    seen,
+                    starts: vec![],
+                    misfits: (FIRST_MISFITS, FIRST_MISFITS),
+                    cast: None,
+                })
+            }
+        };
+        if let Some(table) = template.table(case, starts, &values, budget) {
+            return Ok(Some(table));
+        }
+        let is_eager = switches.template == Some(true);
+        let Some((givens, buffer)) = template.seen.widened(&values, is_eager) else { return Ok(None) };
+        template.seen = givens.clone();
+        template.starts.extend(starts.iter().take(MOST_STARTS).cloned());
+        template.misfits.0 = if is_eager { 0 } else { template.misfits.0 - 1 };
+        if template.misfits.0 > 0 {
+            return Ok(None);
+        }
+        template.cast = Cast::new(givens, buffer, case, &template.starts, switches, backend, budget)?;
+        if template.cast.is_some() {
+            template.misfits = (2 * template.misfits.1, 2 * template.misfits.1);
+        }
+        Ok(template.table(case, starts, &values, budget))
+    }
+}
+
+impl Template {
+    fn is_hopeless(&self) -> bool {
+        self.misfits.0 == 0
+    }
+
+    fn table<'a>(
+        &mut self,
+        case: &'a Case<'a>,
+        starts: &[State],
+        values: &[Value],
+        budget: &'a Budget,
+    ) -> Option<Table<'a>> {
+        let Cast { givens, buffer, rules, goal } = self.cast.as_mut().filter(|cast| cast.rules.admit(starts))?;
+        givens.pour(values, Arc::make_mut(buffer))?;
+        Some(Table::new(case, rules.clone(), goal.clone(), Some(buffer.clone()), budget))
+    }
+}
+
+impl Cast {
+    /// None unless the moves and the goal can all run as machine code.
+    fn new(
+        givens: Givens,
+        buffer: Vec<i64>,
+        case: &Case,
+        starts: &[State],
+        switches: Switches,
+        backend: &Arc<Mutex<Backend>>,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let any_case = Case { constants: case.constants.clone(), domains: givens.hulls(), initials: vec![], ..*case };
+        let (cache, switches) = (&mut Cache::default(), Switches { without_laws: true, ..switches });
+        let shared = Shared { backend: backend.clone(), cache, is_hurried: false, givens: Some(&givens) };
+        let rules = with_room(|| Rules::new(&any_case, starts, Engine::Native, switches, shared, budget))?;
+        if rules.executable().kernel.is_none() {
+            return Ok(None);
+        }
+        let goal = Goal::specialised(&any_case, &rules, Some(&givens), cache, budget)?;
+        let is_native = !matches!(goal, Goal::Evaluated(_));
+        Ok(is_native.then(|| Self { givens, buffer: buffer.into(), rules: rules.into(), goal: goal.into() }))
+    }
+}
