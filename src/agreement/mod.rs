@@ -119,3 +119,8 @@ fn on_twists() {
 fn on_batches() {
     agree("batches", 6, &["template"]);
 }
+
+#[test]
+fn on_crossings() {
+    agree("crossings", 3, &["dispatch"]);
+}

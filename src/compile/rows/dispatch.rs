@@ -2,6 +2,7 @@
 //!
 //! Where there are many rows and few apply to any state, each stretch of the state's bits indexes a mask of the rows
 //! that it allows. A loop then visits the rows that all stretches allow, and reads what each does from tables.
+//! A loop's end is dear, so rows that need different values of one small slot go on *shelves*, which share the loops.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +12,9 @@ use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statemen
 
 /// The most bits that index one table of masks, unless one slot is wider.
 const STRETCH: usize = 9;
+
+/// The widest slot that sorts rows onto shelves.
+const KEY_BITS: usize = 2;
 
 /// The most runs of bits that a row may copy into one word.
 const COPIES: usize = 3;
@@ -34,25 +38,41 @@ pub fn dispatch_cost(rows: &Rows) -> usize {
 
 /// Nothing if some row does more than set, flip and copy bits.
 pub fn dispatch(graph: &mut Graph, words: usize, rows: &Rows) -> Option<Vec<Statement>> {
-    let effects: Vec<Vec<Effect>> = rows.rows.iter().map(|row| effects(rows, row, words)).collect::<Option<_>>()?;
-    let groups = rows.rows.chunks(64).zip(effects.chunks(64));
+    let (key, shelves) = shelves(rows);
     let stretches = stretches(rows);
-    let visit = |(group, effects): (&[Row], &[Vec<Effect>])| {
-        let mut initial = graph.constant(Range::of_bits(group.len()).bits());
+    let visit = |first: usize| {
+        // Each shelf's rows, from the first on, as far as a word has bits for them.
+        let group: Vec<&[&Row]> =
+            shelves.iter().map(|shelf| &shelf[first.min(shelf.len())..shelf.len().min(first + 64)]).collect();
+        let shelf = key.map_or(Node::ZERO, |key| read(graph, &rows.slots[key]));
+        let mut initial = graph.constant(Range::of_bits(group.iter().map(|shelf| shelf.len()).max()?).bits());
         for stretch in &stretches {
-            let allowed = allowed(graph, rows, stretch, group);
+            let allowed = allowed(graph, rows, stretch, shelf, &group);
             initial = graph.and(initial, allowed);
         }
+        // Rows are numbered 64 to a shelf, and any row fills the gaps.
+        let filler = *group.iter().find_map(|shelf| shelf.first())?;
+        let numbered = group.iter().flat_map(|shelf| (0..64).map(|bit| shelf.get(bit).copied().unwrap_or(filler)));
+        let numbered: Vec<&Row> = numbered.collect();
+        let effects: Vec<_> = numbered.iter().map(|row| effects(rows, row, words)).collect::<Option<_>>()?;
         let register = graph.register(Range::FULL);
         let (less, done) = (graph.offset(register, -1), graph.is(register, 0));
         let next = graph.and(register, less);
-        let row = graph.build(Op::Unary(Unary::TrailingZeros), &[register]);
-        let writes = (0..words).map(|word| Write::to(word, new_word(graph, row, word, effects))).collect();
-        let cost = graph.look_up(row, group.iter().map(|row| row.cost as i64).collect());
+        let bit = graph.build(Op::Unary(Unary::TrailingZeros), &[register]);
+        let row = graph.linear(&[(shelf, 64), (bit, 1)], 0);
+        let writes = (0..words).map(|word| Write::to(word, new_word(graph, row, word, &effects))).collect();
+        let cost = graph.look_up(row, numbered.iter().map(|row| row.cost as i64).collect());
         let emit = Statement::Emit(Emit::new(writes, cost));
-        Statement::Loop(vec![Carried { register, initial, next }], vec![Statement::Exit(done), emit])
+        Some(Statement::Loop(vec![Carried { register, initial, next }], vec![Statement::Exit(done), emit]))
     };
-    Some(groups.map(visit).collect())
+    (0..shelves.iter().map(Vec::len).max()?).step_by(64).map(visit).collect()
+}
+
+/// The rows for each code of a small slot that all of them pin, if that makes for fewer loops. Otherwise one shelf of all.
+fn shelves(rows: &Rows) -> (Option<usize>, Vec<Vec<&Row>>) {
+    let key = rows.keys().find(|&slot| rows.slots[slot].width <= KEY_BITS).filter(|_| rows.rows.len() > 64);
+    let shelf = |code| rows.rows.iter().filter(|row| key.is_none_or(|key| row.pinned(key) == Some(code))).collect();
+    (key, (0..1 << key.map_or(0, |key| rows.slots[key].width)).map(shelf).collect())
 }
 
 pub(super) fn effects(rows: &Rows, row: &Row, words: usize) -> Option<Vec<Effect>> {
@@ -93,24 +113,32 @@ fn stretches(rows: &Rows) -> Vec<Vec<usize>> {
     stretches
 }
 
-/// The mask of the rows of `group` that the state's bits in one stretch allow.
-fn allowed(graph: &mut Graph, rows: &Rows, stretch: &[usize], group: &[Row]) -> Node {
+/// The mask of the rows on one shelf of `group` that the state's bits in one stretch allow.
+fn allowed(graph: &mut Graph, rows: &Rows, stretch: &[usize], shelf: Node, group: &[&[&Row]]) -> Node {
     let (first, last) = (rows.slots[stretch[0]], rows.slots[stretch[stretch.len() - 1]]);
     let bits = Variable::of_bits(first.offset, last.offset + last.width - first.offset);
-    let mut masks = vec![-1i64; 1 << bits.width];
-    for &slot in stretch {
-        let variable = rows.slots[slot];
-        let mut refused = vec![0i64; 1 << variable.width];
-        for (number, allowed) in
-            group.iter().enumerate().filter_map(|(number, row)| Some((number, row.tests.get(&slot)?)))
-        {
-            refused.iter_mut().zip(allowed.iter()).for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
-        }
-        for (index, mask) in masks.iter_mut().enumerate() {
-            *mask &= !refused[index >> (variable.offset - first.offset) & (refused.len() - 1)];
+    let mut masks = vec![];
+    for shelved in group {
+        let start = masks.len();
+        masks.resize(start + (1 << bits.width), Range::of_bits(shelved.len()).bits());
+        for &slot in stretch {
+            let variable = rows.slots[slot];
+            let mut refused = vec![0i64; 1 << variable.width];
+            for (number, allowed) in
+                shelved.iter().enumerate().filter_map(|(number, row)| Some((number, row.tests.get(&slot)?)))
+            {
+                refused
+                    .iter_mut()
+                    .zip(allowed.iter())
+                    .for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
+            }
+            for (index, mask) in masks[start..].iter_mut().enumerate() {
+                *mask &= !refused[index >> (variable.offset - first.offset) & (refused.len() - 1)];
+            }
         }
     }
     let index = read(graph, &bits);
+    let index = graph.linear(&[(shelf, 1 << bits.width), (index, 1)], 0);
     graph.look_up(index, masks.into())
 }
 
