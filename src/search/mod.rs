@@ -24,6 +24,7 @@ mod searcher;
 mod simd;
 mod space;
 mod squeezed;
+mod team;
 #[cfg(test)]
 mod tests;
 mod turns;

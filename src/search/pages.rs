@@ -69,7 +69,7 @@ impl<T: Plain> Pages<T> {
             NonNull::from(&mut self.heap[..]).cast()
         } else {
             budget.reserve(bytes)?;
-            NonNull::from(&mut self.map.insert(map(bytes, sparse)?)[..]).cast()
+            NonNull::from(&mut self.map.insert(map(bytes, sparse, budget)?)[..]).cast()
         };
         self.items = NonNull::slice_from_raw_parts(start, len);
         Ok(())
@@ -88,9 +88,9 @@ impl<T: Plain> Pages<T> {
             let _only_a_hint = map.advise(memmap2::Advice::NoHugePage);
             // SAFETY: the map is anonymous, so all of the new length is zeroed memory, and `items` is renewed.
             if unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.is_ok() {
-                choose_pages(map, old, false);
+                let chosen = choose_pages(map, old, false, budget);
                 self.items = NonNull::slice_from_raw_parts(NonNull::from(&mut map[..]).cast(), len);
-                return Ok(());
+                return chosen;
             }
         }
         let mut grown = Self::default();
@@ -105,17 +105,17 @@ impl<T: Plain> Pages<T> {
     }
 }
 
-fn map(bytes: usize, sparse: bool) -> Result<MmapMut> {
+fn map(bytes: usize, sparse: bool, budget: &Budget) -> Result<MmapMut> {
     let refused = |error| Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes)));
     let mut map = MmapMut::map_anon(bytes).map_err(refused)?;
-    choose_pages(&mut map, 0, sparse);
+    choose_pages(&mut map, 0, sparse, budget)?;
     Ok(map)
 }
 
 /// Huge pages are far cheaper to fault in than small ones, except in a virtual machine that has handed its free ones
 /// back to the host, where they are five times dearer. So they are taken for as long as they come quickly.
 #[cfg(target_os = "linux")]
-fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool) {
+fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool, budget: &Budget) -> Result<()> {
     use memmap2::Advice;
     const HUGE_PAGE: usize = 2 << 20;
     const SLOWER_THAN_SMALL_PAGES: std::time::Duration = std::time::Duration::from_micros(1500);
@@ -123,6 +123,7 @@ fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool) {
     let mut huge = untouched_from;
     if !sparse && map.len() - huge >= 2 * HUGE_PAGE && map.advise(Advice::HugePage).is_ok() {
         for page in map[untouched_from..].chunks_mut(HUGE_PAGE) {
+            budget.poll()?;
             let started = std::time::Instant::now();
             *std::hint::black_box(&mut page[0]) = 0;
             huge += page.len();
@@ -133,13 +134,17 @@ fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool) {
     }
     let _only_a_hint = map.advise_range(Advice::NoHugePage, huge, map.len() - huge);
     // A small page that is read before it is written faults twice, and the second time stops every thread.
-    if !sparse {
-        let _only_a_hint = map.advise_range(Advice::PopulateWrite, huge, map.len() - huge);
+    for start in (huge..map.len()).step_by(HUGE_PAGE).filter(|_| !sparse) {
+        budget.poll()?;
+        let _only_a_hint = map.advise_range(Advice::PopulateWrite, start, HUGE_PAGE.min(map.len() - start));
     }
+    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]
-fn choose_pages(_: &mut MmapMut, _: usize, _: bool) {}
+fn choose_pages(_: &mut MmapMut, _: usize, _: bool, _: &Budget) -> Result<()> {
+    Ok(())
+}
 
 impl<T: Plain> Deref for Pages<T> {
     type Target = [T];

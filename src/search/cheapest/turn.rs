@@ -2,8 +2,6 @@
 
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use super::worker::Worker;
 use super::{Cheapest, lesser};
 use crate::problem::Result;
@@ -11,6 +9,7 @@ use crate::search::FastPath;
 use crate::search::expander::BATCH;
 use crate::search::job::{DEAREST, Job};
 use crate::search::packed::room;
+use crate::search::team::share;
 use crate::search::visited::Batch;
 
 /// About this many successors are made by each thread before they are queued.
@@ -60,9 +59,7 @@ impl Cheapest {
                 let pieces = Mutex::new(states.chunks(piece * words).zip(costs.chunks(piece)));
                 let next = || pieces.lock().ok()?.next();
                 let (visited, count) = (&store.visited, self.dead_ends.is_some());
-                self.workers
-                    .par_iter_mut()
-                    .try_for_each(|worker| worker.gather(job, std::iter::from_fn(next), visited, count))?;
+                share(&mut self.workers, |worker, _| worker.gather(job, std::iter::from_fn(next), visited, count))?;
                 self.workers.iter_mut().try_for_each(|worker| worker.hand_over(job, store))?;
             } else {
                 let worker = &mut self.workers[0];

@@ -10,11 +10,11 @@ mod worker;
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-use worker::{Round, Worker};
+use worker::{Progress, Round, Worker};
 
 use super::job::{DEAREST, Job, checked_total};
 use super::routes::Trail;
+use super::team::share;
 use super::visited::{Batch, Visited};
 use super::{Outcome, Stats, Want};
 use crate::problem::Result;
@@ -133,14 +133,16 @@ impl Levels {
                 visited: &self.visited,
                 aim,
                 count_dead_ends: self.dead_ends.is_some(),
-                progress: Mutex::new(worker::Progress { blocks: &mut self.frontier, stats: &mut self.stats, stop }),
+                progress: Mutex::new(Progress {
+                    blocks: &mut self.frontier,
+                    stats: &mut self.stats,
+                    stop,
+                    dead_ends: 0,
+                }),
             };
-            let dead_ends: Result<u64> = match &mut self.workers[..threads] {
-                [only] => only.work(&round, 0),
-                workers => workers.par_iter_mut().enumerate().map(|(nth, worker)| worker.work(&round, nth)).sum(),
-            };
-            stop = round.progress().stop;
-            self.dead_ends = self.dead_ends.zip(Some(dead_ends?)).map(|(before, more)| before + more);
+            share(&mut self.workers[..threads], |worker, nth| worker.work(&round, nth))?;
+            let Progress { stop: stopped, dead_ends, .. } = *round.progress();
+            (stop, self.dead_ends) = (stopped, self.dead_ends.map(|before| before + dead_ends));
         }
         if stop.is_none() {
             self.frontier.extend(self.workers.iter_mut().flat_map(|worker| worker.next.filled.drain(..)));

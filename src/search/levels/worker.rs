@@ -28,6 +28,7 @@ pub struct Progress<'a> {
     pub blocks: &'a mut VecDeque<Vec<u64>>,
     pub stats: &'a mut Stats,
     pub stop: Option<Stop>,
+    pub dead_ends: u64,
 }
 
 impl<'a> Round<'a> {
@@ -47,6 +48,7 @@ struct Tally {
     stored: u64,
     expanded: u64,
     successors: u64,
+    dead_ends: u64,
     stop: Option<Stop>,
 }
 
@@ -67,37 +69,32 @@ impl Worker {
         self.expander.prepare(job)
     }
 
-    /// Expands blocks until the round is over, and says how many dead ends they had.
-    pub fn work(&mut self, round: &Round, nth: usize) -> Result<u64> {
-        let (mut tally, mut dead_ends) = (Tally::default(), 0);
+    /// Expands blocks until the round is over.
+    pub fn work(&mut self, round: &Round, nth: usize) -> Result<()> {
+        let mut tally = Tally::default();
         loop {
             let mut progress = round.progress();
             progress.stats.stored += tally.stored;
             progress.stats.expanded += tally.expanded;
             progress.stats.successors += tally.successors;
+            progress.dead_ends += tally.dead_ends;
             progress.stop = progress.stop.max(tally.stop);
             if round.ends_level(progress.stop) || progress.stats.stored >= round.visited.next_review() {
-                return Ok(dead_ends);
+                return Ok(());
             }
             // Workers start from both ends, near the blocks that they filled, which their caches still know.
             let block = if nth.is_multiple_of(2) { progress.blocks.pop_front() } else { progress.blocks.pop_back() };
-            let Some(block) = block else { return Ok(dead_ends) };
+            let Some(block) = block else { return Ok(()) };
             let before = progress.stats.successors;
             tally = Tally { stop: progress.stop, ..Tally::default() };
             drop(progress);
-            match self.expand_block(round, &block, before, &mut tally) {
-                Ok(found) => dead_ends += found,
-                Err(problem) => {
-                    round.progress().blocks.clear();
-                    return Err(problem);
-                }
-            }
+            self.expand_block(round, &block, before, &mut tally).inspect_err(|_| round.progress().blocks.clear())?;
             self.next.recycle(block);
         }
     }
 
-    fn expand_block(&mut self, round: &Round, mut states: &[u64], before: u64, tally: &mut Tally) -> Result<u64> {
-        let (job, mut dead_ends) = (round.job, 0);
+    fn expand_block(&mut self, round: &Round, mut states: &[u64], before: u64, tally: &mut Tally) -> Result<()> {
+        let job = round.job;
         while !states.is_empty() && !round.ends_level(tally.stop) {
             job.budget.poll()?;
             if tally.stop.is_none() && job.has_spent(before + tally.successors) {
@@ -109,7 +106,7 @@ impl Worker {
             tally.expanded += taken as u64;
             tally.successors += self.expander.out.len as u64;
             if round.count_dead_ends {
-                dead_ends += self.expander.dead_ends();
+                tally.dead_ends += self.expander.dead_ends();
             }
             if self.expander.out.failed {
                 tally.stop = Some(Stop::Failure);
@@ -123,7 +120,7 @@ impl Worker {
                 self.next.push(job, new)?;
             }
         }
-        Ok(dead_ends)
+        Ok(())
     }
 }
 

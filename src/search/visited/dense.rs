@@ -129,7 +129,10 @@ impl Dense {
         }
         let passed = self.sift::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
         let _pen = shared.then(|| {
-            passed.iter().for_each(|passed| prefetch_to_write(bits, passed.number as usize / 64));
+            passed
+                .positions
+                .iter()
+                .for_each(|&at| prefetch_to_write(bits, passed.number(batch.states, at) as usize / 64));
             self.pen.0.lock().unwrap_or_else(PoisonError::into_inner)
         });
         let len = self.keep(batch, passed, |number, _| {
@@ -164,7 +167,7 @@ impl Dense {
         self.keep(batch, passed, |_, _| true)
     }
 
-    fn sift_cheaper<'a, C: CostCell>(&self, cells: &[C], batch: &Batch, scratch: &'a mut Scratch) -> &'a [Passed] {
+    fn sift_cheaper<'a, C: CostCell>(&self, cells: &[C], batch: &Batch, scratch: &'a mut Scratch) -> Passed<'a> {
         self.sift::<_, 1>(cells, batch, scratch, |cell, _, cost| cost < cell.cost())
     }
 
@@ -186,7 +189,7 @@ impl Dense {
         batch: &Batch,
         scratch: &'a mut Scratch,
         test: impl Fn(&C, u64, u64) -> bool,
-    ) -> &'a [Passed] {
+    ) -> Passed<'a> {
         let (words, packed, far) = (self.words, self.numbering.is_packed(), size_of_val(cells) > CACHED);
         let (states, costs) = (&*batch.states, &*batch.costs);
         let len = if words == 1 { states.len() } else { states.len() / words };
@@ -215,7 +218,7 @@ impl Dense {
                     let free = passed[count..].first_chunk_mut::<GROUP>().expect("there is room for a group");
                     let mut more = 0;
                     in_eights(group, |nth, number| {
-                        free[more % GROUP] = Passed { position: start + nth, number };
+                        free[more % GROUP] = (start + nth) as u32;
                         more += usize::from(test(&cells[number as usize / SHARING], number, costs[nth]));
                     });
                     count += more;
@@ -223,17 +226,12 @@ impl Dense {
                 count
             },
         );
-        &scratch.passed[..count]
+        Passed { positions: &scratch.passed[..count], ranks: (!packed).then(|| &scratch.keys[..len]) }
     }
 
     /// Moves the states that passed, and that `confirm` accepts by their number and cost, to the front.
     #[inline(always)]
-    fn keep(
-        &self,
-        Batch { states, costs }: Batch,
-        passed: &[Passed],
-        mut confirm: impl FnMut(u64, u64) -> bool,
-    ) -> usize {
+    fn keep(&self, Batch { states, costs }: Batch, passed: Passed, mut confirm: impl FnMut(u64, u64) -> bool) -> usize {
         let words = self.words;
         vectorised(
             #[inline(always)]
@@ -241,7 +239,8 @@ impl Dense {
                 let mut kept = 0;
                 unrolled!(
                     words,
-                    for &Passed { position, number } in passed {
+                    for &position in passed.positions {
+                        let (number, position) = (passed.number(states, position), position as usize);
                         let cost = costs.get(position).copied();
                         shift(states, words, position, kept);
                         cost.inspect(|&cost| costs[kept] = cost);
@@ -255,10 +254,19 @@ impl Dense {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Passed {
-    position: usize,
-    number: u64,
+/// The states of a batch that passed a test.
+#[derive(Clone, Copy)]
+struct Passed<'a> {
+    positions: &'a [u32],
+    /// Of the whole batch, unless states are their own numbers.
+    ranks: Option<&'a [u64]>,
+}
+
+impl Passed<'_> {
+    #[inline(always)]
+    fn number(&self, states: &[u64], position: u32) -> u64 {
+        self.ranks.unwrap_or(states)[position as usize]
+    }
 }
 
 /// An unrolled loop over items and their positions.

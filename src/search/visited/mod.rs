@@ -44,7 +44,7 @@ pub struct Kept {
 pub struct Scratch {
     keys: Vec<u64>,
     hands: Vec<Vec<u64>>,
-    passed: Vec<dense::Passed>,
+    passed: Vec<u32>,
 }
 
 #[derive(Default)]

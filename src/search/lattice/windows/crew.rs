@@ -1,6 +1,7 @@
 //! One thread's share of the blocks: their records, and the windows that it runs on them.
 
 use super::geometry::{Blocks, CORE, HALO, SIDE, count_core};
+use super::owners::Owners;
 use super::places::Strip;
 use super::plan::Plan;
 use super::wave::{Block, Wave};
@@ -20,8 +21,7 @@ pub struct Epoch<'a> {
     pub rules: &'a Rules,
     pub plan: &'a Plan,
     pub layout: Blocks,
-    /// The crew of each block.
-    pub owners: &'a [u8],
+    pub owners: &'a Owners,
     /// What each crew gathered in the epoch before.
     pub waves: &'a [Wave],
     /// In order.
@@ -43,7 +43,20 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn reach(&mut self, level: usize, strip: Strip) {
+    pub fn clear(&mut self) {
+        self.reached.clear();
+        (self.level, self.counts, self.states, self.work) = Default::default();
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        if let Some(level) = other.level {
+            other.reached.iter().for_each(|&strip| self.reach(level, strip));
+        }
+        self.counts.iter_mut().zip(other.counts).for_each(|(sum, count)| *sum += count);
+        (self.states, self.work) = (self.states + other.states, self.work + other.work);
+    }
+
+    fn reach(&mut self, level: usize, strip: Strip) {
         if self.level.is_none_or(|first| level < first) {
             self.level = Some(level);
             self.reached.clear();
@@ -58,7 +71,7 @@ pub struct Crew {
     pub tally: Tally,
     /// To one crew, the blocks of the others are for ever open.
     pub blocks: Vec<Block>,
-    number: u8,
+    number: usize,
     /// Laid out as the plan says, in the order in which the search came to their blocks.
     records: Pages<u64>,
     /// Those blocks.
@@ -67,7 +80,7 @@ pub struct Crew {
 }
 
 impl Crew {
-    pub fn new(number: u8, plan: &Plan, layout: Blocks) -> Self {
+    pub fn new(number: usize, plan: &Plan, layout: Blocks) -> Self {
         let mut blocks = vec![Block { closed: true, ..Block::default() }; layout.count_with_margin()];
         layout.all().for_each(|block| blocks[block] = Block::default());
         let (gathered, window) = (Wave::new(layout, plan.carried()), Window::new(plan));
@@ -76,6 +89,7 @@ impl Crew {
 
     pub fn reset(&mut self) {
         self.opened.drain(..).for_each(|block| self.blocks[block] = Block::default());
+        self.tally.clear();
     }
 
     pub fn bytes(&self, plan: &Plan) -> usize {
@@ -92,7 +106,7 @@ impl Crew {
     /// Runs each of its blocks that some wave has a frontier for.
     pub fn run(&mut self, epoch: &Epoch) -> Result<()> {
         self.gathered.clear();
-        self.tally = Tally::default();
+        self.tally.clear();
         vectorised(
             #[inline(always)]
             |_| {
@@ -101,7 +115,7 @@ impl Crew {
                         if position % WINDOWS_A_POLL == WINDOWS_A_POLL - 1 {
                             epoch.budget.poll()?;
                         }
-                        let is_due = epoch.owners[block] == self.number && !self.blocks[block].closed;
+                        let is_due = epoch.owners.of(block) == self.number && !self.blocks[block].closed;
                         if is_due && !epoch.waves[..nth].iter().any(|earlier| earlier.has(block)) {
                             if self.blocks[block].record == 0 {
                                 self.open(epoch, block)?;

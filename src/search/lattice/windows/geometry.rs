@@ -45,11 +45,6 @@ impl Blocks {
         (1..=self.down).flat_map(|row| row * self.stride() + 1..=row * self.stride() + self.across)
     }
 
-    /// Numbers patches of this many rows and columns of blocks, such that patches side by side differ by one.
-    pub fn patch(&self, block: usize, (rows, columns): (usize, usize)) -> usize {
-        block / self.stride() / rows + block % self.stride() / columns
-    }
-
     /// A cell's block, and its row and bit in that block's window.
     #[inline]
     pub fn place(&self, row: usize, column: usize) -> (usize, usize, u64) {

@@ -8,11 +8,12 @@
 //! does no harm: what it finds is still the end of a real route, so nothing is ever reached too early, and every best
 //! route into the core lies within the window for the whole epoch.
 //!
-//! Patches of blocks are dealt among *crews*, one for each thread. A crew writes only its own blocks, and its own wave
-//! of frontiers, which all crews read in the next epoch.
+//! Blocks are dealt among *crews*, one for each thread. A crew writes only its own blocks, and its own wave of
+//! frontiers, which all crews read in the next epoch.
 
 mod crew;
 mod geometry;
+mod owners;
 mod places;
 mod plan;
 mod wave;
@@ -22,6 +23,7 @@ use rayon::prelude::*;
 
 use self::crew::{Crew, Epoch, Tally};
 use self::geometry::{Blocks, CORE, CORE_COLUMNS, HALO, SIDE, count_core};
+use self::owners::Owners;
 use self::places::{Places, Strip};
 use self::plan::Plan;
 use self::wave::Wave;
@@ -30,13 +32,12 @@ use super::rules::{Direction, Rules};
 use super::{Query, Site};
 use crate::bitmap::Bitmap;
 use crate::search::simd::vectorised;
+use crate::search::team::share;
 use crate::{limits::Budget, problem::Result};
 
 /// Each thread needs this many frames of planes to have enough to do.
 const FRAMES_A_CREW: usize = 1024;
 const MOST_CREWS: usize = 8;
-/// The rows and columns of blocks in a patch. A straight frontier should cross many patches, whichever way it runs.
-const PATCH: (usize, usize) = (2, 16);
 /// The work of an epoch that is worth sharing.
 const WIDE_EPOCH: u64 = 40_000;
 /// Shared epochs run this many at a time on a thread of the pool, from where sharing them takes no sleep and wake-up.
@@ -46,7 +47,7 @@ pub struct Windows {
     rules: Rules,
     plan: Plan,
     layout: Blocks,
-    owners: Vec<u8>,
+    owners: Owners,
     crews: Vec<Crew>,
     waves: Vec<Wave>,
     finish: Vec<Strip>,
@@ -63,13 +64,11 @@ impl Windows {
         // Seeds everywhere would fill both waves.
         let most_words = layout.count() * (plan.record() + 2 * plan.carried() * SIDE);
         budget.affords(most_words * size_of::<u64>()).then_some(())?;
-        let (most, patch, wide_epoch) = match terms.eager {
-            true => (MOST_CREWS, (1, 1), 0),
-            false => ((layout.count() * plan.planes / FRAMES_A_CREW).clamp(1, MOST_CREWS), PATCH, WIDE_EPOCH),
-        };
-        let count = terms.threads.clamp(1, most);
-        let owners = (0..layout.count_with_margin()).map(|block| (layout.patch(block, patch) % count) as u8).collect();
-        let crews = (0..count).map(|number| Crew::new(number as u8, &plan, layout)).collect();
+        let most =
+            if terms.eager { MOST_CREWS } else { (layout.count() * plan.planes / FRAMES_A_CREW).clamp(1, MOST_CREWS) };
+        let (count, wide_epoch) = (terms.threads.clamp(1, most), if terms.eager { 0 } else { WIDE_EPOCH });
+        let owners = Owners::new(layout);
+        let crews = (0..count).map(|number| Crew::new(number, &plan, layout)).collect();
         let waves = (0..count).map(|_| Wave::new(layout, plan.carried())).collect();
         let (finish, tally) = Default::default();
         Some(Self { rules, plan, layout, owners, crews, waves, finish, wide_epoch, tally, threads: 1 })
@@ -81,8 +80,10 @@ impl Windows {
 
     pub fn run(&mut self, query: &Query, watch: &mut Watch) -> Result<End> {
         self.crews.iter_mut().for_each(Crew::reset);
+        self.owners.clear();
         self.waves.iter_mut().for_each(Wave::clear);
-        (self.tally, self.threads) = (Tally::default(), 1);
+        self.tally.clear();
+        self.threads = 1;
         let (starts, goals) = (Places::Starts(&query.starts), Places::Goals(&query.goals));
         let (from, to) = if self.rules.direction == Direction::Backward { (goals, starts) } else { (starts, goals) };
         let (budget, is_counted, unit) = (watch.budget, watch.census.is_some(), self.plan.unit);
@@ -150,20 +151,19 @@ impl Windows {
     fn run_epoch(&mut self, is_counted: bool, budget: &Budget) -> Result<u64> {
         let is_shared = self.is_wide();
         let Self { rules, plan, layout, owners, crews, waves, finish, tally, .. } = self;
+        if crews.len() > 1 {
+            owners.deal(waves, crews.iter().map(|crew| crew.tally.work), is_shared);
+        }
         let epoch = Epoch { rules, plan, layout: *layout, owners, waves, finish, is_counted, budget };
         if is_shared {
             self.threads = crews.len();
-            crews.par_iter_mut().try_for_each(|crew| crew.run(&epoch))?;
+            share(crews, |crew, _| crew.run(&epoch))?;
         } else {
             crews.iter_mut().try_for_each(|crew| crew.run(&epoch))?;
         }
         let longest = crews.iter().map(|crew| crew.tally.work).max().unwrap_or(0);
-        *tally = std::mem::take(&mut crews[0].tally);
-        for Crew { tally: other, .. } in &crews[1..] {
-            other.reached.iter().zip(other.level.iter().cycle()).for_each(|(&strip, &level)| tally.reach(level, strip));
-            tally.counts.iter_mut().zip(other.counts).for_each(|(sum, count)| *sum += count);
-            (tally.states, tally.work) = (tally.states + other.states, tally.work + other.work);
-        }
+        tally.clear();
+        crews.iter().for_each(|crew| tally.add(&crew.tally));
         crews.iter_mut().zip(waves).for_each(|(crew, wave)| std::mem::swap(&mut crew.gathered, wave));
         Ok(if is_shared { longest } else { tally.work })
     }
@@ -177,7 +177,7 @@ impl Windows {
     #[inline]
     pub fn first_note(&self, site: Site) -> Option<usize> {
         let (block, row, bit) = self.layout.place(site.row, site.column);
-        let notes = self.crews[usize::from(self.owners[block])].notes(&self.plan, block);
+        let notes = self.crews[self.owners.of(block)].notes(&self.plan, block);
         notes[site.plane * self.plan.ranks..][..self.plan.ranks].iter().position(|rows| rows[row - HALO] & bit != 0)
     }
 
@@ -188,7 +188,7 @@ impl Windows {
         let fill = |(band, words): (usize, &mut [u64])| {
             for first in (0..self.rules.rectangle.columns).step_by(CORE) {
                 let block = self.layout.place(band * CORE, first).0;
-                let notes = self.crews[usize::from(self.owners[block])].notes(&self.plan, block);
+                let notes = self.crews[self.owners.of(block)].notes(&self.plan, block);
                 let Some(rows) = notes.get(plane * self.plan.ranks + rank) else { continue };
                 for (words, row) in words.chunks_exact_mut(width).zip(rows) {
                     let bits = u128::from((row & CORE_COLUMNS) >> HALO) << (first % 64);
