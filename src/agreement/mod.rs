@@ -102,7 +102,7 @@ fn on_permutations() {
 
 #[test]
 fn on_boxes() {
-    agree("boxes", 3, &["forked rows", "listed members"]);
+    agree("boxes", 6, &["forked rows", "listed members"]);
 }
 
 #[test]

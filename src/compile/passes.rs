@@ -67,17 +67,22 @@ impl Passes<'_> {
 
     fn settle_guesses(&mut self) -> Result<Step<(Encoding, Moves)>> {
         let mut guesses = Guesses::new(self.starts);
-        let mut settled: Option<(Encoding, Moves)> = None;
+        // What held before the guesses were narrowed, and whether that was the last thing done to them.
+        let (mut settled, mut is_narrowed) = (None, false);
         loop {
             let encoding = Encoding::new(self.case, Some(&mut guesses), self.graph.most_tabled, self.budget)?;
-            let outcome = self.pass(&encoding, usize::MAX);
-            match outcome {
-                Ok(moves) if moves.holds() => match guesses.narrowed(&moves.escapes).filter(|_| settled.is_none()) {
-                    Some(narrower) => (guesses, settled) = (narrower, Some((encoding, moves))),
-                    None => return Ok(Ok((encoding, moves))),
-                },
-                Ok(moves) if settled.is_none() && !guesses.is_exhausted() => guesses.widen(&moves.escapes),
-                _ => return Ok(settled.ok_or(outcome.err().unwrap_or(Stop::TooLarge))),
+            let moves = match self.pass(&encoding, usize::MAX) {
+                Ok(moves) => moves,
+                Err(stop) => return Ok(settled.ok_or(stop)),
+            };
+            let may_narrow = !is_narrowed && !moves.escapes.iter().any(Escape::is_out_of_range);
+            let narrower = may_narrow.then(|| guesses.narrowed(&moves.escapes)).flatten();
+            is_narrowed = narrower.is_some();
+            match narrower {
+                Some(narrower) => (guesses, settled) = (narrower, moves.holds().then_some((encoding, moves))),
+                None if moves.holds() => return Ok(Ok((encoding, moves))),
+                None if settled.is_none() && !guesses.is_exhausted() => guesses.widen(&moves.escapes),
+                None => return Ok(settled.ok_or(Stop::TooLarge)),
             }
         }
     }

@@ -3,6 +3,7 @@
 //! The first guess is the values that the starts have. The moves are specialised under it, and if none can store a
 //! value outside it, it holds in every reachable state. Otherwise it grows: to what was stored, then to the limit.
 //! Under the moves' own guards that often shows a small range to be enough after all, which is then checked in turn.
+//! A set's members often follow from other fields, so they grow only while those ranges hold and can't be narrowed.
 
 use crate::check::tree::FieldId;
 use crate::compile::ir::Range;
@@ -15,8 +16,14 @@ pub struct Escape {
     pub fits: bool,
     /// Of a scalar.
     pub range: Range,
-    /// Of a set: those that the guess lacks.
+    /// Of a set: those that the guess lacks, as far as they can be listed.
     pub members: Vec<Value>,
+}
+
+impl Escape {
+    pub fn is_out_of_range(&self) -> bool {
+        !self.fits && !self.range.is_empty()
+    }
 }
 
 #[derive(Clone)]
@@ -43,18 +50,23 @@ struct Place {
 pub struct Guesses {
     starts: std::sync::Arc<[State]>,
     places: Vec<Place>,
+    /// How often ranges have been wrong, and how often sets.
     failures: usize,
+    growths: usize,
 }
 
 /// After this many wrong guesses, a range that still grows goes to its limit.
 const PATIENCE: usize = 1;
 
-/// After this many, every guess is given up.
+/// After this many, every range does.
 const MOST_FAILURES: usize = 8;
+
+/// A set whose members take a step in each move grows by a ring at a time. This many rings cover a large board.
+const MOST_GROWTHS: usize = 48;
 
 impl Guesses {
     pub fn new(starts: &[State]) -> Self {
-        Self { starts: starts.into(), places: vec![], failures: 0 }
+        Self { starts: starts.into(), places: vec![], failures: 0, growths: 0 }
     }
 
     pub(super) fn of(&mut self, field: FieldId, path: &[Option<usize>], whole: Range) -> (usize, &Guess) {
@@ -81,18 +93,22 @@ impl Guesses {
         (number, &self.places[number].guess)
     }
 
-    /// Grows the guesses that were wrong.
+    /// Grows the ranges that were wrong, or if there are none, the sets.
     pub fn widen(&mut self, escapes: &[Escape]) {
-        for (number, place) in self.places.iter_mut().enumerate() {
+        let of_ranges = escapes.iter().any(Escape::is_out_of_range);
+        for (number, place) in
+            self.places.iter_mut().enumerate().filter(|(_, place)| place.whole.is_empty() != of_ranges)
+        {
             let wrong = || escapes.iter().filter(|escape| escape.guess == number && !escape.fits);
             let was = if let Guess::Range(range) = place.guess { range } else { place.starts };
             let stored = wrong().fold(was, |range, escape| range.hull(escape.range)).meet(place.whole);
             place.guess = match &place.guess {
-                _ if self.failures >= MOST_FAILURES && !place.whole.is_empty() => Guess::Range(place.whole),
+                _ if of_ranges && self.failures >= MOST_FAILURES => Guess::Range(place.whole),
                 _ if wrong().next().is_none() => continue,
-                Guess::Members(_) | Guess::Hopeless if self.failures >= MOST_FAILURES => Guess::Hopeless,
                 Guess::Members(members) => {
-                    Guess::Members(Value::set(members.iter().chain(wrong().flat_map(|escape| escape.members.clone()))))
+                    let more = Value::set(members.iter().chain(wrong().flat_map(|escape| escape.members.clone())));
+                    let has_hope = more.len() > members.len() && self.growths < MOST_GROWTHS;
+                    if has_hope { Guess::Members(more) } else { Guess::Hopeless }
                 }
                 _ if self.failures < PATIENCE => Guess::Range(stored),
                 _ => Guess::Range(Range::new(
@@ -101,7 +117,7 @@ impl Guesses {
                 )),
             };
         }
-        self.failures += 1;
+        *if of_ranges { &mut self.failures } else { &mut self.growths } += 1;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -109,10 +125,10 @@ impl Guesses {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.failures > MOST_FAILURES + 1
+        self.failures > MOST_FAILURES + 1 || self.growths > MOST_GROWTHS + 1
     }
 
-    /// Smaller guesses that are worth checking, given what the moves store under these, which hold.
+    /// Smaller guesses that are worth checking, given what the moves store under these, whose ranges hold.
     pub fn narrowed(&self, escapes: &[Escape]) -> Option<Self> {
         let (mut narrowed, mut is_smaller) = (self.clone(), false);
         for (number, place) in narrowed.places.iter_mut().enumerate() {

@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use super::sequence::list;
 use super::symbol::{Bitset, Form, Sequence, Slots, Symbol};
-use super::{Slot, Specialiser, Step, unsupported};
+use super::{Slot, Specialiser, Step};
 use crate::check::tree::FieldId;
-use crate::compile::encoding::{Codec, Escape};
-use crate::compile::ir::{Binary, Node, Range, SMALL, Write};
-use crate::value::Value;
+use crate::compile::encoding::{Codec, Escape, MOST_MEMBERS};
+use crate::compile::ir::{Binary, Node, Range, Write};
 
 /// What encoding a value comes to.
 pub struct Encoded {
@@ -317,14 +316,16 @@ impl Specialiser<'_> {
             return Ok(self.set(set));
         };
         if out.is_final && self.is_empty(&outside)? != Node::TRUE {
-            let mut members: Vec<Value> = vec![];
-            for (_, member) in self.unordered_items(&outside)? {
-                let Some((_, values)) = self.enumerate(&[member], SMALL) else {
-                    return unsupported("a set with no domain that can have too many members");
-                };
-                members.extend(values.into_iter().flatten());
+            // The strays may have no value that is really outside, although their conditions don't show that.
+            let (mut missing, mut is_listed) = (vec![], true);
+            for (_, stray) in self.unordered_items(&outside)? {
+                let values = self.enumerate(&[stray], MOST_MEMBERS as u64).map(|(_, values)| values);
+                is_listed &= values.is_some();
+                missing
+                    .extend(values.into_iter().flatten().flatten().filter(|value| members.position(value).is_none()));
             }
-            self.escapes.push(Escape { guess, fits: false, range: Range::EMPTY, members });
+            let fits = is_listed && missing.is_empty();
+            self.escapes.push(Escape { guess, fits, range: Range::EMPTY, members: missing });
         }
         Ok(value.clone())
     }

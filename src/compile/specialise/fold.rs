@@ -2,7 +2,7 @@
 
 use super::symbol::Symbol;
 use super::{Slot, Specialiser, Step, unsupported};
-use crate::check::tree::{Clause, Fold, FoldKind, Operator};
+use crate::check::tree::{Clause, ExprKind, Fold, FoldKind, Operator, Pattern};
 use crate::compile::ir::{Node, Range};
 use crate::value::Type;
 
@@ -29,6 +29,20 @@ impl<'a> Specialiser<'a> {
             FoldKind::Array | FoldKind::Set => {
                 let items = self.collect(&fold.clauses, |this| this.expr(&fold.item))?;
                 if fold.kind == FoldKind::Set { self.set_of(items) } else { Ok(self.filtered(items)) }
+            }
+            kind @ (FoldKind::Min | FoldKind::Max | FoldKind::First)
+                if let ([Clause::For(Pattern::Slot(each), collection)], ExprKind::Local(item)) =
+                    (&fold.clauses[..], &fold.item.kind)
+                    && each == item =>
+            {
+                let collection = self.expr(collection)?;
+                self.end_of_set(&collection, kind == FoldKind::Max)?.map(Ok).unwrap_or_else(|| {
+                    self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {
+                        this.for_each(&collection, false, &|this| this.is_going(tally), &mut |this, item| {
+                            this.count_in(tally, item)
+                        })
+                    })
+                })
             }
             kind => self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {
                 this.clauses(&fold.clauses, false, &|this| this.is_going(tally), &mut |this| {

@@ -230,6 +230,42 @@ impl Specialiser<'_> {
         Ok(self.graph.linear(&terms, 0))
     }
 
+    /// A set's least or greatest member, if its bits are in order. The move fails if it is empty.
+    pub(super) fn end_of_set(&mut self, symbol: &Symbol, greatest: bool) -> Step<Option<Symbol>> {
+        let Symbol::Set(set) = symbol else { return Ok(None) };
+        if !set.strays.is_empty() || !set.universe.items().is_sorted() {
+            return Ok(None);
+        }
+        let is_empty = self.is_empty(symbol)?;
+        self.fail_if(is_empty)?;
+        let mut words: Vec<(Node, i64)> = set.words.iter().copied().zip((0..).step_by(64)).collect();
+        if !greatest {
+            words.reverse();
+        }
+        // The last word that has a member decides.
+        let mut position = None;
+        for (word, skipped) in words {
+            let bit = if greatest {
+                self.highest_bit(word)
+            } else {
+                self.graph.build(Op::Unary(Unary::TrailingZeros), &[word])
+            };
+            let (here, has_none) = (self.graph.offset(bit, skipped), self.graph.is(word, 0));
+            position = Some(position.map_or(here, |other| self.graph.select(has_none, other, here)));
+        }
+        let position = self.graph.clamp(position.unwrap_or(Node::ZERO), set.universe.len());
+        self.choose(position, &set.universe).map(Some)
+    }
+
+    fn highest_bit(&mut self, mut word: Node) -> Node {
+        for distance in [1, 2, 4, 8, 16, 32] {
+            let lower = self.graph.binary_with(Binary::ShiftRight, word, distance);
+            word = self.graph.or(word, lower);
+        }
+        let count = self.graph.build(Op::Unary(Unary::CountOnes), &[word]);
+        self.graph.offset(count, -1)
+    }
+
     /// The same set, with a universe that takes in the strays if they are integers of at most `most` values.
     fn absorbed(&mut self, set: &Bitset, most: u64) -> Step<Bitset> {
         if set.strays.len() < 2 || set.strays[0].1.form() != Form::Scalar {
