@@ -25,6 +25,8 @@ pub fn plans(dice: &mut Dice) -> Vec<Plan> {
     ];
     let switches = Switches { template: Some(true), roll: dice.below(4) == 0, ..Switches::default() };
     plans.push(Plan { switches, ..plan(Method::Bfs, Engine::Native, false) });
+    let switches = Switches { fork: Some(true), dispatch: Some(false), ..Switches::default() };
+    plans.push(Plan { switches, without_lattice: true, ..plan(Method::Bfs, Engine::Native, true) });
     for method in [Method::Bfs, Method::Auto] {
         plans.push(Plan {
             threads: Some(1 + dice.below(2)),

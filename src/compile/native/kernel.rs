@@ -54,7 +54,11 @@ impl Kernel {
     /// Does what `Space::expand` promises.
     pub fn expand(&self, states: &[u64], buffer: &[i64], out: &mut Successors, budget: &Budget) -> Result<usize> {
         let states = &states[..states.len().min(out.ends.len() * self.words.0)];
-        self.run(states, buffer, out, budget)
+        let expanded = self.run(states, buffer, out, budget)?;
+        if !self.code.emits {
+            out.ends[..expanded].fill(out.len as u32);
+        }
+        Ok(expanded)
     }
 
     /// The first of `states` in which code that emits nothing fails.
