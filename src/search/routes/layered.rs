@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::Target;
 use super::corridor::{Link, STRETCH};
-use super::sift::{keep, pick_parents};
+use super::sift::{keep, pick_parents, threads_for};
 use super::wanted::Wanted;
 use super::ways::Ways;
 use crate::limits::Budget;
@@ -76,14 +76,16 @@ impl Trail {
         let mut traced = self.trace_targets(job, starts, target, expander)?;
         let mut untraced = self.bounds[traced];
         // Each level is compacted, and moved up against the one after it.
-        while let Some(depth) = traced.checked_sub(1) {
+        job.repeat(|| {
+            let Some(depth) = traced.checked_sub(1) else { return Ok((Some(undid), false)) };
             if self.trace_corridor(job, &mut traced, &mut untraced, expander)? {
-                continue;
+                return Ok((None, false));
             }
             let (start, end) = (self.bounds[depth], self.bounds[depth + 1]);
             let (earlier, later) = self.states.split_at_mut(end);
             let level = &mut earlier[start..untraced];
             let next = &later[..self.bounds[depth + 2] - end];
+            let is_shared = threads_for(job, level.len()) > 1;
             untraced = start;
             let kept = if level.len() == words {
                 words
@@ -108,8 +110,8 @@ impl Trail {
             }
             self.bounds[depth] = end - kept;
             traced = depth;
-        }
-        Ok(undid)
+            Ok((None, is_shared))
+        })
     }
 
     /// Leaves only targets in the last level, and only their parents in the one before if that comes free.

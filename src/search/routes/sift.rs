@@ -1,14 +1,18 @@
 //! Keeps the states of a level that have a wanted successor.
 
-use rayon::prelude::*;
-
 use crate::problem::Result;
 use crate::search::expander::Expander;
 use crate::search::job::Job;
 use crate::search::packed::{shift, unrolled};
+use crate::search::team::share;
 
-/// The states in one thread's piece of a level.
-const PIECE: usize = 1 << 13;
+/// The fewest states in one thread's piece of a level.
+const PIECE: usize = 1 << 11;
+
+/// How many threads `keep` shares a level of this many words among.
+pub fn threads_for(job: &Job, level: usize) -> usize {
+    (level / job.words / job.threshold(PIECE)).clamp(1, job.threads())
+}
 
 /// Expands a level, and moves the states that `pick` lists in each batch, in ascending order, to the level's front.
 /// Says how many words they take.
@@ -34,12 +38,19 @@ pub fn keep(
         }
         Ok(kept * words)
     };
-    let piece = job.threshold(PIECE) * words;
-    if job.threads() == 1 || level.len() < 4 * piece {
+    let threads = threads_for(job, level.len());
+    if threads == 1 {
         return keep_in(level, expander);
     }
-    let in_piece = |expander: &mut Expander, states| expander.prepare(job).and_then(|()| keep_in(states, expander));
-    let lens: Vec<usize> = level.par_chunks_mut(piece).map_init(Expander::default, in_piece).collect::<Result<_>>()?;
+    let piece = (level.len() / words).div_ceil(threads) * words;
+    let mut pieces: Vec<_> = level.chunks_mut(piece).map(|states| (states, 0)).collect();
+    share(&mut pieces, |(states, kept), _| {
+        let mut expander = Expander::default();
+        expander.prepare(job)?;
+        *kept = keep_in(states, &mut expander)?;
+        Ok(())
+    })?;
+    let lens: Vec<usize> = pieces.into_iter().map(|(_, kept)| kept).collect();
     Ok(lens.into_iter().enumerate().fold(0, |kept, (nth, len)| {
         level.copy_within(nth * piece..nth * piece + len, kept);
         kept + len
@@ -50,12 +61,13 @@ type Parents = smallvec::SmallVec<[usize; 16]>;
 
 #[inline(always)]
 pub fn pick_parents(batch: &Expander, words: usize, parents: &mut Parents, wanted: impl Fn(&[u64]) -> bool) {
-    let mut parent = 0;
+    let (mut parent, mut from) = (0, 0);
     unrolled!(
         words,
-        for (position, _) in batch.successors().chunks_exact(words).enumerate().filter(|(_, state)| wanted(state)) {
-            parent = batch.parent(position, parent);
+        while let Some(offset) = batch.successors()[from * words..].chunks_exact(words).position(&wanted) {
+            parent = batch.parent(from + offset, parent);
             parents.push(parent);
+            from = batch.children(parent).end;
         },
         1,
         2
