@@ -1,5 +1,6 @@
 //! What holds in every reachable state, by induction over the rows, and which rows can be undone.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -61,11 +62,39 @@ impl Rows {
         Some(least.map(|first| (0..first).filter(|&code| least[code] == code).count() as u8))
     }
 
-    /// Whether each row's inverse is a row too.
+    /// Whether every move can be undone by a move, as far as a quick look can tell.
     pub fn are_reversible(&self) -> bool {
-        let rows: FxHashSet<_> = self.rows.iter().map(|row| (&row.tests, &row.writes)).collect();
-        let is_row = |row: Row| rows.contains(&(&row.tests, &row.writes));
-        self.rows.iter().all(|row| self.inverse(row).is_ok_and(is_row))
+        const FEW_SPLITS: usize = 64;
+        matches!(self.inverses(FEW_SPLITS), Ok(None))
+    }
+
+    /// The rows that undo these, or `None` if these undo themselves. A row that forgets a slot's code is split into one
+    /// for each code that it allows there. If that fails, or adds more than `most_splits` rows, the row and the slot.
+    pub fn inverses(&self, most_splits: usize) -> Result<Option<Vec<Row>>, (Row, usize)> {
+        let mut waiting: Vec<_> = self.rows.iter().map(Cow::Borrowed).collect();
+        let (mut parts, mut inverses) = (vec![], vec![]);
+        while let Some(row) = waiting.pop() {
+            match self.inverse(&row) {
+                Ok(inverse) => {
+                    inverses.push(inverse);
+                    parts.push(row);
+                }
+                Err(slot) if self.slots[slot].values > SMALL => return Err((row.into_owned(), slot)),
+                Err(slot) => {
+                    let codes = (0..self.slots[slot].values).filter(|&code| row.allows(slot, code as usize));
+                    let before = waiting.len();
+                    waiting.extend(codes.take(most_splits + 2).map(|code| Cow::Owned(self.narrowed(&row, slot, code))));
+                    if waiting.last() == Some(&row) && waiting.len() == before + 1
+                        || waiting.len() + parts.len() > self.rows.len() + most_splits
+                    {
+                        return Err((row.into_owned(), slot));
+                    }
+                }
+            }
+        }
+        let forward: FxHashSet<_> = parts.iter().map(|row| (&row.tests, &row.writes)).collect();
+        let undo_themselves = inverses.iter().all(|row| forward.contains(&(&row.tests, &row.writes)));
+        Ok((!undo_themselves).then_some(inverses))
     }
 
     /// The row that leads from a state to another exactly when `row` leads from that other to it. If there is none,
