@@ -32,6 +32,11 @@ fn a_memory_limit_says_what_is_proved() {
 }
 
 #[test]
+fn looking_for_shortcuts_takes_little_memory() {
+    assert_eq!(Solve::new("jugs --memory 250M").stdin("1241 1470 1402 1414").output(), "-1\n");
+}
+
+#[test]
 fn explore_keeps_its_finished_levels() {
     for (option, level) in
         [("", "\n       1              2  "), ("--csv", "\n1,2\n"), ("--json", "\"finished\":false}\n")]

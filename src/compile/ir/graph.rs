@@ -1,4 +1,5 @@
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashTable;
@@ -51,6 +52,18 @@ pub struct Graph {
     pub most_tabled: u64,
     /// A measure of the time spent building, for those who must stop in time.
     pub work: usize,
+    /// The memory that the nodes' lists of values take.
+    pub(super) listed_bytes: Tally,
+}
+
+/// A count that grows behind a shared reference, as lists of values are filled in on demand.
+#[derive(Debug, Default)]
+pub(super) struct Tally(pub AtomicUsize);
+
+impl Clone for Tally {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
 }
 
 impl Default for Graph {
@@ -64,6 +77,7 @@ impl Default for Graph {
             registers: 0,
             most_tabled: SMALL,
             work: 0,
+            listed_bytes: Tally::default(),
         };
         graph.constant(0);
         graph.constant(1);

@@ -2,6 +2,7 @@
 //! those values, so that a chain of steps becomes one look-up, a comparison or a constant.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use smallvec::SmallVec;
 
@@ -104,6 +105,7 @@ impl Graph {
     pub fn values(&self, node: Node) -> &Arc<[i64]> {
         self.entry(node).values.get_or_init(|| {
             let pivot = self.pivot(node).expect("only a node with a pivot has a list of values");
+            self.listed_bytes.0.fetch_add(self.range(pivot).len() as usize * size_of::<i64>(), Relaxed);
             if pivot == node {
                 return self.range(pivot).iter().collect();
             }
@@ -114,6 +116,10 @@ impl Graph {
                 .collect();
             self.apply_to_all(node, &lists, self.range(pivot).len() as usize).into()
         })
+    }
+
+    pub fn listed_bytes(&self) -> usize {
+        self.listed_bytes.0.load(Relaxed)
     }
 
     /// The value of `node` for each of `count` settings of some nodes, or nothing if it reads others too.

@@ -64,6 +64,12 @@ impl Row {
         pinned(&self.tests, slot)
     }
 
+    /// The memory that its tests and writes take for listing codes.
+    pub fn table_bytes(&self) -> usize {
+        let written = |source: &Source| if let Source::Table(_, codes) = source { size_of_val(&codes[..]) } else { 0 };
+        self.tests.values().map(|allowed| allowed.len()).chain(self.writes.values().map(written)).sum()
+    }
+
     /// Makes `slot` take `codes[c]` where `source` held `c`, in the simplest form that says so.
     pub fn write_table(&mut self, slot: usize, source: usize, codes: &[u64]) {
         let used = || codes.iter().enumerate().filter(|&(code, _)| self.allows(source, code));

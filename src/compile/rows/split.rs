@@ -13,6 +13,9 @@ const SMALL_SET: usize = 6;
 /// What even a simple part takes. Splitting stops as soon as the parts that it foresees would take too much.
 const LEAST_WORK: usize = 100;
 
+/// The memory for lists of codes, in rows and in the graph. Over long lists, modest work could fill gigabytes.
+const MOST_BYTES: usize = 48 << 20;
+
 /// The work that splitting may take before the search starts.
 pub const SPLITTING: usize = 300_000;
 
@@ -67,6 +70,7 @@ pub fn split(
     }
     let (began, work) = (graph.work, graph.work.saturating_add(work));
     let mut splitter = Splitter {
+        most_listed: graph.listed_bytes() + MOST_BYTES,
         graph,
         layout,
         slots: &slots,
@@ -102,6 +106,8 @@ struct Splitter<'a> {
     /// The graph's work before splitting, and at which to give up.
     began: usize,
     work: usize,
+    /// The graph's listed bytes at which to give up. Each row lowers it by its own.
+    most_listed: usize,
 }
 
 /// What is left of a row, for the states that have been singled out so far.
@@ -142,7 +148,7 @@ impl Splitter<'_> {
 
     fn split(&mut self, mut part: Part, mut rewriter: Rewriter) -> Option<()> {
         loop {
-            if self.graph.work > self.work {
+            if self.graph.work > self.work || self.graph.listed_bytes() > self.most_listed {
                 return None;
             }
             self.simplify(&mut part, &mut rewriter);
@@ -155,6 +161,7 @@ impl Splitter<'_> {
         }
         let mut obstacles = vec![];
         if let Some(row) = self.row(&part, &mut obstacles) {
+            self.most_listed = self.most_listed.saturating_sub(row.table_bytes());
             return (self.is_wanted)(self.slots, &row).then(|| self.rows.push(row));
         }
         let cases = self.cases(&part, &obstacles)?;
