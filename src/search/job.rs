@@ -6,7 +6,7 @@ pub use crate::limits::{DEAREST, checked_total};
 use crate::problem::Result;
 
 /// No threads start before this many successors are made.
-const LARGE_SEARCH: usize = 40_000;
+const LARGE_SEARCH: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
