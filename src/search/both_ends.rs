@@ -70,10 +70,7 @@ impl Backward {
         expander.prepare(job)?;
         while let Some(nearer) = self.passed.pop() {
             trail.push_level([&level[..]].into_iter(), job.budget)?;
-            successors.reset(job.words);
-            expander.each_batch(job, &level, |batch, _| {
-                batch.successors().chunks_exact(job.words).try_for_each(|it| successors.add(it, job.budget).map(drop))
-            })?;
+            expander.collect(job, &level, &mut successors)?;
             level =
                 nearer.chunks_exact(job.words).filter(|it| successors.find(it).is_some()).flatten().copied().collect();
         }

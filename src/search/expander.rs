@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Successors;
+use super::graph::Nodes;
 use super::job::Job;
 use super::packed::nth;
 use super::visited::Batch;
@@ -70,6 +71,14 @@ impl Expander {
             done += taken;
         }
         Ok(())
+    }
+
+    /// Replaces `nodes` by the successors of `states`.
+    pub fn collect(&mut self, job: &Job, states: &[u64], nodes: &mut Nodes) -> Result<()> {
+        nodes.reset(job.words);
+        self.each_batch(job, states, |batch, _| {
+            batch.successors().chunks_exact(job.words).try_for_each(|state| nodes.add(state, job.budget).map(drop))
+        })
     }
 
     pub fn taken(&self) -> usize {

@@ -21,10 +21,7 @@ impl Wanted {
 
     /// Holds the successors of `states`.
     pub fn assign_neighbours(&mut self, job: &Job, states: &[u64], expander: &mut Expander) -> Result<()> {
-        self.nodes.reset(job.words);
-        expander.each_batch(job, states, |batch, _| {
-            batch.successors().chunks_exact(job.words).try_for_each(|state| self.nodes.add(state, job.budget).map(drop))
-        })?;
+        expander.collect(job, states, &mut self.nodes)?;
         self.fill_sieve(job)
     }
 
