@@ -34,14 +34,14 @@ impl Trail {
         expander: &mut Expander,
     ) -> Result<bool> {
         let (words, narrow, room) = (job.words, job.threshold(NARROW) * job.words, self.stretch * job.words);
+        if !job.allows(FastPath::Corridor) || self.level(*traced).len() > narrow {
+            return Ok(false);
+        }
         let end_of = |depth: usize| if depth + 1 == *traced { *untraced } else { self.bounds[depth + 1] };
         let fits =
             |&depth: &usize| end_of(depth) - self.bounds[depth] <= narrow && *untraced - self.bounds[depth] <= room;
         let Some(first) = (0..*traced).rev().take_while(fits).last() else { return Ok(false) };
         let start = self.bounds[first];
-        if !job.allows(FastPath::Corridor) || self.level(*traced).len() > narrow {
-            return Ok(false);
-        }
         job.budget.poll()?;
         let taken = expander.expand(job, &self.states[start..*untraced])?;
         if start + taken * words < *untraced || expander.out.len > u16::MAX.into() {
