@@ -2,7 +2,7 @@
 
 use super::flips::change;
 use super::{Analysis, Obstacle};
-use crate::compile::Field;
+use crate::compile::{Field, allows};
 
 /// Each is a state with a bit set for every dead cell.
 pub struct DeadCells {
@@ -22,7 +22,7 @@ impl Analysis<'_> {
         for field in self.fields.iter().filter(|field| self.is_set(field)) {
             let Some(steps) = self.steps(field) else { continue };
             obstacle = Obstacle::NoDeadCells(field.name.into());
-            let may_end = |slot| self.goal.cases.iter().any(|tests| tests.get(&slot).is_none_or(|allowed| allowed[1]));
+            let may_end = |slot| self.goal.cases.iter().any(|tests| allows(tests, slot, 1));
             forward.extend(out_of_reach(field, steps.iter().map(|&(from, to)| (to, from)), may_end));
             let may_start = |slot: usize| self.each_start().any(|start| self.rows.slots[slot].read(start) == 1);
             backward.extend(out_of_reach(field, steps.into_iter(), may_start));

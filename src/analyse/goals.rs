@@ -4,7 +4,7 @@
 //! test then has the last word on each state.
 
 use super::Analysis;
-use crate::compile::{Size, Tests, Variable};
+use crate::compile::{Size, Tests, Variable, allows};
 use crate::problem::Result;
 use crate::search::Space;
 
@@ -87,7 +87,7 @@ impl Lister<'_> {
     /// Says whether it finished.
     fn list(&mut self, tests: &Tests) -> bool {
         let choice = |(slot, variable): (usize, &Variable)| {
-            let is_allowed = |&code: &u64| tests.get(&slot).is_none_or(|allowed| allowed[code as usize]);
+            let is_allowed = |&code: &u64| allows(tests, slot, code as usize);
             (slot, (0..variable.values).filter(is_allowed).collect())
         };
         let mut choices: Vec<Choice> = self.analysis.rows.slots.iter().enumerate().map(choice).collect();

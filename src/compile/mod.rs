@@ -29,5 +29,5 @@ pub use ir::SMALL;
 pub use lattice::Grid;
 pub use outline::{Outline, Size};
 pub use plain::Field;
-pub use rows::{Row, Rows, Source, Tests, pinned};
+pub use rows::{Row, Rows, Source, Tests, allows, pinned};
 pub use table::Table;

@@ -103,8 +103,7 @@ impl Policy<'_> {
         if outcome != Outcome::GaveUp {
             return Ok(outcome);
         }
-        self.taken.pass_over(Shortcut::BothEnds, &Obstacle::UnequalCosts);
-        self.taken.pass_over(Shortcut::Guided, &Obstacle::UnequalCosts);
+        self.taken.pass_over_all(&Obstacle::UnequalCosts);
         let Ok(rows) = rows else { return find(self.table, None) };
         match self.look(&Analysis::new(self.table, self.starts, rows))? {
             Some(Findings { dead: [dead, _], .. }) => find(&Pruned { space: self.table, dead: &dead }, None),

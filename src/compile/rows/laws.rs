@@ -99,7 +99,7 @@ impl Rows {
 
     /// The row that leads from a state to another exactly when `row` leads from that other to it. If there is none,
     /// the slot whose old code can't be told from the new state.
-    pub fn inverse(&self, row: &Row) -> Result<Row, usize> {
+    fn inverse(&self, row: &Row) -> Result<Row, usize> {
         let kept = row.tests.iter().filter(|(slot, _)| !row.writes.contains_key(slot));
         let tests = kept.map(|(&slot, allowed)| (slot, allowed.clone())).collect();
         let mut inverse = Row { tests, writes: Default::default(), ..*row };

@@ -10,5 +10,5 @@ mod split;
 pub use dispatch::{dispatch, dispatch_cost, unrolled};
 pub use keyed::keyed;
 pub use laws::slots_in;
-pub use row::{Row, Rows, Source, Tests, pinned};
+pub use row::{Row, Rows, Source, Tests, allows, pinned};
 pub use split::{KnownRows, SPLITTING, Wanted, split};

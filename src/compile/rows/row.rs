@@ -57,7 +57,7 @@ impl Rows {
 
 impl Row {
     pub fn allows(&self, slot: usize, code: usize) -> bool {
-        self.tests.get(&slot).is_none_or(|allowed| allowed[code])
+        allows(&self.tests, slot, code)
     }
 
     pub fn pinned(&self, slot: usize) -> Option<u64> {
@@ -98,6 +98,10 @@ impl Row {
             self.tests.insert(slot, allowed);
         }
     }
+}
+
+pub fn allows(tests: &Tests, slot: usize, code: usize) -> bool {
+    tests.get(&slot).is_none_or(|allowed| allowed[code])
 }
 
 /// The only code that the tests allow in a slot.
