@@ -51,7 +51,7 @@ impl Analysis<'_> {
         let mut candidates = lister.states;
         self.table.sort_bags(&mut candidates);
         let mut goals = vec![];
-        for state in candidates.chunks_exact(words) {
+        for state in candidates.chunks_exact(words).filter(|state| self.table.shape().admits(state)) {
             goals.extend(self.table.find_goal(state)?.map(|_| state));
         }
         let flips = self.flips();

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::compiler::with_room;
 use super::encoding::{Codec, Variable};
 use super::ir::{Emit, Node, Statement, Write};
-use super::native::{Kernel, lower, lower_nodes};
+use super::native::{Kernel, Lowered, lower, lower_nodes};
 use super::passes::Moves;
 use super::rows::{Rows, SPLITTING, dispatch, dispatch_cost, slots_in};
 use super::rules::Rules;
@@ -35,15 +35,9 @@ impl Rules {
         self.executable.get_or_init(|| with_room(|| Executable::new(self)))
     }
 
-    pub fn kernel(
-        &self,
-        statements: &[Statement],
-        graph: &super::ir::Graph,
-        words: usize,
-        weighted: bool,
-    ) -> Option<Kernel> {
+    pub fn kernel(&self, lowered: &Lowered, graph: &super::ir::Graph, words: usize, weighted: bool) -> Option<Kernel> {
         let mut backend = self.backend.lock().ok().filter(|_| !self.switches.without_machine_code)?;
-        backend.kernel(graph, &self.encoding.layout, statements, words, weighted)
+        backend.kernel(graph, lowered, words, weighted)
     }
 
     /// Code that gives, in place of each successor, the number of its choice and then its arguments.
@@ -74,12 +68,15 @@ impl Executable {
         let layout = &rules.encoding.layout;
         let statements = rules.moves.as_ref().map(|moves| &moves.statements[..]);
         let lowered = statements.map(|statements| lower(&mut rules.graph(), layout, statements, rules.switches.fork));
-        let size = lowered.as_ref().map_or(0, |lowered| rules.graph().reachable(Statement::roots_of(lowered)).len());
+        let size = lowered
+            .as_ref()
+            .map_or(0, |lowered| rules.graph().reachable(Statement::roots_of(&lowered.statements)).len());
         let may_dispatch = rules.switches.dispatch.unwrap_or(size >= WORTH_DISPATCH);
         let work = if rules.switches.dispatch == Some(true) { SPLITTING } else { SPLITTING.min(size * WORK_A_NODE) };
         let rows = rules.lawful_rows().or_else(|| rules.rows(work));
 
-        let has_forks = lowered.as_deref().map(Statement::count_emits) > statements.map(Statement::count_emits);
+        let has_forks = lowered.as_ref().map(|lowered| Statement::count_emits(&lowered.statements))
+            > statements.map(Statement::count_emits);
         let mut is_dispatched = false;
         let kernel = lowered.and_then(|lowered| {
             let graph = &mut *rules.graph();
@@ -87,7 +84,8 @@ impl Executable {
                 |rows: &&Rows| may_dispatch && rules.switches.dispatch.unwrap_or_else(|| dispatch_cost(rows) < size);
             let dispatched = rows.as_deref().filter(pays).and_then(|rows| dispatch(graph, layout.words(), rows));
             is_dispatched = dispatched.is_some();
-            rules.kernel(&dispatched.unwrap_or(lowered), graph, layout.words(), rules.costs.0 != rules.costs.1)
+            let lowered = dispatched.map_or(lowered, |statements| Lowered { layout, statements });
+            rules.kernel(&lowered, graph, layout.words(), rules.costs.0 != rules.costs.1)
         });
 
         let (factors, lawful) = factors(rules, rows.as_deref());

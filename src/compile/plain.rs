@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Table;
 use super::compiler::with_room;
+use super::encoding::Layout;
 use super::ir::Graph;
-use super::native::{Kernel, lower};
+use super::native::{Kernel, Lowered, lower};
 use super::rows::{Row, Rows, dispatch, dispatch_cost, keyed, slots_in, unrolled};
 use crate::problem::Result;
 use crate::search::{Shape, Space, Successors};
@@ -59,13 +60,15 @@ impl<'a> Table<'a> {
         let (graph, words, (least, most)) = (&mut Graph::default(), self.words(), self.rules.costs);
         let operations: usize = rows.rows.iter().map(|row| 3 + 2 * row.tests.len() + row.writes.len()).sum();
         let kernel = with_room(|| {
-            let statements = keyed(graph, words, rows)
+            let layout = &Layout { variables: rows.slots.clone(), bits: self.rules.encoding.layout.bits };
+            let lowered = keyed(graph, words, rows)
                 .or_else(|| (dispatch_cost(rows) < operations).then(|| dispatch(graph, words, rows))?)
+                .map(|statements| Lowered { layout, statements })
                 .or_else(|| {
-                    let (layout, statements) = (rows.rows.len() <= MOST_UNROLLED).then(|| unrolled(graph, rows))?;
-                    Some(lower(graph, &layout, &statements, Some(false)))
+                    let statements = (rows.rows.len() <= MOST_UNROLLED).then(|| unrolled(graph, rows))?;
+                    Some(lower(graph, layout, &statements, Some(false)))
                 })?;
-            self.rules.kernel(&statements, graph, words, least != most)
+            self.rules.kernel(&lowered, graph, words, least != most)
         })?;
         Some(RowTable { table: self, kernel })
     }

@@ -51,6 +51,14 @@ pub const fn low_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
 
+/// Up to 64 neighbouring bits of a state, which may straddle two words.
+#[inline(always)]
+pub fn read_bits(state: &[u64], offset: usize, width: usize) -> u64 {
+    let (word, shift) = (offset / 64, offset % 64);
+    let above = if shift + width > 64 { state[word + 1] << (64 - shift) } else { 0 };
+    (state[word] >> shift | above) & low_bits(width)
+}
+
 const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 const ODD_INVERSE: u64 = 0xF1DE_83E1_9937_733D;
 

@@ -1,5 +1,8 @@
 //! All that the search sees of a puzzle.
 
+use smallvec::SmallVec;
+
+use super::packed::read_bits;
 use crate::problem::Result;
 
 /// A graph whose states are `words()` words each. Equal states have equal words; spare bits are zero.
@@ -45,6 +48,32 @@ pub struct Factor {
     /// `u64::MAX` for a variable that may hold any word.
     pub values: u64,
     pub law: Law,
+}
+
+impl Shape {
+    /// Whether a state keeps every factor's law. One that doesn't may share its dense number with one that does.
+    pub fn admits(&self, state: &[u64]) -> bool {
+        self.factors.iter().all(|factor| factor.admits(state))
+    }
+}
+
+impl Factor {
+    fn admits(&self, state: &[u64]) -> bool {
+        let read = |nth: usize| read_bits(state, self.offset + nth * self.width, self.width);
+        let mut values: SmallVec<[u64; 32]> = (0..self.count).map(read).collect();
+        if self.values < u64::MAX && values.iter().any(|&value| value >= self.values) {
+            return false;
+        }
+        match self.law {
+            Law::Free => return true,
+            Law::Sorted => return values.is_sorted(),
+            Law::Chosen(set) => return values.iter().sum::<u64>() == set as u64,
+            Law::Distinct => {}
+            Law::DistinctKinds(kinds) => values.iter_mut().for_each(|value| *value = kinds[*value as usize].into()),
+        }
+        values.sort_unstable();
+        values.is_sorted_by(|a, b| a < b)
+    }
 }
 
 /// What holds of a factor in every reachable state, and lets states be numbered more densely.

@@ -6,6 +6,7 @@ mod conformance;
 mod docs;
 mod errors;
 mod explore;
+mod faults;
 mod fmt;
 mod golden;
 mod html;

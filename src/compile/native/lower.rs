@@ -11,8 +11,14 @@ use crate::compile::ir::{Binary, Column, Graph, Node, Op, Range, Rewriter, State
 /// A sheet up to this many cells is copied with a margin of zeros, which saves testing its bounds.
 const MOST_PADDED: usize = 1 << 24;
 
+/// Statements that are ready for machine code, with the layout whose variables they read.
+pub struct Lowered<'a> {
+    pub layout: &'a Layout,
+    pub statements: Vec<Statement>,
+}
+
 /// The same statements, with each `Emit` writing whole words: a write's `first` is then a word's number.
-pub fn lower(graph: &mut Graph, layout: &Layout, statements: &[Statement], fork: Option<bool>) -> Vec<Statement> {
+pub fn lower<'a>(graph: &mut Graph, layout: &'a Layout, statements: &[Statement], fork: Option<bool>) -> Lowered<'a> {
     let packed = forked(graph, layout, statements, fork);
     lower_nodes(graph, layout, &nested(packed))
 }
@@ -40,7 +46,7 @@ fn nested(statements: Vec<Statement>) -> Vec<Statement> {
 }
 
 /// Lowers only the expressions, and leaves what each `Emit` writes as it is.
-pub fn lower_nodes(graph: &mut Graph, layout: &Layout, statements: &[Statement]) -> Vec<Statement> {
+pub fn lower_nodes<'a>(graph: &mut Graph, layout: &'a Layout, statements: &[Statement]) -> Lowered<'a> {
     let (mut rewriter, padded) = (Rewriter::default(), padded_sheets(graph, statements));
     let mut rule = |graph: &mut Graph, node| match graph.op(node) {
         Op::Within(_) => test_in_place(graph, layout, node),
@@ -55,10 +61,8 @@ pub fn lower_nodes(graph: &mut Graph, layout: &Layout, statements: &[Statement])
         Op::Cell(sheet) => Some(flatten(graph, &padded, sheet, node)),
         _ => None,
     };
-    statements
-        .iter()
-        .map(|statement| statement.map(&mut |node| rewriter.rewrite_with(graph, node, &mut rule)))
-        .collect()
+    let lower = |statement: &Statement| statement.map(&mut |node| rewriter.rewrite_with(graph, node, &mut rule));
+    Lowered { layout, statements: statements.iter().map(lower).collect() }
 }
 
 /// Copies of sheets, each with the rows and columns that it covers.

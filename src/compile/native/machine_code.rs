@@ -10,11 +10,10 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::Kernel;
 use super::control::{Plan, translate};
 use super::expression::Data;
-use crate::compile::encoding::Layout;
-use crate::compile::ir::{Graph, Statement};
+use super::{Kernel, Lowered};
+use crate::compile::ir::Graph;
 
 /// How many functions are kept for later cases.
 const KEPT: usize = 64;
@@ -76,8 +75,7 @@ impl Backend {
     pub fn kernel(
         &mut self,
         graph: &Graph,
-        layout: &Layout,
-        statements: &[Statement],
+        Lowered { layout, statements }: &Lowered,
         words: usize,
         weighted: bool,
     ) -> Option<Kernel> {

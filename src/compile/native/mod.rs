@@ -10,5 +10,5 @@ mod machine_code;
 mod pack;
 
 pub use kernel::Kernel;
-pub use lower::{lower, lower_nodes};
+pub use lower::{Lowered, lower, lower_nodes};
 pub use machine_code::Backend;

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Row, Rows, Source};
-use crate::compile::encoding::{Layout, Variable};
+use crate::compile::encoding::Variable;
 use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statement, Unary, Write};
 
 /// The most bits that index one table of masks, unless one slot is wider.
@@ -177,8 +177,7 @@ fn new_word(graph: &mut Graph, row: Node, word: usize, effects: &[Vec<Effect>]) 
 }
 
 /// A scope for each row, not yet lowered, over the layout that has a variable for each slot.
-pub fn unrolled(graph: &mut Graph, rows: &Rows) -> (Layout, Vec<Statement>) {
-    let bits = rows.slots.last().map_or(0, |slot| slot.offset + slot.width);
+pub fn unrolled(graph: &mut Graph, rows: &Rows) -> Vec<Statement> {
     let variable = |graph: &mut Graph, slot: usize| graph.variable(slot, rows.slots[slot].range());
     let scope = |row: &Row| {
         let mut condition = Node::TRUE;
@@ -199,5 +198,5 @@ pub fn unrolled(graph: &mut Graph, rows: &Rows) -> (Layout, Vec<Statement>) {
         let emit = Emit::new(writes, graph.constant(row.cost as i64));
         Statement::Scope(vec![Statement::Guard(condition), Statement::Emit(emit)])
     };
-    (Layout { variables: rows.slots.clone(), bits }, rows.rows.iter().map(scope).collect())
+    rows.rows.iter().map(scope).collect()
 }

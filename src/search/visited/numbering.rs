@@ -7,7 +7,7 @@
 use std::array;
 
 use super::kinds::Kinds;
-use crate::search::packed::low_bits;
+use crate::search::packed::{low_bits, read_bits};
 use crate::search::simd::vectorised;
 use crate::search::{Factor, Law, Shape};
 
@@ -222,9 +222,7 @@ impl Digit {
     /// This digit's bits in a state.
     #[inline(always)]
     fn field(&self, state: &[u64]) -> u64 {
-        let (word, shift) = (self.offset / 64, self.offset % 64);
-        let above = if shift + self.bits > 64 { state[word + 1] << (64 - shift) } else { 0 };
-        (state[word] >> shift | above) & low_bits(self.bits)
+        read_bits(state, self.offset, self.bits)
     }
 }
 
@@ -284,20 +282,6 @@ fn binomials(rows: usize, len: usize) -> Vec<Vec<u64>> {
 mod tests {
     use super::*;
 
-    fn obeys(factor: &Factor, state: u128) -> bool {
-        let at = |nth| (state >> (factor.offset + nth * factor.width)) as u64 & low_bits(factor.width);
-        let values: Vec<u64> = (0..factor.count).map(at).collect();
-        values.iter().all(|&value| value < factor.values)
-            && match factor.law {
-                Law::Free => true,
-                Law::Distinct => (1..values.len()).all(|nth| !values[..nth].contains(&values[nth])),
-                Law::DistinctKinds(kinds) => (1..values.len())
-                    .all(|nth| values[..nth].iter().all(|&other| kinds[other as usize] != kinds[values[nth] as usize])),
-                Law::Sorted => values.is_sorted(),
-                Law::Chosen(set) => values.iter().sum::<u64>() == set as u64,
-            }
-    }
-
     #[test]
     fn ranks_number_the_lawful_states_without_gaps() {
         let kinds = [
@@ -318,14 +302,13 @@ mod tests {
             let below = Factor { offset: 0, width: offset, count: 1, values: 3, law: Law::Free };
             let factor = Factor { offset, width, count, values, law };
             let bits = offset + width * count;
-            let words = bits.div_ceil(64);
+            let (words, shape) = (bits.div_ceil(64), Shape { bits, factors: vec![below, factor], ..Shape::default() });
             let states: Vec<u64> = (0..1u128 << (width * count))
                 .flat_map(|field| (0..3).map(move |low| field << offset | low))
-                .filter(|&state| obeys(&factor, state))
+                .filter(|&state| shape.admits(&[state as u64, (state >> 64) as u64]))
                 .flat_map(|state| [state as u64, (state >> 64) as u64].into_iter().take(words))
                 .collect();
-            let numbering =
-                Numbering::ranked(&Shape { bits, factors: vec![below, factor], ..Shape::default() }).unwrap();
+            let numbering = Numbering::ranked(&shape).unwrap();
             let mut numbers = vec![0; states.len() / words];
             numbering.number(&states, words, &mut numbers);
             numbers.sort_unstable();
