@@ -82,9 +82,8 @@ impl Settings {
         options.allowance.time = self.time_limit;
         if let Some(threads) = self.threads {
             options = options.threads(threads.get());
-            // It can only fail by having been done already.
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(options.plan.threads());
-            pool.use_current_thread().build_global().ok();
+            let threads = options.plan.threads();
+            crate::limits::start_pool(|| rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread());
         }
         options
     }

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::memory::Memory;
 use super::progress::{Gauge, Observer, Progress};
+use super::threads::{most_threads, start_pool};
 use crate::problem::{Kind, Problem, Result};
 
 /// Polls that pass without reading the clock, while they come in quick succession.
@@ -51,6 +52,8 @@ pub struct Allowance {
     pub time: Option<Duration>,
     /// Bytes for the whole process. By default, most of what the machine or its container allows.
     pub memory: Option<usize>,
+    /// `None` for all cores.
+    pub threads: Option<usize>,
     pub cancel: Cancel,
     pub observer: Option<Observer>,
 }
@@ -153,6 +156,13 @@ impl Budget {
             POLLS_TO_SKIP.set(QUICK_POLLS);
         }
         Ok(())
+    }
+
+    /// The most threads that the run may use. Rayon may be used only if this is more than 1. It starts the pool, so
+    /// ask only when there is work to share.
+    pub fn threads(&self) -> usize {
+        let threads = most_threads(self.0.run.allowance.threads);
+        if threads > 1 && start_pool(rayon::ThreadPoolBuilder::new) { threads } else { 1 }
     }
 
     pub fn is_out_of_time(&self) -> bool {

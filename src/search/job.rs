@@ -31,16 +31,18 @@ impl<'a> Job<'a> {
         if self.options.eager { 3 } else { usual }
     }
 
+    /// It starts the pool, so ask only when there is work to share.
     pub fn threads(&self) -> usize {
-        if self.allows(FastPath::Threads) { self.options.threads.max(1) } else { 1 }
+        let may_share = self.options.threads > 1 && self.allows(FastPath::Threads);
+        if may_share && self.budget.threads() > 1 { self.options.threads } else { 1 }
     }
 
     /// Whether to share the expansion of `width` states, given the fewest successors that are worth it.
     #[inline]
     pub fn threads_pay(&self, stats: &Stats, width: usize, fewest: usize) -> bool {
-        self.threads() > 1
-            && stats.successors >= self.threshold(LARGE_SEARCH) as u64
+        stats.successors >= self.threshold(LARGE_SEARCH) as u64
             && width * stats.branching() >= self.threshold(fewest)
+            && self.threads() > 1
     }
 
     /// Adds workers until there is one for each of `threads`.

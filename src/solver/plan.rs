@@ -1,12 +1,8 @@
 //! How the caller wants a case solved.
 
-use std::sync::LazyLock;
-
 use crate::compile::{Engine, Switches};
+use crate::limits::most_threads;
 use crate::search::{FastPaths, lattice};
-
-/// More threads than this for each core only cost memory.
-const MOST_THREADS_A_CORE: usize = 16;
 
 /// A way to search. All give the same cost, solution and error; one that can't apply gives way to `Bfs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,13 +53,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The first call asks the system, which a very short run should not pay for.
     pub fn threads(&self) -> usize {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        match self.threads {
-            Some(0 | 1) => 1,
-            Some(threads) => threads.min(*CORES * MOST_THREADS_A_CORE),
-            None => *CORES,
-        }
+        most_threads(self.threads)
     }
 }

@@ -142,7 +142,7 @@ impl Survey {
             let count = affordable.min(self.states).clamp(1, MOST_STATES_AT_ONCE) as usize;
             let batch;
             (batch, left) = left.split_at(left.len().min(count * words));
-            if threads <= 1 || batch.len() <= STATES_A_PIECE * words {
+            if threads <= 1 || batch.len() <= STATES_A_PIECE * words || job.budget.threads() == 1 {
                 has_goal |= add_piece(self, batch)?;
                 continue;
             }

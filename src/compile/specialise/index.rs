@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::Specialiser;
 use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, Rewriter, SMALL, Statement};
+use crate::limits::Budget;
 use crate::value::Items;
 
 /// A comparison of a function of the loop's counter with the key, and that function.
@@ -76,25 +77,24 @@ impl Specialiser<'_> {
             rewriter.replace(test, Node::TRUE);
         }
         // The columns that the body reads are copied in the index's order, so that one key's items lie together.
-        let mut rule =
-            |graph: &mut Graph, node| match graph.op(node) {
-                Op::Load { table, first }
-                    if graph.operand(node) == counter
-                        && first == items.low
-                        && graph.table(table).len() as u64 >= items.len() =>
-                {
-                    let table = graph.table(table).clone();
-                    Some(graph.load(
-                        &self.cache.gathered.of(&[order.clone(), table.clone()], || gathered(&table, order)),
-                        spare,
-                    ))
-                }
-                _ if node == counter => {
-                    let position = graph.load(order, spare);
-                    Some(graph.offset(position, items.low))
-                }
-                _ => None,
-            };
+        let mut rule = |graph: &mut Graph, node| match graph.op(node) {
+            Op::Load { table, first }
+                if graph.operand(node) == counter
+                    && first == items.low
+                    && graph.table(table).len() as u64 >= items.len() =>
+            {
+                let table = graph.table(table).clone();
+                Some(graph.load(
+                    &self.cache.gathered.of(&[order.clone(), table.clone()], || gathered(&table, order, self.budget)),
+                    spare,
+                ))
+            }
+            _ if node == counter => {
+                let position = graph.load(order, spare);
+                Some(graph.offset(position, items.low))
+            }
+            _ => None,
+        };
         let more = self.graph.less(spare, end);
         let mut indexed = vec![Statement::Exit(self.graph.not(more))];
         indexed.extend(
@@ -179,10 +179,10 @@ fn each_entry(columns: &[Arc<Column>], least: i64, mut visit: impl FnMut(usize, 
     }
 }
 
-fn gathered(column: &Column, order: &Column) -> Arc<Column> {
-    fn gather<T: Copy + Send + Sync>(all: &[T], order: &[i32]) -> Vec<T> {
+fn gathered(column: &Column, order: &Column, budget: &Budget) -> Arc<Column> {
+    fn gather<T: Copy + Send + Sync>(all: &[T], order: &[i32], budget: &Budget) -> Vec<T> {
         let item = |&item: &i32| all[item as usize];
-        if order.len() < WORTH_THREADS {
+        if order.len() < WORTH_THREADS || budget.threads() == 1 {
             order.iter().map(item).collect()
         } else {
             order.par_iter().map(item).collect()
@@ -190,8 +190,8 @@ fn gathered(column: &Column, order: &Column) -> Arc<Column> {
     }
     let Ints::Narrow(order) = order.ints() else { unreachable!("the order is stored narrow") };
     Column::of_items(match column.ints() {
-        Ints::Bytes(all) => Items::Bytes(gather(all, order)),
-        Ints::Narrow(all) => Items::Narrow(gather(all, order)),
-        Ints::Wide(all) => Items::Wide(gather(all, order)),
+        Ints::Bytes(all) => Items::Bytes(gather(all, order, budget)),
+        Ints::Narrow(all) => Items::Narrow(gather(all, order, budget)),
+        Ints::Wide(all) => Items::Wide(gather(all, order, budget)),
     })
 }

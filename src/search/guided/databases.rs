@@ -60,7 +60,7 @@ impl Databases {
         let (groups, cells) = (groups(permutation, size), permutation.cells);
         let pattern = |group: &Vec<u8>| Pattern::new(permutation, group, budget);
         let is_large = Self::price(permutation, size).is_some_and(|price| price.moves >= WORTH_THREADS);
-        let mut patterns: Vec<Pattern> = match threads > 1 && is_large {
+        let mut patterns: Vec<Pattern> = match threads > 1 && is_large && budget.threads() > 1 {
             true => groups.par_iter().map(pattern).collect::<Result<_>>()?,
             false => groups.iter().map(pattern).collect::<Result<_>>()?,
         };

@@ -11,7 +11,8 @@ const PIECE: usize = 1 << 11;
 
 /// How many threads `keep` shares a level of this many words among.
 pub fn threads_for(job: &Job, level: usize) -> usize {
-    (level / job.words / job.threshold(PIECE)).clamp(1, job.threads())
+    let pieces = level / job.words / job.threshold(PIECE);
+    if pieces > 1 { pieces.min(job.threads()) } else { 1 }
 }
 
 /// Expands a level, and moves the states that `pick` lists in each batch, in ascending order, to the level's front.

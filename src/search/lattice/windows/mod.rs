@@ -92,7 +92,7 @@ impl Windows {
         to.list(&self.rules, self.layout, &mut self.finish, budget)?;
         let (mut done, mut goes_on) = (0, watch.report(0, seeds)?);
         while goes_on && !self.is_exhausted() {
-            let is_shared = self.is_wide();
+            let is_shared = self.is_wide() && budget.threads() > 1;
             let (states, work) = (&mut watch.states, &mut watch.work);
             let mut stretch = |most| {
                 let mut epochs = 0;
@@ -149,7 +149,7 @@ impl Windows {
 
     /// Gives the work that had to be waited for.
     fn run_epoch(&mut self, is_counted: bool, budget: &Budget) -> Result<u64> {
-        let is_shared = self.is_wide();
+        let is_shared = self.is_wide() && budget.threads() > 1;
         let Self { rules, plan, layout, owners, crews, waves, finish, tally, .. } = self;
         if crews.len() > 1 {
             owners.deal(waves, crews.iter().map(|crew| crew.tally.work), is_shared);
