@@ -24,6 +24,9 @@
 // Only the command line explores, counts, draws and formats.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("solve needs a 64-bit target, as it numbers states and addresses tables with 64-bit words");
+
 // The pipeline, in order: a module imports only from those above it.
 mod problem;
 
@@ -74,3 +77,5 @@ pub use solver::{Method, Phases, Stats};
 struct ManualExamples;
 #[cfg(test)]
 mod agreement;
+#[cfg(test)]
+mod planted;

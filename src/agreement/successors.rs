@@ -38,7 +38,7 @@ pub fn check(
     };
     for state in states {
         // A table sorts a bag in its own order, which is then the order of the successors.
-        let packed = table.encode(state);
+        let packed = table.encode(state).map_err(|problem| problem.message.clone())?;
         let (sorted, state) = (machine.canonical(state.clone()), table.decode(&packed));
         let mut check_state = || {
             let failed = |problem: Problem| problem.message.clone();
@@ -51,7 +51,7 @@ pub fn check(
             }
             same("the chance of a failure", &(shape.can_fail || expected.is_some()), &true)?;
             for ((next, cost), words) in expected.iter().flatten().zip(out.states.chunks(table.words())) {
-                same("a packed successor", &words, &&table.encode(next)[..])?;
+                same("a packed successor", &words, &&table.encode(next).map_err(failed)?[..])?;
                 same("a cost, brought within the shape's", cost.clamp(&shape.costs.0, &shape.costs.1), cost)?;
                 edges.insert((packed.clone(), words.to_vec()));
             }

@@ -3,6 +3,7 @@
 use super::flips::change;
 use super::{Analysis, Obstacle};
 use crate::compile::{Field, allows};
+use crate::problem::Bug;
 
 /// Each is a state with a bit set for every dead cell.
 pub struct DeadCells {
@@ -20,7 +21,8 @@ impl Analysis<'_> {
         self.without_bags()?;
         let (mut forward, mut backward, mut obstacle) = (vec![], vec![], Obstacle::NoMovingMembers);
         for field in self.fields.iter().filter(|field| self.is_set(field)) {
-            let Some(steps) = self.steps(field) else { continue };
+            let Some(mut steps) = self.steps(field) else { continue };
+            steps.retain(|(from, to)| from < to || !Bug::LiveDeadCell.is_planted());
             obstacle = Obstacle::NoDeadCells(field.name.into());
             let may_end = |slot| self.goal.cases.iter().any(|tests| allows(tests, slot, 1));
             forward.extend(out_of_reach(field, steps.iter().map(|&(from, to)| (to, from)), may_end));

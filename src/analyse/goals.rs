@@ -5,7 +5,7 @@
 
 use super::Analysis;
 use crate::compile::{Size, Tests, Variable, allows};
-use crate::problem::Result;
+use crate::problem::{Bug, Result};
 use crate::search::Space;
 
 /// Listing may take this many steps for each state that is asked for, beyond one for each slot.
@@ -51,7 +51,8 @@ impl Analysis<'_> {
         let mut candidates = lister.states;
         self.table.sort_bags(&mut candidates);
         let mut goals = vec![];
-        for state in candidates.chunks_exact(words).filter(|state| self.table.shape().admits(state)) {
+        let is_lawful = |state: &&[u64]| self.table.shape().admits(state) || Bug::UnlawfulGoal.is_planted();
+        for state in candidates.chunks_exact(words).filter(is_lawful) {
             goals.extend(self.table.find_goal(state)?.map(|_| state));
         }
         let flips = self.flips();

@@ -2,6 +2,7 @@
 
 use super::{Analysis, Obstacle};
 use crate::compile::{Row, Rows};
+use crate::problem::Bug;
 use crate::search::Space;
 
 /// The most rows that splitting may add.
@@ -21,8 +22,10 @@ impl Analysis<'_> {
         }
         let rows = &*self.rows;
         let inverses = rows.inverses(MOST_SPLITS).map_err(|(row, slot)| self.forgetful(&row, slot))?;
-        Ok(inverses
-            .map_or(Inverse::Itself, |inverses| Inverse::Rows(Rows { slots: rows.slots.clone(), rows: inverses })))
+        let Some(mut inverses) = inverses else { return Ok(Inverse::Itself) };
+        inverses.truncate(inverses.len() - usize::from(Bug::MissingInverse.is_planted()));
+        inverses.extend(rows.rows.first().filter(|_| Bug::ExtraInverse.is_planted()).cloned());
+        Ok(Inverse::Rows(Rows { slots: rows.slots.clone(), rows: inverses }))
     }
 
     fn forgetful(&self, row: &Row, slot: usize) -> Obstacle {

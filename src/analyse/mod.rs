@@ -2,6 +2,7 @@
 //!
 //! Every fact holds for the states that can be reached from the starts, and none depends on how a puzzle is worded.
 
+mod audit;
 mod counter;
 mod dead_cells;
 mod flips;
@@ -14,6 +15,7 @@ mod permutation;
 
 use std::sync::Arc;
 
+pub use audit::{audit_dead_cells, audit_guides, audit_inverse};
 pub use goals::Goals;
 pub use inverse::Inverse;
 pub use obstacle::Obstacle;
@@ -83,14 +85,15 @@ impl<'a> Analysis<'a> {
 
     /// The sorted codes that a field holds in every reachable state, if they are always the same.
     fn contents(&self, field: &Field) -> Option<Vec<u64>> {
-        let mut each = self.each_start().map(|start| {
-            let mut codes: Vec<u64> =
-                self.rows.slots[field.slots.clone()].iter().map(|slot| slot.read(start)).collect();
-            codes.sort_unstable();
-            codes
-        });
+        let mut each = self.each_start().map(|start| self.sorted_codes(field, start));
         let first = self.rows.only_exchange(field.bits.clone()).then(|| each.next())??;
         each.all(|codes| codes == first).then_some(first)
+    }
+
+    fn sorted_codes(&self, field: &Field, state: &[u64]) -> Vec<u64> {
+        let mut codes: Vec<u64> = self.rows.slots[field.slots.clone()].iter().map(|slot| slot.read(state)).collect();
+        codes.sort_unstable();
+        codes
     }
 
     /// Whether a field is a set or an array of flags: a slot of one bit for each member.

@@ -4,31 +4,32 @@
 //! colour in just the odd moves, and then the sign and the anchor's colour only change together.
 
 use super::{Analysis, Obstacle};
+use crate::problem::Bug;
 use crate::search::{Exchange, Permutation};
 
 impl Analysis<'_> {
     /// Whether every start differs from the goal in a parity. It is an obstacle if the moves keep none.
     pub fn has_other_sign(&self, permutation: &Permutation) -> Result<bool, Obstacle> {
-        let Permutation { cells, goal, anchors, moves } = permutation;
-        let home = |code: u8| goal.iter().position(|&other| other == code).expect("the goal has every code");
-        let odd: Vec<bool> = moves.iter().map(|exchange| is_odd(&exchange.sources)).collect();
-        let mut refuted = true;
-        for start in self.each_start() {
-            let homes: Vec<u8> = (0..cells.count).map(|cell| home(cells.read(start, cell) as u8) as u8).collect();
-            let by_anchor = |&anchor: &u8| {
-                let first = homes.iter().position(|&cell| usize::from(cell) == home(anchor))?;
-                Some(colours(permutation, &odd, anchor, first)?[home(anchor)] != Some(is_odd(&homes)))
-            };
-            let by_sign = (!odd.contains(&true)).then(|| is_odd(&homes));
-            let verdicts = anchors.iter().filter_map(by_anchor).chain(by_sign);
-            refuted &= verdicts.reduce(|a, b| a || b).ok_or(Obstacle::NoParity)?;
-        }
-        Ok(refuted)
+        self.each_start().try_fold(true, |all, start| Ok(all & has_other_sign(permutation, start)?))
     }
 
     pub fn keeps_parity_of_flags(&self) -> bool {
         self.flips().is_some()
     }
+}
+
+/// Whether a state differs from the goal in a parity.
+pub fn has_other_sign(permutation: &Permutation, state: &[u64]) -> Result<bool, Obstacle> {
+    let Permutation { cells, goal, anchors, moves } = permutation;
+    let home = |code: u8| goal.iter().position(|&other| other == code).expect("the goal has every code");
+    let odd: Vec<bool> = moves.iter().map(|it| is_odd(&it.sources) && !Bug::FalseParity.is_planted()).collect();
+    let homes: Vec<u8> = (0..cells.count).map(|cell| home(cells.read(state, cell) as u8) as u8).collect();
+    let by_anchor = |&anchor: &u8| {
+        let first = homes.iter().position(|&cell| usize::from(cell) == home(anchor))?;
+        Some(colours(permutation, &odd, anchor, first)?[home(anchor)] != Some(is_odd(&homes)))
+    };
+    let by_sign = (!odd.contains(&true)).then(|| is_odd(&homes));
+    anchors.iter().filter_map(by_anchor).chain(by_sign).reduce(|a, b| a || b).ok_or(Obstacle::NoParity)
 }
 
 /// For each cell that an anchor can get to from `first`, whether the moves that take it there are odd all together.

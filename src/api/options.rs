@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::limits::{Allowance, Budget, Cancel, Observer, Progress};
+use crate::problem::Problem;
+use crate::report::Error;
 use crate::solver::{Method, Plan};
 
 /// Params, limits and the way to search. One value can serve any number of solves.
@@ -90,6 +92,13 @@ impl Options {
     /// Calls `observer` several times a second during a long solve, on one of the threads that work.
     pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         self.allowance.observer = Some(Observer(Arc::new(observer)));
+        self
+    }
+
+    /// Calls `observer` with each warning that arises during a solve: that machine code can't be run here, or that a
+    /// run-time check has found a fault in `solve` itself, and the search has gone on by a plainer way.
+    pub fn on_warning(mut self, observer: impl Fn(Error) + Send + Sync + 'static) -> Self {
+        self.allowance.on_warning = Some(Observer(Arc::new(move |warning: &Problem| observer(warning.clone().into()))));
         self
     }
 

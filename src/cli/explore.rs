@@ -69,7 +69,7 @@ impl Arguments {
         if job.number() > 1 && !self.json {
             writeln!(Stdout)?;
         }
-        let census = Census { depth: self.depth, ends: !self.csv || chart.is_some(), states: false };
+        let census = Census { depth: self.depth, ends: !self.csv || chart.is_some(), ..Census::default() };
         chart.iter_mut().for_each(|chart| chart.begin_case(self.depth.is_none()));
         let mut levels = |print: Print| {
             solver.explore(job, census, |level| {

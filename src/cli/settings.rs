@@ -91,7 +91,7 @@ impl Settings {
     /// Starts one clock for all that follows, shows progress, and listens for Ctrl-C.
     pub fn start(&self) -> Options {
         let cancel = Cancel::new();
-        let options = self.options().cancel(cancel.clone()).on_progress(|progress| {
+        let options = self.options().on_warning(stderr::report).cancel(cancel.clone()).on_progress(|progress| {
             Stdout.flush_if_idle();
             progress::show(progress);
         });

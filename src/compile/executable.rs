@@ -10,6 +10,8 @@ use super::passes::Moves;
 use super::rows::{Rows, SPLITTING, dispatch, dispatch_cost, slots_in};
 use super::rules::Rules;
 use crate::check::tree::FieldId;
+use crate::limits::Budget;
+use crate::problem::Bug;
 use crate::search::{Factor, Law, Shape};
 use crate::value::Value;
 
@@ -31,20 +33,27 @@ pub struct Executable {
 }
 
 impl Rules {
-    pub fn executable(&self) -> &Executable {
-        self.executable.get_or_init(|| with_room(|| Executable::new(self)))
+    pub fn executable(&self, budget: &Budget) -> &Executable {
+        self.executable.get_or_init(|| with_room(|| Executable::new(self, budget)))
     }
 
-    pub fn kernel(&self, lowered: &Lowered, graph: &super::ir::Graph, words: usize, weighted: bool) -> Option<Kernel> {
+    pub fn kernel(
+        &self,
+        lowered: &Lowered,
+        graph: &super::ir::Graph,
+        words: usize,
+        weighted: bool,
+        budget: &Budget,
+    ) -> Option<Kernel> {
         let mut backend = self.backend.lock().ok().filter(|_| !self.switches.without_machine_code)?;
-        backend.kernel(graph, lowered, words, weighted)
+        backend.kernel(graph, lowered, words, weighted, budget)
     }
 
     /// Code that gives, in place of each successor, the number of its choice and then its arguments.
-    pub fn tracer(&self) -> Option<(&Kernel, usize)> {
+    pub fn tracer(&self, budget: &Budget) -> Option<(&Kernel, usize)> {
         let Moves { statements, choices, .. } = self.moves.as_ref()?;
         let words = 1 + choices.iter().map(|choice| choice.arguments.len()).max()?;
-        let tracer = self.executable().tracer.get_or_init(|| {
+        let tracer = self.executable(budget).tracer.get_or_init(|| {
             let graph = &mut *self.graph();
             let traced = Statement::replace(statements, &mut |statement| {
                 let Statement::Emit(emit) = statement else { return Some(statement.clone()) };
@@ -57,16 +66,17 @@ impl Rules {
                     Node::ZERO,
                 )))
             });
-            with_room(|| self.kernel(&lower_nodes(graph, &self.encoding.layout, &traced), graph, words, false))
+            with_room(|| self.kernel(&lower_nodes(graph, &self.encoding.layout, &traced), graph, words, false, budget))
         });
         Some((tracer.as_ref()?, words))
     }
 }
 
 impl Executable {
-    fn new(rules: &Rules) -> Self {
+    fn new(rules: &Rules, budget: &Budget) -> Self {
         let layout = &rules.encoding.layout;
-        let statements = rules.moves.as_ref().map(|moves| &moves.statements[..]);
+        let lost = usize::from(Bug::MiscompiledMove.is_planted());
+        let statements = rules.moves.as_ref().map(|moves| &moves.statements[lost..]);
         let lowered = statements.map(|statements| lower(&mut rules.graph(), layout, statements, rules.switches.fork));
         let size = lowered
             .as_ref()
@@ -85,7 +95,7 @@ impl Executable {
             let dispatched = rows.as_deref().filter(pays).and_then(|rows| dispatch(graph, layout.words(), rows));
             is_dispatched = dispatched.is_some();
             let lowered = dispatched.map_or(lowered, |statements| Lowered { layout, statements });
-            rules.kernel(&lowered, graph, layout.words(), rules.costs.0 != rules.costs.1)
+            rules.kernel(&lowered, graph, layout.words(), rules.costs.0 != rules.costs.1, budget)
         });
 
         let (factors, lawful) = factors(rules, rows.as_deref());

@@ -187,7 +187,7 @@ pub fn first_match(pattern: &[(u64, u64)], states: &[u64]) -> Option<usize> {
 
 impl Compiled {
     /// Code that "fails" at the first state that is what is sought.
-    pub fn kernel(&self, sought: Sought, rules: &Rules) -> Option<&Kernel> {
+    pub fn kernel(&self, sought: Sought, rules: &Rules, budget: &Budget) -> Option<&Kernel> {
         let kernel = self.kernels[sought as usize].get_or_init(|| {
             let mut graph = self.graph.clone();
             let statements = Statement::replace(&self.statements, &mut |statement| match (statement, sought) {
@@ -195,7 +195,9 @@ impl Compiled {
                 (Statement::Fail(fails), Sought::Goal) => Some(Statement::Guard(graph.not(*fails))),
                 _ => Some(statement.clone()),
             });
-            with_room(|| rules.kernel(&lower_nodes(&mut graph, &rules.encoding.layout, &statements), &graph, 1, false))
+            with_room(|| {
+                rules.kernel(&lower_nodes(&mut graph, &rules.encoding.layout, &statements), &graph, 1, false, budget)
+            })
         });
         kernel.as_ref()
     }

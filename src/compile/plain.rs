@@ -68,7 +68,7 @@ impl<'a> Table<'a> {
                     let statements = (rows.rows.len() <= MOST_UNROLLED).then(|| unrolled(graph, rows))?;
                     Some(lower(graph, layout, &statements, Some(false)))
                 })?;
-            self.rules.kernel(&lowered, graph, words, least != most)
+            self.rules.kernel(&lowered, graph, words, least != most, self.budget)
         })?;
         Some(RowTable { table: self, kernel })
     }

@@ -6,8 +6,8 @@ use super::goal::{Goal, Sought, first_match};
 use super::rules::Rules;
 use crate::eval::{Case, Choice, State};
 use crate::limits::Budget;
-use crate::problem::{Problem, Result};
-use crate::search::{Shape, Space, Successors};
+use crate::problem::{Problem, Result, Suspect};
+use crate::search::{Sample, Shape, Space, Successors};
 use crate::value::Value;
 
 /// Words of tags that are worth making in one call.
@@ -40,16 +40,39 @@ impl<'a> Table<'a> {
     }
 
     /// Appends a state that can be reached from the table's starts, packed.
-    pub fn encode_into(&self, state: &[Value], words: &mut Vec<u64>) {
+    pub fn encode_into(&self, state: &[Value], words: &mut Vec<u64>) -> Result<()> {
         let start = words.len();
         words.resize(start + self.words(), 0);
-        assert!(self.rules.encoding.encode(state, &mut words[start..]), "the encoding holds every reachable state");
+        self.pack(state, &mut words[start..])
     }
 
-    pub fn encode(&self, state: &[Value]) -> Vec<u64> {
+    pub fn encode(&self, state: &[Value]) -> Result<Vec<u64>> {
         let mut words = vec![];
-        self.encode_into(state, &mut words);
-        words
+        self.encode_into(state, &mut words).map(|()| words)
+    }
+
+    pub(super) fn pack(&self, state: &[Value], zeros: &mut [u64]) -> Result<()> {
+        Suspect::Compiler.unless(self.rules.encoding.encode(state, zeros), "the encoding has no room for a state")
+    }
+
+    /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's laws.
+    pub fn audit(&self, sample: Sample, budget: &Budget) -> Result<()> {
+        let (Sample::Expanded(state) | Sample::Goal(state)) = sample;
+        if !self.is_compiled() {
+            return Ok(());
+        }
+        let agrees = self.find_goal(state)? == self.find_by_evaluator(Sought::Goal, state, budget)?;
+        Suspect::Compiler.unless(agrees, "the compiled goal differs from the evaluator's")?;
+        if let Sample::Goal(_) = sample {
+            return Ok(());
+        }
+        let found = self.successors(state)?;
+        let expected = Successors::of_one(self.words(), |out| self.expand_by_evaluator(state, out, budget))?;
+        let agrees = found.failed == expected.failed
+            && (found.failed || found.states == expected.states && found.costs == expected.costs);
+        Suspect::Compiler.unless(agrees, "the compiled moves differ from the evaluator's")?;
+        let is_lawful = found.failed || found.iter().all(|next| self.shape().admits(next));
+        Suspect::Compiler.unless(is_lawful, "a move breaks a law that the encoding rests on")
     }
 
     pub fn decode(&self, words: &[u64]) -> State {
@@ -58,7 +81,7 @@ impl<'a> Table<'a> {
 
     /// Whether the moves run as machine code, which is made now if it has not been yet.
     pub fn is_native(&self) -> bool {
-        self.rules.executable().kernel.is_some()
+        self.rules.executable(self.budget).kernel.is_some()
     }
 
     /// Warnings that name what has to run on the evaluator.
@@ -95,7 +118,7 @@ impl<'a> Table<'a> {
         scratch: &mut Successors,
         mut visit: impl FnMut(usize, Option<&[u64]>) -> Result<()>,
     ) -> Result<()> {
-        let Some((tracer, words)) = self.rules.tracer() else {
+        let Some((tracer, words)) = self.rules.tracer(self.budget) else {
             return (0..positions.len()).try_for_each(|nth| visit(nth, None));
         };
         scratch.ends.resize(positions.len(), 0);
@@ -123,10 +146,10 @@ impl<'a> Table<'a> {
         match &*self.goal {
             Goal::Never => Ok(None),
             Goal::Bits(pattern) => Ok(first_match(pattern, states)),
-            Goal::Compiled(goal) if let Some(kernel) = goal.kernel(sought, &self.rules) => {
+            Goal::Compiled(goal) if let Some(kernel) = goal.kernel(sought, &self.rules, self.budget) => {
                 kernel.first_failing(states, self.buffer(), self.budget)
             }
-            _ => self.find_by_evaluator(sought, states),
+            _ => self.find_by_evaluator(sought, states, self.budget),
         }
     }
 
@@ -154,7 +177,7 @@ impl<'a> Table<'a> {
 
 impl Space for Table<'_> {
     fn shape(&self) -> &Shape {
-        let shape = &self.rules.executable().shape;
+        let shape = &self.rules.executable(self.budget).shape;
         if shape.can_fail || !self.goal.can_fail() {
             return shape;
         }
@@ -166,7 +189,9 @@ impl Space for Table<'_> {
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize> {
-        let Some(kernel) = &self.rules.executable().kernel else { return self.expand_by_evaluator(states, out) };
+        let Some(kernel) = &self.rules.executable(self.budget).kernel else {
+            return self.expand_by_evaluator(states, out, self.budget);
+        };
         let first = out.len;
         let expanded = kernel.expand(states, self.buffer(), out, self.budget)?;
         self.rules.encoding.sort_bags(&mut out.states[first * self.words()..out.len * self.words()]);

@@ -120,7 +120,7 @@ impl Cast {
         let (cache, switches) = (&mut Cache::default(), Switches { without_laws: true, ..switches });
         let shared = Shared { backend: backend.clone(), cache, is_hurried: false, givens: Some(&givens) };
         let rules = with_room(|| Rules::new(&any_case, starts, Engine::Native, switches, shared, budget))?;
-        if rules.executable().kernel.is_none() {
+        if rules.executable(budget).kernel.is_none() {
             return Ok(None);
         }
         let goal = Goal::specialised(&any_case, &rules, Some(&givens), cache, budget)?;

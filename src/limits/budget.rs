@@ -5,15 +5,16 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::audit::AuditTime;
 use super::memory::Memory;
 use super::progress::{Gauge, Observer, Progress};
 use super::threads::{most_threads, start_pool};
-use crate::problem::{Kind, Problem, Result};
+use crate::problem::{Cause, Kind, Problem, Result};
 
 /// Polls that pass without reading the clock, while they come in quick succession.
 const QUICK_POLLS: u32 = 15;
@@ -55,7 +56,8 @@ pub struct Allowance {
     /// `None` for all cores.
     pub threads: Option<usize>,
     pub cancel: Cancel,
-    pub observer: Option<Observer>,
+    pub observer: Option<Observer<Progress>>,
+    pub on_warning: Option<Observer<Problem>>,
 }
 
 /// The time, memory and cancellation of one run. Clones share them, across threads.
@@ -77,13 +79,17 @@ struct Run {
     started: Instant,
     memory: Memory,
     observer_due: Alarm,
+    audit_time: AuditTime,
+    /// The messages of the warnings so far.
+    warned: Mutex<Vec<String>>,
 }
 
 impl Budget {
     /// Starts the clock.
     pub fn new(allowance: Allowance) -> Self {
         let memory = Memory::new(allowance.memory);
-        let run = Run { allowance, started: Instant::now(), memory, observer_due: Alarm::at(OBSERVER_INTERVAL) };
+        let (observer_due, audit_time, warned) = (Alarm::at(OBSERVER_INTERVAL), AuditTime::default(), Mutex::default());
+        let run = Run { allowance, started: Instant::now(), memory, observer_due, audit_time, warned };
         Self::share_of(Arc::new(run))
     }
 
@@ -100,7 +106,7 @@ impl Budget {
     pub fn follow(&self, fork: &Budget) {
         let Progress { phase, cost, states, .. } = fork.progress();
         self.enter(phase);
-        self.proved(cost, states);
+        self.0.gauge.set(cost, states);
     }
 
     /// Makes polls fail in this budget and its clones, but not in its forks or its parent.
@@ -119,6 +125,22 @@ impl Budget {
             Err(problem) if problem.kind == Kind::Interrupted => self.poll().map(|()| None),
             result => result.map(Some),
         }
+    }
+
+    /// Runs a run-time check, if checks have not had their share of the run or it is `forced`. It fails only for the
+    /// fault that the check finds: a check that meets a limit is left unfinished.
+    pub fn audit(&self, forced: bool, check: impl FnOnce(&Budget) -> Result<()>) -> Result<()> {
+        let (run, began) = (&*self.0.run, Instant::now());
+        let checked = if forced {
+            check(self).map(Some)
+        } else {
+            let Some(time) = run.audit_time.claim(began - run.started) else { return Ok(()) };
+            let fork = self.fork();
+            let checked = fork.attempt(time, || check(&fork));
+            run.audit_time.settle(time, began.elapsed(), matches!(checked, Ok(Some(()))));
+            checked
+        };
+        checked.err().filter(|problem| matches!(problem.cause, Some(Cause::Fault(_)))).map_or(Ok(()), Err)
     }
 
     /// Fails once the run is cancelled, or out of time or memory. Call it every 10 µs to 10 ms of work.
@@ -187,14 +209,23 @@ impl Budget {
     /// Enters a phase in which nothing is proved yet.
     pub fn begin(&self, phase: &'static str) {
         self.enter(phase);
-        self.proved(0, 0);
+        self.0.gauge.set(0, 0);
     }
 
-    /// Records that no solution costs less than `cost`, after `states` states. A limit's message repeats it.
+    /// Records that no solution costs less than `cost`, after `states` states. A limit's message repeats the highest.
     #[inline]
     pub fn proved(&self, cost: u64, states: u64) {
-        self.0.gauge.cost.store(cost, Relaxed);
-        self.0.gauge.states.store(states, Relaxed);
+        let gauge = &self.0.gauge;
+        gauge.set(cost.max(gauge.cost.load(Relaxed)), states.max(gauge.states.load(Relaxed)));
+    }
+
+    /// Tells the user of something that does not end the run, unless it was told before.
+    pub fn warn(&self, warning: Problem) {
+        let mut warned = self.0.run.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warned.contains(&warning.message) {
+            warned.push(warning.message.clone());
+            self.0.run.allowance.on_warning.iter().for_each(|observer| observer.tell(&warning));
+        }
     }
 
     pub fn progress(&self) -> Progress {

@@ -11,7 +11,7 @@ use std::time::Duration;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 use super::budget::Alarm;
-use crate::problem::{Bytes, Problem, Result};
+use crate::problem::{Bytes, Cause, Problem, Result};
 
 /// Any machine is taken to have this much, so that a small run need not find out how much it has.
 const SURELY_AVAILABLE: usize = 48 << 20;
@@ -80,10 +80,12 @@ impl Memory {
     }
 
     fn exhausted(&self) -> Problem {
-        Problem::limit(format!("the memory limit of {} was reached", Bytes(self.limit()))).help(
-            "allow more with `--memory`, or make the state smaller: give each field a domain, drop fields that \
+        Problem::limit(format!("the memory limit of {} was reached", Bytes(self.limit())))
+            .help(
+                "allow more with `--memory`, or make the state smaller: give each field a domain, drop fields that \
              don't affect later moves, and put interchangeable pieces in an `unordered` array",
-        )
+            )
+            .caused_by(Cause::Memory)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The stated limits of the language, and the budget of time and memory that every phase polls.
 
+mod audit;
 mod budget;
 mod cost;
 mod memory;

@@ -48,17 +48,22 @@ impl Progress {
     }
 }
 
-/// Is told of progress several times a second, on whichever thread is working.
-#[derive(Clone)]
-pub struct Observer(pub Arc<dyn Fn(&Progress) + Send + Sync>);
+/// Is told of progress or of warnings, on whichever thread is working.
+pub struct Observer<T>(pub Arc<dyn Fn(&T) + Send + Sync>);
 
-impl Observer {
-    pub(super) fn tell(&self, progress: &Progress) {
-        (self.0)(progress);
+impl<T> Observer<T> {
+    pub(super) fn tell(&self, news: &T) {
+        (self.0)(news);
     }
 }
 
-impl fmt::Debug for Observer {
+impl<T> Clone for Observer<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> fmt::Debug for Observer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Observer")
     }
@@ -75,6 +80,12 @@ pub(super) struct Gauge {
 impl Gauge {
     pub fn enter(&self, phase: &'static str) {
         *self.phase.lock().unwrap_or_else(PoisonError::into_inner) = phase;
+    }
+
+    #[inline]
+    pub fn set(&self, cost: u64, states: u64) {
+        self.cost.store(cost, Relaxed);
+        self.states.store(states, Relaxed);
     }
 
     pub fn read(&self, memory: usize, elapsed: Duration) -> Progress {

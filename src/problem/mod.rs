@@ -1,8 +1,12 @@
 //! Errors and warnings as data. Every stage makes them; only the edge draws them.
 
+mod fault;
 mod nearest;
 mod wording;
 
+#[cfg(test)]
+pub use fault::PLANTED;
+pub use fault::{Bug, Suspect};
 pub use nearest::nearest;
 pub use wording::{Bytes, Count, Grouped};
 
@@ -41,6 +45,13 @@ pub enum Kind {
     Interrupted,
 }
 
+/// What ended a search that a plainer one might finish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Memory,
+    Fault(Suspect),
+}
+
 /// The text that a label points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -70,13 +81,21 @@ pub struct Details {
     pub notes: Vec<String>,
     /// What to do.
     pub help: Option<String>,
+    pub cause: Option<Cause>,
 }
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
 impl Problem {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), labels: vec![], notes: vec![], help: None }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            labels: vec![],
+            notes: vec![],
+            help: None,
+            cause: None,
+        }))
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
@@ -112,6 +131,11 @@ impl Problem {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
+        self
+    }
+
+    pub fn caused_by(mut self, cause: Cause) -> Self {
+        self.cause = Some(cause);
         self
     }
 

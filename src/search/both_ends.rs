@@ -9,10 +9,10 @@ use super::job::Job;
 use super::levels::{Aim, Levels};
 use super::packed::{append, contains};
 use super::routes::Trail;
-use super::visited::{Batch, Scratch, Visited};
+use super::visited::{Batch, Scratch};
 use super::{Shape, Space, Successors};
 use crate::limits::Budget;
-use crate::problem::Result;
+use crate::problem::{Bug, Result, Suspect};
 
 /// The side that starts from the goals.
 #[derive(Default)]
@@ -34,12 +34,20 @@ impl Side<'_> {
         let (own_width, other_width) = (self.levels.width(self.job), other.levels.width(other.job));
         if whole || 2 * other_width < own_width {
             self.levels.advance(self.job, Aim::All)?;
-            return Ok(!self.shared_with(other)?.is_empty());
+            let shared = self.shared_with(other)?;
+            let Some(state) = shared.chunks_exact(self.job.words).next() else { return Ok(false) };
+            return self.confirm(state).and_then(|()| other.confirm(state)).map(|()| true);
         }
-        let meeting = Meeting { space: self.job.space, other: &other.levels.visited };
+        let meeting = Meeting { space: self.job.space, other };
         let has_met = self.levels.advance(&Job { space: &meeting, ..*self.job }, Aim::Goal)?.is_some();
         self.levels.depth += u64::from(has_met);
         Ok(has_met)
+    }
+
+    /// The run-time check of a meeting: the visited set's word is not taken for it.
+    fn confirm(&self, state: &[u64]) -> Result<()> {
+        let is_there = self.levels.blocks().any(|block| contains(block, state));
+        Suspect::Shortcuts.unless(is_there, "the two sides of the search do not join where they meet")
     }
 
     /// The states of both frontiers. The narrower one is looked up among all that the other side has seen.
@@ -81,7 +89,7 @@ impl Backward {
 /// A space whose goals are the states that the other side has seen.
 struct Meeting<'a> {
     space: &'a dyn Space,
-    other: &'a Visited,
+    other: &'a Side<'a>,
 }
 
 impl Space for Meeting<'_> {
@@ -95,8 +103,11 @@ impl Space for Meeting<'_> {
 
     fn find_goal(&self, states: &[u64]) -> Result<Option<usize>> {
         let (mut batch, words) = (states.to_vec(), self.words());
-        let known = self.other.keep_known(Batch::of(&mut batch), &mut Scratch::default())?;
-        let known = &batch[..known * words];
-        Ok(if known.is_empty() { None } else { states.chunks_exact(words).position(|state| contains(known, state)) })
+        let known = self.other.levels.visited.keep_known(Batch::of(&mut batch), &mut Scratch::default())?;
+        if known == 0 && !Bug::FalseMeeting.is_planted() {
+            return Ok(None);
+        }
+        self.other.confirm(&batch[..words])?;
+        Ok(states.chunks_exact(words).position(|state| *state == batch[..words]))
     }
 }

@@ -16,6 +16,15 @@ pub struct Census {
     pub ends: bool,
     /// Whether to hand over the states.
     pub states: bool,
+    /// Whether a failing move ends nothing. Its state then counts, but has no successors.
+    pub lenient: bool,
+}
+
+impl Census {
+    /// Unless its dead ends are wanted, a state at the greatest cost is only expanded for its free moves.
+    fn overlooks_failures_at(self, cost: u64) -> bool {
+        self.lenient || !self.ends && self.depth == Some(cost)
+    }
 }
 
 /// The states at one cost.
@@ -26,7 +35,7 @@ pub struct Layer {
     pub goals: u64,
     /// States in which no move is legal.
     pub dead_ends: u64,
-    /// In ascending order of their words.
+    /// In no particular order.
     pub states: Vec<u64>,
 }
 
@@ -45,20 +54,15 @@ impl Layer {
         if census.states { append(&mut self.states, states, job.budget) } else { Ok(()) }
     }
 
-    fn report(mut self, job: &Job, dead_ends: &mut Option<u64>, report: Report) -> Result<()> {
+    fn report(mut self, dead_ends: &mut Option<u64>, report: Report) -> Result<()> {
         self.dead_ends = dead_ends.as_mut().map_or(0, std::mem::take);
-        if !self.states.is_empty() {
-            job.budget.reserve(3 * size_of_val(&self.states[..]))?;
-            let mut states: Vec<&[u64]> = self.states.chunks_exact(job.words).collect();
-            states.sort_unstable();
-            self.states = states.concat();
-        }
         if self.count > 0 { report(&self) } else { Ok(()) }
     }
 }
 
 impl Searcher {
     /// Reports each cost that some state has, in ascending order, as soon as it is done. Goals end nothing.
+    /// A failing move ends the census, after the costs below its state's.
     pub fn explore(
         &mut self,
         space: &dyn Space,
@@ -106,14 +110,20 @@ impl Searcher {
             stored += layer.count;
             job.budget.proved(layer.cost, stored);
             let is_last = census.depth.is_some_and(|depth| layer.cost.saturating_add(cost) > depth);
-            // Dead ends are known only once the level is expanded.
-            let mut stop =
-                if census.ends { levels.advance(job, if is_last { Aim::Look } else { Aim::All })? } else { None };
-            if stop.is_none() {
-                layer.report(job, &mut levels.dead_ends, report)?;
+            let overlooks = census.overlooks_failures_at(layer.cost);
+            let lenient = Job { space: &WithoutFailures(job.space), ..*job };
+            let job = if overlooks { &lenient } else { job };
+            let may_end_here = job.shape.can_fail && !overlooks;
+            // A level waits for its expansion only if that can change what is reported.
+            if !census.ends && !may_end_here {
+                std::mem::take(&mut layer).report(&mut levels.dead_ends, report)?;
+                if is_last {
+                    return Ok(None);
+                }
             }
-            if !census.ends && !is_last {
-                stop = levels.advance(job, Aim::All)?;
+            let stop = levels.advance(job, if is_last { Aim::Look } else { Aim::All })?;
+            if stop.is_none() {
+                layer.report(&mut levels.dead_ends, report)?;
             }
             if stop.is_some() || is_last {
                 return Ok(stop);
@@ -130,13 +140,12 @@ impl Searcher {
         while let Some(cost) = cheapest.take(job, 1)?.filter(|&cost| census.depth.is_none_or(|depth| cost <= depth)) {
             if cost != layer.cost {
                 stored += layer.count;
-                std::mem::replace(&mut layer, Layer { cost, ..Layer::default() }).report(
-                    job,
-                    &mut cheapest.dead_ends,
-                    report,
-                )?;
+                std::mem::replace(&mut layer, Layer { cost, ..Layer::default() })
+                    .report(&mut cheapest.dead_ends, report)?;
                 job.budget.proved(checked_total(cost)?, stored);
             }
+            let lenient = Job { space: &WithoutFailures(job.space), ..*job };
+            let job = if census.overlooks_failures_at(cost) { &lenient } else { job };
             if !cheapest.expand_turn(job, |states, _| layer.add(job, census, states).map(|()| true))? {
                 return Ok(Some(Stop::Spent));
             }
@@ -144,7 +153,7 @@ impl Searcher {
                 return Ok(Some(Stop::Failure));
             }
         }
-        layer.report(job, &mut cheapest.dead_ends, report).map(|()| None)
+        layer.report(&mut cheapest.dead_ends, report).map(|()| None)
     }
 }
 
@@ -161,5 +170,28 @@ impl Space for WithoutGoals<'_> {
 
     fn find_goal(&self, _: &[u64]) -> Result<Option<usize>> {
         Ok(None)
+    }
+}
+
+/// A space in which a state with a failing move has no successors.
+struct WithoutFailures<'a>(&'a dyn Space);
+
+impl Space for WithoutFailures<'_> {
+    fn shape(&self) -> &Shape {
+        self.0.shape()
+    }
+
+    fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize> {
+        let first = out.len as u32;
+        let expanded = self.0.expand(states, out)?;
+        if std::mem::take(&mut out.failed) {
+            out.ends[expanded - 1] = if expanded > 1 { out.ends[expanded - 2] } else { first };
+            out.len = out.ends[expanded - 1] as usize;
+        }
+        Ok(expanded)
+    }
+
+    fn find_goal(&self, states: &[u64]) -> Result<Option<usize>> {
+        self.0.find_goal(states)
     }
 }

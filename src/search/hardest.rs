@@ -4,7 +4,7 @@
 //! on the space itself. Otherwise the first also numbers the states and lists the moves into each, and that graph is
 //! the space of the second.
 
-use std::collections::BTreeSet;
+use std::collections::VecDeque;
 
 use super::job::{Job, checked_total};
 use super::levels::Aim;
@@ -14,12 +14,12 @@ use super::{FastPath, Options, Searcher, Space};
 use crate::limits::Budget;
 use crate::problem::Result;
 
-/// A least cost to a goal, and the state that has it.
+/// A least cost to a goal, and the states that have it.
 pub type Remote = (u64, Vec<u64>);
 
 impl Searcher {
-    /// Up to `most` states that can reach a goal: the farthest first, and then in the order of their
-    /// words. Gives nothing if a move fails in any reachable state, and then the routes lead there.
+    /// The farthest layers of the states that can reach a goal, the farthest first, as many as it takes to have `most`
+    /// states. Gives nothing if a move fails in any reachable state, and then the routes lead there.
     pub fn hardest(
         &mut self,
         space: &dyn Space,
@@ -29,7 +29,7 @@ impl Searcher {
         budget: &Budget,
     ) -> Result<Option<Vec<Remote>>> {
         let job = Job::new(space, Options { work: None, ..*options }, budget);
-        let mut farthest = Farthest { most, states: BTreeSet::new() };
+        let mut farthest = Farthest { wanted: most.saturating_mul(job.words), held: 0, layers: VecDeque::new() };
         if job.shape.reversible && job.uniform_cost().is_some() && job.allows(FastPath::Undo) {
             let mut goals = Vec::new();
             let sound = self.each_level(&job, starts, |_, states| {
@@ -38,7 +38,7 @@ impl Searcher {
             if !sound {
                 return self.find_failure(&job, starts).map(|_| None);
             }
-            self.each_cost(&job, &goals, |cost, states| farthest.offer(cost, states.chunks_exact(job.words)))?;
+            self.each_cost(&job, &goals, |cost, states| farthest.offer(cost, states, budget))?;
         } else {
             let Some(reversed) = Reversed::of(&job, starts)? else {
                 return self.find_failure(&job, starts).map(|_| None);
@@ -46,10 +46,12 @@ impl Searcher {
             let mut goals = Vec::new();
             job.each_goal(&reversed.states, |node| append(&mut goals, &[node as u64], budget))?;
             self.each_cost(&Job::new(&reversed, job.options, budget), &goals, |cost, numbers| {
-                farthest.offer(cost, numbers.iter().map(|&node| nth(&reversed.states, job.words, node as usize)));
+                numbers
+                    .iter()
+                    .try_for_each(|&node| farthest.offer(cost, nth(&reversed.states, job.words, node as usize), budget))
             })?;
         }
-        Ok(Some(farthest.states.into_iter().map(|(nearness, state)| (!nearness, state)).collect()))
+        Ok(Some(farthest.layers.into()))
     }
 
     /// Visits every state with its number of moves, unless it meets a failure. Says whether it met none.
@@ -73,8 +75,8 @@ impl Searcher {
     }
 
     /// Visits every state with its least cost, in a space where no move fails.
-    fn each_cost(&mut self, job: &Job, starts: &[u64], mut visit: impl FnMut(u64, &[u64])) -> Result<()> {
-        let mut visit = |cost, states: &[u64]| checked_total(cost).map(|cost| visit(cost, states));
+    fn each_cost(&mut self, job: &Job, starts: &[u64], mut visit: impl FnMut(u64, &[u64]) -> Result<()>) -> Result<()> {
+        let mut visit = |cost, states: &[u64]| checked_total(cost).and_then(|cost| visit(cost, states));
         if let Some(cost) = job.uniform_cost() {
             return self.each_level(job, starts, |depth, states| visit(depth.saturating_mul(cost), states)).map(drop);
         }
@@ -87,23 +89,24 @@ impl Searcher {
     }
 }
 
+/// The last layers, the latest first.
 struct Farthest {
-    most: usize,
-    /// Each with the complement of its cost, so that the farthest come first.
-    states: BTreeSet<(u64, Vec<u64>)>,
+    /// In words.
+    wanted: usize,
+    held: usize,
+    layers: VecDeque<Remote>,
 }
 
 impl Farthest {
-    fn offer<'a>(&mut self, cost: u64, states: impl Iterator<Item = &'a [u64]>) {
-        for state in states {
-            if self.states.len() < self.most {
-                self.states.insert((!cost, state.to_vec()));
-            } else if self.states.last().is_some_and(|last| (!cost, state) < (last.0, &last.1[..]))
-                && let Some((_, mut spare)) = self.states.pop_last()
-            {
-                spare.copy_from_slice(state);
-                self.states.insert((!cost, spare));
-            }
+    fn offer(&mut self, cost: u64, states: &[u64], budget: &Budget) -> Result<()> {
+        if self.layers.front().is_none_or(|latest| latest.0 != cost) {
+            self.layers.push_front((cost, vec![]));
         }
+        append(&mut self.layers[0].1, states, budget)?;
+        self.held += states.len();
+        while let Some(oldest) = self.layers.pop_back_if(|oldest| self.held - oldest.1.len() >= self.wanted) {
+            self.held -= oldest.1.len();
+        }
+        Ok(())
     }
 }

@@ -20,6 +20,7 @@ mod pages;
 mod pruned;
 mod reversed;
 mod routes;
+mod sampled;
 mod searcher;
 mod simd;
 mod space;
@@ -31,12 +32,13 @@ mod turns;
 mod visited;
 
 pub use census::{Census, Layer};
-pub use guided::{Cells, Counter, Databases, Exchange, Guide, NO_ROUTE, Neighbours, Permutation};
+pub use guided::{Cells, Counter, Databases, Exchange, Guide, NO_ROUTE, Neighbours, Permutation, bounds};
 pub use options::*;
 pub use pruned::Pruned;
-pub use routes::Count;
 #[cfg(test)]
 pub use routes::Step;
+pub use routes::{Count, lost_route};
+pub use sampled::{Sample, Sampled};
 pub use searcher::Searcher;
 pub use space::*;
 pub use turns::Turns;

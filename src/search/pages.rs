@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 use memmap2::MmapMut;
 
 use crate::limits::Budget;
-use crate::problem::{Bytes, Problem, Result};
+use crate::problem::{Bytes, Cause, Problem, Result};
 
 pub const PAGE: usize = 4 << 10;
 /// From this size on, memory comes straight from the system, which zeroes it when it is first touched.
@@ -106,7 +106,10 @@ impl<T: Plain> Pages<T> {
 }
 
 fn map(bytes: usize, sparse: bool, budget: &Budget) -> Result<MmapMut> {
-    let refused = |error| Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes)));
+    let refused = |error| {
+        Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes)))
+            .caused_by(Cause::Memory)
+    };
     let mut map = MmapMut::map_anon(bytes).map_err(refused)?;
     choose_pages(&mut map, 0, sparse, budget)?;
     Ok(map)

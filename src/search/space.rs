@@ -22,6 +22,11 @@ pub trait Space: Sync {
     fn words(&self) -> usize {
         self.shape().bits.div_ceil(64).max(1)
     }
+
+    /// The successors of one state, in a buffer of their own.
+    fn successors(&self, state: &[u64]) -> Result<Successors> {
+        Successors::of_one(self.words(), |out| self.expand(state, out))
+    }
 }
 
 /// What is known of a space before searching it.
@@ -107,4 +112,28 @@ pub struct Successors {
     pub ends: Vec<u32>,
     /// A move failed in the last state expanded.
     pub failed: bool,
+    /// The states that were expanded into this buffer since one was sampled for the run-time checks.
+    pub unsampled: usize,
+}
+
+impl Successors {
+    /// Gives `expand` ever more room, until it has expanded a state. Then cuts the buffer to fit.
+    pub fn of_one(words: usize, mut expand: impl FnMut(&mut Self) -> Result<usize>) -> Result<Self> {
+        let mut room = 8;
+        loop {
+            let mut out =
+                Self { states: vec![0; room * words], costs: vec![0; room], ends: vec![0], ..Self::default() };
+            if expand(&mut out)? > 0 {
+                out.states.truncate(out.len * words);
+                out.costs.truncate(out.len);
+                return Ok(out);
+            }
+            room *= 4;
+        }
+    }
+
+    /// The states of a buffer that is cut to fit.
+    pub fn iter(&self) -> impl Iterator<Item = &[u64]> {
+        self.states.chunks_exact(self.states.len().checked_div(self.len).unwrap_or(1))
+    }
 }

@@ -10,7 +10,7 @@ use super::packed::append;
 use super::routes::Target;
 use super::{Options, Outcome, Searcher, Space, Want};
 use crate::limits::Budget;
-use crate::problem::Result;
+use crate::problem::{Result, Suspect};
 
 pub struct Turns<'a> {
     searcher: &'a mut Searcher,
@@ -70,6 +70,8 @@ impl<'a> Turns<'a> {
 
     /// Adds the backward side. `goals` must include each goal that can be reached.
     pub fn add_goals(&mut self, backward: &dyn Space, goals: &[u64]) -> Result<()> {
+        let is_lawful = goals.chunks_exact(self.words).all(|goal| backward.shape().admits(goal));
+        Suspect::Shortcuts.unless(is_lawful, "a listed goal is no lawful state")?;
         self.backward.insert(Backward::default()).levels.start(&Job::new(backward, self.options, self.budget), goals)
     }
 

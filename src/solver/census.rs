@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::lattice::{Case, OnLattice};
 use super::strategy::Search;
-use super::{Job, Searched, Solver, Stats};
+use super::{Job, Searched, Solver, Stats, order};
 use crate::eval::State;
 use crate::limits::EXPLORING;
 use crate::problem::Result;
-use crate::search::{Census, Layer, Outcome, Want};
+use crate::search::{Census, Layer, Outcome, Space, Want};
 
 /// The states at one cost from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -46,22 +46,28 @@ impl Solver {
         });
         let run = |search: &mut Search| {
             let report = &mut *report.borrow_mut();
-            search.searcher.explore(search.table, search.starts, census, &search.options, job.budget, report)
+            search.searcher.explore(search.space, search.starts, census, &search.options, job.budget, report)
         };
         let mut count = |case: &mut Case| case.census(census.depth, &mut *report.borrow_mut());
         let on_lattice = (!census.ends && !census.states).then_some(&mut count as OnLattice<()>);
         Ok(self.search_any(job, EXPLORING, Want::Cost, on_lattice, run, |_, _| Ok(()))?.stats)
     }
 
-    /// Up to `most` reachable states with their least cost to a goal, the farthest first.
+    /// Up to `most` reachable states with their least cost to a goal, the farthest first, and then in ascending order.
     pub fn hardest(&mut self, job: &Job, most: usize) -> Result<Searched<Vec<(u64, State)>>> {
         let mut found = Vec::new();
         let run = |search: &mut Search| {
-            let Search { table, starts, options, .. } = *search;
-            let Some(states) = search.searcher.hardest(table, starts, most, &options, job.budget)? else {
+            let Search { table, space, starts, options, .. } = *search;
+            let Some(layers) = search.searcher.hardest(space, starts, most, &options, job.budget)? else {
                 return Ok(Outcome::Failure);
             };
-            found = states.iter().map(|(cost, state)| (*cost, table.decode(state))).collect();
+            let machine = job.machine();
+            found.clear();
+            for (cost, states) in layers {
+                let states = order::ascending(job, table, &states)?;
+                let states = states.chunks_exact(table.words()).take(most - found.len());
+                found.extend(states.map(|state| (cost, machine.canonical(table.decode(state)))));
+            }
             Ok(Outcome::Exhausted)
         };
         let stats = self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?.stats;

@@ -28,12 +28,12 @@ impl Solver {
     pub fn all(
         &mut self,
         job: &Job,
-        visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>,
+        mut visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>,
     ) -> Result<Searched<Count>> {
         self.search(job, SEARCHING, Want::CheapestRoutes, Search::find, |search, cost| {
             let count = count(search, cost)?;
             if cost.is_some() && count != Count::Infinite {
-                list(search, visit)?;
+                list(search, &mut visit)?;
             }
             Ok(count)
         })
@@ -54,7 +54,7 @@ fn list(search: &mut Search, mut visit: impl FnMut(u64, &[String]) -> Result<Con
     let (job, table) = (search.job, search.table);
     job.budget.enter("listing the solutions");
     let routes = search.searcher.routes(table, job.budget)?;
-    let mut is_cheapest = |state: &State, cost| routes.is_cheapest(&table.encode(state), cost, job.budget);
+    let mut is_cheapest = |state: &State, cost| routes.is_cheapest(&table.encode(state)?, cost, job.budget);
 
     // The next to enter is last.
     let mut pending = Vec::new();

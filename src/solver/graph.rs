@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::strategy::Search;
 use super::walk::try_moves;
-use super::{Job, Solver};
+use super::{Job, Solver, order};
 use crate::eval::{Outcome, State};
 use crate::limits::{EXPLORING, GRAPH_MOVES, GRAPH_STATES};
 use crate::problem::{Grouped, Problem, Result};
-use crate::search::{Census, Layer, Want};
+use crate::search::{Census, Layer, Space, Want};
 
-/// States are in order of their cost from the start, and have their bags sorted.
+/// States are in order of their cost from the start and then of their fields, and have their bags sorted.
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
@@ -64,16 +64,25 @@ impl Solver {
     fn states(&mut self, job: &Job, depth: Option<u64>) -> Result<Vec<State>> {
         let mut states = Vec::new();
         let run = |search: &mut Search| {
-            let (table, census) = (search.table, Census { depth, ends: false, states: true });
+            let (table, census) = (search.table, Census { depth, states: true, ..Census::default() });
+            let machine = job.machine();
             states.clear();
-            search.searcher.explore(table, search.starts, census, &search.options, job.budget, &mut |layer: &Layer| {
-                if states.len() as u64 + layer.count > GRAPH_STATES as u64 {
-                    return Err(too_big(GRAPH_STATES, "states"));
-                }
-                let words = layer.states.len() / layer.count as usize;
-                states.extend(layer.states.chunks_exact(words).map(|state| table.decode(state)));
-                Ok(())
-            })
+            search.searcher.explore(
+                search.space,
+                search.starts,
+                census,
+                &search.options,
+                job.budget,
+                &mut |layer: &Layer| {
+                    if states.len() as u64 + layer.count > GRAPH_STATES as u64 {
+                        return Err(too_big(GRAPH_STATES, "states"));
+                    }
+                    let sorted = order::ascending(job, table, &layer.states)?;
+                    states
+                        .extend(sorted.chunks_exact(table.words()).map(|state| machine.canonical(table.decode(state))));
+                    Ok(())
+                },
+            )
         };
         self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?;
         Ok(states)

@@ -1,14 +1,19 @@
 //! Hands a case to the search over lattices, if its table is one.
 
+use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::walk::try_moves;
 use super::{Job, Stats};
 use crate::compile::{Grid, Table};
-use crate::eval::{Solution, State};
-use crate::problem::Result;
+use crate::eval::{self, Solution, State};
+use crate::limits::Budget;
+use crate::problem::{Result, Suspect};
 use crate::search::lattice::{Outcome, Query, Route, Searcher, Terms};
 use crate::search::{FastPath, Layer};
+
+const AUDITED_STEPS: usize = 16;
 
 /// The searcher of the last lattice, which later cases are likely to share.
 #[derive(Default)]
@@ -91,6 +96,29 @@ impl Case<'_> {
         let mut report = |cost, count| report(&Layer { cost, count, ..Layer::default() });
         let done = self.searcher.census(&self.query.starts, depth.unwrap_or(u64::MAX), self.job.budget, &mut report)?;
         Ok(done.then_some((None, ())))
+    }
+
+    /// The run-time check of the lattice: on a walk from a start, it must agree with the evaluator.
+    pub fn audit(&self, budget: &Budget) -> Result<()> {
+        let Some(&(mut site)) = self.query.starts.first() else { return Ok(()) };
+        let mut machine = self.job.case.machine(budget);
+        for step in 0..AUDITED_STEPS {
+            let (state, mut expected) = (self.grid.state(self.table, site), vec![]);
+            try_moves::<()>(&mut machine, &state, |_, outcome| {
+                if let eval::Outcome::Taken { state, cost, .. } = outcome {
+                    expected.push((state.clone(), cost));
+                }
+                Ok(Continue(()))
+            })?;
+            let exits: Vec<_> = self.grid.lattice.exits(site).collect();
+            let found = exits.iter().map(|&(site, cost)| (self.grid.state(self.table, site), cost));
+            let agrees = found.eq(expected) && self.query.is_goal(site) == machine.is_goal(&state)?;
+            Suspect::GridEngines.unless(agrees, "the grid's steps differ from the evaluator's moves")?;
+            let Some(next) = exits.get((step * step + site.row + site.column) % exits.len().max(1)) else { break };
+            site = next.0;
+            budget.poll()?;
+        }
+        Ok(())
     }
 
     pub fn bytes(&self) -> u64 {

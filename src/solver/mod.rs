@@ -4,6 +4,7 @@ mod census;
 mod counting;
 mod credit;
 mod failure;
+mod fallback;
 #[cfg(feature = "cli")]
 pub mod follow;
 mod graph;
@@ -11,6 +12,7 @@ mod guides;
 mod in_order;
 mod job;
 mod lattice;
+mod order;
 mod plan;
 mod policy;
 mod pool;

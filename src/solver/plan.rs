@@ -35,7 +35,7 @@ impl Method {
 }
 
 /// Users set the method and the threads. The rest lets tests reach each engine and fast path on a small puzzle.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub method: Method,
     /// `None` for all cores.

@@ -16,7 +16,7 @@ use crate::analyse::{self, Analysis, Goals, Inverse, Obstacle};
 use crate::compile::{Rows, Table};
 use crate::limits::Budget;
 use crate::problem::Result;
-use crate::search::{Options, Outcome, Permutation, Pruned, Space, Turns};
+use crate::search::{Guide, Options, Outcome, Permutation, Pruned, Sample, Sampled, Space, Turns};
 
 /// The successors before the first look at the rows, and what analysing each row is worth.
 const FIRST_LOOK: u64 = 10_000;
@@ -42,7 +42,7 @@ const LONGEST_GUIDED_TURN: u64 = 200_000;
 
 /// Finds the least cost, as `Searcher::find` does.
 pub fn find(search: &mut Search) -> Result<Outcome> {
-    let Search { job, table, starts, options, shelf, .. } = *search;
+    let Search { job, table, space, starts, options, shelf, .. } = *search;
     let method = job.plan.method;
     if matches!(method, Method::Bfs | Method::Reference) || options.work.is_some() {
         return Search::find(search);
@@ -58,12 +58,12 @@ pub fn find(search: &mut Search) -> Result<Outcome> {
         return Ok(outcome);
     }
     let (taken, budget, threads) = (&mut search.taken, job.budget, options.threads);
-    let mut policy = Policy { table, starts, method, is_hasty, threads, shelf, budget, taken };
+    let mut policy = Policy { table, space, starts, method, is_hasty, threads, shelf, budget, taken };
     if shape.costs.0 != shape.costs.1 {
         let searcher = &mut *search.searcher;
         return policy.cheapest_first(|space, work| searcher.find(space, starts, &Options { work, ..options }, budget));
     }
-    match Turns::new(search.searcher, table, starts, options, budget)? {
+    match Turns::new(search.searcher, space, starts, options, budget)? {
         (_, Some(outcome)) => Ok(outcome),
         (mut turns, None) => policy.in_turns(&mut turns),
     }
@@ -71,6 +71,7 @@ pub fn find(search: &mut Search) -> Result<Outcome> {
 
 struct Policy<'a> {
     table: &'a Table<'a>,
+    space: &'a Sampled<'a, Table<'a>>,
     starts: &'a [u64],
     method: Method,
     /// Whether to take each shortcut at once, and not only when the search has earned it.
@@ -99,16 +100,19 @@ impl Policy<'_> {
         let splitting = if self.is_hasty { MOST_SPLITTING } else { 0 };
         let rows = analyse::plain_rows(self.table, splitting);
         let work = rows.as_ref().ok().map(|rows| FIRST_LOOK.max(WORK_A_ROW * rows.rows.len() as u64));
-        let outcome = if self.is_hasty { Outcome::GaveUp } else { find(self.table, work)? };
+        let outcome = if self.is_hasty { Outcome::GaveUp } else { find(self.space, work)? };
         if outcome != Outcome::GaveUp {
             return Ok(outcome);
         }
         self.taken.pass_over_all(&Obstacle::UnequalCosts);
-        let Ok(rows) = rows else { return find(self.table, None) };
+        let Ok(rows) = rows else { return find(self.space, None) };
         match self.look(&Analysis::new(self.table, self.starts, rows))? {
-            Some(Findings { dead: [dead, _], .. }) => find(&Pruned { space: self.table, dead: &dead }, None),
+            Some(Findings { dead, .. }) => {
+                let check = &|sample: Sample, budget: &Budget| audit(self.table, sample, &dead, None, &[], budget);
+                find(&Pruned { space: &Sampled { check, ..*self.space }, dead: &dead[0] }, None)
+            }
             // The searcher must not be left with the figures of another case.
-            None => find(self.table, Some(0)).map(|_| Outcome::Exhausted),
+            None => find(self.space, Some(0)).map(|_| Outcome::Exhausted),
         }
     }
 
@@ -121,7 +125,6 @@ impl Policy<'_> {
         let Some(Findings { permutation, mut goals, dead }) = self.look(&analysis)? else {
             return Ok(Outcome::Exhausted);
         };
-        let forward = &Pruned { space: self.table, dead: &dead[0] };
         let guides = (self.method != Method::Bidirectional).then(|| Guides::new(&analysis, &permutation, self.shelf));
         let guides = guides.and_then(|guides| self.taken.unless_refused(Shortcut::Guided, guides));
         let mut rival = guides.map(|guides| Rival { guides, has_begun: false });
@@ -145,7 +148,8 @@ impl Policy<'_> {
             if goals.is_none() && listed == MOST_GOALS {
                 break self.taken.unless_refused(Shortcut::BothEnds, Err(Obstacle::ManyGoals));
             }
-            let is_wide = |goals: &Vec<u64>| self.is_hasty || turns.width() >= WIDE.max(goals.len() / forward.words());
+            let is_wide =
+                |goals: &Vec<u64>| self.is_hasty || turns.width() >= WIDE.max(goals.len() / self.table.words());
             match inverse {
                 _ if !goals.as_ref().is_some_and(is_wide) => {}
                 Inverse::Itself => break Some(None),
@@ -155,7 +159,7 @@ impl Policy<'_> {
                     break self.taken.unless_refused(Shortcut::BothEnds, table).map(Some);
                 }
             }
-            if let Some(outcome) = self.take_turn(turns, forward, None, &mut rival)? {
+            if let Some(outcome) = self.take_turn(turns, &dead, None, &mut rival)? {
                 if goals.is_none() {
                     self.taken.pass_over(Shortcut::BothEnds, &Obstacle::ManyGoals);
                 }
@@ -170,7 +174,7 @@ impl Policy<'_> {
             turns.add_goals(backward, &goals)?;
         }
         loop {
-            if let Some(outcome) = self.take_turn(turns, forward, backward.as_ref(), &mut rival)? {
+            if let Some(outcome) = self.take_turn(turns, &dead, backward.as_ref(), &mut rival)? {
                 return Ok(outcome);
             }
         }
@@ -180,14 +184,14 @@ impl Policy<'_> {
     fn earn_rows(&mut self, turns: &mut Turns) -> Result<Result<Arc<Rows>, Outcome>> {
         let mut work = self.after(FIRST_LOOK);
         loop {
-            if let Some(outcome) = turns.go_forward(self.table, work)? {
+            if let Some(outcome) = turns.go_forward(self.space, work)? {
                 return Ok(Err(outcome));
             }
             let splitting = if self.is_hasty { MOST_SPLITTING } else { (work / WORK_A_SPLIT) as usize };
             match analyse::plain_rows(self.table, splitting) {
                 Ok(rows) => {
                     self.taken.passed_over.clear();
-                    let outcome = turns.go_forward(self.table, self.after(WORK_A_ROW * rows.rows.len() as u64))?;
+                    let outcome = turns.go_forward(self.space, self.after(WORK_A_ROW * rows.rows.len() as u64))?;
                     return Ok(outcome.map_or(Ok(rows), Err));
                 }
                 Err(obstacle) => {
@@ -203,7 +207,11 @@ impl Policy<'_> {
     fn look(&mut self, analysis: &Analysis) -> Result<Option<Findings>> {
         let permutation = analysis.permutation();
         let has_other_sign = permutation.as_ref().is_ok_and(|it| analysis.has_other_sign(it) == Ok(true));
-        let goals = match if has_other_sign { Goals::OfOtherParity } else { analysis.goals(FEW_GOALS)? } {
+        let goals = if has_other_sign { Goals::OfOtherParity } else { analysis.goals(FEW_GOALS)? };
+        let is_proof = !matches!(&goals, Goals::Listed(goals) if !goals.is_empty()) && !matches!(goals, Goals::TooMany);
+        let permuted = permutation.as_ref().ok();
+        self.budget.audit(is_proof || self.space.eager, |_| analysis.audit_invariants(permuted))?;
+        let goals = match goals {
             Goals::OfOtherParity => return Ok(self.taken.prove("parity")),
             Goals::Listed(goals) if goals.is_empty() => return Ok(self.taken.prove("invariants")),
             Goals::Listed(goals) => Some(goals),
@@ -218,7 +226,7 @@ impl Policy<'_> {
     fn take_turn(
         &mut self,
         turns: &mut Turns,
-        forward: &Pruned,
+        dead: &[Vec<u64>; 2],
         backward: Option<&Pruned>,
         rival: &mut Option<Rival>,
     ) -> Result<Option<Outcome>> {
@@ -232,6 +240,9 @@ impl Policy<'_> {
         };
         let Some(Rival { guides, has_begun }) = rival.as_mut().filter(is_owed) else {
             let work = levels.work + levels.work / 4 + shortest;
+            let (table, inverse) = (self.table, backward.map(|backward| backward.space));
+            let check = &|sample: Sample, budget: &Budget| audit(table, sample, dead, inverse, &[], budget);
+            let forward = &Pruned { space: &Sampled { check, ..*self.space }, dead: &dead[0] };
             return match backward {
                 Some(backward) => {
                     self.taken.method = Some(Method::Bidirectional.name());
@@ -240,11 +251,15 @@ impl Policy<'_> {
                 None => turns.go_forward(forward, work),
             };
         };
-        if guides.improve(self.threads, self.budget)? | !std::mem::replace(has_begun, true) {
-            turns.restart_guided(forward, &guides.all())?;
+        let has_changed = guides.improve(self.threads, self.budget)? | !std::mem::replace(has_begun, true);
+        let (table, all) = (self.table, &guides.all());
+        let check = &|sample: Sample, budget: &Budget| audit(table, sample, dead, None, all, budget);
+        let forward = &Pruned { space: &Sampled { check, ..*self.space }, dead: &dead[0] };
+        if has_changed {
+            turns.restart_guided(forward, all)?;
         }
         let work = guided.work + (guided.work / 8).clamp(shortest, LONGEST_GUIDED_TURN);
-        let outcome = turns.go_guided(forward, &guides.all(), work)?;
+        let outcome = turns.go_guided(forward, all, work)?;
         guides.count(turns.by_guides().work - guided.work);
         if outcome.is_some() {
             self.taken.method = Some(Method::Guided.name());
@@ -252,6 +267,22 @@ impl Policy<'_> {
         }
         Ok(outcome)
     }
+}
+
+/// The run-time checks of the compiled moves, and of the shortcuts that a search rests on.
+fn audit(
+    table: &Table,
+    sample: Sample,
+    dead: &[Vec<u64>; 2],
+    inverse: Option<&dyn Space>,
+    guides: &[&dyn Guide],
+    budget: &Budget,
+) -> Result<()> {
+    table.audit(sample, budget)?;
+    let Sample::Expanded(state) = sample else { return Ok(()) };
+    inverse.map_or(Ok(()), |inverse| analyse::audit_inverse(table, inverse, state))?;
+    analyse::audit_guides(table, guides, state)?;
+    analyse::audit_dead_cells(table, dead, state)
 }
 
 /// The guided search, as the policy sees it.

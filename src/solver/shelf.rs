@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::fallback::Suspects;
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::{Databases, Permutation};
@@ -15,9 +16,12 @@ const MOVES_A_SUCCESSOR: u64 = 10;
 /// The tables may take one part in this many of the memory that is left. The search needs the rest.
 const MEMORY_SHARE: u64 = 3;
 
-/// Most recently used last.
 #[derive(Default)]
-pub struct Shelf(Mutex<Vec<Arc<Series>>>);
+pub struct Shelf {
+    /// Most recently used last.
+    kept: Mutex<Vec<Arc<Series>>>,
+    pub suspects: Suspects,
+}
 
 /// Ever larger databases for one permutation.
 pub struct Series {
@@ -34,8 +38,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Shelf {
+    pub fn clear(&self) {
+        lock(&self.kept).clear();
+    }
+
     pub fn series(&self, permutation: &Permutation) -> Arc<Series> {
-        let mut kept = lock(&self.0);
+        let mut kept = lock(&self.kept);
         let series = match kept.iter().position(|series| series.permutation == *permutation) {
             Some(position) => kept.remove(position),
             None => Arc::new(Series {

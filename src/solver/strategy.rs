@@ -12,12 +12,13 @@ use super::lattice::{Case, Lattices, OnLattice};
 use super::shelf::Shelf;
 use super::shortcuts::{self, Taken};
 use super::{Job, Method, Plan, Stats, failure, policy, walk};
+use crate::analyse;
 use crate::compile::{Compiler, Engine, Table};
 use crate::eval::reference::{self, Verdict};
 use crate::eval::{Solution, State};
-use crate::limits::SEARCHING;
-use crate::problem::{Problem, Result};
-use crate::search::{Options, Outcome, Searcher, Want};
+use crate::limits::{Budget, SEARCHING};
+use crate::problem::{Cause, Problem, Result, Suspect};
+use crate::search::{Options, Outcome, Sample, Sampled, Searcher, Want};
 
 /// Beside an input that took this long to read, compiling goes unnoticed, and encoding it twice would not.
 const LONG_READ: Duration = Duration::from_millis(3);
@@ -39,6 +40,8 @@ pub struct Solver {
     /// Between tries of a template.
     pause: Pause,
     shelf: Arc<Shelf>,
+    /// Whether the last search looked for shortcuts, which take memory.
+    has_analysed: bool,
     is_bulky: bool,
 }
 
@@ -54,6 +57,8 @@ pub struct Searched<T> {
 pub(super) struct Search<'a> {
     pub job: &'a Job<'a>,
     pub table: &'a Table<'a>,
+    /// The table, with the run-time checks of its compiled moves.
+    pub space: &'a Sampled<'a, Table<'a>>,
     pub searcher: &'a mut Searcher,
     pub starts: &'a [u64],
     pub start_states: &'a [State],
@@ -89,13 +94,46 @@ impl Solver {
         phase: &'static str,
         want: Want,
         run: impl FnMut(&mut Search) -> Result<Outcome>,
-        conclude: impl FnOnce(&mut Search, Option<u64>) -> Result<T>,
+        conclude: impl FnMut(&mut Search, Option<u64>) -> Result<T>,
     ) -> Result<Searched<T>> {
         self.search_any(job, phase, want, None, run, conclude)
     }
 
-    /// Runs `run` on one engine after another until it does not give up, and then `conclude` on the same table.
+    /// Searches by ever plainer plans, for as long as one runs out of memory in a shortcut or fails a run-time check.
     pub(super) fn search_any<T>(
+        &mut self,
+        job: &Job,
+        phase: &'static str,
+        want: Want,
+        mut on_lattice: Option<OnLattice<T>>,
+        mut run: impl FnMut(&mut Search) -> Result<Outcome>,
+        mut conclude: impl FnMut(&mut Search, Option<u64>) -> Result<T>,
+    ) -> Result<Searched<T>> {
+        job.budget.begin("compiling");
+        let mut plainer = self.shelf.suspects.trusted(job.plan);
+        loop {
+            let plan = plainer.as_ref().unwrap_or(job.plan);
+            let on_lattice = on_lattice.as_mut().map(|it| &mut **it as OnLattice<T>);
+            let problem = match self.search_by(&Job { plan, ..*job }, phase, want, on_lattice, &mut run, &mut conclude)
+            {
+                Ok(searched) => return Ok(searched),
+                Err(problem) => problem,
+            };
+            plainer = Some(match problem.cause {
+                Some(Cause::Memory) if self.has_analysed => plan.without(Suspect::Shortcuts),
+                Some(Cause::Fault(suspect)) if self.shelf.suspects.add(suspect, plan, &problem, job.budget) => {
+                    job.budget.begin("compiling");
+                    plan.without(suspect)
+                }
+                _ => return Err(problem),
+            });
+            self.shelf.clear();
+            *self = Self::sharing(self.shelf.clone());
+        }
+    }
+
+    /// Runs `run` on one engine after another until it does not give up, and then `conclude` on the same table.
+    fn search_by<T>(
         &mut self,
         job: &Job,
         phase: &'static str,
@@ -104,6 +142,7 @@ impl Solver {
         mut run: impl FnMut(&mut Search) -> Result<Outcome>,
         conclude: impl FnOnce(&mut Search, Option<u64>) -> Result<T>,
     ) -> Result<Searched<T>> {
+        self.has_analysed = false;
         let (plan, budget, mut stats) = (job.plan, job.budget, job.blank_stats());
         (stats.method, stats.gave_way) = (Method::Bfs.name(), why_not(plan.method));
         let forced = plan.engine.or(match plan.method {
@@ -116,7 +155,7 @@ impl Solver {
         self.pause.let_pass();
         let start_states = &job.starts()?;
         loop {
-            budget.begin("compiling");
+            budget.enter("compiling");
             let began = Instant::now();
             let template = match std::mem::take(&mut may_share) {
                 true => self.compiler.template(job.case, start_states, plan.switches, budget)?,
@@ -130,7 +169,7 @@ impl Solver {
                 None => self.compiler.table(job.case, start_states, engine, plan.switches, budget)?,
             };
             self.starts.clear();
-            start_states.iter().for_each(|start| table.encode_into(start, &mut self.starts));
+            start_states.iter().try_for_each(|start| table.encode_into(start, &mut self.starts))?;
             if let Some(on_lattice) =
                 on_lattice.take_if(|_| engine == Engine::Native && !is_shared && !plan.without_lattice)
                 && let Some(mut case) = self.lattices.case(job, table, start_states, &self.starts)
@@ -140,6 +179,7 @@ impl Solver {
                 let found = on_lattice(&mut case);
                 self.is_bulky |= case.bytes() > MOST_IDLE_BYTES;
                 if let Some((cost, found)) = found? {
+                    budget.audit(plan.eager, |budget| case.audit(budget))?;
                     self.credit.renew(derived - began);
                     stats.seconds.compile += derived - began;
                     case.record(&mut stats, derived);
@@ -158,12 +198,16 @@ impl Solver {
                 (options(plan, want, trial, is_shared), self.credit.allowance().filter(|_| !plan.eager));
             let (searcher, starts) = (&mut self.searcher, &self.starts[..]);
             let (shelf, taken) = (&*self.shelf, Taken::default());
-            let mut search = Search { job, table, searcher, starts, start_states, options, credit, shelf, taken };
+            let check = &|sample: Sample, budget: &Budget| table.audit(sample, budget);
+            let space = &Sampled { space: table, check, budget, eager: plan.eager };
+            let mut search =
+                Search { job, table, space, searcher, starts, start_states, options, credit, shelf, taken };
             let outcome = match trial {
                 Some(time) => budget.attempt(time, || run(&mut search)).map(|it| it.unwrap_or(Outcome::GaveUp)),
                 None => run(&mut search),
             };
             let searched = Instant::now();
+            self.has_analysed = search.taken.was_asked && analyse::is_fit(table).is_ok();
             stats.seconds.search += searched - compiled;
             self.is_bulky |= search.searcher.stats().bytes > MOST_IDLE_BYTES;
             if trial.take().is_some() {
@@ -194,7 +238,7 @@ impl Solver {
         job.budget.enter("compiling");
         let starts = job.starts()?;
         let table = self.compiler.table(job.case, &starts, Engine::Native, job.plan.switches, job.budget)?;
-        let starts: Vec<u64> = starts.iter().flat_map(|start| table.encode(start)).collect();
+        let starts = starts.iter().map(|start| table.encode(start)).collect::<Result<Vec<_>>>()?.concat();
         Ok((format!("{}\n{}", table.describe(), shortcuts::describe(&table, &starts)?), table.uncompiled()))
     }
 
@@ -205,7 +249,7 @@ impl Solver {
 
 impl Search<'_> {
     pub fn find(search: &mut Search) -> Result<Outcome> {
-        search.searcher.find(search.table, search.starts, &search.options, search.job.budget)
+        search.searcher.find(search.space, search.starts, &search.options, search.job.budget)
     }
 }
 

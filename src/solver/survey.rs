@@ -1,7 +1,7 @@
 //! What the rules did in each state up to the nearest goal: the facts behind `--why`.
 //!
 //! The search lists the states, level by level, and the evaluator tries every move in each, since only it knows why
-//! one is refused. Levels are cut into pieces of a fixed size, so the tally is the same on any number of threads.
+//! one is refused. Levels are sorted and cut into pieces of a fixed size, so the tally is the same on any number of threads.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::strategy::Search;
-use super::{Job, Solver};
+use super::{Job, Solver, order};
 use crate::check::tree::{Expr, Program};
 use crate::eval::{Choice, Machine, Outcome, Refusal, State, conjuncts};
 use crate::limits::{self, EXPLORING, SURVEYED_VALUES};
@@ -86,8 +86,9 @@ impl Solver {
                 Err(refusal) => survey.starts.refuse(refusal, || (initial.to_vec(), None)),
             })?;
             let Search { table, options, .. } = *search;
-            let census = Census { depth: None, ends: false, states: true };
-            search.searcher.explore(table, search.starts, census, &options, job.budget, &mut |layer: &Layer| {
+            let census = Census { depth: None, ends: false, states: true, lenient: true };
+            search.searcher.explore(search.space, search.starts, census, &options, job.budget, &mut |layer: &Layer| {
+                let layer = &Layer { states: order::ascending(job, table, &layer.states)?, ..*layer };
                 let decode = |packed: &[u64]| table.decode(packed);
                 has_stopped = !survey.add_layer(job, layer, &decode, options.threads, most_tries)?;
                 if has_stopped { Err(Problem::limit("the survey is over")) } else { Ok(()) }
@@ -111,7 +112,7 @@ impl Survey {
         }
     }
 
-    /// Says whether to go on.
+    /// Says whether to go on: not past a goal, a failing move or `most_tries`.
     fn add_layer(
         &mut self,
         job: &Job,
@@ -128,7 +129,8 @@ impl Survey {
                 let (mut machine, mut has_goal) = (job.machine(), false);
                 job.budget.poll()?;
                 for packed in piece.chunks_exact(words) {
-                    has_goal |= survey.add_state(&mut machine, &decode(packed), &parts)?;
+                    let state = machine.canonical(decode(packed));
+                    has_goal |= survey.add_state(&mut machine, &state, &parts)?;
                 }
                 Ok(has_goal)
             })
@@ -158,7 +160,7 @@ impl Survey {
         if has_goal {
             self.extent = Extent::UpToGoal(layer.cost);
         }
-        Ok(!has_goal)
+        Ok(!has_goal && self.moves.iter().all(|tally| tally.failed == 0))
     }
 
     /// Says whether the state is a goal. No move is tried in one.

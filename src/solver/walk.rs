@@ -14,12 +14,11 @@ use crate::compile::Table;
 use crate::eval::reference::Failure;
 use crate::eval::{Choice, Indices, Machine, Outcome, Solution, State};
 use crate::problem::{Problem, Result};
-use crate::search::{Distance, Space, Successors};
+use crate::search::{Distance, Space, Successors, lost_route};
 use crate::value::Value;
 
 /// Moves are named this many at a time.
 const STRETCH: usize = 256;
-const TRACED: &str = "the search and the evaluator agree on every move";
 
 /// The first best route to what the search ended at.
 pub fn first_route(search: &mut Search) -> Result<Solution> {
@@ -40,12 +39,11 @@ fn by_evaluator(search: &mut Search) -> Result<Solution> {
     let mut packed = Vec::new();
     let mut is_best = |state: &State, distance| {
         packed.clear();
-        table.encode_into(state, &mut packed);
-        routes.is_best(&packed, distance)
+        table.encode_into(state, &mut packed).is_ok() && routes.is_best(&packed, distance)
     };
 
     let mut reached = Distance::default();
-    let start = search.start_states.iter().find(|start| is_best(start, reached)).expect(TRACED);
+    let start = search.start_states.iter().find(|start| is_best(start, reached)).ok_or_else(lost_route)?;
     let (mut machine, mut moves, mut end) = (job.machine(), Moves::default(), start.clone());
     while reached.moves < routes.distance().moves {
         let next = try_moves(&mut machine, &end, |choice, outcome| {
@@ -54,7 +52,7 @@ fn by_evaluator(search: &mut Search) -> Result<Solution> {
             Ok(if is_best(state, after) { Break((choice.to_owned(), state.clone(), after)) } else { Continue(()) })
         })?;
         let choice;
-        (choice, end, reached) = next.expect(TRACED);
+        (choice, end, reached) = next.ok_or_else(lost_route)?;
         moves.push(&choice);
     }
     Ok(moves.between(start.clone(), end, reached.cost))
@@ -115,13 +113,13 @@ impl<'a> Namer<'a> {
                 let (from, to) = states[nth * words..][..2 * words].split_at(words);
                 let found = try_moves(machine, &table.decode(from), |choice, outcome| match outcome {
                     Outcome::Taken { state, cost, .. }
-                        if costs[nth] + cost == costs[nth + 1] && table.encode(state) == to =>
+                        if costs[nth] + cost == costs[nth + 1] && table.encode(state)? == to =>
                     {
                         Ok(Break(choice.to_owned()))
                     }
                     _ => Ok(Continue(())),
                 })?;
-                moves.push(&found.expect(TRACED));
+                moves.push(&found.ok_or_else(lost_route)?);
             }
             Ok(())
         })?;
@@ -139,7 +137,7 @@ pub fn first_failure(search: &mut Search) -> Result<Problem> {
         Outcome::Failed(problem) => Ok(Break((choice.to_owned(), problem))),
         _ => Ok(Continue(())),
     })?;
-    let (choice, problem) = failed.expect(TRACED);
+    let (choice, problem) = failed.ok_or_else(lost_route)?;
     failure::explain(search.job, Failure { problem, route, choice })
 }
 

@@ -20,6 +20,7 @@ use crate::check::tree::FieldId;
 use crate::eval::{Case, Domain};
 use crate::limits::Budget;
 use crate::problem::Result;
+use crate::search::Factor;
 
 #[derive(Debug)]
 pub struct Encoding {
@@ -41,6 +42,8 @@ impl Encoding {
                 codec::Builder { guesses: guesses.as_deref_mut(), field, path: vec![], most_tabled, budget };
             fields.push((builder.codec(domain)?, 0));
         }
+        let variables: usize = fields.iter().map(|(codec, _)| codec.variables()).sum();
+        budget.reserve(variables * 2 * (size_of::<Variable>() + size_of::<Factor>()))?;
         // Single variables go lowest, the largest first: a walker's neighbours then have neighbouring numbers.
         let mut order: Vec<FieldId> = (0..fields.len()).collect();
         order.sort_by_key(|&field| std::cmp::Reverse(fields[field].0.values()));

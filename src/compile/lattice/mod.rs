@@ -30,6 +30,7 @@ use super::rules::Rules;
 use crate::bitmap::Bitmap;
 use crate::eval::{Choice, State};
 use crate::limits::Budget;
+use crate::problem::Bug;
 use crate::search::Space;
 use crate::search::lattice::{self, Lattice, Query, Site, Step, Test};
 use crate::value::{Set, Value};
@@ -81,6 +82,7 @@ impl Grid {
                 steps.push(Step { from, to: plane, shift, cost, tolls: effect.tolls, tag: tag.unwrap_or(0), tests });
                 Some(())
             })?;
+        steps.truncate(steps.len() - usize::from(Bug::MissingGridStep.is_planted()));
         let lattice = Lattice { rows: chart.rows, columns: chart.columns, planes: chart.planes, steps };
         let mut ground = lattice.floor();
         ground.extend(domain(rules, &chart));

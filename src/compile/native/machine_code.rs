@@ -1,19 +1,21 @@
 //! Cranelift's side: compiling a function, keeping its memory, and reusing it for later cases.
 #![allow(unsafe_code)]
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_module::{Module, ModuleError, default_libcall_names};
 
 use super::control::{Plan, translate};
 use super::expression::Data;
 use super::{Kernel, Lowered};
 use crate::compile::ir::Graph;
+use crate::limits::Budget;
+use crate::problem::{Kind, Problem};
 
 /// How many functions are kept for later cases.
 const KEPT: usize = 64;
@@ -24,6 +26,9 @@ const TAILORED: usize = 4;
 
 /// The bytes of arrays that one function may keep on the stack, which is short on a search's threads.
 const MOST_STACK: usize = 1 << 19;
+
+/// Cranelift polls no budget. This is somewhat more than it takes to compile an instruction.
+const BYTES_AN_INSTRUCTION: usize = 1200;
 
 pub struct MachineCode {
     entry: usize,
@@ -78,6 +83,7 @@ impl Backend {
         Lowered { layout, statements }: &Lowered,
         words: usize,
         weighted: bool,
+        budget: &Budget,
     ) -> Option<Kernel> {
         let isa = host()?;
         self.kernels += 1;
@@ -88,7 +94,16 @@ impl Backend {
         }
         let code = match self.shared.iter().rposition(|(known, _)| known.stencil == function.stencil) {
             Some(at) => self.shared.remove(at).1,
-            None => Arc::new(compile(function.clone(), plan.emits() > 0, isa)?),
+            None => {
+                let compiled = match budget.affords(function.dfg.num_insts() * BYTES_AN_INSTRUCTION) {
+                    true => compile(function.clone(), plan.emits() > 0, isa).map_err(|error| error.to_string()),
+                    false => Err("compiling them would pass the memory limit".into()),
+                };
+                let warning = |cause| {
+                    Problem::new(Kind::Warning, "the moves run on the evaluator, which is far slower").note(cause)
+                };
+                Arc::new(compiled.map_err(|cause| budget.warn(warning(cause))).ok()?)
+            }
         };
         if self.shared.len() == KEPT {
             self.shared.remove(0);
@@ -99,15 +114,16 @@ impl Backend {
     }
 }
 
-fn compile(function: Function, emits: bool, isa: &OwnedTargetIsa) -> Option<MachineCode> {
+/// It fails where the system allows no memory to be made executable.
+fn compile(function: Function, emits: bool, isa: &OwnedTargetIsa) -> Result<MachineCode, Box<ModuleError>> {
     let module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
-    let mut code = MachineCode { entry: 0, emits, module: Mutex::new(Some(module)) };
-    let module = code.module.get_mut().ok()?.as_mut()?;
-    let id = module.declare_anonymous_function(&function.signature).ok()?;
+    let mut code = MachineCode { entry: 0, emits, module: Mutex::new(None) };
+    let module = code.module.get_mut().unwrap_or_else(PoisonError::into_inner).insert(module);
+    let id = module.declare_anonymous_function(&function.signature)?;
     let defined = module.define_function(id, &mut Context::for_function(function));
-    debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.ok()?;
-    module.finalize_definitions().ok()?;
+    debug_assert!(!matches!(defined, Err(ModuleError::Compilation(_))), "{defined:?}");
+    defined?;
+    module.finalize_definitions()?;
     code.entry = module.get_finalized_function(id) as usize;
-    Some(code)
+    Ok(code)
 }

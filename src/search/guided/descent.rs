@@ -4,7 +4,7 @@
 //! of a goal in time, and never tries a state again with as few moves to spare as it has failed with.
 
 use super::{Guide, bounds};
-use crate::problem::Result;
+use crate::problem::{Problem, Result, Suspect};
 use crate::search::expander::Expander;
 use crate::search::graph::Nodes;
 use crate::search::job::Job;
@@ -30,7 +30,9 @@ pub fn first_route(job: &Job, guides: &[&dyn Guide], starts: &[u64], moves: usiz
     tried.reset(words);
     loop {
         job.budget.poll()?;
-        let depth = depths.pop().expect("the guided search found a route of this length");
+        let depth = depths
+            .pop()
+            .ok_or_else(|| Problem::fault(Suspect::Shortcuts, "the guided search's route can't be traced"))?;
         route.truncate(depth * words);
         route.extend(untried.drain(untried.len() - words..));
         let state = &route[depth * words..];

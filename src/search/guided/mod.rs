@@ -22,7 +22,7 @@ use super::expander::Expander;
 use super::job::Job;
 use super::packed::{make_room, room, unrolled};
 use super::visited::{Batch, Scratch, Visited};
-use crate::problem::Result;
+use crate::problem::{Bug, Result};
 
 /// The bound of a state from which no goal can be reached.
 pub const NO_ROUTE: u32 = u32::MAX;
@@ -37,10 +37,13 @@ pub trait Guide: Sync {
 }
 
 /// The highest of the guides' bounds for each state.
-fn bounds<'a>(guides: &[&dyn Guide], states: &[u64], words: usize, buffer: &'a mut Vec<u32>) -> &'a [u32] {
+pub fn bounds<'a>(guides: &[&dyn Guide], states: &[u64], words: usize, buffer: &'a mut Vec<u32>) -> &'a [u32] {
     let bounds = room(buffer, states.len() / words);
     bounds.fill(0);
     guides.iter().for_each(|guide| guide.raise(states, words, bounds));
+    if Bug::Overestimate.is_planted() {
+        bounds.iter_mut().for_each(|bound| *bound = bound.saturating_mul(3));
+    }
     bounds
 }
 

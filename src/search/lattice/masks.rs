@@ -3,12 +3,27 @@
 use super::{Goal, Lattice, Offset, Query, Site, Test};
 
 impl Query {
-    pub(super) fn is_goal(&self, site: Site) -> bool {
+    pub fn is_goal(&self, site: Site) -> bool {
         self.goals.iter().any(|goal| match goal {
             Goal::Site(goal) => *goal == site,
             Goal::Region { planes, tests } => {
                 planes.contains(&site.plane) && tests.iter().all(|test| test.holds(site.row, site.column))
             }
+        })
+    }
+}
+
+impl Lattice {
+    /// The states that one leads to, in written order, with the cost of each step.
+    pub fn exits(&self, site: Site) -> impl Iterator<Item = (Site, u64)> {
+        self.steps.iter().filter(move |step| step.from == site.plane).filter_map(move |step| {
+            let at = |offset| moved(site.row, site.column, offset);
+            let (row, column) = at(step.shift);
+            let is_legal = step.tests.iter().all(|test| test.holds(site.row, site.column));
+            let tolls =
+                step.tolls.iter().map(|toll| toll.factor * toll.terrain.at(at(toll.offset).0, at(toll.offset).1));
+            (row < self.rows && column < self.columns && is_legal)
+                .then(|| (Site { plane: step.to, row, column }, step.cost + tolls.sum::<u64>()))
         })
     }
 }

@@ -32,7 +32,8 @@ pub fn route(
     let tight = Lattice { steps: ways.iter().map(tight).collect::<Result<_>>()?, ..*lattice };
     let nearest = Query { starts: query.starts.clone(), goals: windows.reached().map(Goal::Site).collect() };
     let searcher = Searcher::without_floor(tight, Terms { only: Some(Kind::Windows), ..terms });
-    let Some(Outcome::Solved(shortest)) = searcher.map(|mut it| it.route(&nearest, budget)).transpose()? else {
+    // This search counts moves, so what it proves is no bound on the cost.
+    let Some(Outcome::Solved(shortest)) = searcher.map(|mut it| it.route(&nearest, &budget.fork())).transpose()? else {
         return Ok(None);
     };
     let mut route = Route::new(cost, shortest.start, query.starts[shortest.start]);

@@ -21,7 +21,7 @@ use super::job::Job;
 use super::squeezed::Squeezed;
 use super::{Distance, FastPath, FastPaths, Options, Space};
 use crate::limits::Budget;
-use crate::problem::Result;
+use crate::problem::{Problem, Result, Suspect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -35,6 +35,11 @@ pub enum Count {
     Finite(BigUint),
     /// Free moves can loop on a cheapest route.
     Infinite,
+}
+
+/// The fault of a walk that finds no way on.
+pub fn lost_route() -> Problem {
+    Problem::fault(Suspect::Compiler, "the route that the search found can't be followed")
 }
 
 /// One state of a route.
@@ -126,12 +131,11 @@ impl Routes {
         budget: &Budget,
         visit: &mut dyn FnMut(Step) -> Result<()>,
     ) -> Result<()> {
-        const TRACED: &str = "a state on a best route has a successor on one";
         let job = Job::new(space, Options::default(), budget);
         self.expander.prepare(&job)?;
         let mut distance = Distance::default();
         let mut starts = self.starts.chunks_exact(job.words).enumerate();
-        let (mut position, start) = starts.find(|(_, start)| self.is_best(start, distance)).expect(TRACED);
+        let (mut position, start) = starts.find(|(_, start)| self.is_best(start, distance)).ok_or_else(lost_route)?;
         let mut state = start.to_vec();
         loop {
             visit(Step { state: &state, position, distance })?;
@@ -157,7 +161,7 @@ impl Routes {
             };
             position = (0..self.expander.out.len)
                 .find(|&nth| self.is_best(self.expander.successor(nth), after(nth)))
-                .expect(TRACED);
+                .ok_or_else(lost_route)?;
             distance = after(position);
             state.iter_mut().zip(self.expander.successor(position)).for_each(|(word, next)| *word = *next);
         }

@@ -76,11 +76,17 @@ fn find_gives_the_first_best_route_to_a_goal_or_a_failure() {
     }
 }
 
+fn sorted(toy: &Toy, states: &[u64]) -> Vec<Vec<u64>> {
+    let mut states: Vec<_> = states.chunks(crate::search::Space::words(toy)).map(<[u64]>::to_vec).collect();
+    states.sort_unstable();
+    states
+}
+
 #[test]
 fn explore_reports_the_states_at_each_cost() {
     on_random_graphs(1500, |searcher, toy, options, budget| {
         let depth = (options.want == Want::Cost).then_some(3);
-        let census = Census { depth, ends: options.threads == 1, states: true };
+        let census = Census { depth, ends: options.threads == 1, states: true, lenient: false };
         let mut expected = BTreeMap::<u64, Vec<usize>>::new();
         for (node, distance) in toy.distances().into_iter().enumerate() {
             if let Some(distance) = distance.filter(|distance| depth.is_none_or(|depth| distance.cost <= depth)) {
@@ -98,20 +104,19 @@ fn explore_reports_the_states_at_each_cost() {
         let expected: Vec<Layer> = expected.into_iter().map(layer).collect();
         let mut layers = Vec::new();
         let mut report = |layer: &Layer| {
-            layers.push(layer.clone());
+            layers.push(Layer { states: sorted(toy, &layer.states).concat(), ..*layer });
             Ok(())
         };
         let outcome = searcher.explore(toy, &toy.pack(&toy.starts), census, &options, budget, &mut report).unwrap();
         let failure = toy.first_route(|node| node.fails);
-        if outcome == Outcome::Failure {
-            assert_eq!(Some(walk(searcher, toy, budget)), failure);
-            assert!(expected.starts_with(&layers));
+        let failing_cost = failure.as_ref().map(|(at, _)| at.cost).filter(|&cost| depth.is_none_or(|it| cost <= it));
+        let Some(cost) = failing_cost else { return assert_eq!((outcome, layers), (Outcome::Exhausted, expected)) };
+        if census.ends || depth != Some(cost) {
+            assert_eq!((outcome, Some(walk(searcher, toy, budget))), (Outcome::Failure, failure));
         } else {
-            assert_eq!((outcome, &layers), (Outcome::Exhausted, &expected));
-            assert!(
-                failure.is_none_or(|(at, _)| depth.is_some() && layers.last().is_none_or(|last| at.cost >= last.cost))
-            );
+            assert_eq!((outcome, layers.pop().map(|last| last.cost)), (Outcome::Exhausted, depth));
         }
+        assert!(layers.iter().eq(expected.iter().take_while(|layer| layer.cost < cost)));
     });
 }
 
@@ -128,6 +133,7 @@ fn hardest_gives_the_reachable_states_farthest_from_a_goal() {
             both.filter_map(|(node, (from, left))| Some((from.and(left)?.cost, toy.pack(&[node])))).collect();
         expected.sort_by_key(|(cost, state)| (!cost, state.clone()));
         expected.truncate(5);
-        assert_eq!(hardest, Some(expected));
+        let states = |(cost, states): (u64, Vec<u64>)| sorted(toy, &states).into_iter().map(move |state| (cost, state));
+        assert!(hardest.unwrap().into_iter().flat_map(states).take(5).eq(expected));
     });
 }

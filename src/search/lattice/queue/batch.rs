@@ -6,19 +6,58 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use super::trail::Trail;
+use crate::limits::Budget;
+use crate::problem::Result;
+use crate::search::pages::Pages;
 
-/// The moves, as additions to a state's number.
+/// The moves, as additions to a state's number, and the states that they have not reached. The kernel's unchecked
+/// accesses rest on what `new` and `refill` assert.
 pub struct Steps {
     /// `width` for each setting of the plane's bits. Those that fill a plane up stay where they are, and so find nothing.
-    pub deltas: Vec<u32>,
-    pub width: usize,
-    pub plane_bits: u32,
+    deltas: Vec<u32>,
+    width: usize,
+    plane_bits: u32,
     /// The words at each end of the bitmap that are always clear. No step goes further.
-    pub margin: usize,
+    margin: usize,
     /// For each step, the first word of its mask. Empty if no step has a mask.
-    pub guards: Vec<usize>,
+    guards: Vec<usize>,
     /// A bit for each cell: first all set, then each of the rules' masks.
-    pub masks: Vec<u64>,
+    masks: Vec<u64>,
+    unseen: Pages<u64>,
+}
+
+impl Steps {
+    pub fn new(deltas: Vec<u32>, plane_bits: u32, margin: usize, guards: Vec<usize>, masks: Vec<u64>) -> Self {
+        assert!(deltas.iter().all(|&delta| (delta as i32).unsigned_abs() as usize <= 64 * margin));
+        Self { width: deltas.len() >> plane_bits, deltas, plane_bits, margin, guards, masks, unseen: Pages::default() }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.unseen.bytes() + size_of_val(&self.masks[..])
+    }
+
+    /// Has `fill` write the bitmap of unseen states, of this many words. It must leave the margins clear.
+    pub fn refill(&mut self, words: usize, budget: &Budget, fill: impl FnOnce(&mut [u64])) -> Result<()> {
+        let mut unseen = std::mem::take(&mut self.unseen);
+        if unseen.len() != words {
+            unseen.reset(words, false, budget)?;
+        }
+        fill(&mut unseen);
+        let margins = unseen[..self.margin].iter().chain(&unseen[words - self.margin..]);
+        assert!(margins.fold(0, |bits, word| bits | word) == 0 && u32::try_from(64 * words).is_ok());
+        self.unseen = unseen;
+        Ok(())
+    }
+
+    /// Marks a state as seen, and says whether it was new.
+    pub fn see(&mut self, state: u32) -> bool {
+        let (word, bit) = (&mut self.unseen[state as usize / 64], 1 << (state % 64));
+        std::mem::replace(word, *word & !bit) & bit != 0
+    }
 }
 
 /// A bit for each state from `first` on.
@@ -43,19 +82,22 @@ pub struct Batch<'a> {
 /// Gives the goal's place in the buffer, if it comes to one; `level` then ends where the queue does.
 ///
 /// Branches are faster than doing every step's work regardless, but only if they can be predicted.
-pub fn run(steps: &Steps, unseen: &mut [u64], queue: &mut [u32], batch: &mut Batch, branch: bool) -> Option<usize> {
+pub fn run(steps: &mut Steps, queue: &mut [u32], batch: &mut Batch, branch: bool) -> Option<usize> {
     // Bounds are checked here, once. Only a state whose bit was set joins the queue, and the margins have none.
-    let (inner, first_level) = (steps.margin..unseen.len() - steps.margin, &queue[batch.level.clone()]);
+    let (inner, first_level) =
+        (steps.margin..steps.unseen.len().saturating_sub(steps.margin), &queue[batch.level.clone()]);
     assert!(first_level.iter().all(|&state| inner.contains(&(state as usize / 64))) && !first_level.is_empty());
     assert!(batch.limit.max(batch.level.end + first_level.len() * steps.width) < queue.len());
-    assert_eq!(steps.deltas.len(), steps.width << steps.plane_bits);
     let run = match (batch.trail.is_some(), branch) {
         (false, false) => kernel::<false, false>(steps),
         (false, true) => kernel::<false, true>(steps),
         (true, false) => kernel::<true, false>(steps),
         (true, true) => kernel::<true, true>(steps),
     };
-    run(steps, unseen, queue, batch)
+    let mut unseen = std::mem::take(&mut steps.unseen);
+    let goal = run(steps, &mut unseen, queue, batch);
+    steps.unseen = unseen;
+    goal
 }
 
 type Kernel = fn(&Steps, &mut [u64], &mut [u32], &mut Batch) -> Option<usize>;

@@ -13,7 +13,6 @@ use self::trail::Trail;
 use super::engine::{End, Watch};
 use super::rules::Rules;
 use super::{Goal, Query, Route, Step, Test};
-use crate::search::pages::Pages;
 use crate::{limits::Budget, problem::Result};
 
 /// The least room in the queue's buffer, and so about the fewest states between two polls of the budget.
@@ -28,7 +27,6 @@ pub struct Queue {
     /// Every step costs this much.
     cost: u64,
     steps: Steps,
-    unseen: Pages<u64>,
     buffer: Vec<u32>,
     /// The position in the query of each start that is no repeat.
     starts: Vec<usize>,
@@ -59,30 +57,27 @@ impl Queue {
         for (tests, mask) in rules.masks.iter().zip(masks.chunks_mut(cells).skip(1)) {
             layout.rows(tests, |first, cells| mask[first..][..cells.len()].copy_from_slice(cells));
         }
-        let margin = layout.margin << layout.plane_bits;
-        assert!(deltas.iter().all(|&delta| (delta as i32).unsigned_abs() as usize <= 64 * margin));
-        let steps = Steps { deltas, width, plane_bits: layout.plane_bits, margin, guards, masks };
-        let (unseen, buffer, starts, goals, trail, end) = Default::default();
-        Some(Self { floor: rules.floor, layout, cost, steps, unseen, buffer, starts, goals, trail, end })
+        let steps = Steps::new(deltas, layout.plane_bits, layout.margin << layout.plane_bits, guards, masks);
+        let (buffer, starts, goals, trail, end) = Default::default();
+        Some(Self { floor: rules.floor, layout, cost, steps, buffer, starts, goals, trail, end })
     }
 
     pub fn bytes(&self) -> usize {
-        let words = self.unseen.len() + self.steps.masks.len() + self.goals.bits.len();
-        words * size_of::<u64>() + size_of_val(&self.buffer[..]) + self.trail.bytes()
+        self.steps.bytes() + size_of_val(&self.goals.bits[..]) + size_of_val(&self.buffer[..]) + self.trail.bytes()
     }
 
     pub fn run(&mut self, query: &Query, traced: bool, watch: &mut Watch) -> Result<End> {
         self.begin(query, watch.budget)?;
         let (mut size, mut done, mut moves, mut regular) = (self.starts.len(), 0, 0, false);
         while size > 0 && watch.report(moves * self.cost, size as u64)? && watch.go_on(moves * self.cost)? {
-            let room = size * (1 + self.steps.width) + BATCH;
+            let room = size * (1 + self.steps.width()) + BATCH;
             if self.buffer.len() < room {
                 watch.budget.reserve((room - self.buffer.len()) * size_of::<u32>())?;
                 self.buffer.resize(room, 0);
             }
             let (trail, limit) = (traced.then_some(&mut self.trail), if watch.census.is_some() { 0 } else { room - 1 });
             let mut batch = Batch { goals: &self.goals, trail, level: 0..size, limit, levels: 0, changes: 0 };
-            let goal = batch::run(&self.steps, &mut self.unseen, &mut self.buffer, &mut batch, regular);
+            let goal = batch::run(&mut self.steps, &mut self.buffer, &mut batch, regular);
             moves += batch.levels;
             watch.states = done + batch.level.end as u64;
             watch.work = watch.states * WORK_OF_A_STATE;
@@ -98,19 +93,15 @@ impl Queue {
     }
 
     fn begin(&mut self, query: &Query, budget: &Budget) -> Result<()> {
-        if self.unseen.is_empty() {
-            self.unseen.reset(self.layout.cell_words() << self.layout.plane_bits, false, budget)?;
-        }
-        self.layout.fill(&self.floor, &mut self.unseen);
+        let words = self.layout.cell_words() << self.layout.plane_bits;
+        self.steps.refill(words, budget, |unseen| self.layout.fill(&self.floor, unseen))?;
         self.mark_goals(&query.goals);
         self.trail.clear();
         self.starts.clear();
         self.buffer.resize(self.buffer.len().max(query.starts.len()), 0);
         for (position, &start) in query.starts.iter().enumerate() {
             let state = self.layout.state(start);
-            let (word, bit) = (&mut self.unseen[state as usize / 64], 1 << (state % 64));
-            if *word & bit != 0 {
-                *word ^= bit;
+            if self.steps.see(state) {
                 self.buffer[self.starts.len()] = state;
                 self.starts.push(position);
             }
@@ -122,7 +113,7 @@ impl Queue {
     pub fn route(&self, query: &Query, cost: u64, exits: &[Vec<usize>], steps: &[Step]) -> Route {
         let (mut ranks, (end, total)) = (Vec::new(), self.end);
         let (mut last, mut count) = (0, 0);
-        let start = self.trail.trace(self.steps.width, (self.starts.len() as u64, total), end, |rank| {
+        let start = self.trail.trace(self.steps.width(), (self.starts.len() as u64, total), end, |rank| {
             if rank != last || count == u16::MAX {
                 ranks.push((last as u8, count));
                 (last, count) = (rank, 0);
