@@ -87,7 +87,7 @@ fn agree(name: &str, usual_cases: u64, fast_paths: &[&str]) {
 
 #[test]
 fn on_the_whole_language() {
-    agree("language", 30, &["forked rows", "masked hash entries", "relaxed order", "template"]);
+    agree("language", 30, &["forked rows", "masked hash entries", "delta-stepping", "template"]);
 }
 
 #[test]
@@ -102,12 +102,12 @@ fn on_permutations() {
 
 #[test]
 fn on_boxes() {
-    agree("boxes", 6, &["forked rows", "listed members"]);
+    agree("boxes", 6, &["forked rows", "sparse sets"]);
 }
 
 #[test]
 fn on_toggles() {
-    agree("toggles", 3, &["corridor loop", "dense numbering"]);
+    agree("toggles", 3, &["narrow levels", "dense numbering"]);
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn every_wording_of_a_sliding_puzzle_gets_every_shortcut() {
 fn other_permutation_puzzles_are_guided() {
     let rings = "move turn(ring in [[0, 1, 2], [2, 3, 4], [3, 4, 5]]) { cycle(a[i] for i in ring) }\n";
     let spin = "move spin(k in [1, -1]) { a = rotated(a, k) }\nmove exchange { swap(a[0], a[1]) }\n";
-    for (moves, phrase) in [(FLIP, "parted neighbours"), (rings, "parity"), (spin, "pattern databases")] {
+    for (moves, phrase) in [(FLIP, "gap heuristic"), (rings, "parity"), (spin, "pattern databases")] {
         let puzzle = on_array("", &format!("{moves}goal a == target"));
         assert_says(&stats(&puzzle, shuffled, Method::Guided), &["method   guided", phrase]);
     }

@@ -2,7 +2,7 @@
 
 use super::{Analysis, Field};
 use crate::problem::{Result, Suspect};
-use crate::search::{Guide, NO_ROUTE, Permutation, Space, bounds};
+use crate::search::{Heuristic, NO_ROUTE, Permutation, Space, bounds};
 
 /// The moves of the walk on which a proof is checked.
 const WALK: usize = 6;
@@ -44,11 +44,11 @@ pub fn audit_inverse(forward: &dyn Space, backward: &dyn Space, state: &[u64]) -
 }
 
 /// No move from a state may lower a heuristic by more than 1, and it must be 0 in a goal.
-pub fn audit_guides(space: &dyn Space, guides: &[&dyn Guide], state: &[u64]) -> Result<()> {
-    let own = bounds(guides, state, space.words(), &mut vec![])[0];
+pub fn audit_heuristics(space: &dyn Space, heuristics: &[&dyn Heuristic], state: &[u64]) -> Result<()> {
+    let own = bounds(heuristics, state, space.words(), &mut vec![])[0];
     let (successors, mut buffer) = (space.successors(state)?, vec![]);
     for next in successors.iter() {
-        let bound = bounds(guides, next, space.words(), &mut buffer)[0];
+        let bound = bounds(heuristics, next, space.words(), &mut buffer)[0];
         let is_consistent = (bound == NO_ROUTE || own <= bound + 1) && (bound == 0 || space.find_goal(next)?.is_none());
         Suspect::Shortcuts.unless(is_consistent, "a lower bound falls by more than a move's cost")?;
     }

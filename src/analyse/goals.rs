@@ -24,6 +24,16 @@ pub enum Goals {
     TooMany,
 }
 
+impl Goals {
+    pub fn listed(self) -> Option<Vec<u64>> {
+        match self {
+            Self::Listed(goals) => Some(goals),
+            Self::OfOtherParity => Some(vec![]),
+            Self::TooMany => None,
+        }
+    }
+}
+
 impl Analysis<'_> {
     /// Gives up after looking at about `most` states.
     pub fn goals(&self, most: usize) -> Result<Goals> {

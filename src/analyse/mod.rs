@@ -15,7 +15,7 @@ mod permutation;
 
 use std::sync::Arc;
 
-pub use audit::{audit_dead_cells, audit_guides, audit_inverse};
+pub use audit::{audit_dead_cells, audit_heuristics, audit_inverse};
 pub use goals::Goals;
 pub use inverse::Inverse;
 pub use obstacle::Obstacle;

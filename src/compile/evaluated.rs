@@ -17,6 +17,7 @@ impl Table<'_> {
             let mut machine = self.case.machine(budget);
             out.failed = false;
             for (done, state) in states.chunks_exact(words).enumerate() {
+                budget.poll()?;
                 let (state, before) = (self.decode(state), out.len);
                 for move_index in 0..self.case.program.moves.len() {
                     let mut packed = Ok(());

@@ -85,8 +85,4 @@ impl Space for RowTable<'_> {
         self.table.sort_bags(&mut out.states[first * words..out.len * words]);
         Ok(expanded)
     }
-
-    fn find_goal(&self, _: &[u64]) -> Result<Option<usize>> {
-        Ok(None)
-    }
 }

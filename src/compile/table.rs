@@ -79,6 +79,11 @@ impl<'a> Table<'a> {
         self.rules.encoding.decode(words)
     }
 
+    /// Makes the machine code now, so that its time is not taken for the search's.
+    pub fn prepare(&self) {
+        self.rules.executable(self.budget);
+    }
+
     /// Whether the moves run as machine code, which is made now if it has not been yet.
     pub fn is_native(&self) -> bool {
         self.rules.executable(self.budget).kernel.is_some()

@@ -165,7 +165,8 @@ impl Budget {
         if let Some(limit) = run.allowance.time.filter(|&limit| elapsed >= limit) {
             return Err(out_of_time(limit));
         }
-        if elapsed.as_nanos() as u64 >= self.0.deadline.load(Relaxed) {
+        let deadline = self.0.deadline.load(Relaxed);
+        if elapsed.as_nanos() as u64 >= deadline {
             return Err(interrupted());
         }
         run.memory.check(elapsed)?;
@@ -174,7 +175,8 @@ impl Budget {
         {
             observer.tell(&self.progress());
         }
-        if LAST_CLOCK.replace(Some(now)).is_some_and(|last| now - last < QUICK_SUCCESSION) {
+        // An attempt may be over within microseconds, so none of its polls is skipped.
+        if LAST_CLOCK.replace(Some(now)).is_some_and(|last| now - last < QUICK_SUCCESSION) && deadline == u64::MAX {
             POLLS_TO_SKIP.set(QUICK_POLLS);
         }
         Ok(())

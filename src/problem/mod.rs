@@ -45,10 +45,12 @@ pub enum Kind {
     Interrupted,
 }
 
-/// What ended a search that a plainer one might finish.
+/// What ended a search that another might finish.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Memory,
+    /// The search is too large for an engine that is only meant for small ones.
+    TierUp,
     Fault(Suspect),
 }
 

@@ -1,4 +1,4 @@
-//! What every part of one search is given.
+//! One direction of a task, as the kernels of a search see it.
 
 use super::{FastPath, Options, Shape, Space, Stats};
 use crate::limits::Budget;
@@ -15,11 +15,27 @@ pub struct Job<'a> {
     pub words: usize,
     pub options: Options,
     pub budget: &'a Budget,
+    /// The search pauses once it has made this many successors in all.
+    pub pause_at: u64,
+    pub counts_dead_ends: bool,
 }
 
 impl<'a> Job<'a> {
     pub fn new(space: &'a dyn Space, options: Options, budget: &'a Budget) -> Self {
-        Self { space, shape: space.shape(), words: space.words(), options, budget }
+        Self {
+            space,
+            shape: space.shape(),
+            words: space.words(),
+            options,
+            budget,
+            pause_at: u64::MAX,
+            counts_dead_ends: false,
+        }
+    }
+
+    /// The same, for a search that has made `done` successors and may make `work` more.
+    pub fn pausing(&self, done: u64, work: u64) -> Self {
+        Self { pause_at: done.saturating_add(work), ..*self }
     }
 
     pub fn allows(&self, path: FastPath) -> bool {
@@ -78,10 +94,6 @@ impl<'a> Job<'a> {
                 }
             }
         })
-    }
-
-    pub fn has_spent(&self, successors: u64) -> bool {
-        self.options.work.is_some_and(|work| successors > work)
     }
 
     /// What every move costs, if they all cost the same.

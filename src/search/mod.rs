@@ -1,44 +1,40 @@
 //! Search over packed states. Nothing here knows the language.
 //!
-//! A [`Searcher`] runs `levels` where all moves cost the same and `cheapest` where they don't. Both pass whole batches
-//! from a [`Space`] to a `visited` set. `routes` afterwards picks out the states that a solution may pass through.
-//! [`Turns`] runs the levels from both ends, and a `guided` search beside them.
+//! Each method is a [`Search`] of a [`Task`], and can be paused. All pass whole batches from a [`Space`] to a `visited`
+//! set, and `routes` afterwards picks out the states that a solution may pass through. BFS and Dijkstra's algorithm
+//! also give a space layer by layer, for the `census` and for `hardest`.
 
-mod both_ends;
+mod algorithm;
+mod astar;
+mod bfs;
 mod census;
-mod cheapest;
+mod dijkstra;
 mod expander;
 mod graph;
-mod guided;
 mod hardest;
+mod heuristics;
 mod job;
 pub mod lattice;
-mod levels;
 mod options;
 mod packed;
 mod pages;
-mod pruned;
 mod reversed;
 mod routes;
-mod sampled;
-mod searcher;
 mod simd;
 mod space;
-mod squeezed;
+mod task;
 mod team;
 #[cfg(test)]
 mod tests;
-mod turns;
+mod transforms;
 mod visited;
 
-pub use census::{Census, Layer};
-pub use guided::{Cells, Counter, Databases, Exchange, Guide, NO_ROUTE, Neighbours, Permutation, bounds};
-pub use options::*;
-pub use pruned::Pruned;
-#[cfg(test)]
-pub use routes::Step;
-pub use routes::{Count, lost_route};
-pub use sampled::{Sample, Sampled};
-pub use searcher::Searcher;
-pub use space::*;
-pub use turns::Turns;
+pub use algorithm::{Algorithm, Searches};
+pub use census::{Census, Layer, explore};
+pub use hardest::hardest;
+pub use heuristics::{Cells, Counter, Databases, Exchange, Gaps, Heuristic, NO_ROUTE, Permutation, bounds};
+pub use options::{Distance, FastPath, FastPaths, Options, Stats, Want};
+pub use routes::{Count, Routes, lost_route, walk};
+pub use space::{Factor, Law, Shape, Space, Successors};
+pub use task::{Backward, Search, Status, Task};
+pub use transforms::{Pruned, Sample, Sampled, WithoutGoals};

@@ -16,24 +16,10 @@ pub struct Options {
     pub want: Want,
     /// The most threads to use, once the search is large. 0 and 1 both mean only the caller's.
     pub threads: usize,
-    /// Give up soon after this many successors.
-    pub work: Option<u64>,
     /// Fast paths to do without.
     pub forbidden: FastPaths,
     /// Takes each fast path as early as it can, not when it pays, so that small tests reach it.
     pub eager: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// The nearest goal costs this much.
-    Goal(u64),
-    /// A move fails in a state that is nearer than every goal. The searcher's routes lead there, whatever was wanted.
-    Failure,
-    /// Every state was seen (or, in a census, every state up to its depth), and none ended the search.
-    Exhausted,
-    /// `Options::work` was spent.
-    GaveUp,
 }
 
 /// How far a state is from the start. Cost counts first.
@@ -48,6 +34,8 @@ pub struct Stats {
     pub stored: u64,
     pub expanded: u64,
     pub successors: u64,
+    /// The states in the forward frontier, if the search has levels.
+    pub width: usize,
     /// The memory of the visited set, the frontier and what is kept for routes.
     pub bytes: u64,
     pub threads: usize,
@@ -60,14 +48,17 @@ impl Stats {
         self.successors.div_ceil(self.expanded.max(1)).max(1) as usize
     }
 
-    /// Takes in a search that ran beside this one.
-    pub(super) fn add(&mut self, other: Self) {
-        self.stored += other.stored;
-        self.expanded += other.expanded;
-        self.successors += other.successors;
-        self.bytes += other.bytes;
-        self.threads = self.threads.max(other.threads);
-        self.fast_paths.0 |= other.fast_paths.0;
+    /// The figures of two searches together.
+    pub fn add(self, other: Self) -> Self {
+        Self {
+            stored: self.stored + other.stored,
+            expanded: self.expanded + other.expanded,
+            successors: self.successors + other.successors,
+            width: if self.width > 0 { self.width } else { other.width },
+            bytes: self.bytes + other.bytes,
+            threads: self.threads.max(other.threads),
+            fast_paths: FastPaths(self.fast_paths.0 | other.fast_paths.0),
+        }
     }
 
     pub fn bytes_a_state(&self) -> f64 {
@@ -84,11 +75,11 @@ pub enum FastPath {
     /// One hash entry, with a bit each, for the states that differ only in one small variable.
     Masks,
     /// A wide set of few members is stored as a list of them.
-    Lists,
+    SparseSets,
     /// One tight loop over many narrow levels.
-    Corridor,
+    NarrowLevels,
     /// States of nearly equal cost are expanded together, and again should one get cheaper.
-    RelaxedOrder,
+    DeltaStepping,
     /// Routes are traced back by undoing moves.
     Undo,
     Threads,
@@ -99,9 +90,9 @@ impl FastPath {
         Self::Dense,
         Self::Ranks,
         Self::Masks,
-        Self::Lists,
-        Self::Corridor,
-        Self::RelaxedOrder,
+        Self::SparseSets,
+        Self::NarrowLevels,
+        Self::DeltaStepping,
         Self::Undo,
         Self::Threads,
     ];
@@ -111,9 +102,9 @@ impl FastPath {
             Self::Dense => "dense numbering",
             Self::Ranks => "ranks",
             Self::Masks => "masked hash entries",
-            Self::Lists => "listed members",
-            Self::Corridor => "corridor loop",
-            Self::RelaxedOrder => "relaxed order",
+            Self::SparseSets => "sparse sets",
+            Self::NarrowLevels => "narrow levels",
+            Self::DeltaStepping => "delta-stepping",
             Self::Undo => "undone moves",
             Self::Threads => "threads",
         }

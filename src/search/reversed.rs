@@ -146,8 +146,4 @@ impl Space for Reversed {
         }
         Ok(numbers.len())
     }
-
-    fn find_goal(&self, _: &[u64]) -> Result<Option<usize>> {
-        Ok(None)
-    }
 }

@@ -16,8 +16,10 @@ pub trait Space: Sync {
     /// successors may or may not be there. An error is a limit or an interrupt.
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize>;
 
-    /// The position of the first goal among `states`, counted in states.
-    fn find_goal(&self, states: &[u64]) -> Result<Option<usize>>;
+    /// The position of the first goal among `states`, counted in states. A space need not have goals.
+    fn find_goal(&self, _states: &[u64]) -> Result<Option<usize>> {
+        Ok(None)
+    }
 
     fn words(&self) -> usize {
         self.shape().bits.div_ceil(64).max(1)

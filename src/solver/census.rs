@@ -1,16 +1,12 @@
 //! Searches of the whole reachable space.
 
-use std::cell::RefCell;
-
 use serde::Serialize;
 
-use super::lattice::{Case, OnLattice};
-use super::strategy::Search;
 use super::{Job, Searched, Solver, Stats, order};
 use crate::eval::State;
 use crate::limits::EXPLORING;
 use crate::problem::Result;
-use crate::search::{Census, Layer, Outcome, Space, Want};
+use crate::search::{self, Census, Layer, Space, Status};
 
 /// The states at one cost from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -37,40 +33,41 @@ impl Solver {
     pub fn explore(&mut self, job: &Job, census: Census, mut report: impl FnMut(Level) -> Result<()>) -> Result<Stats> {
         // A search that starts again on another engine goes over the first levels twice.
         let mut reported = None;
-        let report = RefCell::new(|&Layer { cost, count, goals, dead_ends, .. }: &Layer| {
+        let mut report = |Layer { cost, count, goals, dead_ends, .. }| {
             if reported >= Some(cost) {
                 return Ok(());
             }
             reported = Some(cost);
             report(Level { distance: cost, states: count, goals, dead_ends })
-        });
-        let run = |search: &mut Search| {
-            let report = &mut *report.borrow_mut();
-            search.searcher.explore(search.space, search.starts, census, &search.options, job.budget, report)
         };
-        let mut count = |case: &mut Case| case.census(census.depth, &mut *report.borrow_mut());
-        let on_lattice = (!census.ends && !census.states).then_some(&mut count as OnLattice<()>);
-        Ok(self.search_any(job, EXPLORING, Want::Cost, on_lattice, run, |_, _| Ok(()))?.stats)
+        let ((), stats) = self.ask(job, EXPLORING, |session| {
+            let only_counts = !census.ends && !census.states;
+            if only_counts && session.on_grid(|grid| grid.census(census.depth, &mut report))?.is_some() {
+                return Ok(());
+            }
+            session.explore(census, &mut report)
+        })?;
+        Ok(stats)
     }
 
     /// Up to `most` reachable states with their least cost to a goal, the farthest first, and then in ascending order.
     pub fn hardest(&mut self, job: &Job, most: usize) -> Result<Searched<Vec<(u64, State)>>> {
-        let mut found = Vec::new();
-        let run = |search: &mut Search| {
-            let Search { table, space, starts, options, .. } = *search;
-            let Some(layers) = search.searcher.hardest(space, starts, most, &options, job.budget)? else {
-                return Ok(Outcome::Failure);
-            };
-            let machine = job.machine();
-            found.clear();
-            for (cost, states) in layers {
+        let (found, stats) = self.ask(job, EXPLORING, |session| {
+            let (table, machine, mut layers, mut found) = (session.context.table, job.machine(), vec![], vec![]);
+            session.search_all(|task, _| {
+                let Some((farthest, stats)) = search::hardest(task, most)? else {
+                    return Ok((Status::Failure, search::Stats::default()));
+                };
+                layers = farthest;
+                Ok((Status::Exhausted, stats))
+            })?;
+            for Layer { cost, states, .. } in layers {
                 let states = order::ascending(job, table, &states)?;
                 let states = states.chunks_exact(table.words()).take(most - found.len());
                 found.extend(states.map(|state| (cost, machine.canonical(table.decode(state)))));
             }
-            Ok(Outcome::Exhausted)
-        };
-        let stats = self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?.stats;
+            Ok(found)
+        })?;
         Ok(Searched { cost: None, found, stats })
     }
 }

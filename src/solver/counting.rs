@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use super::strategy::Search;
+use super::context::Context;
 use super::walk::try_moves;
 use super::{Job, Searched, Solver};
 use crate::eval::{Choice, Outcome, State};
 use crate::limits::SEARCHING;
 use crate::problem::Result;
-use crate::search::{Count, Want};
+use crate::search::{Count, Routes, Want};
 
 /// A state on a cheapest route, and how it was reached.
 struct Branch {
@@ -21,7 +21,7 @@ struct Branch {
 
 impl Solver {
     pub fn count(&mut self, job: &Job) -> Result<Searched<Count>> {
-        self.search(job, SEARCHING, Want::CheapestRoutes, Search::find, count)
+        self.count_and(job, |_, _| Ok(()))
     }
 
     /// Visits the cost and the labels of each, in written order, unless they are infinite.
@@ -30,30 +30,37 @@ impl Solver {
         job: &Job,
         mut visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>,
     ) -> Result<Searched<Count>> {
-        self.search(job, SEARCHING, Want::CheapestRoutes, Search::find, |search, cost| {
-            let count = count(search, cost)?;
-            if cost.is_some() && count != Count::Infinite {
-                list(search, &mut visit)?;
-            }
-            Ok(count)
-        })
+        self.count_and(job, |context, routes| list(context, routes, &mut visit))
     }
-}
 
-fn count(search: &mut Search, cost: Option<u64>) -> Result<Count> {
-    let budget = search.job.budget;
-    budget.enter("counting the solutions");
-    match cost {
-        Some(_) => search.searcher.routes(search.table, budget)?.count(search.table, budget),
-        None => Ok(Count::Finite(0u8.into())),
+    /// Calls `then` if there are solutions, and not infinitely many.
+    fn count_and(
+        &mut self,
+        job: &Job,
+        mut then: impl FnMut(Context, &mut dyn Routes) -> Result<()>,
+    ) -> Result<Searched<Count>> {
+        let ((cost, found), stats) = self.ask(job, SEARCHING, |session| {
+            let (want, context) = (Want::CheapestRoutes, session.context);
+            let Some(cost) = session.find(want)? else { return Ok((None, Count::Finite(0u8.into()))) };
+            let routes = session.routes(want)?;
+            job.budget.enter("counting the solutions");
+            let count = routes.count(&context.task(context.table, want))?;
+            if count != Count::Infinite {
+                then(context, routes)?;
+            }
+            Ok((Some(cost), count))
+        })?;
+        Ok(Searched { cost, found, stats })
     }
 }
 
 /// Depth first. Every branch that it enters leads to a solution, so the work between two is one route's.
-fn list(search: &mut Search, mut visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>) -> Result<()> {
-    let (job, table) = (search.job, search.table);
+fn list(
+    Context { job, table, .. }: Context,
+    routes: &mut dyn Routes,
+    mut visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>,
+) -> Result<()> {
     job.budget.enter("listing the solutions");
-    let routes = search.searcher.routes(table, job.budget)?;
     let mut is_cheapest = |state: &State, cost| routes.is_cheapest(&table.encode(state)?, cost, job.budget);
 
     // The next to enter is last.

@@ -4,13 +4,12 @@ use std::ops::ControlFlow::Continue;
 
 use rustc_hash::FxHashMap;
 
-use super::strategy::Search;
 use super::walk::try_moves;
 use super::{Job, Solver, order};
 use crate::eval::{Outcome, State};
 use crate::limits::{EXPLORING, GRAPH_MOVES, GRAPH_STATES};
 use crate::problem::{Grouped, Problem, Result};
-use crate::search::{Census, Layer, Space, Want};
+use crate::search::{Census, Space};
 
 /// States are in order of their cost from the start and then of their fields, and have their bags sorted.
 #[derive(Default)]
@@ -62,29 +61,18 @@ impl Solver {
     }
 
     fn states(&mut self, job: &Job, depth: Option<u64>) -> Result<Vec<State>> {
-        let mut states = Vec::new();
-        let run = |search: &mut Search| {
-            let (table, census) = (search.table, Census { depth, states: true, ..Census::default() });
-            let machine = job.machine();
-            states.clear();
-            search.searcher.explore(
-                search.space,
-                search.starts,
-                census,
-                &search.options,
-                job.budget,
-                &mut |layer: &Layer| {
-                    if states.len() as u64 + layer.count > GRAPH_STATES as u64 {
-                        return Err(too_big(GRAPH_STATES, "states"));
-                    }
-                    let sorted = order::ascending(job, table, &layer.states)?;
-                    states
-                        .extend(sorted.chunks_exact(table.words()).map(|state| machine.canonical(table.decode(state))));
-                    Ok(())
-                },
-            )
-        };
-        self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(()))?;
+        let (states, _) = self.ask(job, EXPLORING, |session| {
+            let (table, machine, mut states) = (session.context.table, job.machine(), vec![]);
+            session.explore(Census { depth, states: true, ..Census::default() }, &mut |layer| {
+                if states.len() as u64 + layer.count > GRAPH_STATES as u64 {
+                    return Err(too_big(GRAPH_STATES, "states"));
+                }
+                let sorted = order::ascending(job, table, &layer.states)?;
+                states.extend(sorted.chunks_exact(table.words()).map(|state| machine.canonical(table.decode(state))));
+                Ok(())
+            })?;
+            Ok(states)
+        })?;
         Ok(states)
     }
 }

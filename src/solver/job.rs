@@ -1,6 +1,6 @@
 //! What a solver is asked about.
 
-use super::{Phases, Plan, Stats};
+use super::{Method, Phases, Plan, Stats};
 use crate::eval::{Case, Machine, State};
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -58,7 +58,16 @@ impl<'a> Job<'a> {
         Ok(starts)
     }
 
+    /// Those of a forward search. A method that applies puts them right.
     pub(super) fn blank_stats(&self) -> Stats {
-        Stats { threads: 1, seconds: self.spent, ..Stats::default() }
+        let gave_way = match self.plan.method {
+            Method::Auto | Method::Bfs => None,
+            Method::Bidirectional | Method::Guided => {
+                Some("counting, exploring and walks on a large grid only go forward")
+            }
+            Method::Reference => Some("it only solves a case from its starts"),
+        };
+        let gave_way = gave_way.map(|reason| format!("{} gave way: {reason}", self.plan.method.name()));
+        Stats { method: Method::Bfs.name(), gave_way, threads: 1, seconds: self.spent, ..Stats::default() }
     }
 }

@@ -1,27 +1,29 @@
-//! Solves one case: picks the method, runs it, and turns what it finds back into the language's terms.
+//! Answers questions about one case: picks the engine and the methods, runs them, and turns what they find back into
+//! the language's terms.
 
 mod census;
+mod context;
 mod counting;
-mod credit;
 mod failure;
 mod fallback;
 #[cfg(feature = "cli")]
 pub mod follow;
 mod graph;
-mod guides;
+mod grid;
 mod in_order;
 mod job;
-mod lattice;
 mod order;
 mod plan;
-mod policy;
 mod pool;
-mod shelf;
+mod portfolio;
+mod session;
 mod shortcuts;
+mod solve;
 mod stats;
-mod strategy;
 #[cfg(feature = "cli")]
 pub mod survey;
+mod tier_up;
+mod tiers;
 mod walk;
 
 pub use census::Level;
@@ -31,5 +33,6 @@ pub use in_order::InOrder;
 pub use job::Job;
 pub use plan::{Method, Plan};
 pub use pool::Pool;
+pub use solve::Searched;
 pub use stats::{Phases, Stats};
-pub use strategy::{Searched, Solver};
+pub use tiers::Solver;

@@ -4,12 +4,12 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Solver;
-use super::shelf::Shelf;
+use super::tiers::Shared;
 
 #[derive(Default)]
 pub struct Pool {
     idle: Mutex<Vec<Solver>>,
-    shelf: Arc<Shelf>,
+    shared: Arc<Shared>,
 }
 
 /// A solver that goes back to its pool when dropped.
@@ -20,7 +20,7 @@ pub struct Loan<'a> {
 
 impl Pool {
     pub fn take(&self) -> Loan<'_> {
-        Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_else(|| Solver::sharing(self.shelf.clone()))) }
+        Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_else(|| Solver::sharing(self.shared.clone()))) }
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Solver>> {

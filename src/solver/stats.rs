@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use crate::compile::Engine;
+use crate::compile::Table;
 use crate::problem::Grouped;
 use crate::search;
 
@@ -59,9 +59,9 @@ pub struct Phases {
 }
 
 impl Stats {
-    pub(super) fn record(&mut self, engine: Engine, search: &search::Stats) {
-        self.engine = if engine == Engine::Native { "native" } else { "evaluator" };
-        self.fast_paths = search.fast_paths.names().collect();
+    pub(super) fn record(&mut self, table: &Table, search: &search::Stats) {
+        self.engine = if table.is_native() { "native" } else { "evaluator" };
+        self.fast_paths = search.fast_paths.names().chain(table.fast_paths()).collect();
         (self.stored, self.expanded, self.bytes_per_state) =
             (search.stored, Some(search.expanded), Some(search.bytes_a_state()));
         self.threads = search.threads.max(1);

@@ -9,13 +9,13 @@ use std::ops::ControlFlow::Continue;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::strategy::Search;
+use super::session::Session;
 use super::{Job, Solver, order};
 use crate::check::tree::{Expr, Program};
 use crate::eval::{Choice, Machine, Outcome, Refusal, State, conjuncts};
 use crate::limits::{self, EXPLORING, SURVEYED_VALUES};
 use crate::problem::{Problem, Result};
-use crate::search::{Census, Layer, Want};
+use crate::search::{Census, Layer};
 use crate::value::{Type, Value};
 
 const STATES_A_PIECE: usize = 256;
@@ -79,22 +79,22 @@ impl Solver {
     /// Stops soon after `most_tries` moves. If it ends in an error, the survey still holds what was seen.
     pub fn survey(&mut self, job: &Job, most_tries: u64) -> (Survey, Result<()>) {
         let (mut survey, mut has_stopped) = (Survey::blank(job.case.program), false);
-        let run = |search: &mut Search| {
+        let ask = |session: &mut Session| {
             survey = Survey::blank(job.case.program);
             job.machine().try_starts(job.case, |initial, outcome| match outcome {
                 Ok(_) => survey.starts.take(),
                 Err(refusal) => survey.starts.refuse(refusal, || (initial.to_vec(), None)),
             })?;
-            let Search { table, options, .. } = *search;
+            let table = session.context.table;
             let census = Census { depth: None, ends: false, states: true, lenient: true };
-            search.searcher.explore(search.space, search.starts, census, &options, job.budget, &mut |layer: &Layer| {
-                let layer = &Layer { states: order::ascending(job, table, &layer.states)?, ..*layer };
+            session.explore(census, &mut |layer| {
+                let layer = &Layer { states: order::ascending(job, table, &layer.states)?, ..layer };
                 let decode = |packed: &[u64]| table.decode(packed);
-                has_stopped = !survey.add_layer(job, layer, &decode, options.threads, most_tries)?;
+                has_stopped = !survey.add_layer(job, layer, &decode, job.plan.threads(), most_tries)?;
                 if has_stopped { Err(Problem::limit("the survey is over")) } else { Ok(()) }
             })
         };
-        let ended = self.search(job, EXPLORING, Want::Cost, run, |_, _| Ok(())).map(drop);
+        let ended = self.ask(job, EXPLORING, ask).map(drop);
         if ended.is_ok() {
             survey.extent = Extent::Whole;
         }

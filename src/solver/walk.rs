@@ -8,34 +8,33 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rustc_hash::FxHashMap;
 
-use super::strategy::Search;
+use super::context::Context;
 use super::{Job, failure};
 use crate::compile::Table;
 use crate::eval::reference::Failure;
 use crate::eval::{Choice, Indices, Machine, Outcome, Solution, State};
 use crate::problem::{Problem, Result};
-use crate::search::{Distance, Space, Successors, lost_route};
+use crate::search::{self, Distance, Routes, Space, Successors, Want, lost_route};
 use crate::value::Value;
 
 /// Moves are named this many at a time.
 const STRETCH: usize = 256;
 
 /// The first best route to what the search ended at.
-pub fn first_route(search: &mut Search) -> Result<Solution> {
-    let (budget, table) = (search.job.budget, search.table);
-    let moves = search.searcher.routes(table, budget)?.distance().moves;
-    budget.reserve(moves as usize * size_of::<u32>())?;
+pub fn first_route(context: Context, routes: &dyn Routes) -> Result<Solution> {
+    let (budget, table) = (context.job.budget, context.table);
+    budget.reserve(routes.distance().moves as usize * size_of::<u32>())?;
     if !table.is_native() || !table.keeps_order() {
-        return by_evaluator(search);
+        return by_evaluator(context, routes);
     }
     // Naming moves takes more machine code, which a short route does not repay.
-    let quick = search.credit.map(|credit| budget.attempt(credit, || by_evaluator(search))).transpose()?;
-    quick.flatten().map_or_else(|| by_table(search), Ok)
+    let quick =
+        context.evaluator_time.map(|time| budget.attempt(time, || by_evaluator(context, routes))).transpose()?;
+    quick.flatten().map_or_else(|| by_table(context, routes), Ok)
 }
 
-fn by_evaluator(search: &mut Search) -> Result<Solution> {
-    let (job, table) = (search.job, search.table);
-    let routes = search.searcher.routes(table, job.budget)?;
+fn by_evaluator(context: Context, routes: &dyn Routes) -> Result<Solution> {
+    let (job, table) = (context.job, context.table);
     let mut packed = Vec::new();
     let mut is_best = |state: &State, distance| {
         packed.clear();
@@ -43,7 +42,7 @@ fn by_evaluator(search: &mut Search) -> Result<Solution> {
     };
 
     let mut reached = Distance::default();
-    let start = search.start_states.iter().find(|start| is_best(start, reached)).ok_or_else(lost_route)?;
+    let start = context.start_states.iter().find(|start| is_best(start, reached)).ok_or_else(lost_route)?;
     let (mut machine, mut moves, mut end) = (job.machine(), Moves::default(), start.clone());
     while reached.moves < routes.distance().moves {
         let next = try_moves(&mut machine, &end, |choice, outcome| {
@@ -58,10 +57,10 @@ fn by_evaluator(search: &mut Search) -> Result<Solution> {
     Ok(moves.between(start.clone(), end, reached.cost))
 }
 
-fn by_table(search: &mut Search) -> Result<Solution> {
-    let (job, table) = (search.job, search.table);
+fn by_table(context: Context, routes: &dyn Routes) -> Result<Solution> {
+    let (job, table) = (context.job, context.table);
     let (mut start, mut stretch, mut namer) = (0, Stretch::default(), Namer::new(job, table));
-    search.searcher.routes(table, job.budget)?.walk(table, job.budget, &mut |step| {
+    search::walk(routes, &context.task(table, Want::BestRoutes), &mut |step| {
         match step.distance.moves {
             0 => start = step.position,
             _ => stretch.positions.push(step.position),
@@ -71,7 +70,7 @@ fn by_table(search: &mut Search) -> Result<Solution> {
         if stretch.positions.len() == STRETCH { namer.name(&mut stretch) } else { Ok(()) }
     })?;
     namer.name(&mut stretch)?;
-    Ok(namer.moves.between(search.start_states[start].clone(), table.decode(&stretch.states), stretch.costs[0]))
+    Ok(namer.moves.between(context.start_states[start].clone(), table.decode(&stretch.states), stretch.costs[0]))
 }
 
 /// Some moves of a route: the states before and after each, their costs, and each one's place among the successors.
@@ -131,14 +130,14 @@ impl<'a> Namer<'a> {
 }
 
 /// The error of a search that ended at a failing move.
-pub fn first_failure(search: &mut Search) -> Result<Problem> {
-    let route = first_route(search)?;
-    let failed = try_moves(&mut search.job.machine(), &route.end, |choice, outcome| match outcome {
+pub fn first_failure(context: Context, routes: &dyn Routes) -> Result<Problem> {
+    let route = first_route(context, routes)?;
+    let failed = try_moves(&mut context.job.machine(), &route.end, |choice, outcome| match outcome {
         Outcome::Failed(problem) => Ok(Break((choice.to_owned(), problem))),
         _ => Ok(Continue(())),
     })?;
     let (choice, problem) = failed.ok_or_else(lost_route)?;
-    failure::explain(search.job, Failure { problem, route, choice })
+    failure::explain(context.job, Failure { problem, route, choice })
 }
 
 /// A choice that is only being looked at.

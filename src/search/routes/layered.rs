@@ -1,19 +1,17 @@
 //! Routes where all moves cost the same: every state of a level has come the same distance.
 
-use num_bigint::BigUint;
-
-use super::Target;
-use super::corridor::{Link, STRETCH};
+use super::narrow::{Link, STRETCH};
 use super::sift::{keep, pick_parents, threads_for};
 use super::wanted::Wanted;
 use super::ways::Ways;
+use super::{Count, Routes, Step, Target, Visit};
 use crate::limits::Budget;
 use crate::problem::Result;
-use crate::search::FastPath;
 use crate::search::expander::Expander;
 use crate::search::graph::{Nodes, filled};
 use crate::search::job::Job;
 use crate::search::packed::{append, contains, make_room, nth, same};
+use crate::search::{Distance, FastPath, Stats, Task};
 
 /// Up to this many words, looking at each state beats hashing.
 const FEW: usize = 8;
@@ -31,6 +29,9 @@ pub struct Trail {
     pub(super) links: Vec<Link>,
     /// How many states are likely to fit in one batch.
     pub(super) stretch: usize,
+    /// Of every move.
+    cost: u64,
+    has_undone_moves: bool,
 }
 
 impl Trail {
@@ -40,7 +41,7 @@ impl Trail {
         self.bounds.push(0);
         self.index = None;
         self.links.clear();
-        self.stretch = STRETCH;
+        (self.stretch, self.has_undone_moves) = (STRETCH, false);
     }
 
     pub fn push_level<'a>(&mut self, mut blocks: impl Iterator<Item = &'a [u64]>, budget: &Budget) -> Result<()> {
@@ -55,11 +56,16 @@ impl Trail {
         append(&mut self.states, &states[..bounds[bounds.len() - 1]], budget)
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.states[..]) + size_of_val(&self.bounds[..])
+    pub fn stats(&self) -> Stats {
+        let bytes = (size_of_val(&self.states[..]) + size_of_val(&self.bounds[..])) as u64;
+        Stats {
+            bytes,
+            fast_paths: self.has_undone_moves.then_some(FastPath::Undo).into_iter().collect(),
+            ..Stats::default()
+        }
     }
 
-    pub fn moves(&self) -> u64 {
+    fn moves(&self) -> u64 {
         self.bounds.len() as u64 - 2
     }
 
@@ -67,18 +73,18 @@ impl Trail {
         &self.states[self.bounds[depth]..self.bounds[depth + 1]]
     }
 
-    /// The trail must end with the level of the failures, or the one before the goals. Says whether it undid moves.
-    pub fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<bool> {
+    /// The trail must end with the level of the failures, or the one before the goals.
+    pub fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<()> {
         let words = job.words;
         // A state in which a move fails may not give all its successors.
         let can_undo = job.shape.reversible && job.allows(FastPath::Undo) && target == Target::Goal;
-        let mut undid = false;
+        self.cost = job.shape.costs.0;
         let mut traced = self.trace_targets(job, starts, target, expander)?;
         let mut untraced = self.bounds[traced];
         // Each level is compacted, and moved up against the one after it.
         job.repeat(|| {
-            let Some(depth) = traced.checked_sub(1) else { return Ok((Some(undid), false)) };
-            if self.trace_corridor(job, &mut traced, &mut untraced, expander)? {
+            let Some(depth) = traced.checked_sub(1) else { return Ok((Some(()), false)) };
+            if self.trace_narrow(job, &mut traced, &mut untraced, expander)? {
                 return Ok((None, false));
             }
             let (start, end) = (self.bounds[depth], self.bounds[depth + 1]);
@@ -90,7 +96,7 @@ impl Trail {
             let kept = if level.len() == words {
                 words
             } else if can_undo && level.len() > FEW.max(4 * next.len()) {
-                undid = true;
+                self.has_undone_moves = true;
                 self.wanted.assign_neighbours(job, next, expander)?;
                 self.wanted.keep_members(job, level)?
             } else if next.len() <= FEW {
@@ -150,22 +156,44 @@ impl Trail {
         Ok(depth)
     }
 
-    /// Replaces the traced states, of `old` words, by others of `new` words.
-    pub fn widen(&mut self, old: usize, new: usize, widened: impl Fn(&[u64]) -> Result<Vec<u64>>) -> Result<()> {
+    /// Scans the level, which is the cheapest way for one walk.
+    #[inline]
+    fn holds(&self, state: &[u64], depth: u64) -> bool {
+        depth <= self.moves() && contains(self.level(depth as usize), state)
+    }
+}
+
+impl Routes for Trail {
+    fn distance(&self) -> Distance {
+        Distance { cost: self.moves() * self.cost, moves: self.moves() }
+    }
+
+    fn is_best(&self, state: &[u64], reached: Distance) -> bool {
+        self.holds(state, reached.moves)
+    }
+
+    fn recode(&mut self, old: usize, new: usize, recode: &dyn Fn(&[u64]) -> Vec<u64>, budget: &Budget) -> Result<()> {
         let first = self.bounds[0];
-        self.states = widened(&self.states[first..])?;
+        budget.reserve(size_of_val(&self.states[first..]) / old * new)?;
+        self.states = recode(&self.states[first..]);
         self.bounds.iter_mut().for_each(|bound| *bound = (*bound - first) / old * new);
         Ok(())
     }
 
-    /// Scans the level, which is the cheapest way for one walk.
-    #[inline]
-    pub fn holds(&self, state: &[u64], depth: u64) -> bool {
-        depth <= self.moves() && contains(self.level(depth as usize), state)
+    fn follow(&self, state: &mut [u64], reached: &mut Distance, visit: Visit) -> Result<()> {
+        let mut last = None;
+        for (position, state) in self.linked(state, reached.moves) {
+            *reached = Distance { cost: reached.cost + self.cost, moves: reached.moves + 1 };
+            visit(Step { state, position, distance: *reached })?;
+            last = Some(state);
+        }
+        last.inspect(|last| state.copy_from_slice(last));
+        Ok(())
     }
 
-    /// The same, for asking again and again.
-    pub fn holds_by_index(&mut self, state: &[u64], depth: u64, budget: &Budget) -> Result<bool> {
+    /// It is asked again and again, so it hashes the states.
+    fn is_cheapest(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<bool> {
+        let depth = cost.checked_div(self.cost).unwrap_or(0);
         if depth > self.moves() || self.level(depth as usize).len() <= FEW {
             return Ok(self.holds(state, depth));
         }
@@ -180,7 +208,9 @@ impl Trail {
             .is_some_and(|node| (self.bounds[depth]..self.bounds[depth + 1]).contains(&(first + node * state.len()))))
     }
 
-    pub fn count(&self, job: &Job, starts: &[u64], expander: &mut Expander) -> Result<BigUint> {
+    fn count(&self, task: &Task) -> Result<Count> {
+        let (job, mut expander) = (&task.job(), Expander::default());
+        expander.prepare(job)?;
         let (words, last) = (job.words, self.moves() as usize);
         let mut nodes = Nodes::default();
         // The routes from each state of the level after this one.
@@ -201,7 +231,7 @@ impl Trail {
                 sum
             };
             if depth == 0 {
-                return Ok(sum(starts).into_big());
+                return Ok(Count::Finite(sum(task.starts).into_big()));
             }
             make_room(&mut ways, self.level(depth - 1).len() / words, job.budget)?;
             expander.each_batch(job, self.level(depth - 1), |batch, _| {

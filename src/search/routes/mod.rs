@@ -4,9 +4,9 @@
 //! which it expanded states, and a sweep backward over that order picks out those with a successor that was itself
 //! picked. Whoever then follows picked states from a start never has to turn back.
 
-mod corridor;
+mod bloom;
 mod layered;
-mod sieve;
+mod narrow;
 mod sift;
 mod wanted;
 mod ways;
@@ -17,9 +17,7 @@ use num_bigint::BigUint;
 pub use weighted::Settled;
 
 use super::expander::Expander;
-use super::job::Job;
-use super::squeezed::Squeezed;
-use super::{Distance, FastPath, FastPaths, Options, Space};
+use super::{Distance, Task};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result, Suspect};
 
@@ -50,132 +48,55 @@ pub struct Step<'a> {
     pub distance: Distance,
 }
 
-#[derive(Default)]
-pub struct Routes {
-    pub(super) starts: Vec<u64>,
-    /// What a search by levels leaves.
-    pub(super) trail: Trail,
-    /// What a cheapest-first search leaves.
-    pub(super) settled: Settled,
-    is_layered: bool,
-    distance: Distance,
-    expander: Expander,
-}
+pub type Visit<'a> = &'a mut dyn FnMut(Step) -> Result<()>;
 
-impl Routes {
-    pub(super) fn trace_levels(&mut self, job: &Job, target: Target, taken: &mut FastPaths) -> Result<()> {
-        self.expander.prepare(job)?;
-        if self.trail.trace(job, &self.starts, target, &mut self.expander)? {
-            taken.insert(FastPath::Undo);
-        }
-        let moves = self.trail.moves();
-        (self.is_layered, self.distance) = (true, Distance { cost: moves * job.shape.costs.0, moves });
-        Ok(())
-    }
-
-    pub(super) fn trace_costs(&mut self, job: &Job, target: Target, cost: u64) -> Result<()> {
-        self.expander.prepare(job)?;
-        self.settled.trace(job, target, cost, &mut self.expander)?;
-        let moves = self.starts.chunks_exact(job.words).filter_map(|start| self.settled.moves_left(start, 0)).min();
-        (self.is_layered, self.distance) = (false, Distance { cost, moves: moves.unwrap_or(u64::MAX) });
-        Ok(())
-    }
-
-    /// Turns traced routes through a squeezed space into those through the whole one.
-    pub(super) fn widen(&mut self, space: &Squeezed, budget: &Budget) -> Result<()> {
-        let words = space.whole_words();
-        let widened = |states: &[u64]| {
-            let mut whole = vec![];
-            budget.reserve(size_of_val(states) / space.words() * words)?;
-            space.widen(states, &mut whole);
-            Ok(whole)
-        };
-        self.starts = widened(&self.starts)?;
-        if self.is_layered {
-            self.trail.widen(space.words(), words, widened)
-        } else {
-            self.settled.widen(words, widened, budget)
-        }
-    }
-
+/// The traced routes of a search that has ended.
+pub trait Routes {
     /// How far the nearest targets are.
-    pub fn distance(&self) -> Distance {
-        self.distance
-    }
+    fn distance(&self) -> Distance;
 
     /// Whether a route that has `reached` this state can go on to be a cheapest one with the fewest moves.
-    #[inline]
-    pub fn is_best(&self, state: &[u64], reached: Distance) -> bool {
-        if self.is_layered {
-            self.trail.holds(state, reached.moves)
-        } else {
-            self.settled.moves_left(state, reached.cost).is_some_and(|left| reached.moves + left == self.distance.moves)
-        }
-    }
+    fn is_best(&self, state: &[u64], reached: Distance) -> bool;
 
     /// Whether a route that has come to this state at this cost can go on to be a cheapest one. It needs
-    /// `Want::CheapestRoutes`.
-    pub fn is_cheapest(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<bool> {
-        if !self.is_layered {
-            return Ok(self.settled.moves_left(state, cost).is_some());
-        }
-        let cost_a_move = self.distance.cost.checked_div(self.distance.moves);
-        let moves = cost.checked_div(cost_a_move.unwrap_or(1)).unwrap_or(0);
-        self.trail.holds_by_index(state, moves, budget)
-    }
-
-    /// Visits the first best route, from its start on: first by the order of the starts, and then of the successors.
-    pub fn walk(
-        &mut self,
-        space: &dyn Space,
-        budget: &Budget,
-        visit: &mut dyn FnMut(Step) -> Result<()>,
-    ) -> Result<()> {
-        let job = Job::new(space, Options::default(), budget);
-        self.expander.prepare(&job)?;
-        let mut distance = Distance::default();
-        let mut starts = self.starts.chunks_exact(job.words).enumerate();
-        let (mut position, start) = starts.find(|(_, start)| self.is_best(start, distance)).ok_or_else(lost_route)?;
-        let mut state = start.to_vec();
-        loop {
-            visit(Step { state: &state, position, distance })?;
-            if self.is_layered {
-                let mut last = None;
-                for (position, state) in self.trail.follow(&state, distance.moves) {
-                    distance = Distance { cost: distance.cost + job.shape.costs.0, moves: distance.moves + 1 };
-                    visit(Step { state, position, distance })?;
-                    last = Some(state);
-                }
-                last.inspect(|last| state.copy_from_slice(last));
-            }
-            if distance.moves == self.distance.moves {
-                return Ok(());
-            }
-            if distance.moves % 64 == 63 {
-                budget.poll()?;
-            }
-            self.expander.expand(&job, &state)?;
-            let after = |nth| Distance {
-                cost: distance.cost.saturating_add(self.expander.cost(nth)),
-                moves: distance.moves + 1,
-            };
-            position = (0..self.expander.out.len)
-                .find(|&nth| self.is_best(self.expander.successor(nth), after(nth)))
-                .ok_or_else(lost_route)?;
-            distance = after(position);
-            state.iter_mut().zip(self.expander.successor(position)).for_each(|(word, next)| *word = *next);
-        }
-    }
+    /// `Want::CheapestRoutes`, as does `count`.
+    fn is_cheapest(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<bool>;
 
     /// The number of cheapest routes. Each ends at its first goal, and equal starts or successors count separately.
-    /// It needs `Want::CheapestRoutes`.
-    pub fn count(&mut self, space: &dyn Space, budget: &Budget) -> Result<Count> {
-        let job = Job::new(space, Options::default(), budget);
-        self.expander.prepare(&job)?;
-        if self.is_layered {
-            self.trail.count(&job, &self.starts, &mut self.expander).map(Count::Finite)
-        } else {
-            self.settled.count(&job, &self.starts)
+    fn count(&self, task: &Task) -> Result<Count>;
+
+    /// Replaces the states, of `old` words each, by those of `new` words that `recode` gives for them.
+    fn recode(&mut self, old: usize, new: usize, recode: &dyn Fn(&[u64]) -> Vec<u64>, budget: &Budget) -> Result<()>;
+
+    /// Moves `state` along the first best route for as far as that is known with no expanding, visiting each step.
+    fn follow(&self, _state: &mut [u64], _reached: &mut Distance, _visit: Visit) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Visits the first best route, from its start on: first by the order of the starts, and then of the successors.
+pub fn walk(routes: &dyn Routes, task: &Task, visit: Visit) -> Result<()> {
+    let (job, mut expander, mut distance) = (task.job(), Expander::default(), Distance::default());
+    expander.prepare(&job)?;
+    let mut starts = task.starts.chunks_exact(job.words).enumerate();
+    let (mut position, start) = starts.find(|(_, start)| routes.is_best(start, distance)).ok_or_else(lost_route)?;
+    let (mut state, moves) = (start.to_vec(), routes.distance().moves);
+    loop {
+        visit(Step { state: &state, position, distance })?;
+        routes.follow(&mut state, &mut distance, visit)?;
+        if distance.moves == moves {
+            return Ok(());
         }
+        if distance.moves % 64 == 63 {
+            job.budget.poll()?;
+        }
+        expander.expand(&job, &state)?;
+        let after =
+            |nth| Distance { cost: distance.cost.saturating_add(expander.cost(nth)), moves: distance.moves + 1 };
+        position = (0..expander.out.len)
+            .find(|&nth| routes.is_best(expander.successor(nth), after(nth)))
+            .ok_or_else(lost_route)?;
+        distance = after(position);
+        state.iter_mut().zip(expander.successor(position)).for_each(|(word, next)| *word = *next);
     }
 }

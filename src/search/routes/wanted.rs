@@ -1,6 +1,6 @@
-//! A set of states that most questions miss, behind a sieve that turns those away cheaply.
+//! A set of states that most questions miss, behind a Bloom filter that turns those away cheaply.
 
-use super::sieve::Sieve;
+use super::bloom::BloomFilter;
 use crate::problem::Result;
 use crate::search::expander::Expander;
 use crate::search::graph::Nodes;
@@ -10,28 +10,28 @@ use crate::search::packed::{hash, nth, shift, unrolled};
 #[derive(Default)]
 pub struct Wanted {
     pub nodes: Nodes,
-    sieve: Sieve,
+    filter: BloomFilter,
 }
 
 impl Wanted {
     pub fn assign(&mut self, job: &Job, states: &[u64]) -> Result<()> {
         self.nodes.assign(states, job.words, job.budget)?;
-        self.fill_sieve(job)
+        self.fill_filter(job)
     }
 
     /// Holds the successors of `states`.
     pub fn assign_neighbours(&mut self, job: &Job, states: &[u64], expander: &mut Expander) -> Result<()> {
         expander.collect(job, states, &mut self.nodes)?;
-        self.fill_sieve(job)
+        self.fill_filter(job)
     }
 
-    fn fill_sieve(&mut self, job: &Job) -> Result<()> {
-        self.sieve.assign(self.nodes.states().chunks_exact(job.words).map(hash), job.budget)
+    fn fill_filter(&mut self, job: &Job) -> Result<()> {
+        self.filter.assign(self.nodes.states().chunks_exact(job.words).map(hash), job.budget)
     }
 
     #[inline(always)]
     pub fn contains(&self, state: &[u64]) -> bool {
-        self.sieve.may_hold(hash(state)) && self.nodes.find(state).is_some()
+        self.filter.may_hold(hash(state)) && self.nodes.find(state).is_some()
     }
 
     /// Moves the members among `states` to the front, and says how many words they take.

@@ -9,15 +9,16 @@
 
 use std::ops::Range;
 
-use super::sieve::Sieve;
+use super::bloom::BloomFilter;
 use super::ways::Ways;
-use super::{Count, Target};
+use super::{Count, Routes, Target};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::expander::{BATCH, Expander};
 use crate::search::graph::{Lists, Nodes, filled};
 use crate::search::job::Job;
 use crate::search::packed::{append, fold, make_room, nth, unrolled};
+use crate::search::{Distance, Task};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -28,6 +29,7 @@ pub struct Settled {
     costs: Vec<u64>,
     graph: Graph,
     moves_left: Vec<u32>,
+    distance: Distance,
 }
 
 #[derive(Default)]
@@ -38,7 +40,7 @@ struct Graph {
     sources: Lists<u32>,
     targets: Vec<u32>,
     /// Of the nodes, each with its cost.
-    sieve: Sieve,
+    filter: BloomFilter,
 }
 
 impl Graph {
@@ -46,10 +48,10 @@ impl Graph {
         let node = self.nodes.add(state, budget)?;
         if node == self.costs.len() {
             append(&mut self.costs, &[cost], budget)?;
-            self.sieve.insert(hash_at(state, cost));
-            if node > self.sieve.room() {
+            self.filter.insert(hash_at(state, cost));
+            if node > self.filter.room() {
                 let all = self.costs.iter().enumerate().map(|(node, &cost)| hash_at(self.nodes.state(node), cost));
-                self.sieve.assign(all, budget)?;
+                self.filter.assign(all, budget)?;
             }
         }
         Ok(node as u32)
@@ -66,7 +68,7 @@ impl Graph {
         let states = batch.out.states[children.start * words..].chunks_exact(words);
         let mut moves = states.zip(&batch.out.costs[children.clone()]);
         let found = moves
-            .position(|(state, &price)| price == 0 || self.sieve.may_hold(hash_at(state, cost.wrapping_add(price))));
+            .position(|(state, &price)| price == 0 || self.filter.may_hold(hash_at(state, cost.wrapping_add(price))));
         found.map(|offset| children.start + offset)
     }
 }
@@ -123,14 +125,21 @@ impl Settled {
     }
 
     /// Builds the graph of routes to the targets that cost `best`, which none may undercut.
-    pub fn trace(&mut self, job: &Job, target: Target, best: u64, expander: &mut Expander) -> Result<()> {
+    pub fn trace(
+        &mut self,
+        job: &Job,
+        starts: &[u64],
+        target: Target,
+        best: u64,
+        expander: &mut Expander,
+    ) -> Result<()> {
         self.sort(job.words, job.budget)?;
         let (words, graph) = (job.words, &mut self.graph);
         graph.nodes.reset(words);
         graph.costs.clear();
         graph.sources.clear();
         graph.targets.clear();
-        graph.sieve.assign(std::iter::empty(), job.budget)?;
+        graph.filter.assign(std::iter::empty(), job.budget)?;
         let mut plateau = Plateau { cost: best, ..Plateau::default() };
         plateau.ends.reset(words);
         let mut dearest_first = Vec::new();
@@ -195,7 +204,10 @@ impl Settled {
             end = positions.start;
         }
         plateau.close(job, &self.states, graph, 0)?;
-        self.count_moves(job.budget)
+        self.count_moves(job.budget)?;
+        let moves = starts.chunks_exact(words).filter_map(|start| self.moves_left(start, 0)).min();
+        self.distance = Distance { cost: best, moves: moves.unwrap_or(u64::MAX) };
+        Ok(())
     }
 
     /// Puts the states in order of cost. A turn holds few costs, so each state has only a short way to go.
@@ -247,20 +259,34 @@ impl Settled {
         Ok(())
     }
 
-    /// Replaces the traced states by others of this many words.
-    pub fn widen(&mut self, words: usize, widened: impl Fn(&[u64]) -> Result<Vec<u64>>, budget: &Budget) -> Result<()> {
-        let states = widened(self.graph.nodes.states())?;
-        self.graph.nodes.assign(&states, words, budget)
+    /// The fewest moves to a target from this state, if at this cost it is on a cheapest route.
+    fn moves_left(&self, state: &[u64], cost: u64) -> Option<u64> {
+        self.graph.find(state, cost).map(|node| self.moves_left[node].into())
+    }
+}
+
+impl Routes for Settled {
+    fn distance(&self) -> Distance {
+        self.distance
     }
 
-    /// The fewest moves to a target from this state, if at this cost it is on a cheapest route.
-    pub fn moves_left(&self, state: &[u64], cost: u64) -> Option<u64> {
-        self.graph.find(state, cost).map(|node| self.moves_left[node].into())
+    fn is_best(&self, state: &[u64], reached: Distance) -> bool {
+        self.moves_left(state, reached.cost).is_some_and(|left| reached.moves + left == self.distance.moves)
+    }
+
+    fn is_cheapest(&mut self, state: &[u64], cost: u64, _: &Budget) -> Result<bool> {
+        Ok(self.moves_left(state, cost).is_some())
+    }
+
+    fn recode(&mut self, old: usize, new: usize, recode: &dyn Fn(&[u64]) -> Vec<u64>, budget: &Budget) -> Result<()> {
+        budget.reserve(size_of_val(self.graph.nodes.states()) / old * new)?;
+        let states = recode(self.graph.nodes.states());
+        self.graph.nodes.assign(&states, new, budget)
     }
 
     /// A node passes its count back once all its moves have passed theirs. One that never does leads into a loop.
-    pub fn count(&self, job: &Job, starts: &[u64]) -> Result<Count> {
-        let graph = &self.graph;
+    fn count(&self, task: &Task) -> Result<Count> {
+        let (job, starts, graph) = (task.job(), task.starts, &self.graph);
         let mut waiting = filled(0usize, graph.nodes.len(), job.budget)?;
         graph.sources.all().for_each(|source| waiting[source as usize] += 1);
         let mut ways = filled(Ways::NONE, graph.nodes.len(), job.budget)?;

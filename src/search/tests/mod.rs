@@ -1,3 +1,4 @@
-mod agreement;
 mod large;
+mod layers;
+mod methods;
 pub mod toy;

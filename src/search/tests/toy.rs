@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::mix;
-use crate::search::{Count, Distance, Factor, Law, Shape, Space, Successors};
+use crate::search::*;
 
 pub struct Random(pub u64);
 
@@ -16,6 +17,22 @@ impl Random {
 
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())]
+    }
+}
+
+/// Checks searches of seeded graphs, with random options.
+pub fn on_random_graphs(count: u64, mut check: impl FnMut(&Toy, &Task, &mut Random)) {
+    for seed in 0..count {
+        let mut random = Random(seed << 32);
+        let toy = Toy::random(&mut random);
+        let options = Options {
+            want: random.pick(&[Want::Cost, Want::BestRoutes, Want::CheapestRoutes]),
+            threads: random.pick(&[1, 1, 3]),
+            forbidden: FastPath::ALL.into_iter().filter(|_| random.below(3) == 0).collect(),
+            eager: random.below(4) > 0,
+        };
+        println!("seed {seed}: {options:?}");
+        check(&toy, &Task::new(&toy, &toy.pack(&toy.starts), options, &Budget::default()), &mut random);
     }
 }
 

@@ -1,0 +1,57 @@
+//! The methods by name, and a place to keep the buffers of each.
+
+use super::astar::AStar;
+use super::bfs::Bfs;
+use super::dijkstra::Dijkstra;
+use super::transforms::SparseSets;
+use super::{Search, Task, Want};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    /// For equal costs. It searches from both ends once the task has a backward side.
+    Bfs,
+    Dijkstra,
+    /// For equal costs, moves that can't fail, and a task with heuristics.
+    AStar,
+}
+
+impl Algorithm {
+    /// The plain forward search, which suits every task.
+    pub fn forward(task: &Task) -> Self {
+        let (least, most) = task.forward.shape().costs;
+        // If all moves are free, a route of any length is a cheapest one, and BFS would stop too soon.
+        if least == most && (least > 0 || task.options.want != Want::CheapestRoutes) {
+            Self::Bfs
+        } else {
+            Self::Dijkstra
+        }
+    }
+
+    fn search(self) -> Box<dyn Search> {
+        match self {
+            Self::Bfs => Box::<SparseSets<Bfs>>::default(),
+            Self::Dijkstra => Box::<SparseSets<Dijkstra>>::default(),
+            Self::AStar => Box::<SparseSets<AStar>>::default(),
+        }
+    }
+}
+
+/// One search of each algorithm, made when it is first needed.
+#[derive(Default)]
+pub struct Searches(Vec<(Algorithm, Box<dyn Search>)>);
+
+impl Searches {
+    pub fn get(&mut self, algorithm: Algorithm) -> &mut dyn Search {
+        let known = self.0.iter().position(|entry| entry.0 == algorithm);
+        let entry = match known {
+            Some(position) => &mut self.0[position],
+            None => self.0.push_mut((algorithm, algorithm.search())),
+        };
+        &mut *entry.1
+    }
+
+    /// Gives back a search's memory.
+    pub fn free(&mut self, algorithm: Algorithm) {
+        self.0.retain(|entry| entry.0 != algorithm);
+    }
+}

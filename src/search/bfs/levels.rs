@@ -1,0 +1,183 @@
+//! One side of a breadth-first search, a level at a time.
+//!
+//! A level is a queue of blocks of states. Workers take blocks, expand them in batches, and fill the blocks of the
+//! next level with the successors that the visited set calls new. A used block is refilled at once, so little more
+//! than one level is ever held. The order within a level depends on the threads; its members never do.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use super::narrow::Stretch;
+use super::worker::{Progress, Round, Worker, ends_level};
+use crate::problem::Result;
+use crate::search::census::Layers;
+use crate::search::expander::Expander;
+use crate::search::job::Job;
+use crate::search::team::share;
+use crate::search::visited::{Batch, Visited};
+use crate::search::{Stats, Status};
+
+/// The fewest successors of a level that is worth sharing.
+const WIDE_LEVEL: usize = 16_000;
+
+/// What becomes of a level's successors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// The new ones are stored until one is a goal.
+    Goal,
+    /// The new ones are stored.
+    All,
+    /// They are dropped.
+    Look,
+}
+
+/// Why a level was left unfinished. Of two reasons, the later one counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stop {
+    Paused,
+    /// The next level holds a goal.
+    Goal,
+    /// A move fails in this level.
+    Failure,
+}
+
+#[derive(Default)]
+pub struct Levels {
+    pub visited: Visited,
+    /// The number of moves to the frontier.
+    pub depth: u64,
+    pub(super) frontier: VecDeque<Vec<u64>>,
+    pub(super) workers: Vec<Worker>,
+    pub(super) stretch: Stretch,
+    /// Its `width` is that of the whole level, of which a pause may leave only a part in `frontier`.
+    pub(super) stats: Stats,
+    /// What the level has met, and its dead ends so far, from when its expansion begins until it ends.
+    open: Option<(Option<Stop>, u64)>,
+    dead_ends: u64,
+    /// The most words in a level.
+    widest: usize,
+}
+
+impl Levels {
+    pub fn begin(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
+        (self.depth, self.open, self.widest) = (0, None, 0);
+        let before = std::mem::replace(&mut self.stats, Stats { threads: 1, ..Stats::default() });
+        self.visited.reset(job, false, before.stored)?;
+        self.workers.resize_with(1, Worker::default);
+        let worker = &mut self.workers[0];
+        worker.prepare(job, self.frontier.drain(..))?;
+        for starts in starts.chunks(worker.expander.out.states.len()) {
+            job.budget.poll()?;
+            let batch = worker.expander.replace(starts).states;
+            let new = self.visited.insert(job, Batch::of(batch), &mut worker.scratch)?.len;
+            worker.next.push(job, &batch[..new * job.words])?;
+            self.stats.stored += new as u64;
+        }
+        self.take_next_level(job);
+        Ok(())
+    }
+
+    /// Makes the blocks that the workers have filled the frontier.
+    pub(super) fn take_next_level(&mut self, job: &Job) {
+        self.frontier.extend(self.workers.iter_mut().flat_map(|worker| worker.next.filled.drain(..)));
+        let words = self.blocks().map(<[u64]>::len).sum();
+        (self.widest, self.stats.width) = (self.widest.max(words), words / job.words);
+    }
+
+    /// The frontier's states, in runs. There are none once the search is exhausted.
+    pub fn blocks(&self) -> impl Iterator<Item = &[u64]> {
+        self.frontier.iter().map(Vec::as_slice)
+    }
+
+    /// How many states the level has.
+    pub fn width(&self) -> usize {
+        self.stats.width
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.width() == 0
+    }
+
+    /// Whether a pause has left the level half expanded.
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Replaces the frontier by the next level. After a stop `depth` is unchanged, and only a pause can be gone on from.
+    pub fn advance(&mut self, job: &Job, aim: Aim) -> Result<Option<Stop>> {
+        let (mut stop, mut dead_ends) = self.open.take().unwrap_or_default();
+        while !self.frontier.is_empty() && !ends_level(job, stop) {
+            if self.stats.successors >= job.pause_at {
+                self.open = Some((stop, dead_ends));
+                return Ok(Some(Stop::Paused));
+            }
+            self.visited.review(job, self.stats.stored)?;
+            let threads = self.hire(job)?;
+            let progress = Mutex::new(Progress { blocks: &mut self.frontier, stats: &mut self.stats, stop, dead_ends });
+            let round = Round { job, visited: &self.visited, aim, progress };
+            share(&mut self.workers[..threads], |worker, nth| worker.work(&round, nth))?;
+            Progress { stop, dead_ends, .. } = *round.progress();
+        }
+        if stop.is_none() {
+            self.take_next_level(job);
+            (self.depth, self.dead_ends) = (self.depth + 1, dead_ends);
+        }
+        Ok(stop)
+    }
+
+    /// Decides how many threads share the level, and gets them ready.
+    fn hire(&mut self, job: &Job) -> Result<usize> {
+        let threads = if job.threads_pay(&self.stats, self.width(), WIDE_LEVEL) {
+            job.threads().min(self.frontier.len())
+        } else {
+            1
+        };
+        job.hire(&mut self.workers, threads, &mut self.stats, |worker| worker.prepare(job, std::iter::empty()))?;
+        self.visited.share(job, if threads > 1 { job.threads() } else { 1 })?;
+        Ok(threads)
+    }
+
+    /// Whether it has begun to use threads.
+    pub fn is_shared(&self) -> bool {
+        self.workers.len() > 1
+    }
+
+    pub fn successors(&self) -> u64 {
+        self.stats.successors
+    }
+
+    pub fn stored(&self) -> u64 {
+        self.stats.stored
+    }
+
+    pub fn expander(&mut self) -> &mut Expander {
+        &mut self.workers[0].expander
+    }
+}
+
+impl Layers for Levels {
+    fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
+        self.begin(job, starts)
+    }
+
+    fn next_cost(&mut self, job: &Job) -> Result<Option<u64>> {
+        Ok((!self.is_exhausted()).then(|| self.depth.saturating_mul(job.shape.costs.0)))
+    }
+
+    fn scan(&mut self, _: &Job, visit: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()> {
+        self.blocks().try_for_each(visit)
+    }
+
+    fn close(&mut self, job: &Job, is_last: bool) -> Result<Result<u64, Status>> {
+        let stop = self.advance(job, if is_last { Aim::Look } else { Aim::All })?;
+        Ok(stop.map_or(Ok(self.dead_ends), |stop| {
+            Err(if stop == Stop::Paused { Status::Paused } else { Status::Failure })
+        }))
+    }
+
+    fn stats(&self) -> Stats {
+        let mut stats = Stats { bytes: (self.widest * size_of::<u64>()) as u64, ..self.stats };
+        self.visited.describe(&mut stats);
+        stats
+    }
+}

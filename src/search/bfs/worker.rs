@@ -1,0 +1,160 @@
+//! One thread's share of a level.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::levels::{Aim, Stop};
+use crate::problem::Result;
+use crate::search::Stats;
+use crate::search::expander::Expander;
+use crate::search::job::Job;
+use crate::search::visited::{Batch, Scratch, Visited};
+
+/// Words in a block, or as near as whole states come.
+const BLOCK: usize = 2048;
+/// The most empty blocks that a worker keeps.
+const SPARE_BLOCKS: usize = 256;
+
+/// The work on a level until it ends or pauses, or the visited set is due for a review.
+pub struct Round<'a> {
+    pub job: &'a Job<'a>,
+    pub visited: &'a Visited,
+    pub aim: Aim,
+    pub progress: Mutex<Progress<'a>>,
+}
+
+pub struct Progress<'a> {
+    pub blocks: &'a mut VecDeque<Vec<u64>>,
+    pub stats: &'a mut Stats,
+    pub stop: Option<Stop>,
+    pub dead_ends: u64,
+}
+
+impl<'a> Round<'a> {
+    pub fn progress(&self) -> MutexGuard<'_, Progress<'a>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A failure in this level is nearer than a goal in the next, so where one may be, a goal does not end the level.
+pub fn ends_level(job: &Job, stop: Option<Stop>) -> bool {
+    stop.is_some_and(|stop| stop != Stop::Goal || !job.shape.can_fail)
+}
+
+/// What a worker has to tell of one block.
+#[derive(Default)]
+struct Tally {
+    stored: u64,
+    expanded: u64,
+    successors: u64,
+    dead_ends: u64,
+    stop: Option<Stop>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Worker {
+    pub expander: Expander,
+    pub scratch: Scratch,
+    pub next: Blocks,
+}
+
+impl Worker {
+    pub fn prepare(&mut self, job: &Job, used: impl Iterator<Item = Vec<u64>>) -> Result<()> {
+        used.for_each(|block| self.next.recycle(block));
+        while let Some(block) = self.next.filled.pop() {
+            self.next.recycle(block);
+        }
+        self.expander.prepare(job)
+    }
+
+    /// Expands blocks until the round is over.
+    pub fn work(&mut self, round: &Round, nth: usize) -> Result<()> {
+        let mut tally = Tally::default();
+        loop {
+            let mut progress = round.progress();
+            progress.stats.stored += tally.stored;
+            progress.stats.expanded += tally.expanded;
+            progress.stats.successors += tally.successors;
+            progress.dead_ends += tally.dead_ends;
+            progress.stop = progress.stop.max(tally.stop);
+            let Stats { stored, successors, .. } = *progress.stats;
+            if ends_level(round.job, progress.stop)
+                || stored >= round.visited.next_review()
+                || successors >= round.job.pause_at
+            {
+                return Ok(());
+            }
+            // Workers start from both ends, near the blocks that they filled, which their caches still know.
+            let block = if nth.is_multiple_of(2) { progress.blocks.pop_front() } else { progress.blocks.pop_back() };
+            let Some(block) = block else { return Ok(()) };
+            tally = Tally { stop: progress.stop, ..Tally::default() };
+            drop(progress);
+            self.expand_block(round, &block, &mut tally).inspect_err(|_| round.progress().blocks.clear())?;
+            self.next.recycle(block);
+        }
+    }
+
+    fn expand_block(&mut self, round: &Round, mut states: &[u64], tally: &mut Tally) -> Result<()> {
+        let job = round.job;
+        while !states.is_empty() && !ends_level(job, tally.stop) {
+            job.budget.poll()?;
+            let taken = self.expander.expand(job, states)?;
+            states = &states[taken * job.words..];
+            tally.expanded += taken as u64;
+            tally.successors += self.expander.out.len as u64;
+            if job.counts_dead_ends {
+                tally.dead_ends += self.expander.dead_ends();
+            }
+            if self.expander.out.failed {
+                tally.stop = Some(Stop::Failure);
+            } else if tally.stop.is_none() && round.aim != Aim::Look {
+                let new = round.visited.insert(job, Batch::of(self.expander.batch().states), &mut self.scratch)?.len;
+                tally.stored += new as u64;
+                let new = &self.expander.successors()[..new * job.words];
+                if round.aim == Aim::Goal && !new.is_empty() && job.space.find_goal(new)?.is_some() {
+                    tally.stop = Some(Stop::Goal);
+                }
+                self.next.push(job, new)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A growing run of states that never moves in memory.
+#[derive(Default)]
+pub struct Blocks {
+    /// None is empty.
+    pub filled: Vec<Vec<u64>>,
+    spare: Vec<Vec<u64>>,
+}
+
+impl Blocks {
+    pub fn push(&mut self, job: &Job, mut states: &[u64]) -> Result<()> {
+        let size = (job.threshold(BLOCK) / job.words).max(1) * job.words;
+        while !states.is_empty() {
+            let block = match self.filled.last_mut() {
+                Some(block) if block.len() < size => block,
+                _ => {
+                    let block = match self.spare.pop() {
+                        Some(block) => block,
+                        None => job.budget.reserve(size * size_of::<u64>()).map(|()| Vec::with_capacity(size))?,
+                    };
+                    self.filled.push_mut(block)
+                }
+            };
+            let (now, later) = states.split_at(states.len().min(size - block.len()));
+            block.extend_from_slice(now);
+            states = later;
+        }
+        Ok(())
+    }
+
+    pub fn recycle(&mut self, mut block: Vec<u64>) {
+        if self.spare.len() < SPARE_BLOCKS {
+            block.clear();
+            self.spare.push(block);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Takes one turn's states from the queue, and expands them.
+
+use std::sync::Mutex;
+
+use super::worker::Worker;
+use super::{Dijkstra, lesser};
+use crate::problem::Result;
+use crate::search::FastPath;
+use crate::search::expander::BATCH;
+use crate::search::job::{DEAREST, Job};
+use crate::search::packed::room;
+use crate::search::team::share;
+use crate::search::visited::Batch;
+
+/// About this many successors are made by each thread before they are queued.
+const SHARE: usize = 1 << 16;
+/// The fewest successors in a turn that is worth sharing.
+const WIDE_TURN: usize = 15_000;
+
+impl Dijkstra {
+    /// Begins a turn of at most `slack` states, or of all at one cost, unless one is open. Gives its least cost.
+    pub(super) fn take(&mut self, job: &Job, slack: usize) -> Result<Option<u64>> {
+        while self.open.is_none() {
+            self.store.queue.take(slack, &mut self.turn, job.budget)?;
+            let (Some(&least), Some(&most)) = (self.turn.costs.iter().min(), self.turn.costs.iter().max()) else {
+                return Ok(None);
+            };
+            (self.store.ceiling, self.store.early) = ((most > least).then_some(most), 0);
+            if most > least {
+                self.store.stats.fast_paths.insert(FastPath::DeltaStepping);
+            }
+            // A cost that overflows is an error only if it is some state's least.
+            if least <= DEAREST || self.load(job, 0, self.turn.states.len() / job.words)? > 0 {
+                self.open = Some((least, 0));
+            }
+        }
+        Ok(self.open.map(|(least, _)| least))
+    }
+
+    /// Shows `visit` the turn's states and their costs, a part at a time, and expands them unless it says no.
+    /// Says whether it got to the end, which it also does not if it pauses.
+    pub(super) fn expand_turn(
+        &mut self,
+        job: &Job,
+        mut visit: impl FnMut(&[u64], &[u64]) -> Result<bool>,
+    ) -> Result<bool> {
+        let (words, (least, mut from)) = (job.words, self.open.take().unwrap_or_default());
+        let len = if words == 1 { self.turn.states.len() } else { self.turn.states.len() / words };
+        while from < len {
+            let stats = &self.store.stats;
+            if stats.successors >= job.pause_at {
+                self.open = Some((least, from));
+                return Ok(false);
+            }
+            let shared = self.store.visited.is_dense() && job.threads_pay(stats, len - from, WIDE_TURN);
+            let part =
+                if shared { (SHARE * job.threads() / stats.branching()).max(BATCH) } else { BATCH }.min(len - from);
+            let current = self.load(job, from, part)?;
+            let states = from * words..(from + current) * words;
+            if !visit(&self.turn.states[states.clone()], &self.costs[..current])? {
+                return Ok(false);
+            }
+            let (mut states, mut costs) = (&self.turn.states[states], &self.costs[..current]);
+            let store = &mut self.store;
+            if shared {
+                job.hire(&mut self.workers, job.threads(), &mut store.stats, |worker| worker.prepare(job))?;
+                let piece = (current / (4 * job.threads())).max(1);
+                let pieces = Mutex::new(states.chunks(piece * words).zip(costs.chunks(piece)));
+                let next = || pieces.lock().ok()?.next();
+                share(&mut self.workers, |worker, _| worker.gather(job, std::iter::from_fn(next), &store.visited))?;
+                self.workers.iter_mut().try_for_each(|worker| worker.hand_over(job, store))?;
+            } else {
+                let worker = &mut self.workers[0];
+                while !costs.is_empty() {
+                    let dearest = worker.expand(job, &mut states, &mut costs)?;
+                    store.offer(job, worker.expander.batch(), dearest)?;
+                }
+            }
+            for Worker { tally, .. } in &mut self.workers {
+                let tally = std::mem::take(tally);
+                store.stats.expanded += tally.expanded;
+                store.stats.successors += tally.successors;
+                self.dead_ends += tally.dead_ends;
+                self.nearest.failure = lesser(self.nearest.failure, tally.failure);
+            }
+            from += part;
+        }
+        Ok(true)
+    }
+
+    /// Of `len` states of the turn, moves those still at their least cost to the front, and counts them.
+    fn load(&mut self, job: &Job, from: usize, len: usize) -> Result<usize> {
+        let costs = room(&mut self.costs, len);
+        match self.turn.costs[..] {
+            [cost] => costs.fill(cost),
+            _ => costs.copy_from_slice(&self.turn.costs),
+        }
+        let states = &mut self.turn.states[from * job.words..][..len * job.words];
+        self.store.visited.keep_known(Batch { states, costs }, &mut self.store.scratch)
+    }
+}

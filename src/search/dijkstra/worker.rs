@@ -1,0 +1,115 @@
+//! One thread's share of a turn.
+//!
+//! Threads only read the costs. Each gathers the few successors that look cheaper, and one thread then queues them.
+
+use super::{Store, lesser};
+use crate::problem::Result;
+use crate::search::expander::Expander;
+use crate::search::job::{DEAREST, Job};
+use crate::search::packed::append;
+use crate::search::simd::vectorised;
+use crate::search::visited::{Batch, Scratch, Visited};
+
+#[derive(Default)]
+pub struct Tally {
+    pub expanded: u64,
+    pub successors: u64,
+    pub dead_ends: u64,
+    /// The least cost of a state in which a move failed.
+    pub failure: Option<u64>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Worker {
+    pub expander: Expander,
+    pub tally: Tally,
+    scratch: Scratch,
+    /// What is gathered, and a cost that none of it exceeds.
+    states: Vec<u64>,
+    costs: Vec<u64>,
+    dearest: u64,
+}
+
+impl Worker {
+    pub fn prepare(&mut self, job: &Job) -> Result<()> {
+        self.tally = Tally::default();
+        self.states.clear();
+        self.costs.clear();
+        self.dearest = 0;
+        self.expander.prepare(job)
+    }
+
+    /// Takes one or more states off the front, and leaves their successors in the expander, with total costs.
+    /// Gives the greatest of those.
+    pub fn expand(&mut self, job: &Job, states: &mut &[u64], costs: &mut &[u64]) -> Result<u64> {
+        job.budget.poll()?;
+        let taken = self.expander.expand(job, states)?;
+        let bases = &costs[..taken];
+        (*states, *costs) = (&states[taken * job.words..], &costs[taken..]);
+        self.tally.expanded += taken as u64;
+        self.tally.successors += self.expander.out.len as u64;
+        if job.counts_dead_ends {
+            self.tally.dead_ends += self.expander.dead_ends();
+        }
+        self.tally.failure = lesser(self.tally.failure, self.expander.failed().map(|parent| bases[parent]));
+        let out = &mut self.expander.out;
+        let totals = &mut out.costs[..out.len];
+        if let Some(cost) = job.uniform_cost() {
+            totals.fill(cost);
+        }
+        Ok(vectorised(
+            #[inline(always)]
+            |_| {
+                if bases.iter().fold(true, |equal, &base| equal & (base == bases[0])) {
+                    return add_base(totals, bases[0]);
+                }
+                let (mut start, mut dearest) = (0, 0);
+                for (&end, &base) in out.ends.iter().zip(bases) {
+                    dearest = dearest.max(add_base(&mut totals[start..end as usize], base));
+                    start = end as usize;
+                }
+                dearest
+            },
+        ))
+    }
+
+    pub fn gather<'a>(
+        &mut self,
+        job: &Job,
+        pieces: impl Iterator<Item = (&'a [u64], &'a [u64])>,
+        visited: &Visited,
+    ) -> Result<()> {
+        for (mut states, mut costs) in pieces {
+            while !costs.is_empty() {
+                let dearest = self.expand(job, &mut states, &mut costs)?;
+                self.dearest = self.dearest.max(dearest);
+                let len = visited.drop_dearer(self.expander.batch(), dearest, &mut self.scratch);
+                append(&mut self.states, &self.expander.out.states[..len * job.words], job.budget)?;
+                append(&mut self.costs, &self.expander.out.costs[..len], job.budget)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn hand_over(&mut self, job: &Job, store: &mut Store) -> Result<()> {
+        const PIECE: usize = 2048;
+        for (states, costs) in self.states.chunks_mut(PIECE * job.words).zip(self.costs.chunks_mut(PIECE)) {
+            store.offer(job, Batch { states, costs }, self.dearest)?;
+        }
+        self.states.clear();
+        self.costs.clear();
+        Ok(())
+    }
+}
+
+/// Turns the costs of moves into totals, and gives the greatest. They stop just past `DEAREST`, so they never wrap.
+#[inline(always)]
+fn add_base(costs: &mut [u64], base: u64) -> u64 {
+    let mut dearest = 0;
+    for cost in costs {
+        *cost = base + (*cost).min(DEAREST + 1 - base);
+        dearest = dearest.max(*cost);
+    }
+    dearest
+}

@@ -1,0 +1,24 @@
+//! A bound that depends only on how many of some bits are set.
+
+use super::Heuristic;
+use crate::search::simd::vectorised;
+
+pub struct Counter {
+    pub mask: Vec<u64>,
+    /// For each count.
+    pub moves_left: Vec<u32>,
+}
+
+impl Heuristic for Counter {
+    fn raise(&self, states: &[u64], words: usize, bounds: &mut [u32]) {
+        vectorised(
+            #[inline(always)]
+            |_| {
+                for (state, bound) in states.chunks_exact(words).zip(bounds) {
+                    let count: u32 = state.iter().zip(&self.mask).map(|(word, mask)| (word & mask).count_ones()).sum();
+                    *bound = self.moves_left[count as usize].max(*bound);
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! What a search is asked, and the trait that every method has.
+
+use super::job::Job;
+use super::{Heuristic, Options, Routes, Space, Stats};
+use crate::limits::Budget;
+use crate::problem::Result;
+
+/// A shortest-path problem. Between two runs of a search it may gain a backward side, or lose states that lead to no goal.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub forward: &'a dyn Space,
+    pub starts: &'a [u64],
+    pub backward: Option<Backward<'a>>,
+    /// A search that uses them must start again when they change.
+    pub heuristics: &'a [&'a dyn Heuristic],
+    pub options: Options,
+    pub budget: &'a Budget,
+}
+
+#[derive(Clone, Copy)]
+pub struct Backward<'a> {
+    /// It leads from each state to just those that lead to it.
+    pub space: &'a dyn Space,
+    /// They include every goal that can be reached.
+    pub goals: &'a [u64],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The search has done the work that it was given, and can go on.
+    Paused,
+    /// The nearest goal costs this much.
+    Goal(u64),
+    /// A move fails in a state that is no farther than any goal. Only a search for routes tells a tie from a failure.
+    Failure,
+    /// No goal can be reached.
+    Exhausted,
+}
+
+/// A search that can be paused. It keeps its buffers from one task to the next.
+pub trait Search: Send {
+    fn start(&mut self, task: &Task) -> Result<()>;
+
+    /// Goes on until it ends, or has made about `work` more successors. After an error it can only start again.
+    fn run(&mut self, task: &Task, work: u64) -> Result<Status>;
+
+    /// No solution costs less than this.
+    fn lower_bound(&self) -> u64;
+
+    fn stats(&self) -> Stats;
+
+    /// The routes to the goals or the failures that it ended at, if the task wanted routes. Ask only once.
+    fn routes(&mut self, task: &Task) -> Result<&mut dyn Routes>;
+}
+
+impl<'a> Task<'a> {
+    pub fn new(forward: &'a dyn Space, starts: &'a [u64], options: Options, budget: &'a Budget) -> Self {
+        Self { forward, starts, backward: None, heuristics: &[], options, budget }
+    }
+
+    pub(super) fn job(&self) -> Job<'a> {
+        Job::new(self.forward, self.options, self.budget)
+    }
+}

@@ -1,0 +1,10 @@
+//! The exact shortcuts of one search: when each is derived, and what is said about them.
+
+mod earn;
+mod heuristics;
+mod pattern_cache;
+mod report;
+
+pub use earn::{Earned, Shortcuts};
+pub use pattern_cache::PatternCache;
+pub use report::describe;
