@@ -27,6 +27,8 @@ pub fn plans(dice: &mut Dice) -> Vec<Plan> {
     plans.push(Plan { switches, ..plan(Method::Bfs, Engine::Native, false) });
     let switches = Switches { fork: Some(true), dispatch: Some(false), ..Switches::default() };
     plans.push(Plan { switches, without_lattice: true, ..plan(Method::Bfs, Engine::Native, true) });
+    let switches = Switches { most_tabled: Some(8), ..Switches::default() };
+    plans.push(Plan { switches, lattice_engine: Some(Kind::Queue), ..plan(Method::Bfs, Engine::Native, true) });
     for method in [Method::Bfs, Method::Auto] {
         plans.push(Plan {
             threads: Some(1 + dice.below(2)),

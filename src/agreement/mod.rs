@@ -87,7 +87,7 @@ fn agree(name: &str, usual_cases: u64, fast_paths: &[&str]) {
 
 #[test]
 fn on_the_whole_language() {
-    agree("language", 30, &["forked rows", "masked hash entries", "delta-stepping", "template"]);
+    agree("language", 30, &["forked moves", "masked hash entries", "delta-stepping", "template"]);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn on_permutations() {
 
 #[test]
 fn on_boxes() {
-    agree("boxes", 6, &["forked rows", "sparse sets"]);
+    agree("boxes", 6, &["forked moves", "sparse sets"]);
 }
 
 #[test]

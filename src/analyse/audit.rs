@@ -18,7 +18,7 @@ impl Analysis<'_> {
             let successors = self.table.successors(&state)?;
             let Some(next) = successors.iter().nth((step * 7 + 1) % successors.len.max(1)) else { break };
             state = next.to_vec();
-            let codes: Vec<u64> = self.rows.slots.iter().map(|slot| slot.read(&state)).collect();
+            let codes: Vec<u64> = self.operators.slots.iter().map(|slot| slot.read(&state)).collect();
             let keeps = |(field, contents): (&Field, &Option<Vec<u64>>)| {
                 contents.as_ref().is_none_or(|contents| self.sorted_codes(field, &state) == *contents)
             };

@@ -21,9 +21,9 @@ impl Analysis<'_> {
     }
 
     fn counter_of(&self, Size { slots, allowed }: &Size) -> Option<Counter> {
-        let mut steps = self.rows.rows.iter().map(|row| {
-            let counted = row.writes.keys().filter(|slot| slots.binary_search(slot).is_ok());
-            counted.map(|&slot| change(row, slot)).sum::<Option<i64>>()
+        let mut steps = self.operators.list.iter().map(|operator| {
+            let counted = operator.writes.keys().filter(|slot| slots.binary_search(slot).is_ok());
+            counted.map(|&slot| change(operator, slot)).sum::<Option<i64>>()
         });
         let step = steps.next()?.filter(|&step| step != 0)?;
         let most = slots.len() as i64;

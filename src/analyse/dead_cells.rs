@@ -26,7 +26,7 @@ impl Analysis<'_> {
             obstacle = Obstacle::NoDeadCells(field.name.into());
             let may_end = |slot| self.goal.cases.iter().any(|tests| allows(tests, slot, 1));
             forward.extend(out_of_reach(field, steps.iter().map(|&(from, to)| (to, from)), may_end));
-            let may_start = |slot: usize| self.each_start().any(|start| self.rows.slots[slot].read(start) == 1);
+            let may_start = |slot: usize| self.each_start().any(|start| self.operators.slots[slot].read(start) == 1);
             backward.extend(out_of_reach(field, steps.into_iter(), may_start));
         }
         if forward.is_empty() && backward.is_empty() {
@@ -35,11 +35,12 @@ impl Analysis<'_> {
         Ok(DeadCells { forward: self.mask(forward), backward: self.mask(backward) })
     }
 
-    /// Nothing if some row does more to the set than move one member.
+    /// Nothing if some operator does more to the set than move one member.
     fn steps(&self, field: &Field) -> Option<Vec<Step>> {
         let mut steps = vec![];
-        for row in &self.rows.rows {
-            let changes = row.writes.range(field.slots.clone()).map(|(&slot, _)| Some((change(row, slot)?, slot)));
+        for operator in &self.operators.list {
+            let changes =
+                operator.writes.range(field.slots.clone()).map(|(&slot, _)| Some((change(operator, slot)?, slot)));
             match changes.collect::<Option<Vec<_>>>()?[..] {
                 [] => {}
                 [(-1, from), (1, to)] | [(1, to), (-1, from)] => steps.push((from, to)),

@@ -37,7 +37,7 @@ impl Goals {
 impl Analysis<'_> {
     /// Gives up after looking at about `most` states.
     pub fn goals(&self, most: usize) -> Result<Goals> {
-        let (slots, words) = (&self.rows.slots, self.table.words());
+        let (slots, words) = (&self.operators.slots, self.table.words());
         let mut lister = Lister {
             analysis: self,
             stock_of: vec![None; slots.len()],
@@ -59,7 +59,7 @@ impl Analysis<'_> {
             return Ok(Goals::TooMany);
         }
         let mut candidates = lister.states;
-        self.table.sort_bags(&mut candidates);
+        self.table.model().encoding.sort_bags(&mut candidates);
         let mut goals = vec![];
         let is_lawful = |state: &&[u64]| self.table.shape().admits(state) || Bug::UnlawfulGoal.is_planted();
         for state in candidates.chunks_exact(words).filter(is_lawful) {
@@ -101,7 +101,7 @@ impl Lister<'_> {
             let is_allowed = |&code: &u64| allows(tests, slot, code as usize);
             (slot, (0..variable.values).filter(is_allowed).collect())
         };
-        let mut choices: Vec<Choice> = self.analysis.rows.slots.iter().enumerate().map(choice).collect();
+        let mut choices: Vec<Choice> = self.analysis.operators.slots.iter().enumerate().map(choice).collect();
         choices.sort_by_key(|(_, codes)| codes.len());
         self.fill(&choices).is_some()
     }
@@ -141,11 +141,15 @@ impl Lister<'_> {
 
     fn keep(&mut self) -> Option<()> {
         self.states_left = self.states_left.checked_sub(1)?;
-        let Analysis { implied, rows, table, .. } = self.analysis;
+        let Analysis { implied, operators, table, .. } = self.analysis;
         if implied.as_ref().is_none_or(|implied| implied.admits(&self.codes)) {
             let start = self.states.len();
             self.states.resize(start + table.words(), 0);
-            rows.slots.iter().zip(&self.codes).for_each(|(slot, &code)| slot.write(&mut self.states[start..], code));
+            operators
+                .slots
+                .iter()
+                .zip(&self.codes)
+                .for_each(|(slot, &code)| slot.write(&mut self.states[start..], code));
         }
         Some(())
     }

@@ -1,16 +1,16 @@
 //! Codes that go without saying.
 //!
 //! A puzzle may keep the place of its gap in a field of its own, and never test that the board has a gap there. The
-//! slots that every row pins form a *key*. For each key, this finds the codes that all reachable states with that key
-//! share: those of the starts, less whatever some row fails to keep up.
+//! slots that every operator pins form a *key*. For each key, this finds the codes that all reachable states with that key
+//! share: those of the starts, less whatever some operator fails to keep up.
 
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::{Row, Rows, Source};
+use crate::compile::{Operator, Operators, Source};
 
-/// The most rows times slots to look into.
+/// The most operators times slots to look into.
 const MOST_WORK: usize = 1 << 17;
 
 type Key = Vec<u64>;
@@ -25,33 +25,37 @@ pub struct Implied {
 
 impl Implied {
     /// Nothing if there is no key, or nothing beside it but flags.
-    pub fn new<'a>(rows: &Rows, starts: impl Iterator<Item = &'a [u64]>) -> Option<Self> {
-        let is_settled = |row: &Row, slot| matches!(row.writes.get(&slot), None | Some(Source::Constant(_)));
+    pub fn new<'a>(operators: &Operators, starts: impl Iterator<Item = &'a [u64]>) -> Option<Self> {
+        let is_settled =
+            |operator: &Operator, slot| matches!(operator.writes.get(&slot), None | Some(Source::Constant(_)));
         let key_slots: Vec<usize> =
-            rows.keys().filter(|&slot| rows.rows.iter().all(|row| is_settled(row, slot))).collect();
-        let is_of_use = |slot: usize| rows.slots[slot].width > 1 && !key_slots.contains(&slot);
+            operators.keys().filter(|&slot| operators.list.iter().all(|operator| is_settled(operator, slot))).collect();
+        let is_of_use = |slot: usize| operators.slots[slot].width > 1 && !key_slots.contains(&slot);
         if key_slots.is_empty()
-            || !(0..rows.slots.len()).any(is_of_use)
-            || rows.rows.len() * rows.slots.len() > MOST_WORK
+            || !(0..operators.slots.len()).any(is_of_use)
+            || operators.list.len() * operators.slots.len() > MOST_WORK
         {
             return None;
         }
         let mut implied = Self { key_slots, known: FxHashMap::default() };
-        let mut by_key: FxHashMap<Key, Vec<&Row>> = FxHashMap::default();
-        rows.rows.iter().for_each(|row| by_key.entry(implied.key(|slot| row.pinned(slot))).or_default().push(row));
-        let codes = |start| rows.slots.iter().map(|slot| Some(slot.read(start))).collect();
+        let mut by_key: FxHashMap<Key, Vec<&Operator>> = FxHashMap::default();
+        operators
+            .list
+            .iter()
+            .for_each(|operator| by_key.entry(implied.key(|slot| operator.pinned(slot))).or_default().push(operator));
+        let codes = |start| operators.slots.iter().map(|slot| Some(slot.read(start))).collect();
         let mut waiting: Vec<Key> = starts.filter_map(|start| implied.meet(codes(start))).collect();
         while let Some(key) = waiting.pop() {
             let before = implied.known[&key].clone();
-            for row in by_key.get(&key).into_iter().flatten().filter(|row| may_apply(row, &before)) {
-                waiting.extend(implied.meet(after(row, &before)));
+            for operator in by_key.get(&key).into_iter().flatten().filter(|operator| may_apply(operator, &before)) {
+                waiting.extend(implied.meet(after(operator, &before)));
             }
         }
         Some(implied)
     }
 
     fn key(&self, code: impl Fn(usize) -> Option<u64>) -> Key {
-        self.key_slots.iter().map(|&slot| code(slot).expect("rows pin a key, and write constants to it")).collect()
+        self.key_slots.iter().map(|&slot| code(slot).expect("operators pin a key, and write constants to it")).collect()
     }
 
     /// Takes in states with these codes. Gives their key, if less is known of it now.
@@ -67,14 +71,15 @@ impl Implied {
         Some(key)
     }
 
-    /// The rows that can apply, each testing for the codes that it is known to overwrite.
-    pub fn spell_out(&self, rows: &Rows) -> Rows {
-        let spell_out = |row: &Row| {
-            let known = self.known.get(&self.key(|slot| row.pinned(slot))).filter(|known| may_apply(row, known))?;
-            let unsaid = row.writes.keys().filter_map(|&slot| Some((slot, known[slot]?)));
-            Some(unsaid.fold(row.clone(), |row, (slot, code)| rows.narrowed(&row, slot, code)))
+    /// The operators that can apply, each testing for the codes that it is known to overwrite.
+    pub fn spell_out(&self, operators: &Operators) -> Operators {
+        let spell_out = |operator: &Operator| {
+            let known =
+                self.known.get(&self.key(|slot| operator.pinned(slot))).filter(|known| may_apply(operator, known))?;
+            let unsaid = operator.writes.keys().filter_map(|&slot| Some((slot, known[slot]?)));
+            Some(unsaid.fold(operator.clone(), |operator, (slot, code)| operators.narrowed(&operator, slot, code)))
         };
-        Rows { slots: rows.slots.clone(), rows: rows.rows.iter().filter_map(spell_out).collect() }
+        Operators { slots: operators.slots.clone(), list: operators.list.iter().filter_map(spell_out).collect() }
     }
 
     /// Whether a state with these codes might be reached.
@@ -84,13 +89,13 @@ impl Implied {
     }
 }
 
-fn may_apply(row: &Row, known: &Known) -> bool {
-    row.tests.iter().all(|(&slot, allowed)| known[slot].is_none_or(|code| allowed[code as usize]))
+fn may_apply(operator: &Operator, known: &Known) -> bool {
+    operator.tests.iter().all(|(&slot, allowed)| known[slot].is_none_or(|code| allowed[code as usize]))
 }
 
-fn after(row: &Row, before: &Known) -> Known {
+fn after(operator: &Operator, before: &Known) -> Known {
     let mut after = before.clone();
-    for (&slot, source) in &row.writes {
+    for (&slot, source) in &operator.writes {
         after[slot] = match source {
             Source::Constant(code) => Some(*code),
             Source::Copy(from) => before[*from],

@@ -1,4 +1,4 @@
-//! Facts about a table's plain rows, from which the exact shortcuts follow. `docs/shortcuts.md` has the proofs.
+//! Facts about a table's operators, from which the exact shortcuts follow. `docs/shortcuts.md` has the proofs.
 //!
 //! Every fact holds for the states that can be reached from the starts, and none depends on how a puzzle is worded.
 
@@ -21,7 +21,7 @@ pub use inverse::Inverse;
 pub use obstacle::Obstacle;
 
 use self::implied::Implied;
-use crate::compile::{Field, Outline, Rows, SMALL, Table};
+use crate::compile::{Field, Operators, Outline, SMALL, Table};
 use crate::search::Space;
 
 /// Beyond this cost of a move, a total might overflow in one order of search and not in another.
@@ -30,8 +30,8 @@ const DEAREST_MOVE: u64 = 1 << 20;
 pub struct Analysis<'a> {
     table: &'a Table<'a>,
     starts: &'a [u64],
-    /// The table's rows, with the tests that go without saying in a reachable state.
-    rows: Arc<Rows>,
+    /// The table's operators, with the tests that go without saying in a reachable state.
+    operators: Arc<Operators>,
     implied: Option<Implied>,
     fields: Vec<Field<'a>>,
     goal: Outline,
@@ -39,7 +39,7 @@ pub struct Analysis<'a> {
 
 /// Whether the order in which a table's states are searched can be free of consequences.
 pub fn is_fit(table: &Table) -> Result<(), Obstacle> {
-    if !table.is_compiled() {
+    if table.model().moves.is_none() {
         return Err(Obstacle::Evaluated);
     }
     if table.shape().costs.1 > DEAREST_MOVE {
@@ -51,31 +51,32 @@ pub fn is_fit(table: &Table) -> Result<(), Obstacle> {
     Ok(())
 }
 
-/// The rows of a table that is fit, if `work` is enough to find them.
-pub fn plain_rows(table: &Table, work: usize) -> Result<Arc<Rows>, Obstacle> {
-    let rows = table.rows(work).ok_or(Obstacle::NoRows)?;
-    let is_large = |field: &Field| rows.slots[field.slots.clone()].iter().any(|slot| slot.values > SMALL);
-    match table.fields(&rows).into_iter().find(is_large) {
+/// The operators of a table that is fit, if `work` is enough to find them.
+pub fn find_operators(table: &Table, work: usize) -> Result<Arc<Operators>, Obstacle> {
+    let operators = table.operators(work).ok_or(Obstacle::NoOperators)?;
+    let is_large = |field: &Field| operators.slots[field.slots.clone()].iter().any(|slot| slot.values > SMALL);
+    match table.model().fields(&operators).into_iter().find(is_large) {
         Some(field) => Err(Obstacle::LargeField(field.name.into())),
-        None => Ok(rows),
+        None => Ok(operators),
     }
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(table: &'a Table<'a>, starts: &'a [u64], rows: Arc<Rows>) -> Self {
-        let (fields, goal) = (table.fields(&rows), table.outline(&rows));
-        let implied = table.keeps_order().then(|| Implied::new(&rows, starts.chunks_exact(table.words()))).flatten();
-        let rows = implied.as_ref().map_or(rows.clone(), |implied| implied.spell_out(&rows).into());
-        Self { table, starts, rows, implied, fields, goal }
+    pub fn new(table: &'a Table<'a>, starts: &'a [u64], operators: Arc<Operators>) -> Self {
+        let (fields, goal) = (table.model().fields(&operators), table.outline(&operators));
+        let implied =
+            table.model().keeps_order().then(|| Implied::new(&operators, starts.chunks_exact(table.words()))).flatten();
+        let operators = implied.as_ref().map_or(operators.clone(), |implied| implied.spell_out(&operators).into());
+        Self { table, starts, operators, implied, fields, goal }
     }
 
     fn each_start(&self) -> impl Iterator<Item = &'a [u64]> + use<'a> {
         self.starts.chunks_exact(self.table.words())
     }
 
-    /// Sorting a bag moves codes from slot to slot behind the rows' back.
+    /// Sorting a bag moves codes from slot to slot behind the operators' back.
     fn without_bags(&self) -> Result<(), Obstacle> {
-        if self.table.keeps_order() { Ok(()) } else { Err(Obstacle::Unordered) }
+        if self.table.model().keeps_order() { Ok(()) } else { Err(Obstacle::Unordered) }
     }
 
     pub fn with_equal_costs(&self) -> Result<(), Obstacle> {
@@ -86,25 +87,26 @@ impl<'a> Analysis<'a> {
     /// The sorted codes that a field holds in every reachable state, if they are always the same.
     fn contents(&self, field: &Field) -> Option<Vec<u64>> {
         let mut each = self.each_start().map(|start| self.sorted_codes(field, start));
-        let first = self.rows.only_exchange(field.bits.clone()).then(|| each.next())??;
+        let first = self.operators.only_exchange(field.bits.clone()).then(|| each.next())??;
         each.all(|codes| codes == first).then_some(first)
     }
 
     fn sorted_codes(&self, field: &Field, state: &[u64]) -> Vec<u64> {
-        let mut codes: Vec<u64> = self.rows.slots[field.slots.clone()].iter().map(|slot| slot.read(state)).collect();
+        let mut codes: Vec<u64> =
+            self.operators.slots[field.slots.clone()].iter().map(|slot| slot.read(state)).collect();
         codes.sort_unstable();
         codes
     }
 
     /// Whether a field is a set or an array of flags: a slot of one bit for each member.
     fn is_set(&self, field: &Field) -> bool {
-        field.slots.len() > 1 && self.rows.slots[field.slots.clone()].iter().all(|slot| slot.width == 1)
+        field.slots.len() > 1 && self.operators.slots[field.slots.clone()].iter().all(|slot| slot.width == 1)
     }
 
     /// A state with just these slots' bits set.
     fn mask(&self, slots: impl IntoIterator<Item = usize>) -> Vec<u64> {
         let mut mask = vec![0; self.table.words()];
-        slots.into_iter().for_each(|slot| self.rows.slots[slot].write(&mut mask, u64::MAX));
+        slots.into_iter().for_each(|slot| self.operators.slots[slot].write(&mut mask, u64::MAX));
         mask
     }
 }

@@ -10,13 +10,13 @@ pub enum Obstacle {
     Evaluated,
     CanFail,
     Dear,
-    NoRows,
+    NoOperators,
     LargeField(String),
     UnequalCosts,
     Unordered,
     /// A move, and the field of which it keeps too little.
     Forgets(String, String),
-    TooManyRows,
+    TooManyOperators,
     ManyGoals,
     NoArray,
     NotExchanged(String),
@@ -38,7 +38,7 @@ impl fmt::Display for Obstacle {
                  `require` that indices are in range and divisors not 0 before using them"
             ),
             Self::Dear => write!(f, "a move may cost so much that the total could overflow"),
-            Self::NoRows => write!(
+            Self::NoOperators => write!(
                 f,
                 "the moves can't be listed as simple cases; avoid loops whose length depends on the state, \
                  and tests or values that combine many parts of it"
@@ -51,7 +51,7 @@ impl fmt::Display for Obstacle {
             Self::Forgets(name, field) => {
                 write!(f, "`{name}` can't be undone, as it overwrites `{field}` whatever that held")
             }
-            Self::TooManyRows => write!(f, "undoing the moves takes too many cases"),
+            Self::TooManyOperators => write!(f, "undoing the moves takes too many cases"),
             Self::ManyGoals => write!(f, "the goals are too many to list; let `goal` fix more of the state"),
             Self::NoArray => write!(f, "no field is an array of distinct values that the moves only exchange"),
             Self::NotExchanged(field) => write!(f, "the moves do more than exchange the items of `{field}`"),

@@ -1,4 +1,4 @@
-//! Finds an array of distinct values that the rows only exchange and the goal fixes, and says what each row does to it.
+//! Finds an array of distinct values that the operators only exchange and the goal fixes, and says what each operator does to it.
 //!
 //! All else is left out: the other fields, and each test but those that pin an *anchor* to a cell. That only allows
 //! more moves, so what can't be done in the permutation can't be done in the puzzle.
@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::{Analysis, Obstacle};
-use crate::compile::{Field, Row, Source, pinned};
+use crate::compile::{Field, Operator, Source, pinned};
 use crate::search::{Cells, Exchange, Permutation};
 
 const MOST_CELLS: usize = 128;
@@ -19,7 +19,7 @@ impl Analysis<'_> {
     pub fn permutation(&self) -> Result<Permutation, Obstacle> {
         self.without_bags()?;
         let is_array = |field: &&Field| {
-            let slots = &self.rows.slots[field.slots.clone()];
+            let slots = &self.operators.slots[field.slots.clone()];
             slots.len() > 2 && slots.iter().all(|slot| slot.width > 1 && slot.width == slots[0].width && !slot.is_set)
         };
         let mut arrays: Vec<&Field> = self.fields.iter().filter(is_array).collect();
@@ -30,8 +30,8 @@ impl Analysis<'_> {
 
     fn permutation_of(&self, field: &Field) -> Result<Permutation, Obstacle> {
         let name = || field.name.to_owned();
-        let (count, width) = (field.slots.len(), self.rows.slots[field.slots.start].width);
-        if !self.rows.only_exchange(field.bits.clone()) {
+        let (count, width) = (field.slots.len(), self.operators.slots[field.slots.start].width);
+        if !self.operators.only_exchange(field.bits.clone()) {
             return Err(Obstacle::NotExchanged(name()));
         }
         let is_distinct = |codes: &Vec<u64>| codes.is_sorted_by(|a, b| a < b);
@@ -41,26 +41,26 @@ impl Analysis<'_> {
         }
         let goal = self.arrangement(field, &codes).ok_or_else(|| Obstacle::PartialGoal(name()))?;
 
-        let pins = |row: &Row| -> Vec<(u8, u8)> {
-            let tested = row.tests.range(field.slots.clone()).map(|(&slot, _)| slot);
-            tested.filter_map(|slot| Some(((slot - field.slots.start) as u8, row.pinned(slot)? as u8))).collect()
+        let pins = |operator: &Operator| -> Vec<(u8, u8)> {
+            let tested = operator.tests.range(field.slots.clone()).map(|(&slot, _)| slot);
+            tested.filter_map(|slot| Some(((slot - field.slots.start) as u8, operator.pinned(slot)? as u8))).collect()
         };
         // Splitting a test such as `a == 0 or b == 0` names every code, but an anchor more often than the others.
         let mut times_named = [0; 1 << WIDEST_CODE];
-        self.rows.rows.iter().flat_map(pins).for_each(|(_, code)| times_named[usize::from(code)] += 1);
+        self.operators.list.iter().flat_map(pins).for_each(|(_, code)| times_named[usize::from(code)] += 1);
         let times = |&code: &u8| times_named[usize::from(code)];
         let fewest = goal.iter().map(times).min();
         let mut anchors: BTreeSet<u8> = goal.iter().copied().filter(|code| Some(times(code)) > fewest).collect();
         if count.checked_pow(anchors.len() as u32).is_none_or(|ways| ways > MOST_ANCHORINGS) {
             anchors.clear();
         }
-        let exchange = |row: &Row| {
-            let mut needs = pins(row);
-            let sources = sources(row, field, &needs)?;
+        let exchange = |operator: &Operator| {
+            let mut needs = pins(operator);
+            let sources = sources(operator, field, &needs)?;
             needs.retain(|(_, code)| anchors.contains(code));
             Some(Exchange { needs, sources })
         };
-        let moves: BTreeSet<Exchange> = self.rows.rows.iter().filter_map(exchange).collect();
+        let moves: BTreeSet<Exchange> = self.operators.list.iter().filter_map(exchange).collect();
         let cells = Cells { offset: field.bits.start, width, count };
         Ok(Permutation { cells, goal, anchors: anchors.into_iter().collect(), moves: moves.into_iter().collect() })
     }
@@ -79,17 +79,19 @@ impl Analysis<'_> {
     }
 }
 
-/// For each cell, the one whose value it gets. Nothing if the row asks for a value twice, and so never applies.
-fn sources(row: &Row, field: &Field, pins: &[(u8, u8)]) -> Option<Vec<u8>> {
+/// For each cell, the one whose value it gets. Nothing if the operator asks for a value twice, and so never applies.
+fn sources(operator: &Operator, field: &Field, pins: &[(u8, u8)]) -> Option<Vec<u8>> {
     let holder = |code: u64| pins.iter().find(|pin| u64::from(pin.1) == code).map(|pin| pin.0);
     if pins.iter().any(|&(cell, code)| holder(code.into()) != Some(cell)) {
         return None;
     }
-    let source = |slot: usize| match row.writes.get(&slot) {
+    let source = |slot: usize| match operator.writes.get(&slot) {
         None => Some((slot - field.slots.start) as u8),
         Some(Source::Constant(code)) => holder(*code),
-        Some(Source::Copy(from)) => row.pinned(*from).map_or_else(|| Some((from - field.slots.start) as u8), holder),
+        Some(Source::Copy(from)) => {
+            operator.pinned(*from).map_or_else(|| Some((from - field.slots.start) as u8), holder)
+        }
         Some(Source::Table(..)) => None,
     };
-    Some(field.slots.clone().map(|slot| source(slot).expect("the row only exchanges the cells")).collect())
+    Some(field.slots.clone().map(|slot| source(slot).expect("the operator only exchanges the cells")).collect())
 }

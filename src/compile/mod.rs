@@ -1,33 +1,35 @@
 //! A checked puzzle and one case of input to a state encoding and a successor table.
 //!
-//! `specialise` runs the moves on symbols and leaves statements of the `ir`, over an `encoding`. `rows` reads those
-//! as plain data where it can, and `native` makes machine code of them. What can't be compiled runs on the evaluator.
-//! Where many small cases would each need that done anew, a `template` does it once, for a `mould` of their constants.
+//! `ground` runs the moves on symbolic values, and leaves an immutable `model`: statements of the `ir` over an
+//! `encoding`. `operators` reads those as plain data where it can, and `backend` makes machine code or a grid of them.
+//! `engine` gives the search a table, and keeps what later cases can use. A folder imports only from those above it here.
 
-mod compiler;
-mod describe;
-mod encoding;
-mod evaluated;
-mod executable;
-mod goal;
+mod switches;
+
+mod stack;
+
 mod ir;
-mod lattice;
-mod mould;
-mod native;
-mod outline;
-mod passes;
-mod plain;
-mod rows;
-mod rules;
-mod specialise;
-mod table;
-mod template;
 
-pub use compiler::{Compiler, Engine, STACK, Switches};
+mod encoding;
+
+mod operators;
+
+mod model;
+
+mod ground;
+
+mod backend;
+
+mod engine;
+
+#[cfg(test)]
+mod tests;
+
+pub use backend::Grid;
 pub use encoding::Variable;
+pub use engine::{Compiler, Table};
 pub use ir::SMALL;
-pub use lattice::Grid;
-pub use outline::{Outline, Size};
-pub use plain::Field;
-pub use rows::{Row, Rows, Source, Tests, allows, pinned};
-pub use table::Table;
+pub use model::{Field, Outline, Size};
+pub use operators::{Operator, Operators, Source, Tests, allows, pinned};
+pub use stack::STACK;
+pub use switches::{Engine, Switches};

@@ -171,7 +171,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Expr]) -> Result<Value> {
-        match arguments {
+        let result = match arguments {
             _ if let Some(separator) = path_separator(builtin, arguments) => self.joined_path(separator),
             [only] => {
                 let computed = if self.stored(only).is_some() { Value::default() } else { self.compute(only)? };
@@ -182,7 +182,9 @@ impl Machine<'_> {
                 let types: SmallVec<[&Type; 4]> = arguments.iter().map(|argument| &argument.ty).collect();
                 (builtin.run)(&Call { arguments: &self.values(arguments)?, types: &types, budget: &self.budget })
             }
-        }
+        }?;
+        self.built += result.stored_items().map_or(0, Items::len) as u64;
+        Ok(result)
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Machine<'a> {
     pub(super) doubtful_since: Vec<u64>,
     /// Rounds of every kind of loop since the machine was made.
     pub(super) rounds: u64,
+    /// The items in all that built-ins have given.
+    pub(super) built: u64,
     /// Rounds of `while` loops in this move or constant.
     pub while_rounds: u64,
     /// What the last `return` gave.
@@ -55,6 +57,7 @@ impl<'a> Machine<'a> {
             clock: 0,
             doubtful_since: Vec::new(),
             rounds: 0,
+            built: 0,
             while_rounds: 0,
             returned: Value::default(),
             refusal: Refusal::Domain(0),
@@ -71,6 +74,11 @@ impl<'a> Machine<'a> {
     /// Another machine for the same case, whose locals and fields are its own.
     pub(super) fn sibling(&self) -> Self {
         Self::new(self.program, &self.constants, &self.budget).with_domains(self.domains.clone())
+    }
+
+    /// A measure of the work done so far, which is the same on every run.
+    pub fn work(&self) -> u64 {
+        self.rounds + self.built
     }
 
     /// Evaluates an expression that stands alone, with a fresh allowance of `while` rounds.

@@ -35,6 +35,6 @@ pub use hardest::hardest;
 pub use heuristics::{Cells, Counter, Databases, Exchange, Gaps, Heuristic, NO_ROUTE, Permutation, bounds};
 pub use options::{Distance, FastPath, FastPaths, Options, Stats, Want};
 pub use routes::{Count, Routes, lost_route, walk};
-pub use space::{Factor, Law, Shape, Space, Successors};
+pub use space::{Factor, Invariant, Shape, Space, Successors};
 pub use task::{Backward, Search, Status, Task};
 pub use transforms::{Pruned, Sample, Sampled, WithoutGoals};

@@ -6,7 +6,7 @@ use super::job::Job;
 use super::packed::{append, make_room, room};
 use super::simd::prefetch;
 use super::visited::{Batch, Scratch, Visited};
-use super::{Factor, Law, Shape, Space, Successors};
+use super::{Factor, Invariant, Shape, Space, Successors};
 use crate::problem::Result;
 
 /// How far ahead to fetch, in a list of numbers.
@@ -83,7 +83,8 @@ impl Reversed {
         drop(numberer.visited);
         let (bounds, moves) = moves.turn_round(job, &degrees)?;
         let bits = (degrees.len() | 1).ilog2() as usize + 1;
-        let factors = vec![Factor { offset: 0, width: bits, count: 1, values: degrees.len() as u64, law: Law::Free }];
+        let factors =
+            vec![Factor { offset: 0, width: bits, count: 1, values: degrees.len() as u64, law: Invariant::Free }];
         let shape = Shape { bits, factors, costs: job.shape.costs, ..Shape::default() };
         Ok(Some(Self { states: numberer.states, shape, bounds, moves }))
     }

@@ -54,7 +54,7 @@ pub struct Factor {
     pub count: usize,
     /// `u64::MAX` for a variable that may hold any word.
     pub values: u64,
-    pub law: Law,
+    pub law: Invariant,
 }
 
 impl Shape {
@@ -72,11 +72,13 @@ impl Factor {
             return false;
         }
         match self.law {
-            Law::Free => return true,
-            Law::Sorted => return values.is_sorted(),
-            Law::Chosen(set) => return values.iter().sum::<u64>() == set as u64,
-            Law::Distinct => {}
-            Law::DistinctKinds(kinds) => values.iter_mut().for_each(|value| *value = kinds[*value as usize].into()),
+            Invariant::Free => return true,
+            Invariant::Sorted => return values.is_sorted(),
+            Invariant::Chosen(set) => return values.iter().sum::<u64>() == set as u64,
+            Invariant::Distinct => {}
+            Invariant::DistinctKinds(kinds) => {
+                values.iter_mut().for_each(|value| *value = kinds[*value as usize].into())
+            }
         }
         values.sort_unstable();
         values.is_sorted_by(|a, b| a < b)
@@ -85,19 +87,19 @@ impl Factor {
 
 /// What holds of a factor in every reachable state, and lets states be numbered more densely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Law {
+pub enum Invariant {
     Free,
     /// No two variables are equal. With `count == values` they are a permutation.
     Distinct,
     /// Each value is of the kind listed for it, counted from 0, and no two variables are of one kind.
-    DistinctKinds([u8; Law::MOST_KINDED]),
+    DistinctKinds([u8; Invariant::MOST_KINDED]),
     /// The variables ascend, perhaps with repeats.
     Sorted,
     /// The variables are bits, and exactly this many are set.
     Chosen(usize),
 }
 
-impl Law {
+impl Invariant {
     /// The most values that are sorted into kinds.
     pub const MOST_KINDED: usize = 64;
 }

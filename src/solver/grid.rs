@@ -34,7 +34,7 @@ pub struct GridSearch<'a> {
 impl Grids {
     pub fn search<'a>(&'a mut self, context: Context<'a>) -> Option<GridSearch<'a>> {
         let Context { job, table, starts, .. } = context;
-        let grid = table.grid(job.plan.eager)?;
+        let grid = table.grid(starts, &mut self.query, job.plan.eager)?;
         let threads = if job.plan.forbidden.contains(FastPath::Threads) { 1 } else { job.plan.threads() };
         let terms = Terms { only: job.plan.lattice_engine, threads, eager: job.plan.eager };
         // A searcher keeps to the terms that it was made for.
@@ -42,7 +42,6 @@ impl Grids {
         self.last.take_if(|(last, _)| !(has_same_terms && Arc::ptr_eq(last, grid)));
         let fresh = || (grid.clone(), Searcher::new(grid.lattice.clone(), terms));
         let searcher = self.last.get_or_insert_with(fresh).1.as_mut()?;
-        grid.ask(table, starts, &mut self.query)?;
         Some(GridSearch { context, grid, searcher, query: &self.query })
     }
 }
@@ -63,7 +62,7 @@ impl GridSearch<'_> {
             Outcome::Unsolvable => return Ok(Some((None, None))),
             Outcome::Declined => return Ok(None),
         };
-        let (start, end) = (self.context.start_states[start].clone(), self.grid.state(self.context.table, end));
+        let (start, end) = (self.context.start_states[start].clone(), self.context.table.state_at(self.grid, end));
         let mut solution = Solution { start, end, cost, ..Solution::default() };
         let length = runs.iter().map(|run| usize::from(run.times)).sum();
         self.context.job.budget.reserve(length)?;
@@ -95,7 +94,7 @@ impl GridSearch<'_> {
         let Some(&(mut site)) = self.query.starts.first() else { return Ok(()) };
         let mut machine = self.context.job.case.machine(budget);
         for step in 0..AUDITED_STEPS {
-            let (state, mut expected) = (self.grid.state(self.context.table, site), vec![]);
+            let (state, mut expected) = (self.context.table.state_at(self.grid, site), vec![]);
             try_moves::<()>(&mut machine, &state, |_, outcome| {
                 if let eval::Outcome::Taken { state, cost, .. } = outcome {
                     expected.push((state.clone(), cost));
@@ -103,7 +102,7 @@ impl GridSearch<'_> {
                 Ok(Continue(()))
             })?;
             let exits: Vec<_> = self.grid.lattice.exits(site).collect();
-            let found = exits.iter().map(|&(site, cost)| (self.grid.state(self.context.table, site), cost));
+            let found = exits.iter().map(|&(site, cost)| (self.context.table.state_at(self.grid, site), cost));
             let agrees = found.eq(expected) && self.query.is_goal(site) == machine.is_goal(&state)?;
             Suspect::GridEngines.unless(agrees, "the grid's steps differ from the evaluator's moves")?;
             let Some(next) = exits.get((step * step + site.row + site.column) % exits.len().max(1)) else { break };

@@ -113,7 +113,8 @@ impl Session<'_> {
     /// runs out, the error has `Cause::TierUp`.
     fn search(&mut self, want: Want, run: impl FnOnce(&mut Self, &Task, u64) -> Result<Status>) -> Result<Status> {
         let Context { job, table, .. } = self.context;
-        table.prepare();
+        // This makes the machine code, whose time is not the search's.
+        table.is_native();
         self.stats.seconds.compile += lap(&mut self.clock);
         job.budget.enter(self.phase);
         let check = &|sample: Sample, budget: &Budget| table.audit(sample, budget);

@@ -24,7 +24,7 @@ const STRETCH: usize = 256;
 pub fn first_route(context: Context, routes: &dyn Routes) -> Result<Solution> {
     let (budget, table) = (context.job.budget, context.table);
     budget.reserve(routes.distance().moves as usize * size_of::<u32>())?;
-    if !table.is_native() || !table.keeps_order() {
+    if !table.is_native() || !table.model().keeps_order() {
         return by_evaluator(context, routes);
     }
     // Naming moves takes more machine code, which a short route does not repay.

@@ -1,5 +1,7 @@
 //! Plain values to packed states and back.
 
+use std::sync::Mutex;
+
 use rustc_hash::FxHashMap;
 
 use super::{Codec, Encoding};
@@ -8,8 +10,12 @@ use crate::compile::ir::Range;
 use crate::eval::State;
 use crate::value::{Items, Set, Value};
 
+/// The codes that one search has given to values that can't be packed.
 #[derive(Debug, Default)]
-pub struct Interner {
+pub struct Interner(Mutex<Interned>);
+
+#[derive(Debug, Default)]
+struct Interned {
     values: Vec<Value>,
     codes: FxHashMap<Value, u64>,
 }
@@ -49,28 +55,31 @@ impl Codec {
 
 impl Encoding {
     /// Packs a state into words that are zero, and sorts its bags. Says whether the encoding has room for it.
-    pub fn encode(&self, state: &[Value], words: &mut [u64]) -> bool {
-        let fits = state.iter().enumerate().all(|(field, value)| self.encode_field(field, value, words));
+    pub fn encode(&self, state: &[Value], words: &mut [u64], interner: &Interner) -> bool {
+        let fits = state.iter().enumerate().all(|(field, value)| self.encode_field(field, value, words, interner));
         self.sort_bags(words);
         fits
     }
 
-    pub fn encode_field(&self, field: FieldId, value: &Value, words: &mut [u64]) -> bool {
+    pub fn encode_field(&self, field: FieldId, value: &Value, words: &mut [u64], interner: &Interner) -> bool {
         let (codec, first) = self.field(field);
-        self.put(codec, first, value, words).is_some()
+        self.put(codec, first, value, words, interner).is_some()
     }
 
-    fn put(&self, codec: &Codec, first: usize, value: &Value, words: &mut [u64]) -> Option<()> {
+    fn put(&self, codec: &Codec, first: usize, value: &Value, words: &mut [u64], interner: &Interner) -> Option<()> {
         let variable = |number: usize| &self.layout.variables[first + number];
         let put_all = |item: &Codec, first: usize, words: &mut [u64]| {
             let stride = item.variables();
-            value.iter().enumerate().try_for_each(|(at, each)| self.put(item, first + at * stride, &each, words))
+            value
+                .iter()
+                .enumerate()
+                .try_for_each(|(at, each)| self.put(item, first + at * stride, &each, words, interner))
         };
         match codec {
             Codec::Tuple(parts) => {
                 Codec::placed(parts, first)
                     .zip(value.parts())
-                    .try_for_each(|((codec, first), part)| self.put(codec, first, &part, words))?;
+                    .try_for_each(|((codec, first), part)| self.put(codec, first, &part, words, interner))?;
             }
             Codec::Array { axes, count, item, .. } => {
                 let same_shape = match value {
@@ -97,7 +106,7 @@ impl Encoding {
                 }
             }
             Codec::Interned => {
-                let Interner { values, codes } = &mut *self.interner.lock().ok()?;
+                let Interned { values, codes } = &mut *interner.0.lock().ok()?;
                 let code = *codes.entry(value.clone()).or_insert_with(|| {
                     values.push(value.clone());
                     values.len() as u64 - 1
@@ -109,19 +118,19 @@ impl Encoding {
         Some(())
     }
 
-    pub fn decode(&self, words: &[u64]) -> State {
-        self.fields.iter().map(|(codec, first)| self.get(codec, *first, words)).collect()
+    pub fn decode(&self, words: &[u64], interner: &Interner) -> State {
+        self.fields.iter().map(|(codec, first)| self.get(codec, *first, words, interner)).collect()
     }
 
-    fn get(&self, codec: &Codec, first: usize, words: &[u64]) -> Value {
+    fn get(&self, codec: &Codec, first: usize, words: &[u64], interner: &Interner) -> Value {
         let code = |number: usize| self.layout.variables[first + number].read(words);
         let get_all = |item: &Codec, first: usize, count: usize| {
             let stride = item.variables();
-            (0..count).map(|at| self.get(item, first + at * stride, words)).collect::<Items>()
+            (0..count).map(|at| self.get(item, first + at * stride, words, interner)).collect::<Items>()
         };
         match codec {
             Codec::Tuple(parts) => {
-                Value::tuple(Codec::placed(parts, first).map(|(codec, first)| self.get(codec, first, words)))
+                Value::tuple(Codec::placed(parts, first).map(|(codec, first)| self.get(codec, first, words, interner)))
             }
             Codec::Array { axes, is_grid: true, count, item } => {
                 Value::grid(axes.clone(), get_all(item, first, *count))
@@ -140,10 +149,10 @@ impl Encoding {
                 };
                 Set::Sorted((0..codec.variables()).flat_map(in_word).collect()).into()
             }
-            Codec::Interned => self
-                .interner
+            Codec::Interned => interner
+                .0
                 .lock()
-                .map_or_else(|_| Value::default(), |interner| interner.values[code(0) as usize].clone()),
+                .map_or_else(|_| Value::default(), |interned| interned.values[code(0) as usize].clone()),
             _ => codec.value(code(0)),
         }
     }

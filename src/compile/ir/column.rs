@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::keys::Keys;
 use super::{Range, SMALL};
 use crate::bitmap::Bitmap;
 use crate::value::{ByteSet, Items, Set, Value};
@@ -17,7 +16,6 @@ pub struct Column {
     positions: OnceLock<FxHashMap<Value, usize>>,
     parts: OnceLock<Vec<Arc<Column>>>,
     nested: OnceLock<Nested>,
-    keys: OnceLock<Option<Keys>>,
     distinct: OnceLock<Arc<Column>>,
 }
 
@@ -46,8 +44,8 @@ pub struct Nested {
 
 impl Column {
     fn new(source: Source) -> Arc<Self> {
-        let (range, positions, parts, nested, keys, distinct) = Default::default();
-        Arc::new(Self { source, range, positions, parts, nested, keys, distinct })
+        let (range, positions, parts, nested, distinct) = Default::default();
+        Arc::new(Self { source, range, positions, parts, nested, distinct })
     }
 
     /// The items of a collection, in its order.
@@ -164,10 +162,6 @@ impl Column {
             len if len as u64 > SMALL && self.is_set() => self.items().search(value).ok(),
             _ => self.positions().get(value).copied(),
         }
-    }
-
-    pub fn keys(self: &Arc<Self>) -> Option<&Keys> {
-        self.keys.get_or_init(|| Keys::new(self)).as_ref()
     }
 
     /// Its different values, ascending.

@@ -55,7 +55,7 @@ pub struct Hashed {
 
 impl Keys {
     /// Nothing for grids, maps and very long values.
-    pub(super) fn new(column: &Arc<Column>) -> Option<Self> {
+    pub fn new(column: &Arc<Column>) -> Option<Self> {
         let mut words = vec![];
         let pattern = Pattern::of(column, &mut words)?;
         let volume = words.iter().fold(1u64, |volume, word| volume.saturating_mul(word.range().len()));

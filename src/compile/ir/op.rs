@@ -1,7 +1,6 @@
-//! The operations, what each computes, and the range of its results.
+//! The operations.
 
 use super::Range;
-use crate::compile::ir::Graph;
 
 /// The most terms of one `Sum`. Longer sums nest, so that their prefixes are shared.
 pub const TERMS: usize = 4;
@@ -85,7 +84,7 @@ impl Binary {
         matches!(self, Multiply | And | Or | Xor | Min | Max | MinUnsigned | Equal | AddOverflows | MultiplyOverflows)
     }
 
-    fn apply(self, a: i64, b: i64) -> i64 {
+    pub(super) fn apply(self, a: i64, b: i64) -> i64 {
         let divisor = if b == 0 { 1 } else { b };
         let rounds_up = || a.wrapping_rem(divisor) != 0 && (a < 0) != (divisor < 0);
         match self {
@@ -110,7 +109,7 @@ impl Binary {
         }
     }
 
-    fn range(self, a: Range, b: Range) -> Range {
+    pub(super) fn range(self, a: Range, b: Range) -> Range {
         let natural = a.low >= 0 && b.low >= 0;
         let shifts = Range::new(0, 63).covers(b);
         let exact = |bounds| Range::exact(bounds).unwrap_or(Range::FULL);
@@ -148,74 +147,5 @@ impl Binary {
 impl Op {
     pub fn is_leaf(self) -> bool {
         matches!(self, Op::Const(_) | Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer)
-    }
-}
-
-impl Graph {
-    /// The value of `op` on these operands. An index outside a table or a `Pick` takes the last entry.
-    #[inline(always)]
-    pub fn apply(&self, op: Op, operands: &[i64]) -> i64 {
-        let x = operands.first().copied().unwrap_or_default();
-        match op {
-            Op::Const(value) => value,
-            Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer | Op::Given { .. } => {
-                unreachable!("a leaf's value comes from the caller")
-            }
-            Op::Offset(by) => x.wrapping_add(by),
-            Op::Sum(factors) => operands.iter().zip(factors).fold(0, |sum, (x, k)| x.wrapping_mul(k).wrapping_add(sum)),
-            Op::Masked { keep, flip } => x & keep ^ flip,
-            Op::Within(range) => range.contains(x).into(),
-            Op::Unary(Unary::CountOnes) => x.count_ones().into(),
-            Op::Unary(Unary::TrailingZeros) => x.trailing_zeros().into(),
-            Op::Binary(binary) => binary.apply(x, operands[1]),
-            Op::Select => operands[if x != 0 { 1 } else { 2 }],
-            Op::Load { table, first } => {
-                let table = self.table(table);
-                table.int((x.wrapping_sub(first) as usize).min(table.len() - 1))
-            }
-            Op::Cell(sheet) => self.sheet(sheet).at(x, operands[1]),
-            Op::Pick => operands[1 + (x as usize).min(operands.len() - 2)],
-            Op::Find(value) => operands.iter().position(|&x| x == value).unwrap_or(0) as i64,
-        }
-    }
-
-    /// A range that holds `op`'s value whenever these hold its operands'.
-    pub fn range_of(&self, op: Op, operands: &[Range]) -> Range {
-        if operands.iter().any(|range| range.is_empty()) {
-            return Range::EMPTY;
-        }
-        let x = operands.first().copied().unwrap_or(Range::FULL);
-        let hull = |ranges: &[Range]| ranges.iter().copied().fold(Range::EMPTY, Range::hull);
-        match op {
-            Op::Const(value) => Range::only(value),
-            Op::Variable(_, range) | Op::Register(_, range) | Op::Given { range, .. } => range,
-            Op::Word(_) | Op::Buffer => Range::FULL,
-            Op::Offset(by) => Range::exact(x.corners(Range::only(by), |a, b| a + b)).unwrap_or(Range::FULL),
-            Op::Sum(factors) => {
-                let sum = operands.iter().zip(factors).try_fold((0i128, 0i128), |sum, (term, factor)| {
-                    let (low, high) = term.corners(Range::only(factor), |a, b| a * b);
-                    Some((sum.0.checked_add(low)?, sum.1.checked_add(high)?))
-                });
-                sum.and_then(Range::exact).unwrap_or(Range::FULL)
-            }
-            Op::Masked { keep, flip } => match x.bits() & keep | flip {
-                ..0 => Range::FULL,
-                most if flip == 0 && x.low >= 0 => Range::new(0, most.min(x.high)),
-                most => Range::new(flip & !(x.bits() & keep), most),
-            },
-            Op::Within(range) => Range::new(range.covers(x).into(), (!range.meet(x).is_empty()).into()),
-            Op::Unary(Unary::CountOnes) => Range::new((x.low > 0).into(), x.bits().count_ones().into()),
-            Op::Unary(Unary::TrailingZeros) => Range::new(0, 64),
-            Op::Binary(binary) => binary.range(x, operands[1]),
-            Op::Select => match x.single() {
-                Some(0) => operands[2],
-                Some(_) => operands[1],
-                None => hull(&operands[1..]),
-            },
-            Op::Load { table, .. } => self.table(table).range(),
-            Op::Cell(sheet) => self.sheet(sheet).range(x, operands[1]),
-            Op::Pick => hull(&operands[1..]),
-            Op::Find(_) => Range::starting(0, operands.len()),
-        }
     }
 }

@@ -1,3 +1,8 @@
+//! Intervals of integers.
+
+/// A range of up to this many values is small enough to tabulate a function of it.
+pub const SMALL: u64 = 4096;
+
 /// The integers from `low` to `high`, both included. It is empty if they cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Range {

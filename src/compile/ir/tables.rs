@@ -8,9 +8,6 @@ use smallvec::SmallVec;
 
 use super::{Binary, Column, Graph, Node, Op, Range, Sheet};
 
-/// The most values of a pivot, as a rule.
-pub const SMALL: u64 = 4096;
-
 /// A pivot with this few values gets a table even for plain arithmetic.
 const TINY: u64 = 64;
 

@@ -58,7 +58,7 @@ impl Toy {
     /// small variables. Any other has the node's low bits in its last word.
     pub fn new(nodes: Vec<Node>, starts: Vec<usize>, words: usize) -> Self {
         let count = nodes.len().ilog(3) as usize + 1;
-        let free = |offset, width, count, values| Factor { offset, width, count, values, law: Law::Free };
+        let free = |offset, width, count, values| Factor { offset, width, count, values, law: Invariant::Free };
         let factors = match words {
             1 => vec![free(0, 2, count, 3)],
             3 => vec![free(0, 2, 1, 4), free(2, 1, 125, 2), free(127, 2, 1, 4)],
@@ -240,7 +240,7 @@ pub struct Rule<F> {
 impl<F: Fn(u64) -> Vec<(u64, u64)> + Sync> Rule<F> {
     pub fn new(bits: usize, costs: (u64, u64), goal: u64, moves: F) -> Self {
         let values = 1u64.checked_shl(bits as u32).unwrap_or(u64::MAX);
-        let factors = vec![Factor { offset: 0, width: bits, count: 1, values, law: Law::Free }];
+        let factors = vec![Factor { offset: 0, width: bits, count: 1, values, law: Invariant::Free }];
         Self { shape: Shape { bits, factors, costs, ..Shape::default() }, moves, goal }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::problem::{Problem, Result};
 use crate::search::packed::{low_bits, nth, room, unrolled};
 use crate::search::simd::vectorised;
-use crate::search::{Factor, Heuristic, Law, Shape, Space, Successors};
+use crate::search::{Factor, Heuristic, Invariant, Shape, Space, Successors};
 
 /// So many whole states, and their successors, stay in the nearest cache.
 const PART: usize = 64;
@@ -65,7 +65,7 @@ impl Packing {
         let size = |start: &[u64]| start.iter().zip(&run).map(|(word, run)| (word & run).count_ones() as usize).sum();
         let (count, above) = (starts.chunks_exact(words).map(size).max()?, whole.bits - end);
         let (width, values) = (bits.count.ilog2() as usize + 1, bits.count as u64 + 1);
-        let list = Factor { offset: below + above, width, count, values, law: Law::Sorted };
+        let list = Factor { offset: below + above, width, count, values, law: Invariant::Sorted };
         let total = list.offset + count * width;
         (count > 0 && list.offset < 64 && total <= if eager { 128 } else { (words / 2 * 64).min(128) }).then_some(())?;
 

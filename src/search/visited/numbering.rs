@@ -9,7 +9,7 @@ use std::array;
 use super::kinds::Kinds;
 use crate::search::packed::{low_bits, read_bits};
 use crate::search::simd::vectorised;
-use crate::search::{Factor, Law, Shape};
+use crate::search::{Factor, Invariant, Shape};
 
 pub const LANES: usize = 32;
 pub type Lanes = [u64; LANES];
@@ -109,19 +109,19 @@ impl Digit {
         let &Factor { offset, width, count, values, law } = factor;
         let bits = Some(width * count).filter(|&bits| bits <= 64)?;
         let (radix, rank) = match law {
-            Law::Distinct if values <= 16 && width <= 4 && count as u64 <= values => {
+            Invariant::Distinct if values <= 16 && width <= 4 && count as u64 <= values => {
                 (arrangements(count, values), Rank::Arrangement { width, count, values })
             }
-            Law::DistinctKinds(kinds) if let Some(kinds) = Kinds::new(factor, &kinds) => {
+            Invariant::DistinctKinds(kinds) if let Some(kinds) = Kinds::new(factor, &kinds) => {
                 (arrangements(count, kinds.kinds) * kinds.places, Rank::Kinds(kinds))
             }
-            Law::Sorted if values <= (LARGEST_TABLE / count) as u64 => {
+            Invariant::Sorted if values <= (LARGEST_TABLE / count) as u64 => {
                 let rows = binomials(count, values as usize + count);
                 let radix = rows[count - 1][values as usize + count - 1];
                 let rows = rows.iter().enumerate().map(|(nth, row)| row[nth..].to_vec()).collect();
                 (radix, Rank::Ascending { width, rows })
             }
-            Law::Chosen(set) if set <= bits => {
+            Invariant::Chosen(set) if set <= bits => {
                 let (set, flip) = if 2 * set > bits { (bits - set, low_bits(bits)) } else { (set, 0) };
                 let rows: Vec<[u64; 65]> = binomials(set, 65).iter().map(|row| array::from_fn(|n| row[n])).collect();
                 (rows.last().map_or(1, |row| row[bits]), Rank::Subset { flip, rows })
@@ -285,21 +285,21 @@ mod tests {
     #[test]
     fn ranks_number_the_lawful_states_without_gaps() {
         let kinds = [
-            (2, 5, 3, Law::Free),
-            (2, 3, 4, Law::Free),
-            (3, 1, 5, Law::Free),
-            (3, 5, 5, Law::Distinct),
-            (4, 3, 16, Law::Distinct),
-            (4, 4, 12, Law::DistinctKinds(array::from_fn(|value| (value * 3 % 4) as u8))),
-            (3, 3, 8, Law::DistinctKinds(array::from_fn(|value| (value / 2) as u8))),
-            (3, 4, 6, Law::Sorted),
-            (1, 9, 2, Law::Chosen(3)),
-            (1, 9, 2, Law::Chosen(7)),
-            (1, 4, 2, Law::Chosen(0)),
+            (2, 5, 3, Invariant::Free),
+            (2, 3, 4, Invariant::Free),
+            (3, 1, 5, Invariant::Free),
+            (3, 5, 5, Invariant::Distinct),
+            (4, 3, 16, Invariant::Distinct),
+            (4, 4, 12, Invariant::DistinctKinds(array::from_fn(|value| (value * 3 % 4) as u8))),
+            (3, 3, 8, Invariant::DistinctKinds(array::from_fn(|value| (value / 2) as u8))),
+            (3, 4, 6, Invariant::Sorted),
+            (1, 9, 2, Invariant::Chosen(3)),
+            (1, 9, 2, Invariant::Chosen(7)),
+            (1, 4, 2, Invariant::Chosen(0)),
         ];
         // The second offset makes the factor straddle two words.
         for ((width, count, values, law), offset) in kinds.into_iter().flat_map(|kind| [(kind, 2), (kind, 61)]) {
-            let below = Factor { offset: 0, width: offset, count: 1, values: 3, law: Law::Free };
+            let below = Factor { offset: 0, width: offset, count: 1, values: 3, law: Invariant::Free };
             let factor = Factor { offset, width, count, values, law };
             let bits = offset + width * count;
             let (words, shape) = (bits.div_ceil(64), Shape { bits, factors: vec![below, factor], ..Shape::default() });

@@ -103,10 +103,10 @@ impl<'a> Shortcuts<'a> {
             if has_equal_costs || self.is_hasty { MOST_SPLITTING.min((work / WORK_A_SPLIT) as usize) } else { 0 };
         self.next_look = u64::MAX;
         self.taken.passed_over.clear();
-        let operators = match analyse::is_fit(table).and_then(|()| analyse::plain_rows(table, splitting)) {
+        let operators = match analyse::is_fit(table).and_then(|()| analyse::find_operators(table, splitting)) {
             Ok(operators) => operators,
             Err(obstacle) => {
-                if obstacle == Obstacle::NoRows && (1..MOST_SPLITTING).contains(&splitting) {
+                if obstacle == Obstacle::NoOperators && (1..MOST_SPLITTING).contains(&splitting) {
                     self.next_look = 4 * work;
                 }
                 let is_moot = !has_equal_costs && analyse::is_fit(table).is_ok();
@@ -114,8 +114,8 @@ impl<'a> Shortcuts<'a> {
                 return Ok(false);
             }
         };
-        if work < WORK_AN_OPERATOR * operators.rows.len() as u64 {
-            self.next_look = WORK_AN_OPERATOR * operators.rows.len() as u64;
+        if work < WORK_AN_OPERATOR * operators.list.len() as u64 {
+            self.next_look = WORK_AN_OPERATOR * operators.list.len() as u64;
             return Ok(false);
         }
         let analysis = Analysis::new(table, starts, operators);
@@ -157,8 +157,10 @@ impl<'a> Shortcuts<'a> {
             _ if goals.is_none() && *listed == MOST_GOALS => Err(Obstacle::ManyGoals),
             _ if !goals.as_ref().is_some_and(is_wide) => return Ok(()),
             Inverse::Itself => Ok(Box::new(WithoutGoals(table))),
-            Inverse::Rows(_) if work < COMPILING => return Ok(()),
-            Inverse::Rows(rows) => table.with_rows(rows).map(|it| Box::new(it) as _).ok_or(Obstacle::TooManyRows),
+            Inverse::Operators(_) if work < COMPILING => return Ok(()),
+            Inverse::Operators(operators) => {
+                table.with_operators(operators).map(|it| Box::new(it) as _).ok_or(Obstacle::TooManyOperators)
+            }
         };
         let goals = self.pending.take().and_then(|pending| pending.goals);
         let is_lawful = goals.iter().flat_map(|all| all.chunks_exact(table.words())).all(|it| table.shape().admits(it));

@@ -70,11 +70,11 @@ impl Taken {
 
 /// A line for each shortcut: what it has to work with, or why it does not apply.
 pub fn describe(table: &Table, starts: &[u64]) -> Result<String> {
-    let rows = match analyse::is_fit(table).and_then(|()| analyse::plain_rows(table, MOST_SPLITTING)) {
-        Ok(rows) => rows,
+    let operators = match analyse::is_fit(table).and_then(|()| analyse::find_operators(table, MOST_SPLITTING)) {
+        Ok(operators) => operators,
         Err(obstacle) => return Ok(format!("Shortcuts: none, as {obstacle}\n")),
     };
-    let analysis = Analysis::new(table, starts, rows);
+    let analysis = Analysis::new(table, starts, operators);
     let (permutation, goals) = (analysis.permutation(), analysis.goals(CHECKED_GOALS)?);
     let bidirectional = analysis.inverse().and_then(|inverse| {
         let moves = if let Inverse::Itself = inverse { "the moves undo each other" } else { "the moves run backward" };

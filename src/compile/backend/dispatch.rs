@@ -1,0 +1,206 @@
+//! operators as lowered statements.
+//!
+//! Where there are many operators and few apply to any state, each stretch of the state's bits indexes a mask of the operators
+//! that it allows. A loop then visits the operators that all stretches allow, and reads what each does from tables.
+//! A loop's end is dear, so operators that need different values of one small slot go on *shelves*, which share the loops.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::compile::encoding::Variable;
+use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statement, Unary, Write};
+use crate::compile::operators::{Operator, Operators, Source};
+
+/// The most bits that index one table of masks, unless one slot is wider.
+const STRETCH: usize = 9;
+
+/// The widest slot that sorts operators onto shelves.
+const KEY_BITS: usize = 2;
+
+/// The most runs of bits that an operator may copy into one word.
+const COPIES: usize = 3;
+
+/// One operator's effect on one word: `old & kept ^ flipped`, joined with rotated bits of the old words.
+#[derive(Clone, Default)]
+pub(super) struct Effect {
+    pub cleared: i64,
+    pub flipped: i64,
+    /// The bits, by the word that they come from and how far they move up.
+    pub copied: BTreeMap<(usize, u32), i64>,
+}
+
+/// About how many operations dispatch takes for a state. A loop's end is hard to foresee, and counts as many.
+pub fn dispatch_cost(operators: &Operators) -> usize {
+    match stretches(operators).len() {
+        0 => usize::MAX,
+        stretches => operators.list.len().div_ceil(64) * (2 * stretches + 25),
+    }
+}
+
+/// Nothing if some operator does more than set, flip and copy bits.
+pub fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
+    let (key, shelves) = shelves(operators);
+    let stretches = stretches(operators);
+    let visit = |first: usize| {
+        // Each shelf's operators, from the first on, as far as a word has bits for them.
+        let group: Vec<&[&Operator]> =
+            shelves.iter().map(|shelf| &shelf[first.min(shelf.len())..shelf.len().min(first + 64)]).collect();
+        let shelf = key.map_or(Node::ZERO, |key| read(graph, &operators.slots[key]));
+        let mut initial = graph.constant(Range::of_bits(group.iter().map(|shelf| shelf.len()).max()?).bits());
+        for stretch in &stretches {
+            let allowed = allowed(graph, operators, stretch, shelf, &group);
+            initial = graph.and(initial, allowed);
+        }
+        // Operators are numbered 64 to a shelf, and any operator fills the gaps.
+        let filler = *group.iter().find_map(|shelf| shelf.first())?;
+        let numbered = group.iter().flat_map(|shelf| (0..64).map(|bit| shelf.get(bit).copied().unwrap_or(filler)));
+        let numbered: Vec<&Operator> = numbered.collect();
+        let effects: Vec<_> =
+            numbered.iter().map(|operator| effects(operators, operator, words)).collect::<Option<_>>()?;
+        let register = graph.register(Range::FULL);
+        let (less, done) = (graph.offset(register, -1), graph.is(register, 0));
+        let next = graph.and(register, less);
+        let bit = graph.build(Op::Unary(Unary::TrailingZeros), &[register]);
+        let operator = graph.linear(&[(shelf, 64), (bit, 1)], 0);
+        let writes = (0..words).map(|word| Write::to(word, new_word(graph, operator, word, &effects))).collect();
+        let cost = graph.look_up(operator, numbered.iter().map(|operator| operator.cost as i64).collect());
+        let emit = Statement::Emit(Emit::new(writes, cost));
+        Some(Statement::Loop(vec![Carried { register, initial, next }], vec![Statement::Exit(done), emit]))
+    };
+    (0..shelves.iter().map(Vec::len).max()?).step_by(64).map(visit).collect()
+}
+
+/// The operators for each code of a small slot that all of them pin, if that makes for fewer loops. Otherwise one shelf of all.
+fn shelves(operators: &Operators) -> (Option<usize>, Vec<Vec<&Operator>>) {
+    let key =
+        operators.keys().find(|&slot| operators.slots[slot].width <= KEY_BITS).filter(|_| operators.list.len() > 64);
+    let shelf = |code| {
+        operators.list.iter().filter(|operator| key.is_none_or(|key| operator.pinned(key) == Some(code))).collect()
+    };
+    (key, (0..1 << key.map_or(0, |key| operators.slots[key].width)).map(shelf).collect())
+}
+
+pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) -> Option<Vec<Effect>> {
+    let mut effects = vec![Effect::default(); words];
+    for (&slot, source) in &operator.writes {
+        let target = &operators.slots[slot];
+        let (cleared, flipped) = match source {
+            Source::Constant(code) => operator.pinned(slot).map_or((-1, *code as i64), |old| (0, (old ^ code) as i64)),
+            Source::Table(from, _) if *from == slot && target.width == 1 => (0, 1),
+            Source::Table(..) => return None,
+            Source::Copy(from) => {
+                for (from, to) in operators.slots[*from].copy_to(target) {
+                    let distance = to.shift.wrapping_sub(from.shift) % 64;
+                    *effects[to.word].copied.entry((from.word, distance)).or_default() |= from.mask();
+                }
+                (-1, 0)
+            }
+        };
+        for piece in target.pieces() {
+            effects[piece.word].cleared |= piece.place(cleared);
+            effects[piece.word].flipped |= piece.place(flipped);
+        }
+    }
+    effects.iter().all(|effect| effect.copied.len() <= COPIES).then_some(effects)
+}
+
+/// The tested slots, in runs that are each narrow enough to index a table.
+fn stretches(operators: &Operators) -> Vec<Vec<usize>> {
+    let tested: BTreeSet<usize> = operators.list.iter().flat_map(|operator| operator.tests.keys().copied()).collect();
+    let mut stretches: Vec<Vec<usize>> = vec![];
+    for slot in tested {
+        let end = operators.slots[slot].offset + operators.slots[slot].width;
+        match stretches.last_mut() {
+            Some(stretch) if end - operators.slots[stretch[0]].offset <= STRETCH => stretch.push(slot),
+            _ => stretches.push(vec![slot]),
+        }
+    }
+    stretches
+}
+
+/// The mask of the operators on one shelf of `group` that the state's bits in one stretch allow.
+fn allowed(graph: &mut Graph, operators: &Operators, stretch: &[usize], shelf: Node, group: &[&[&Operator]]) -> Node {
+    let (first, last) = (operators.slots[stretch[0]], operators.slots[stretch[stretch.len() - 1]]);
+    let bits = Variable::of_bits(first.offset, last.offset + last.width - first.offset);
+    let mut masks = vec![];
+    for shelved in group {
+        let start = masks.len();
+        masks.resize(start + (1 << bits.width), Range::of_bits(shelved.len()).bits());
+        for &slot in stretch {
+            let variable = operators.slots[slot];
+            let mut refused = vec![0i64; 1 << variable.width];
+            for (number, allowed) in
+                shelved.iter().enumerate().filter_map(|(number, operator)| Some((number, operator.tests.get(&slot)?)))
+            {
+                refused
+                    .iter_mut()
+                    .zip(allowed.iter())
+                    .for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
+            }
+            for (index, mask) in masks[start..].iter_mut().enumerate() {
+                *mask &= !refused[index >> (variable.offset - first.offset) & (refused.len() - 1)];
+            }
+        }
+    }
+    let index = read(graph, &bits);
+    let index = graph.linear(&[(shelf, 1 << bits.width), (index, 1)], 0);
+    graph.look_up(index, masks.into())
+}
+
+pub(super) fn read(graph: &mut Graph, bits: &Variable) -> Node {
+    let pieces = bits.pieces().map(|piece| {
+        let word = graph.intern(Op::Word(piece.word), &[]);
+        let shifted = graph.binary_with(Binary::ShiftRight, word, piece.shift.into());
+        (graph.masked(shifted, Range::of_bits(piece.width as usize).bits(), 0), 1 << piece.skipped)
+    });
+    let pieces: Vec<_> = pieces.collect();
+    graph.linear(&pieces, 0)
+}
+
+fn new_word(graph: &mut Graph, operator: Node, word: usize, effects: &[Vec<Effect>]) -> Node {
+    let column = |graph: &mut Graph, entry: &dyn Fn(&Effect) -> i64| {
+        graph.look_up(operator, effects.iter().map(|effects| entry(&effects[word])).collect())
+    };
+    let (kept, flipped) = (column(graph, &|effect| !effect.cleared), column(graph, &|effect| effect.flipped));
+    let old = graph.intern(Op::Word(word), &[]);
+    let kept = graph.and(old, kept);
+    let mut new = graph.xor(kept, flipped);
+    for source in 0..effects[0].len() {
+        let runs = |effect: &Effect| {
+            effect.copied.range((source, 0)..(source + 1, 0)).map(|(key, &bits)| (key.1, bits)).collect::<Vec<_>>()
+        };
+        for run in 0..effects.iter().map(|effects| runs(&effects[word]).len()).max().unwrap_or(0) {
+            let distance = column(graph, &|effect| runs(effect).get(run).map_or(0, |run| run.0.into()));
+            let mask = column(graph, &|effect| runs(effect).get(run).map_or(0, |run| run.1));
+            let old = graph.intern(Op::Word(source), &[]);
+            let bits = graph.and(old, mask);
+            let moved = graph.binary(Binary::RotateLeft, bits, distance);
+            new = graph.or(new, moved);
+        }
+    }
+    new
+}
+
+/// A scope for each operator, not yet lowered, over the layout that has a variable for each slot.
+pub fn unrolled(graph: &mut Graph, operators: &Operators) -> Vec<Statement> {
+    let variable = |graph: &mut Graph, slot: usize| graph.variable(slot, operators.slots[slot].range());
+    let scope = |operator: &Operator| {
+        let mut condition = Node::TRUE;
+        for (&slot, allowed) in &operator.tests {
+            let slot = variable(graph, slot);
+            let test = graph.look_up(slot, allowed.iter().map(|&allowed| allowed.into()).collect());
+            condition = graph.and(condition, test);
+        }
+        let write = |(&slot, source): (&usize, &Source)| match source {
+            Source::Constant(code) => Write::to(slot, graph.constant(*code as i64)),
+            Source::Copy(from) => Write::to(slot, variable(graph, *from)),
+            Source::Table(from, codes) => {
+                let from = variable(graph, *from);
+                Write::to(slot, graph.look_up(from, bytemuck::cast_slice(codes).into()))
+            }
+        };
+        let writes = operator.writes.iter().map(write).collect();
+        let emit = Emit::new(writes, graph.constant(operator.cost as i64));
+        Statement::Scope(vec![Statement::Guard(condition), Statement::Emit(emit)])
+    };
+    operators.list.iter().map(scope).collect()
+}

@@ -1,0 +1,72 @@
+//! Turns lowered statements into kernels, and reuses the machine code of earlier cases.
+
+use std::sync::Arc;
+
+use cranelift_codegen::ir::Function;
+
+use super::control::{Plan, translate};
+use super::expression::Data;
+use super::machine_code::{MachineCode, compile, host};
+use super::{Kernel, Lowered};
+use crate::compile::ir::Graph;
+use crate::limits::Budget;
+use crate::problem::{Kind, Problem};
+
+/// How many functions are kept for later cases.
+const KEPT: usize = 64;
+
+/// The first few kernels have their constants written into the code. After that there are evidently many cases, so
+/// constants become data, and cases that differ only in them share one function.
+const TAILORED: usize = 4;
+
+/// The bytes of arrays that one function may keep on the stack, which is short on a search's threads.
+const MOST_STACK: usize = 1 << 19;
+
+/// Cranelift polls no budget. This is somewhat more than it takes to compile an instruction.
+const BYTES_AN_INSTRUCTION: usize = 1200;
+
+#[derive(Default)]
+pub struct Backend {
+    kernels: usize,
+    /// Most recently used last.
+    shared: Vec<(Function, Arc<MachineCode>)>,
+}
+
+impl Backend {
+    /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing if this host can't run them.
+    pub fn kernel(
+        &mut self,
+        graph: &Graph,
+        Lowered { layout, statements }: &Lowered,
+        words: usize,
+        weighted: bool,
+        budget: &Budget,
+    ) -> Option<Kernel> {
+        let isa = host()?;
+        self.kernels += 1;
+        let plan = Plan { graph, layout, statements, words, weighted, constants_as_data: self.kernels > TAILORED };
+        let (function, data) = translate(&plan, isa.as_ref());
+        if function.sized_stack_slots.values().map(|slot| slot.size as usize).sum::<usize>() > MOST_STACK {
+            return None;
+        }
+        let code = match self.shared.iter().rposition(|(known, _)| known.stencil == function.stencil) {
+            Some(at) => self.shared.remove(at).1,
+            None => {
+                let compiled = match budget.affords(function.dfg.num_insts() * BYTES_AN_INSTRUCTION) {
+                    true => compile(function.clone(), plan.emits() > 0, isa).map_err(|error| error.to_string()),
+                    false => Err("compiling them would pass the memory limit".into()),
+                };
+                let warning = |cause| {
+                    Problem::new(Kind::Warning, "the moves run on the evaluator, which is far slower").note(cause)
+                };
+                Arc::new(compiled.map_err(|cause| budget.warn(warning(cause))).ok()?)
+            }
+        };
+        if self.shared.len() == KEPT {
+            self.shared.remove(0);
+        }
+        self.shared.push((function, code.clone()));
+        let Data { constants, tables, buffer_len } = data;
+        Some(Kernel { code, words: (layout.words(), words), weighted, constants, buffer_len, _tables: tables })
+    }
+}

@@ -1,0 +1,15 @@
+//! Statements to machine code, through Cranelift. One call expands a batch of packed states.
+
+mod arithmetic;
+mod code_cache;
+mod control;
+mod expression;
+mod fork;
+mod kernel;
+mod lower;
+mod machine_code;
+mod pack;
+
+pub use code_cache::Backend;
+pub use kernel::Kernel;
+pub use lower::{Lowered, lower, lower_nodes};

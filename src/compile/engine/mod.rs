@@ -1,0 +1,11 @@
+//! The successor table that the search sees, and the cache of what was compiled for earlier cases.
+
+mod cache;
+mod compiled;
+mod describe;
+mod evaluated;
+mod table;
+mod template;
+
+pub use cache::Compiler;
+pub use table::Table;

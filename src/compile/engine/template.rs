@@ -1,0 +1,130 @@
+//! One table for the many small cases of an input that each have constants of their own.
+
+use std::sync::{Arc, Mutex};
+
+use super::compiled::{Compiled, CompiledGoal};
+use super::table::Table;
+use crate::compile::backend::Backend;
+use crate::compile::ground::{Cache, Givens, Grounding, Sources, ground, ground_goal};
+use crate::compile::model::Goal;
+use crate::compile::switches::{Engine, Switches};
+use crate::eval::{Case, State};
+use crate::limits::Budget;
+use crate::problem::Result;
+use crate::value::Value;
+
+/// The most templates, which differ in the sizes of their fields.
+const MOST_TEMPLATES: usize = 16;
+/// A template is compiled once this many cases have not fitted it, and each time after that twice as many.
+const FIRST_MISFITS: usize = 3;
+const MOST_STARTS: usize = 64;
+
+#[derive(Default)]
+pub struct Templates {
+    sources: Option<Arc<Sources>>,
+    all: Vec<Template>,
+}
+
+struct Template {
+    /// Wide enough for the cases that did not fit, as are these starts of theirs.
+    seen: Givens,
+    starts: Vec<State>,
+    /// How many more of those it takes to compile, and how many it took in all.
+    misfits: (usize, usize),
+    code: Option<TemplateCode>,
+}
+
+struct TemplateCode {
+    givens: Givens,
+    buffer: Arc<[i64]>,
+    compiled: Arc<Compiled>,
+    goal: Arc<CompiledGoal>,
+}
+
+impl Templates {
+    /// None if the case fits no template yet, or can't.
+    pub fn table<'a>(
+        &mut self,
+        case: &'a Case<'a>,
+        starts: &[State],
+        switches: Switches,
+        backend: &Arc<Mutex<Backend>>,
+        budget: &'a Budget,
+    ) -> Result<Option<Table<'a>>> {
+        let sources = self.sources.get_or_insert_with(|| Sources::new(case.program).into());
+        let known = self.all.iter().position(|template| template.seen.has_frame_of(case));
+        let is_hopeless = known.map_or(self.all.len() == MOST_TEMPLATES, |at| self.all[at].is_hopeless());
+        let Some(values) = (!is_hopeless).then(|| sources.values(case, budget)).flatten() else { return Ok(None) };
+        let template = match known {
+            Some(at) => &mut self.all[at],
+            None => {
+                let seen = Givens::new(sources.clone(), case, &values);
+                self.all.push_mut(Template {
+                    seen,
+                    starts: vec![],
+                    misfits: (FIRST_MISFITS, FIRST_MISFITS),
+                    code: None,
+                })
+            }
+        };
+        if let Some(table) = template.table(case, starts, &values, budget) {
+            return Ok(Some(table));
+        }
+        let is_eager = switches.template == Some(true);
+        let Some((givens, buffer)) = template.seen.widened(&values, is_eager) else { return Ok(None) };
+        template.seen = givens.clone();
+        template.starts.extend(starts.iter().take(MOST_STARTS).cloned());
+        template.misfits.0 = if is_eager { 0 } else { template.misfits.0 - 1 };
+        if template.misfits.0 > 0 {
+            return Ok(None);
+        }
+        template.code = TemplateCode::new(givens, buffer, case, &template.starts, switches, backend, budget)?;
+        if template.code.is_some() {
+            template.misfits = (2 * template.misfits.1, 2 * template.misfits.1);
+        }
+        Ok(template.table(case, starts, &values, budget))
+    }
+}
+
+impl Template {
+    fn is_hopeless(&self) -> bool {
+        self.misfits.0 == 0
+    }
+
+    fn table<'a>(
+        &mut self,
+        case: &'a Case<'a>,
+        starts: &[State],
+        values: &[Value],
+        budget: &'a Budget,
+    ) -> Option<Table<'a>> {
+        let TemplateCode { givens, buffer, compiled, goal } =
+            self.code.as_mut().filter(|code| code.compiled.admits(starts))?;
+        givens.pour(values, Arc::make_mut(buffer))?;
+        Some(Table::new(case, compiled.clone(), goal.clone(), Some(buffer.clone()), budget))
+    }
+}
+
+impl TemplateCode {
+    /// None unless the moves and the goal can all run as machine code.
+    fn new(
+        givens: Givens,
+        buffer: Vec<i64>,
+        case: &Case,
+        starts: &[State],
+        switches: Switches,
+        backend: &Arc<Mutex<Backend>>,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let any_case = Case { constants: case.constants.clone(), domains: givens.hulls(), initials: vec![], ..*case };
+        let (cache, switches) = (&mut Cache::default(), Switches { without_laws: true, ..switches });
+        let grounding = Grounding { case: &any_case, starts, switches, givens: Some(&givens), budget };
+        let compiled = Compiled::new(ground(grounding, Engine::Native, cache)?, switches, backend.clone());
+        if compiled.prepared(budget).1.is_none() {
+            return Ok(None);
+        }
+        let goal = ground_goal(grounding, &compiled.model, cache)?;
+        let is_native = !matches!(goal, Goal::Evaluated(_));
+        Ok(is_native.then(|| Self { givens, buffer: buffer.into(), compiled, goal: CompiledGoal::new(goal) }))
+    }
+}

@@ -1,0 +1,82 @@
+//! What has been worked out from constants, kept from one row, one pass and one case to the next.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::index::Index;
+use crate::compile::ir::Column;
+use crate::compile::ir::keys::Keys;
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Cache {
+    columns: Memo<Arc<Column>>,
+    /// A map's values, by its keys.
+    pub values: Memo<Arc<Column>>,
+    /// By a column of sets and a universe: each word of those sets in it.
+    pub words: Memo<Vec<Arc<Column>>>,
+    /// By the columns of keys.
+    pub indexes: Memo<Arc<Index>>,
+    /// By an index's order and a column: that column in that order.
+    pub gathered: Memo<Arc<Column>>,
+    /// By a column: the table that finds a value in it.
+    pub keys: Memo<Option<Arc<Keys>>>,
+    /// By an expression's address: the inputs that it was last computed from, and its value.
+    pub results: FxHashMap<usize, (Vec<Value>, Value)>,
+}
+
+impl Cache {
+    pub fn column(&mut self, collection: &Value) -> Arc<Column> {
+        let Some(address) = collection.address() else { return Column::of(collection) };
+        self.columns.at([address][..].into(), || (Box::new(collection.clone()), Column::of(collection)))
+    }
+
+    /// Forgets what holds for one case only, and whatever the last case did not use.
+    pub fn next_case(&mut self) {
+        self.results.clear();
+        [&mut self.columns, &mut self.values, &mut self.gathered].into_iter().for_each(Memo::age);
+        self.words.age();
+        self.keys.age();
+        self.indexes.age();
+    }
+}
+
+type Addresses = SmallVec<[usize; 2]>;
+
+/// What an entry was made from, which keeps those addresses taken, and what was made.
+type Entry<T> = (Box<dyn Any + Send>, T);
+
+/// Things made from shared values, by those values' addresses.
+pub struct Memo<T> {
+    young: FxHashMap<Addresses, Entry<T>>,
+    old: FxHashMap<Addresses, Entry<T>>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self { young: FxHashMap::default(), old: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    pub fn of(&mut self, columns: &[Arc<Column>], make: impl FnOnce() -> T) -> T {
+        self.at(columns.iter().map(|column| Arc::as_ptr(column) as usize).collect(), || {
+            (Box::new(columns.to_vec()), make())
+        })
+    }
+
+    fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Entry<T>) -> T {
+        self.young
+            .entry(addresses)
+            .or_insert_with_key(|addresses| self.old.remove(addresses).unwrap_or_else(make))
+            .1
+            .clone()
+    }
+
+    fn age(&mut self) {
+        self.old = std::mem::take(&mut self.young);
+    }
+}

@@ -1,0 +1,36 @@
+//! The typed tree to statements of the IR, for one case.
+//!
+//! The input is known by now, so everything but the state is a constant. A move is *run* on symbols: what is constant
+//! is computed, calls and short loops are inlined, and what depends on the state becomes nodes. Each file adds one
+//! part of the language to the [`Specialiser`].
+
+mod builtin;
+mod cache;
+mod compare;
+mod control;
+mod expression;
+mod fields;
+mod flood;
+mod fold;
+mod index;
+mod iterate;
+mod memo;
+mod moves;
+mod operator;
+mod parameter;
+mod place;
+mod position;
+mod repeat;
+mod sequence;
+mod set;
+mod slide;
+mod specialiser;
+mod statement;
+mod symbol;
+mod tabulate;
+mod text;
+mod zip;
+
+pub use cache::Cache;
+use specialiser::{Arrival, Jump, OPAQUE, OpenBody, Recollection, Slot, unsupported};
+pub use specialiser::{Specialiser, Step, Stop, Subject, Unsupported};

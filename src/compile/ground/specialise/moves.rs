@@ -1,0 +1,233 @@
+//! Moves and the goal: a scope for each combination of parameters, or a loop over them.
+
+use super::control::reachable;
+use super::iterate::Cursor;
+use super::symbol::Symbol;
+use super::{Slot, Specialiser, Step, Stop};
+use crate::check::tree::{Expr, Move};
+use crate::compile::ir::{Carried, Emit, Node, Range, Statement};
+use crate::compile::model::{Argument, Choice};
+
+/// The new nodes that unrolling may make: so many for each of the first few combinations, since a loop over those would
+/// be far slower, and so many for each later one.
+const NODES_A_COMBINATION: (usize, usize) = (1_500, 150);
+const FEW_COMBINATIONS: usize = 32;
+
+/// The work that one move may take at all.
+const MOST_WORK: usize = 2_000_000;
+
+/// The most values of one parameter that are unrolled, and the same where the state decides how many there are.
+const MOST_VALUES: (usize, usize) = (256, 16);
+
+/// The most combinations of one move that are unrolled.
+const MOST_COMBINATIONS: usize = 4096;
+
+/// The most loops that unrolling may make of one move's loop.
+const MOST_LOOPS: usize = 32;
+
+/// A collection this long gets an index, if a guard picks its items by a key.
+const WORTH_AN_INDEX: usize = 24;
+
+/// One try at a move.
+struct Plan<'a> {
+    declared: &'a Move,
+    move_index: usize,
+    /// This many leading parameters get loops, however few values they have.
+    rolled: usize,
+    /// It does not give up just because the code grows large.
+    insists: bool,
+    arguments: Vec<Symbol>,
+    combinations: usize,
+    /// How many of those have a loop.
+    loops: usize,
+    /// The size to which the graph may grow for the combinations so far.
+    most_nodes: usize,
+}
+
+impl<'a> Specialiser<'a> {
+    /// Every move, each unrolled as far as keeps it within `most_nodes`.
+    pub fn moves(&mut self, most_nodes: usize) -> Step<Vec<Statement>> {
+        for (move_index, declared) in self.program.moves.iter().enumerate() {
+            let count = declared.parameters.len();
+            let cheap = (0..if self.rolls { 0 } else { count }).map(|rolled| (rolled, false));
+            // Last comes unrolling at any price: a parameter that is no constant can be what makes a move too hard.
+            let mut outcome = Ok(());
+            for (rolled, insists) in cheap.chain([(count, true)]).chain((count > 0).then_some((0, true))) {
+                let mut plan = Plan {
+                    declared,
+                    move_index,
+                    rolled,
+                    insists,
+                    arguments: vec![],
+                    combinations: 0,
+                    loops: 0,
+                    most_nodes: self.graph.len(),
+                };
+                let before = self.statements.len();
+                outcome = self.attempt(if insists { MOST_WORK } else { MOST_WORK / 4 }, |this| {
+                    this.scope(|this| this.parameters(&mut plan))?;
+                    let nodes = || this.graph.reachable(Statement::roots_of(&this.statements[before..])).len();
+                    if insists || most_nodes == usize::MAX || nodes() <= most_nodes {
+                        Ok(())
+                    } else {
+                        Err(Stop::TooLarge)
+                    }
+                });
+                match outcome {
+                    Err(Stop::Unsupported(_)) if rolled == 0 => break,
+                    Err(_) => {}
+                    Ok(()) => break,
+                }
+            }
+            outcome.map_err(|stop| stop.at(declared.span))?;
+        }
+        Ok(std::mem::take(&mut self.statements))
+    }
+
+    /// One scope, which emits where the state is a goal.
+    pub fn goal(&mut self) -> Step<Vec<Statement>> {
+        let goal = &self.program.goal;
+        self.attempt(MOST_WORK, |this| {
+            this.scope(|this| {
+                this.require_all(goal)?;
+                this.statements.extend((!goal.is_empty()).then(|| Statement::Emit(Emit::new(vec![], Node::ZERO))));
+                Ok(())
+            })
+        })
+        .map_err(|stop| stop.at(goal[0].span))?;
+        Ok(std::mem::take(&mut self.statements))
+    }
+
+    fn require_all(&mut self, conditions: &'a [Expr]) -> Step<()> {
+        conditions.iter().try_for_each(|condition| {
+            let holds = self.scalar(condition)?;
+            self.guard(holds)
+        })
+    }
+
+    /// Puts what `run` emits in a scope, and undoes all else that it does.
+    fn scope(&mut self, run: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
+        let (outer, slots, mark) = (std::mem::take(&mut self.statements), self.slots.clone(), self.facts.mark());
+        let outcome = reachable(run(self));
+        let body = std::mem::replace(&mut self.statements, outer);
+        (self.slots, self.path) = (slots, Node::TRUE);
+        self.facts.forget_since(mark);
+        if body.iter().all(|statement| matches!(statement, Statement::Scope(_))) {
+            self.statements.extend(body);
+        } else if body.iter().any(|statement| statement.emits() || statement.can_fail()) {
+            self.statements.push(Statement::Scope(body));
+        }
+        outcome.map(drop)
+    }
+
+    fn parameters(&mut self, plan: &mut Plan<'a>) -> Step<()> {
+        let Some((_, collection)) = plan.declared.parameters.get(plan.arguments.len()) else {
+            return self.combination(plan);
+        };
+        let collection = self.expr(collection)?;
+        let collection = self.listed_if_few(&collection)?;
+        *self.slot(Slot::Rounds) = Symbol::FALSE;
+        let is_short = match &collection {
+            Symbol::Set(set) => set.universe.len() <= MOST_VALUES.0,
+            Symbol::Filtered(_) => true,
+            _ => self.is_short(&collection, MOST_VALUES.0, MOST_VALUES.1),
+        };
+        let unrolls = is_short && plan.arguments.len() >= plan.rolled;
+        let may_index = matches!(&collection, Symbol::Const(value) if self.rolls || value.len() >= WORTH_AN_INDEX);
+        if !unrolls || may_index {
+            match self.attempt(usize::MAX, |this| this.loop_over(&collection, plan, may_index, unrolls)) {
+                Err(Stop::TooLarge | Stop::Unsupported(_)) if unrolls => self.check_work()?,
+                outcome => return outcome,
+            }
+        }
+        for (present, item) in self.guarded_items(&collection)? {
+            self.scope(|this| {
+                this.guard(present)?;
+                this.with_argument(item, plan)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn with_argument(&mut self, argument: Symbol, plan: &mut Plan<'a>) -> Step<()> {
+        self.bind(&plan.declared.parameters[plan.arguments.len()].0, argument.clone())?;
+        plan.arguments.push(argument);
+        let outcome = self.parameters(plan);
+        plan.arguments.pop();
+        outcome
+    }
+
+    fn loop_over(
+        &mut self,
+        collection: &Symbol,
+        plan: &mut Plan<'a>,
+        may_index: bool,
+        only_by_index: bool,
+    ) -> Step<()> {
+        for cursor in self.cursors(collection)? {
+            // Registers are numbered from the outside in, so the one that an index would need is made first.
+            let spare = self.graph.register(Range::NATURAL);
+            let (initial, range) = self.begin(&cursor);
+            let register = self.graph.register(if range.len() > 1 { range } else { range.hull(Range::BOOL) });
+            let (more, next) = self.advance(&cursor, register);
+            let outer = std::mem::take(&mut self.statements);
+            let outcome = self.scope(|this| {
+                this.facts.assume(this.graph, more);
+                let item = this.item_at(&cursor, register)?;
+                this.with_argument(item, plan)
+            });
+            let mut body = std::mem::replace(&mut self.statements, outer);
+            outcome?;
+            let indexed = match cursor {
+                Cursor::Count { .. } if may_index => self.indexed(&body, register, spare),
+                _ => None,
+            };
+            match indexed {
+                Some(indexed) => self.statements.push(indexed),
+                None if only_by_index => return Err(Stop::TooLarge),
+                None if body.is_empty() => {}
+                None => {
+                    body.insert(0, Statement::Exit(self.graph.not(more)));
+                    self.statements.push(Statement::Loop(vec![Carried { register, initial, next }], body));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn combination(&mut self, plan: &mut Plan<'a>) -> Step<()> {
+        plan.combinations += 1;
+        if plan.combinations > MOST_COMBINATIONS {
+            return Err(Stop::TooLarge);
+        }
+        plan.most_nodes +=
+            if plan.combinations <= FEW_COMBINATIONS { NODES_A_COMBINATION.0 } else { NODES_A_COMBINATION.1 };
+        let program = self.program;
+        for body in [&plan.declared.body].into_iter().chain(&program.after) {
+            self.run_to_return(body, false)?;
+        }
+        self.require_all(&program.always)?;
+        plan.loops += usize::from(self.statements.iter().any(Statement::has_loop));
+        if !plan.insists && (plan.loops > MOST_LOOPS || self.graph.len() > plan.most_nodes) {
+            return Err(Stop::TooLarge);
+        }
+        let cost = self.slot_node(Slot::Cost);
+        let negative = self.graph.less(cost, Node::ZERO);
+        self.fail_if(negative)?;
+        self.costs = self.costs.hull(self.range(cost).meet(Range::NATURAL));
+
+        let mut nodes = vec![];
+        let describe = |argument: &Symbol| match argument {
+            Symbol::Const(value) => Argument::Fixed(value.clone()),
+            Symbol::Word(node) => (nodes.push(*node), Argument::Int).1,
+            Symbol::Choice(node, column) => (nodes.push(*node), Argument::Listed(column.clone())).1,
+            _ => Argument::Unknown,
+        };
+        let arguments = plan.arguments.iter().map(describe).collect();
+        let emit =
+            Emit { writes: self.writes()?, cost: self.known(cost), choice: Some(self.choices.len()), arguments: nodes };
+        self.choices.push(Choice { move_index: plan.move_index, arguments });
+        self.statements.push(Statement::Emit(emit));
+        Ok(())
+    }
+}

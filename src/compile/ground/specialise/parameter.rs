@@ -1,0 +1,169 @@
+//! Values that differ from case to case, in code that serves them all.
+
+use std::rc::Rc;
+
+use super::sequence::list;
+use super::symbol::{Bitset, Sequence, Symbol};
+use super::{Specialiser, Step, unsupported};
+use crate::check::tree::{Expr, FieldId};
+use crate::compile::ground::parameters::{Members, Mould, Part, Point};
+use crate::compile::ir::{Binary, Column, Node, Op};
+use crate::eval::Domain;
+use crate::value::Value;
+
+impl<'a> Specialiser<'a> {
+    pub(super) fn mould_of(&self, expr: &Expr) -> Option<&'a Mould> {
+        self.givens?.mould_of(expr)
+    }
+
+    fn part_at(&mut self, part: &Part, place: Node) -> Node {
+        let buffer = self.graph.intern(Op::Buffer, &[]);
+        self.graph.build(
+            Op::Given { start: part.start as u32, count: part.count as u32, range: part.range },
+            &[place, buffer],
+        )
+    }
+
+    /// The value at a place among those that a mould has room for.
+    pub(super) fn given(&mut self, mould: &Mould, place: Node) -> Step<Symbol> {
+        self.check_work()?;
+        Ok(match mould {
+            Mould::Scalar(part) => {
+                let node = self.part_at(part, place);
+                self.word(node)
+            }
+            Mould::Tuple(parts) => {
+                Symbol::tuple(parts.iter().map(|part| self.given(part, place)).collect::<Step<_>>()?)
+            }
+            Mould::Range(parts) => {
+                let [start, end] = parts.map(|part| self.part_at(&part, place));
+                self.range_between(start, end)
+            }
+            Mould::Array { first, len, item } => {
+                let item = |at: i64| {
+                    let place = self.graph.linear(&[(place, len.most() as i64)], at);
+                    self.given(item, place)
+                };
+                let items = (0..len.most() as i64).map(item).collect::<Step<_>>()?;
+                Symbol::Sequence(Rc::new(Sequence {
+                    first: self.part_at(first, place),
+                    ..list(self.part_at(len, place), items)
+                }))
+            }
+            Mould::Set(members @ Members { hull, flags, .. }) if members.is_word() => {
+                let universe = Column::of(&Value::set(hull[0].range.iter().map(Value::Int)));
+                let words = Vec::from_iter((universe.len() > 0).then(|| self.part_at(flags, place)));
+                self.set(Bitset { universe, words, strays: vec![] })
+            }
+            Mould::Set(_) | Mould::Map(..) | Mould::Grid { .. } => {
+                return unsupported("a whole collection that differs between cases");
+            }
+        })
+    }
+
+    /// An item of a grid or a map. The move fails if there is none.
+    pub(super) fn given_index(&mut self, mould: &Mould, index: &Symbol) -> Step<Symbol> {
+        match mould {
+            Mould::Grid { axes, items } => self.given_cell(axes, items, index),
+            Mould::Map(keys, item) => {
+                let (found, place) = self.given_place(keys, index)?;
+                self.fail_unless(found)?;
+                self.given(item, place)
+            }
+            _ => unreachable!("any other collection is a symbol"),
+        }
+    }
+
+    fn given_cell(&mut self, axes: &[[Part; 2]], items: &Part, index: &Symbol) -> Step<Symbol> {
+        let mut place = Node::ZERO;
+        for (axis, part) in axes.iter().zip(self.nodes(index)?) {
+            let [first, len] = axis.map(|part| self.part_at(&part, Node::ZERO));
+            let end = self.graph.add(first, len);
+            let inside = self.contains(&Symbol::Range(first, end), &self.word(part))?;
+            self.fail_unless(inside)?;
+            place = self.graph.linear(&[(place, axis[1].most() as i64), (part, 1), (first, -1)], 0);
+        }
+        let item = self.part_at(items, place);
+        Ok(self.word(item))
+    }
+
+    pub(super) fn given_contains(&mut self, mould: &Mould, item: &Symbol) -> Step<Node> {
+        if let Mould::Set(members) | Mould::Map(members, _) = mould {
+            return Ok(self.given_place(members, item)?.0);
+        }
+        let collection = self.given(mould, Node::ZERO)?;
+        self.contains(&collection, item)
+    }
+
+    /// Whether a value is a member, and if so its number among the points of the hull.
+    fn given_place(&mut self, members: &Members, item: &Symbol) -> Step<(Node, Node)> {
+        let (mut place, mut inside) = (Node::ZERO, Node::TRUE);
+        let coordinates = match members.form {
+            Point::Scalar => vec![self.node(item)],
+            Point::Tuple => self.nodes(item)?,
+            Point::Array => {
+                let sequence = self.sequence(item)?;
+                let has_room = self.graph.constant((sequence.capacity() >= members.hull.len()).into());
+                let has_len = self.graph.is(sequence.len, members.hull.len() as i64);
+                inside = self.graph.and(has_room, has_len);
+                self.slots_of(&sequence)?.iter().map(|slot| self.node(slot)).collect()
+            }
+        };
+        for (axis, part) in members.hull.iter().zip(coordinates) {
+            let within = self.graph.within(part, axis.range);
+            let within = self.known(within);
+            inside = self.graph.and(inside, within);
+            place = self.graph.linear(&[(place, axis.range.len() as i64), (part, 1)], axis.range.low.wrapping_neg());
+        }
+        let flag = if members.is_word() {
+            let word = self.part_at(&members.flags, Node::ZERO);
+            let shifted = self.graph.binary(Binary::ShiftRight, word, place);
+            self.graph.masked(shifted, 1, 0)
+        } else {
+            self.part_at(&members.flags, place)
+        };
+        Ok((self.graph.and(inside, flag), place))
+    }
+
+    /// Whether a value of a field is in this case's domain, where the encoding has room for those of all cases.
+    pub(super) fn is_in_given_domain(&mut self, field: FieldId, value: &Symbol) -> Step<Node> {
+        let Some(givens) = self.givens else { return Ok(Node::TRUE) };
+        let (domain, mut moulds) = givens.domain(self.program, field);
+        self.is_in_domain(domain, &mut moulds, Some(value))
+    }
+
+    /// Without a value it only passes over the domain's moulds, and is true if there are none.
+    fn is_in_domain<M>(&mut self, domain: &Domain, moulds: &mut M, value: Option<&Symbol>) -> Step<Node>
+    where
+        M: Iterator<Item = Option<&'a Mould>> + Clone,
+    {
+        match domain {
+            Domain::Any(_) => Ok(Node::TRUE),
+            Domain::Members(_) => match (moulds.next().flatten(), value) {
+                (Some(mould), Some(value)) => self.given_contains(mould, value),
+                (mould, _) => Ok(self.graph.constant(mould.is_none().into())),
+            },
+            Domain::Tuple(domains) => {
+                let parts = value.map(|value| self.parts(value)).transpose()?;
+                let part = |nth: usize| parts.as_ref().map(|parts| &parts[nth]);
+                self.all(domains.iter().enumerate(), |this, (nth, domain)| this.is_in_domain(domain, moulds, part(nth)))
+            }
+            Domain::Array { item, .. } | Domain::Grid { item, .. } | Domain::List { item, .. } | Domain::Set(item) => {
+                let own = moulds.clone();
+                let is_fixed = self.is_in_domain(item, moulds, None)?;
+                let Some(value) = value.filter(|_| is_fixed != Node::TRUE) else { return Ok(is_fixed) };
+                if let (Domain::Set(_), Domain::Members(_), Some(Some(mould))) = (domain, &**item, own.clone().next())
+                    && !matches!(mould, Mould::Range(_))
+                {
+                    let members = self.given(mould, Node::ZERO)?;
+                    return self.is_subset(value, &members);
+                }
+                let items = self.unordered_items(value)?;
+                self.all(items, |this, (present, each)| {
+                    let inside = this.is_in_domain(item, &mut own.clone(), Some(&each))?;
+                    Ok(this.graph.implies(present, inside))
+                })
+            }
+        }
+    }
+}

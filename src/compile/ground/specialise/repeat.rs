@@ -1,0 +1,252 @@
+//! Loops that stay loops.
+//!
+//! A round is followed from a *template*: the values at the loop's head, with a register for each node that changes.
+//! If the round ends with values that fit the template, the loop is done. If not, the template is made more general,
+//! and the round is followed again.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::control::reachable;
+use super::fold::Visit;
+use super::symbol::{Slots, Symbol};
+use super::{Arrival, Jump};
+use super::{Slot, Specialiser, Step, Stop, unsupported};
+use crate::compile::ir::{Carried, Node, Range, Statement};
+
+const MOST_PASSES: usize = 10;
+
+/// From this pass on, a range that still grows is taken to its limit.
+const WIDEN_FROM: usize = 1;
+
+/// From this pass on, an array's stores are no longer kept apart from its slots.
+const FLATTEN_FROM: usize = 5;
+
+type Values = Vec<(Slot, Symbol)>;
+
+/// One round, followed from a template.
+struct Round {
+    template: Values,
+    /// The template's registers are those after this one.
+    before: u32,
+    statements: Vec<Statement>,
+    /// Nothing if it never gets to its end.
+    end: Option<Arrival>,
+}
+
+/// The slots by which a loop says how it ended.
+#[derive(Clone, Copy)]
+struct Flags {
+    running: Slot,
+    returning: Slot,
+    result: Slot,
+}
+
+impl<'a> Specialiser<'a> {
+    pub(super) fn repeat(&mut self, round: &mut Visit<'_, 'a>) -> Step<()> {
+        self.repeat_counting(None, round).map(drop)
+    }
+
+    /// Repeats `round` until it leaves. The range of a counter may be given, which saves finding it.
+    /// Gives whether it ended without a `break`.
+    pub(super) fn repeat_counting(
+        &mut self,
+        counter: Option<(Slot, Range)>,
+        round: &mut Visit<'_, 'a>,
+    ) -> Step<Symbol> {
+        self.scoped(|this| {
+            let (running, result) = (this.word(this.path), this.blank_result.clone());
+            let flags = Flags {
+                running: this.temporary(running),
+                returning: this.temporary(Symbol::FALSE),
+                result: this.temporary(result),
+            };
+            this.find_loop(counter, flags, round)?;
+            let returning = this.slot_node(flags.returning);
+            this.when(returning, |this| {
+                let result = this.slot(flags.result).clone();
+                this.jump(Jump::Return, result)
+            })?;
+            Ok(this.slot(flags.running).clone())
+        })
+    }
+
+    /// Ends the loop unless `condition` holds. A plain exit is right only if nothing has `changed` in this round.
+    pub(super) fn leave_unless(&mut self, condition: Node, changed: bool) -> Step<()> {
+        let condition = self.known(condition);
+        let leaves = self.graph.not(condition);
+        if changed {
+            return self.when(leaves, |this| this.jump(Jump::Break, Symbol::NOTHING));
+        }
+        if leaves != Node::FALSE {
+            self.statements.push(Statement::Exit(leaves));
+            self.facts.assume(self.graph, condition);
+        }
+        if condition == Node::FALSE { Err(Stop::Unreachable) } else { Ok(()) }
+    }
+
+    fn find_loop(&mut self, counter: Option<(Slot, Range)>, flags: Flags, run: &mut Visit<'_, 'a>) -> Step<()> {
+        let (entry, outside) = (self.slots.clone(), self.graph.registers());
+        let mut template = entry.clone();
+        if let Some((counter, range)) = counter {
+            let register = Symbol::Word(self.graph.register(range));
+            template.iter_mut().filter(|slot| slot.0 == counter).for_each(|slot| slot.1 = register.clone());
+        }
+        let (mut before, mut widened, mut best) = (outside, false, None);
+        for pass in 0..MOST_PASSES {
+            let round = self.follow(template, before, flags, run)?;
+            before = self.graph.registers();
+            let carried = self.carried(&entry, &round, outside)?;
+            // Under the round's own conditions, a range taken to its limit often proves to be small after all.
+            let narrows = carried.is_some() && std::mem::take(&mut widened) && best.is_none();
+            if !narrows && (carried.is_some() || best.is_some()) {
+                best = carried.map(|carried| (carried, round)).or(best);
+                break;
+            }
+            template = self.generalise(&entry, &round, outside, pass, narrows, &mut widened)?;
+            best = carried.map(|carried| (carried, round));
+        }
+        let Some((carried, round)) = best else { return unsupported("a loop that builds an ever larger value") };
+        self.slots = round.template;
+        let Some(ends) = self.slide(&carried, &round.statements, outside).filter(|_| !self.rolls) else {
+            self.statements.push(Statement::Loop(carried, round.statements));
+            return Ok(());
+        };
+        for (at, (_, entry)) in entry.into_iter().enumerate() {
+            let both = [self.slots[at].1.clone(), entry];
+            self.slots[at].1 = self.zip(&both, &mut |_, nodes, _| ends.get(&nodes[0]).copied().unwrap_or(nodes[0]))?;
+            let mut nodes = vec![];
+            self.slots[at].1.nodes(&mut nodes);
+            if nodes.iter().any(|&node| self.graph.newest_register(node) > outside) {
+                return unsupported("a loop that makes an array longer");
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, template: Values, before: u32, flags: Flags, run: &mut Visit<'_, 'a>) -> Step<Round> {
+        let (outer, path, mark) = (std::mem::take(&mut self.statements), self.path, self.facts.mark());
+        (self.slots, self.path) = (template.clone(), Node::TRUE);
+        let earlier = self.jumps.len();
+        let end = self.catching(Jump::Break, |this| {
+            let running = this.slot_node(flags.running);
+            // The facts take it for granted that the loop is reached, so they must not settle this test.
+            let stopped = this.graph.not(running);
+            this.statements.extend((stopped != Node::FALSE).then_some(Statement::Exit(stopped)));
+            let outcome = run(this);
+            let ways_out: Vec<_> = this.jumps.drain(earlier..).collect();
+            for (jump, mut arrival) in ways_out {
+                let result = std::mem::replace(&mut arrival.value, Symbol::NOTHING);
+                for (slot, value) in &mut arrival.slots {
+                    match jump {
+                        _ if *slot == flags.running => *value = Symbol::FALSE,
+                        Jump::Return if *slot == flags.returning => *value = Symbol::TRUE,
+                        Jump::Return if *slot == flags.result => *value = result.clone(),
+                        _ => {}
+                    }
+                }
+                this.jumps.push((Jump::Break, arrival));
+            }
+            outcome.map(|()| Symbol::NOTHING)
+        });
+        let end = reachable(end).map(|end| end.map(|value| self.arrival(value, &template)));
+        self.facts.forget_since(mark);
+        self.path = path;
+        let statements = std::mem::replace(&mut self.statements, outer);
+        Ok(Round { template, before, statements, end: end? })
+    }
+
+    /// What each register starts as and becomes, if the round ends with values that fit its template.
+    fn carried(&mut self, entry: &Values, round: &Round, outside: u32) -> Step<Option<Vec<Carried>>> {
+        let end = round.end.as_ref().map_or(&round.template, |end| &end.slots);
+        let (mut carried, mut fits) = (FxHashMap::<Node, Carried>::default(), true);
+        for (((_, template), (_, entry)), (_, end)) in round.template.iter().zip(entry).zip(end) {
+            let same = self.zip(&[template.clone(), entry.clone(), end.clone()], &mut |this, nodes, limit| {
+                let [register, mut initial, next] = *nodes else { unreachable!() };
+                let range = this.graph.range(register);
+                // A slot that did not exist before the loop starts as anything.
+                if this.graph.newest_register(initial) > outside {
+                    initial = this.graph.constant(range.low);
+                }
+                let is_register =
+                    this.graph.op(register).is_leaf() && this.graph.newest_register(register) > round.before;
+                let new = Carried { register, initial, next };
+                let covered = range.covers(this.range_at(round, next).meet(limit))
+                    && range.covers(this.range(initial).meet(limit));
+                fits &= is_register && covered && *carried.entry(register).or_insert(new) == new;
+                register
+            })?;
+            let mut nodes = vec![];
+            template.nodes(&mut nodes);
+            let is_defined = |node: &Node| self.graph.newest_register(*node) <= outside || carried.contains_key(node);
+            fits &= same == *template && nodes.iter().all(is_defined);
+        }
+        let mut carried: Vec<Carried> = carried.into_values().collect();
+        carried.sort_unstable_by_key(|carried| carried.register);
+        Ok(fits.then_some(carried))
+    }
+
+    fn range_at(&mut self, round: &Round, node: Node) -> Range {
+        round.end.as_ref().and_then(|end| end.ranges.get(&node).copied()).unwrap_or_else(|| self.range(node))
+    }
+
+    fn generalise(
+        &mut self,
+        entry: &Values,
+        round: &Round,
+        outside: u32,
+        pass: usize,
+        narrows: bool,
+        widened: &mut bool,
+    ) -> Step<Values> {
+        let end = round.end.as_ref().map_or(&round.template, |end| &end.slots);
+        let mut general = vec![];
+        for (((slot, template), (_, entry)), (_, end)) in round.template.iter().zip(entry).zip(end) {
+            let oldest = if pass >= FLATTEN_FROM { None } else { Some(outside) };
+            let mut symbols = [template.clone(), entry.clone(), end.clone()];
+            if template != entry || template != end {
+                for symbol in &mut symbols {
+                    *symbol = self.settled(symbol, oldest)?;
+                }
+            }
+            let symbol = self.zip(&symbols, &mut |this, nodes, limit| {
+                let (was, initial, next) = (this.range(nodes[0]), this.range(nodes[1]), this.range_at(round, nodes[2]));
+                let mut range = initial.hull(next).meet(limit);
+                if !narrows {
+                    let unbounded = pass >= WIDEN_FROM && !was.covers(range) && !Range::BOOL.covers(range);
+                    let low = if unbounded && range.low < was.low { limit.low } else { range.low };
+                    let high = if unbounded && range.high > was.high { limit.high } else { range.high };
+                    *widened |= unbounded;
+                    range = Range::new(low, high).hull(was.meet(limit));
+                }
+                // A register of one value would be folded away, and then nothing would show that it stays so.
+                this.graph.register(if range.len() > 1 { range } else { range.hull(Range::BOOL) })
+            })?;
+            general.push((*slot, symbol));
+        }
+        Ok(general)
+    }
+
+    /// Carries out the stores of an array, unless their positions read no register newer than `oldest`.
+    fn settled(&mut self, symbol: &Symbol, oldest: Option<u32>) -> Step<Symbol> {
+        let mut sequence = match symbol {
+            Symbol::Tuple(parts) => {
+                return Ok(Symbol::tuple(parts.iter().map(|part| self.settled(part, oldest)).collect::<Step<_>>()?));
+            }
+            Symbol::Sequence(sequence) => Rc::unwrap_or_clone(sequence.clone()),
+            _ => return Ok(symbol.clone()),
+        };
+        if sequence.stores.iter().any(|store| oldest.is_none_or(|oldest| self.graph.newest_register(store.0) > oldest))
+        {
+            sequence = self.flattened(&sequence)?;
+        }
+        if let Slots::Each(items) = &sequence.slots {
+            sequence.slots = Slots::Each(items.iter().map(|item| self.settled(item, oldest)).collect::<Step<_>>()?);
+        }
+        for store in &mut sequence.stores {
+            store.1 = self.settled(&store.1, oldest)?;
+        }
+        Ok(sequence.into())
+    }
+}

@@ -1,0 +1,268 @@
+//! What the specialiser knows at one point of a move.
+
+use rustc_hash::FxHashMap;
+
+use super::cache::Cache;
+use super::symbol::Symbol;
+use crate::check::tree::{self, Expr, FieldId, LocalId, Program, Root};
+use crate::compile::encoding::{Encoding, Escape};
+use crate::compile::ground::parameters::Givens;
+use crate::compile::ir::{Facts, Graph, Mark, Node, Range, Statement};
+use crate::compile::model::Choice;
+use crate::eval::{Case, Domain, Machine, State};
+use crate::limits::Budget;
+use crate::problem::Span;
+use crate::value::Value;
+
+pub const OPAQUE: &str = "a field that can hold too many different values to be packed";
+
+pub type Step<T> = Result<T, Stop>;
+
+/// Why specialising does not go on from here.
+#[derive(Clone, Copy, Debug)]
+pub enum Stop {
+    /// No move gets any further this way.
+    Unreachable,
+    /// The work allowed is spent.
+    TooLarge,
+    Unsupported(Unsupported),
+}
+
+/// Something that has no native code.
+#[derive(Clone, Copy, Debug)]
+pub struct Unsupported {
+    pub what: &'static str,
+    pub span: Option<Span>,
+}
+
+pub fn unsupported<T>(what: &'static str) -> Step<T> {
+    Err(Stop::Unsupported(Unsupported { what, span: None }))
+}
+
+impl Stop {
+    /// Gives a reason that has no place yet this one.
+    pub fn at(self, span: Span) -> Self {
+        match self {
+            Self::Unsupported(Unsupported { what, span: None }) => {
+                Self::Unsupported(Unsupported { what, span: Some(span) })
+            }
+            _ => self,
+        }
+    }
+
+    /// When a second way has failed too, the first way's reason is the better one.
+    pub fn or(self, first: Unsupported) -> Self {
+        if matches!(self, Self::Unreachable) { self } else { Self::Unsupported(first) }
+    }
+}
+
+/// Something that statements can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Field(FieldId),
+    Cost,
+    /// Of the move's `while` loops so far.
+    Rounds,
+    /// Stands for the values that differ between cases, which the evaluator must not be asked about.
+    Givens,
+    Local(LocalId),
+    /// By its position among the slots.
+    Temporary(usize),
+}
+
+impl From<Root> for Slot {
+    fn from(root: Root) -> Self {
+        match root {
+            Root::Field(field) => Self::Field(field),
+            Root::Local(local) => Self::Local(local),
+            Root::Cost => Self::Cost,
+        }
+    }
+}
+
+/// One way of arriving somewhere.
+pub struct Arrival {
+    /// Whether the move goes this way.
+    pub path: Node,
+    pub slots: Vec<(Slot, Symbol)>,
+    pub value: Symbol,
+    /// What was known of its nodes on the way, which the meeting place does not know.
+    pub ranges: FxHashMap<Node, Range>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jump {
+    Break,
+    Continue,
+    Return,
+}
+
+/// A result that took no statements, and all that it rests on.
+pub struct Recollection {
+    pub(super) inputs: Vec<(Slot, Symbol)>,
+    pub(super) path: Node,
+    pub(super) facts: Mark,
+    pub(super) result: Symbol,
+}
+
+/// A body that has begun and not ended.
+#[derive(Clone)]
+pub struct OpenBody<'a> {
+    /// Fields that it has stored into and not yet tested, each with the path of the store.
+    pub unchecked: Vec<(FieldId, Node)>,
+    /// The statements that are still to come, at each level of `if`.
+    pub(super) later: Vec<&'a [tree::Statement]>,
+    pub(super) is_round: bool,
+}
+
+/// What a specialiser works from.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub case: &'a Case<'a>,
+    pub starts: &'a [State],
+    pub encoding: &'a Encoding,
+    /// Arrays whose values, it may assume, moves only exchange.
+    pub exchanged: &'a [FieldId],
+    pub givens: Option<&'a Givens>,
+    /// Keep loops as loops, however short.
+    pub rolls: bool,
+    pub budget: &'a Budget,
+}
+
+pub struct Specialiser<'a> {
+    pub(super) program: &'a Program,
+    pub(super) domains: &'a [Domain],
+    pub(super) starts: &'a [State],
+    pub(super) encoding: &'a Encoding,
+    pub(super) exchanged: &'a [FieldId],
+    pub(super) givens: Option<&'a Givens>,
+    pub(super) rolls: bool,
+    pub(super) budget: &'a Budget,
+    pub(super) machine: Machine<'a>,
+    pub(super) graph: &'a mut Graph,
+    pub(super) cache: &'a mut Cache,
+    /// Each field as the move finds it.
+    pub(super) initial: Vec<Symbol>,
+    /// Fields that native code can't read or write.
+    pub(super) opaque: Vec<FieldId>,
+    pub(super) reads: FxHashMap<*const Expr, Vec<Slot>>,
+    pub(super) recollections: FxHashMap<*const Expr, Vec<Recollection>>,
+
+    /// Whether the move gets to the point that is being specialised, given that it passed the guards before.
+    pub(super) path: Node,
+    /// The conditions of the branches around this point.
+    pub(super) conditions: Vec<Node>,
+    pub(super) facts: Facts,
+    /// Innermost last.
+    pub(super) slots: Vec<(Slot, Symbol)>,
+    pub(super) bodies: Vec<OpenBody<'a>>,
+    /// The `break`, `continue` and `return` statements whose target is still to come.
+    pub(super) jumps: Vec<(Jump, Arrival)>,
+    /// Some value of the type that the current function returns.
+    pub(super) blank_result: Symbol,
+    pub(super) work_limit: usize,
+
+    pub(super) statements: Vec<Statement>,
+    pub choices: Vec<Choice>,
+    pub costs: Range,
+    pub escapes: Vec<Escape>,
+    /// Those of the exchanged arrays whose assumption it used.
+    pub relied_on: Vec<FieldId>,
+    pub has_index: bool,
+}
+
+impl<'a> Specialiser<'a> {
+    pub fn new(subject: Subject<'a>, graph: &'a mut Graph, cache: &'a mut Cache) -> Step<Self> {
+        let Subject { case, starts, encoding, exchanged, givens, rolls, budget } = subject;
+        let fields = 0..case.program.fields.len();
+        let mut this = Self {
+            program: case.program,
+            domains: &case.domains,
+            starts,
+            encoding,
+            exchanged,
+            givens,
+            rolls,
+            budget,
+            machine: case.machine(budget),
+            graph,
+            cache,
+            initial: vec![],
+            opaque: fields.clone().filter(|&field| encoding.field(field).0.is_opaque()).collect(),
+            reads: FxHashMap::default(),
+            recollections: FxHashMap::default(),
+            path: Node::TRUE,
+            conditions: vec![],
+            facts: Facts::default(),
+            slots: vec![],
+            bodies: vec![],
+            jumps: vec![],
+            blank_result: Symbol::NOTHING,
+            work_limit: usize::MAX,
+            statements: vec![],
+            choices: vec![],
+            costs: Range::EMPTY,
+            escapes: vec![],
+            relied_on: vec![],
+            has_index: false,
+        };
+        for field in fields {
+            let (codec, first) = encoding.field(field);
+            let value = if codec.is_opaque() { Symbol::NOTHING } else { this.decode(codec, first)? };
+            this.slots.push((Slot::Field(field), value.clone()));
+            this.initial.push(value);
+        }
+        this.slots.extend([(Slot::Cost, Symbol::Const(Value::Int(1))), (Slot::Rounds, Symbol::Const(Value::Int(0)))]);
+        this.slots.extend(givens.map(|_| (Slot::Givens, Symbol::NOTHING)));
+        Ok(this)
+    }
+
+    pub(super) fn check_work(&mut self) -> Step<()> {
+        self.graph.work += 1;
+        // Whoever polls next reports why the run must stop.
+        if self.graph.work > self.work_limit || self.budget.poll().is_err() { Err(Stop::TooLarge) } else { Ok(()) }
+    }
+
+    pub(super) fn slot(&mut self, slot: Slot) -> &mut Symbol {
+        let at = match slot {
+            Slot::Field(at) | Slot::Temporary(at) => at,
+            _ => self.slots.iter().rposition(|known| known.0 == slot).expect("a local is bound before it is used"),
+        };
+        &mut self.slots[at].1
+    }
+
+    pub(super) fn slot_node(&mut self, slot: Slot) -> Node {
+        let symbol = self.slot(slot).clone();
+        self.node(&symbol)
+    }
+
+    pub(super) fn temporary(&mut self, value: Symbol) -> Slot {
+        let slot = Slot::Temporary(self.slots.len());
+        self.slots.push((slot, value));
+        slot
+    }
+
+    pub(super) fn word(&self, node: Node) -> Symbol {
+        self.graph.value(node).map_or(Symbol::Word(node), |value| Symbol::Const(Value::Int(value)))
+    }
+
+    pub(super) fn node(&mut self, scalar: &Symbol) -> Node {
+        match scalar {
+            Symbol::Word(node) => *node,
+            Symbol::Const(value) => self.graph.constant(value.int()),
+            _ => unreachable!("the checker let {scalar:?} pass as a scalar"),
+        }
+    }
+
+    /// The parts of a tuple of scalars.
+    pub(super) fn nodes(&mut self, tuple: &Symbol) -> Step<Vec<Node>> {
+        Ok(self.parts(tuple)?.iter().map(|part| self.node(part)).collect())
+    }
+
+    pub(super) fn range_between(&self, start: Node, end: Node) -> Symbol {
+        match (self.graph.value(start), self.graph.value(end)) {
+            (Some(start), Some(end)) => Symbol::Const(Value::range(start, end)),
+            _ => Symbol::Range(start, end),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The successor table as data. An *operator* allows some values for each slot that it tests, and gives each slot that
+//! it writes a constant, a copy or a look-up. Not every puzzle has operators; the analyses read those that do.
+
+mod invariants;
+mod operator;
+mod split;
+
+pub use invariants::slots_in;
+pub use operator::{Operator, Operators, Source, Tests, allows, pinned};
+pub use split::{SPLITTING, Wanted, split};
