@@ -7,16 +7,15 @@ mod constants;
 mod domain;
 mod evidence;
 mod expression;
-#[cfg(feature = "cli")]
-pub mod film;
 mod fold;
+pub mod frame_diff;
+pub mod glyphs;
 mod indices;
 mod labels;
 mod lanes;
 mod machine;
 mod moves;
 mod operators;
-mod picture;
 mod place;
 mod reduction;
 pub mod reference;

@@ -257,7 +257,7 @@ fn later_layers_cover_earlier_ones() {
     let budget = Budget::default();
     let picture = |draw: &str| {
         let puzzle = format!("input {{ g: grid of int }}\ndraw {draw}");
-        with_case(&puzzle, "1 20\n3 4", &budget, |case| case.machine(&budget).draw(&[])).unwrap().to_string()
+        with_case(&puzzle, "1 20\n3 4", &budget, |case| case.machine(&budget).draw(&State::default())).unwrap()
     };
     assert_eq!(picture("g"), " 1 20\n 3  4");
     assert_eq!(picture("cells(2, 1..4) - {(0, 2)} { (1, n): n for n in 2..9, (1, 3): '@' }"), ". .\n.2@");

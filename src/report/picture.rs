@@ -6,7 +6,7 @@ use crate::problem::Result;
 
 /// The puzzle's drawing of a state, or else its fields. It has no control characters, and no last newline.
 pub fn picture(machine: &mut Machine, state: &State) -> Result<String> {
-    Ok(printable(machine.draw(state)?.to_string().trim_end_matches('\n')).into_owned())
+    Ok(printable(machine.draw(state)?.trim_end_matches('\n')).into_owned())
 }
 
 #[cfg(feature = "cli")]

@@ -23,6 +23,13 @@ const GROWING: &str = "
     goal n == 6
     draw cells(-n..1 + n % 3, 0..7 - n) { (0, 0): n * 5, (-k, 0): k for k in 1..n, (-n, n - 4): '@' }
 ";
+/// A grid of three dimensions is drawn as the collection of cells that its items are.
+const CUBE: &str = "
+    state { g: grid[2, 2, 2] of (0..3, 0..3) = (0, 0), n = 0 }
+    move add { n += 1; g[n - 1, 0, 1] = (n, n) }
+    goal n == 2
+    draw g { (0, n): '@' }
+";
 const SUM: &str =
     "input repeat { top: int }\nstate { n: 0..=9 = 0 }\nmove add { n += 2 }\ngoal n == top\nalways top > 0";
 
@@ -84,13 +91,18 @@ fn shown(case: &Value) -> String {
 
 #[test]
 fn a_page_holds_the_pictures_labels_and_costs_that_show_prints() {
-    let others = [Solve::puzzle(GROWING), Solve::puzzle(MARKUP), Solve::puzzle(SUM).stdin("4 5 0")];
+    let others = [GROWING, MARKUP, CUBE].map(Solve::puzzle).into_iter().chain([Solve::puzzle(SUM).stdin("4 5 0")]);
     for solve in Puzzle::builtin_names().map(sample).chain(others) {
         let ran = solve.args("--show --html page.html").run();
         assert_eq!(ran.status, 0, "{}", ran.stderr);
         let played: String = cases_in(&ran.read("page.html")).iter().map(shown).collect();
         assert_eq!(played, ran.stdout.split_whitespace().collect::<String>());
     }
+}
+
+#[test]
+fn layers_over_a_grid_of_three_dimensions_paint_over_its_items() {
+    assert!(Solve::puzzle(CUBE).arg("--show").output().ends_with("(cost 2)\n. @\n .\n  .\n"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::direction::Direction;
 use super::keys::Command;
-use crate::eval::film::Film;
+use crate::eval::frame_diff::FrameDiff;
 use crate::eval::{Choice, Outcome, State};
 use crate::limits::PLAYED_CHOICES;
 use crate::problem::{Count, Kind, Problem, Result};
@@ -19,7 +19,7 @@ pub struct Game<'a> {
     history: Vec<Position>,
     pub menu: Menu,
     pub chosen: usize,
-    pub film: Film<'a>,
+    pub diff: FrameDiff<'a>,
     pub message: String,
     /// The rest of the last hint's solution, backwards, for as long as the player follows it; and its total cost.
     plan: Option<(Vec<Choice>, u64)>,
@@ -59,8 +59,8 @@ impl<'a> Game<'a> {
             return Err(problem.help("solve it with `--why` to see which rule rejects the start"));
         }
         let (history, menu, message) = Default::default();
-        let film = Film::new(rules.program);
-        let mut game = Self { rules, starts, start: 0, history, menu, chosen: 0, film, message, plan: None };
+        let diff = FrameDiff::new(rules.program);
+        let mut game = Self { rules, starts, start: 0, history, menu, chosen: 0, diff, message, plan: None };
         game.begin(job, 0)?;
         Ok(game)
     }
@@ -116,14 +116,14 @@ impl<'a> Game<'a> {
     /// If this fails, the position is as it was.
     fn enter(&mut self, position: Position, job: &Job) -> Result<()> {
         let menu = if position.is_goal { Menu::default() } else { Menu::of(&position.state, job)? };
-        let mut film = std::mem::replace(&mut self.film, Film::new(self.rules.program));
-        film.show(&mut job.machine(), &position.state, drop)?;
+        let mut diff = std::mem::replace(&mut self.diff, FrameDiff::new(self.rules.program));
+        diff.show(&mut job.machine(), &position.state, drop)?;
         self.message = match (position.is_goal, menu.legal.is_empty()) {
             (true, _) => format!("Solved in {}, at cost {}.", Count(position.moves as u64, "move"), position.cost),
             (false, true) => "No move is legal. Undo, or restart.".into(),
             (false, false) => String::new(),
         };
-        (self.menu, self.film, self.chosen) = (menu, film, 0);
+        (self.menu, self.diff, self.chosen) = (menu, diff, 0);
         self.history.truncate(position.moves);
         self.history.push(position);
         Ok(())

@@ -9,7 +9,8 @@ use ratatui::widgets::{Block, List, ListState, Padding, Paragraph, Wrap};
 use unicode_width::UnicodeWidthStr;
 
 use super::game::{Game, Offer};
-use crate::eval::film::{Film, Glyph, Role};
+use crate::eval::frame_diff::FrameDiff;
+use crate::eval::glyphs::{Glyph, Role};
 use crate::report::printable;
 
 const COLOURS: [Color; 6] = [Color::Cyan, Color::Red, Color::Blue, Color::Green, Color::Yellow, Color::Magenta];
@@ -27,7 +28,7 @@ pub fn draw(frame: &mut Frame, title: &str, game: &Game) {
     frame.render_widget(Line::from_iter([one_line(title).bold(), score.into()]), top);
 
     let border = Block::bordered().border_style(Style::new().dim()).padding(Padding::horizontal(1));
-    frame.render_widget(picture(&game.film, border.inner(board)).block(border.clone()), board);
+    frame.render_widget(picture(&game.diff, border.inner(board)).block(border.clone()), board);
     let heading = if game.menu.is_cut { "The first moves" } else { "Moves" };
     let list = List::new(offers).block(border.title(heading)).highlight_style(Style::new().reversed());
     frame.render_stateful_widget(list, menu, &mut ListState::default().with_selected(Some(game.chosen)));
@@ -50,23 +51,23 @@ fn offer((number, Offer { label, direction, cost, .. }): (usize, &Offer)) -> Lin
 }
 
 /// As much of the picture as fits, around the walker if there is one.
-fn picture(film: &Film, area: Rect) -> Paragraph<'static> {
-    let glyph = |&number: &u32| &film.glyphs[number as usize];
-    if film.is_text() {
-        let lines: Vec<Line> = film.cells().iter().map(|line| one_line(&glyph(line).text).into()).collect();
+fn picture(diff: &FrameDiff, area: Rect) -> Paragraph<'static> {
+    let glyph = |&number: &u32| &diff.glyphs()[number as usize];
+    if diff.is_text() {
+        let lines: Vec<Line> = diff.cells().iter().map(|line| one_line(&glyph(line).text).into()).collect();
         return Paragraph::new(lines).wrap(Wrap { trim: false });
     }
-    let (rows, columns) = film.size();
+    let (rows, columns) = diff.size();
     // With a blank beside it, a character is about square.
-    let width = film.glyphs.iter().map(|glyph| one_line(&glyph.text).width()).max().unwrap_or(0) + 1;
-    let (row, column) = film.walkers().flatten().last().unwrap_or_default();
+    let width = diff.glyphs().iter().map(|glyph| one_line(&glyph.text).width()).max().unwrap_or(0) + 1;
+    let (row, column) = diff.walkers().flatten().last().unwrap_or_default();
     let window = |centre: usize, room: usize, length: usize| {
         let first = centre.saturating_sub(room / 2).min(length.saturating_sub(room));
         first..length.min(first + room)
     };
     let shown = window(column, area.width as usize / width, columns);
     let line =
-        |row: usize| film.cells()[row * columns..][shown.clone()].iter().map(|it| tile(glyph(it), width)).collect();
+        |row: usize| diff.cells()[row * columns..][shown.clone()].iter().map(|it| tile(glyph(it), width)).collect();
     Paragraph::new(window(row, area.height.into(), rows).map(line).collect::<Vec<Line>>())
 }
 

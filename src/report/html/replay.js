@@ -28,7 +28,7 @@
 
 /**
  * @typedef {object} View
- * @property {(changed: Set<number>, from: number) => void} update Shows the film's step, after it came from another.
+ * @property {(changed: Set<number>, from: number) => void} update Shows the current step, after it came from another.
  */
 
 const ROW_HEIGHT = 28;
@@ -67,7 +67,7 @@ function make(tag, className, ...children) {
 }
 
 /** The picture at one step of a recording. It reaches another by making or undoing the changes in between. */
-class Film {
+class FrameDiff {
   /** @param {Recording} recording */
   constructor(recording) {
     const { rows, columns, start, startColumns, digits, counts, changes } = recording;
@@ -125,30 +125,30 @@ class Film {
 /** Lines of text, with the words that the last move changed picked out. */
 class TextView {
   /**
-   * @param {Film} film
+   * @param {FrameDiff} diff
    * @param {HTMLElement} stage
    */
-  constructor(film, stage) {
-    const { rows, glyphs } = film.recording;
+  constructor(diff, stage) {
+    const { rows, glyphs } = diff.recording;
     const longest = glyphs.reduce((most, glyph) => Math.max(most, glyph.text.length), 1);
     const size = Math.min(stage.clientWidth / (0.64 * longest), stage.clientHeight / (1.55 * rows));
     const block = make("div", "text");
     block.style.fontSize = `${Math.max(12, Math.min(40, Math.floor(size)))}px`;
     block.style.minWidth = `${longest}ch`;
-    this.film = film;
-    this.lines = Array.from(film.cells, () => block.appendChild(make("div", "")));
+    this.diff = diff;
+    this.lines = Array.from(diff.cells, () => block.appendChild(make("div", "")));
     /** @type {number[]} */
     this.marked = [];
     stage.replaceChildren(block);
-    this.update(new Set(film.cells.keys()));
+    this.update(new Set(diff.cells.keys()));
   }
 
   /** @param {Set<number>} changed */
   update(changed) {
-    const { glyphs } = this.film.recording;
-    const before = this.film.lastChanged();
+    const { glyphs } = this.diff.recording;
+    const before = this.diff.lastChanged();
     for (const row of new Set([...changed, ...this.marked, ...before.keys()])) {
-      const { text } = glyphs[this.film.cells[row]];
+      const { text } = glyphs[this.diff.cells[row]];
       const old = before.get(row);
       if (old === undefined) this.lines[row].textContent = text;
       else this.lines[row].replaceChildren(markChanges(glyphs[old].text, text));
@@ -223,11 +223,11 @@ function looksOf({ glyphs, start, digits }, colour) {
 /** Tiles on one canvas, the route on another, and a pawn over both for each walker. */
 class BoardView {
   /**
-   * @param {Film} film
+   * @param {FrameDiff} diff
    * @param {HTMLElement} stage
    */
-  constructor(film, stage) {
-    const { rows, columns, trails } = film.recording;
+  constructor(diff, stage) {
+    const { rows, columns, trails } = diff.recording;
     const style = getComputedStyle(document.body);
     const fit = Math.min(LARGEST_TILE, (stage.clientWidth - 12) / columns, (stage.clientHeight - 12) / rows);
     const density = devicePixelRatio;
@@ -235,11 +235,11 @@ class BoardView {
     const side = fit * density >= 6 ? Math.floor(fit * density) : Math.ceil(fit * density);
     this.side = Math.min(side, LARGEST_CANVAS / Math.max(rows, columns));
     this.shownSide = Math.min(fit, side / density);
-    this.film = film;
+    this.diff = diff;
     this.colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
     this.floor = this.colour("floor");
     this.paper = this.colour("card");
-    this.looks = looksOf(film.recording, this.colour);
+    this.looks = looksOf(diff.recording, this.colour);
     this.board = make("div", "board");
     this.board.style.width = `${columns * this.shownSide}px`;
     this.board.style.height = `${rows * this.shownSide}px`;
@@ -254,15 +254,15 @@ class BoardView {
     this.route.strokeStyle = this.colour("route");
     this.route.lineWidth = Math.max(this.side * 0.17, (1.5 * this.side) / this.shownSide);
     this.route.lineCap = this.route.lineJoin = "round";
-    for (let at = 0; at < film.cells.length; at++) this.paint(at);
+    for (let at = 0; at < diff.cells.length; at++) this.paint(at);
     this.update(new Set(), 0);
     stage.replaceChildren(this.board);
   }
 
   addCanvas() {
     const canvas = this.board.appendChild(make("canvas", ""));
-    canvas.width = Math.ceil(this.film.recording.columns * this.side);
-    canvas.height = Math.ceil(this.film.recording.rows * this.side);
+    canvas.width = Math.ceil(this.diff.recording.columns * this.side);
+    canvas.height = Math.ceil(this.diff.recording.rows * this.side);
     const context = canvas.getContext("2d");
     if (!context) throw new Error("this browser can't draw");
     return context;
@@ -273,7 +273,7 @@ class BoardView {
    * @param {number} from
    */
   update(changed, from) {
-    const { step, cells, recording } = this.film;
+    const { step, cells, recording } = this.diff;
     const { columns } = recording;
     for (const at of changed) {
       this.paint(at);
@@ -310,9 +310,9 @@ class BoardView {
     pawn.hidden = !place;
     pawn.textContent = "";
     if (!place) return;
-    const { glyphs, columns } = this.film.recording;
+    const { glyphs, columns } = this.diff.recording;
     const [row, column] = place;
-    const { text } = glyphs[this.film.cells[row * columns + column]];
+    const { text } = glyphs[this.diff.cells[row * columns + column]];
     const quarterTurns = ARROWS.indexOf(text);
     pawn.classList.toggle("arrow", quarterTurns >= 0);
     if (quarterTurns < 0) pawn.textContent = text;
@@ -324,8 +324,8 @@ class BoardView {
   /** @param {number} at */
   paint(at) {
     const { tiles, side } = this;
-    const { columns } = this.film.recording;
-    const { shape, fill, text, ink } = this.looks[this.film.cells[at]];
+    const { columns } = this.diff.recording;
+    const { shape, fill, text, ink } = this.looks[this.diff.cells[at]];
     const [x, y] = [(at % columns) * side, Math.floor(at / columns) * side];
     const square = (/** @type {string} */ colour, inset = 0) => {
       tiles.fillStyle = colour;
@@ -335,7 +335,7 @@ class BoardView {
     if (this.shownSide < SMALLEST_LETTERED_TILE) return square(fill);
 
     const ground = shape === "flat" ? fill : this.floor;
-    const isWall = this.film.recording.glyphs[this.film.cells[at]].role === "wall";
+    const isWall = this.diff.recording.glyphs[this.diff.cells[at]].role === "wall";
     square(isWall ? ground : this.paper);
     square(ground, Math.ceil(side / 60));
     tiles.fillStyle = tiles.strokeStyle = fill;
@@ -359,7 +359,7 @@ class BoardView {
    * @param {boolean} joins
    */
   outline(at, x, y, joins) {
-    const { cells, recording } = this.film;
+    const { cells, recording } = this.diff;
     const { side } = this;
     const column = at % recording.columns;
     const isJoined = (/** @type {number} */ down, /** @type {number} */ across) =>
@@ -434,7 +434,7 @@ class Player {
     this.slider = byId("slider", HTMLInputElement);
     this.button = byId("play", HTMLButtonElement);
     this.list = new MoveList((step) => this.jump(step));
-    this.film = new Film(cases[0]);
+    this.diff = new FrameDiff(cases[0]);
     /** @type {View | null} */
     this.view = null;
     /** The animation frame that is due, or 0 while paused. */
@@ -443,8 +443,8 @@ class Player {
     const chooser = byId("case", HTMLInputElement);
     chooser.oninput = () => chooser.value && chooser.validity.valid && this.open(cases[chooser.valueAsNumber - 1]);
     byId("chooser", HTMLElement).hidden = cases.length === 1;
-    byId("back", HTMLElement).onclick = () => this.jump(this.film.step - 1);
-    byId("forward", HTMLElement).onclick = () => this.jump(this.film.step + 1);
+    byId("back", HTMLElement).onclick = () => this.jump(this.diff.step - 1);
+    byId("forward", HTMLElement).onclick = () => this.jump(this.diff.step + 1);
     this.slider.oninput = () => this.jump(this.slider.valueAsNumber);
     this.button.onclick = () => this.toggle();
     document.addEventListener("keydown", (event) => event.target === chooser || this.press(event));
@@ -454,7 +454,7 @@ class Player {
   }
 
   get last() {
-    return this.film.recording.moves.length;
+    return this.diff.recording.moves.length;
   }
 
   /** @param {Recording} recording */
@@ -463,7 +463,7 @@ class Player {
     const count = `${moves.length.toLocaleString("en")} move${moves.length === 1 ? "" : "s"}`;
     const summary = cost === null ? "No solution" : `Solved in ${count}, at cost ${BigInt(cost).toLocaleString("en")}`;
     this.pause();
-    if (recording !== this.film.recording) this.film = new Film(recording);
+    if (recording !== this.diff.recording) this.diff = new FrameDiff(recording);
     this.list.load(recording);
     this.slider.max = String(moves.length);
     byId("summary", HTMLElement).textContent = summary;
@@ -473,23 +473,23 @@ class Player {
   }
 
   layOut() {
-    const { isText, rows, columns } = this.film.recording;
+    const { isText, rows, columns } = this.diff.recording;
     this.stage.replaceChildren();
     this.describe();
-    this.view = rows * columns === 0 ? null : new (isText ? TextView : BoardView)(this.film, this.stage);
+    this.view = rows * columns === 0 ? null : new (isText ? TextView : BoardView)(this.diff, this.stage);
   }
 
   /** @param {number} wanted */
   show(wanted) {
-    const [from, step] = [this.film.step, Math.max(0, Math.min(this.last, wanted))];
+    const [from, step] = [this.diff.step, Math.max(0, Math.min(this.last, wanted))];
     if (step === from) return;
-    const changed = this.film.seek(step);
+    const changed = this.diff.seek(step);
     this.view?.update(changed, from);
     this.describe();
   }
 
   describe() {
-    const { step, recording } = this.film;
+    const { step, recording } = this.diff;
     const [number, last, cost] = [step, this.last, this.list.costs[step]].map((each) => each.toLocaleString("en"));
     const start = recording.cost !== null || recording.start ? "The start" : "There is no legal start";
     const move = [`Move ${number} of ${last}: `, make("b", "", this.list.labels[step] ?? ""), ` · cost ${cost}`];
@@ -506,7 +506,7 @@ class Player {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const { step } = this.film;
+    const { step } = this.diff;
     /** @type {Record<string, number | undefined>} */
     const steps = {
       ArrowLeft: step - 1,
@@ -528,12 +528,12 @@ class Player {
   /** Plays a short solution slowly enough to follow, and a long one in 20 seconds. */
   toggle() {
     if (this.frame) return this.pause();
-    if (this.film.step === this.last) this.show(0);
+    if (this.diff.step === this.last) this.show(0);
     const interval = Math.min(Math.max(150, 8000 / this.last), 700, 20000 / this.last);
-    const [first, began] = [this.film.step, performance.now()];
+    const [first, began] = [this.diff.step, performance.now()];
     const advance = () => {
       this.show(first + Math.floor((performance.now() - began) / interval + 0.5));
-      if (this.film.step === this.last) this.pause();
+      if (this.diff.step === this.last) this.pause();
       else this.frame = requestAnimationFrame(advance);
     };
     this.button.textContent = "Pause";

@@ -6,7 +6,8 @@ use askama::Template;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::eval::film::{Change, Film, Glyph};
+use crate::eval::frame_diff::{Change, FrameDiff};
+use crate::eval::glyphs::Glyph;
 use crate::eval::{Solution, State};
 use crate::limits::{PAGE_BYTES, PAGE_MOVES};
 use crate::problem::{Bytes, Grouped, Problem, Result};
@@ -65,22 +66,22 @@ impl Replay {
     ) -> Result<()> {
         job.budget.enter("drawing the page");
         let mut case = Recording { output: printable(output).into(), ..Recording::default() };
-        let (mut film, mut painter) = (Film::new(job.case.program), job.machine());
-        let mut shoot = |state: &State, is_start: bool| {
-            let (known_glyphs, known_changes) = (film.glyphs.len(), case.changes.len());
+        let (mut diff, mut painter) = (FrameDiff::new(job.case.program), job.machine());
+        let mut add_frame = |state: &State, is_start: bool| {
+            let (known_glyphs, known_changes) = (diff.glyphs().len(), case.changes.len());
             let record = |Change { row, column, glyph }| case.changes.push([row, column, glyph as usize]);
             if is_start {
-                film.show(&mut painter, state, drop)?;
-                case.begin(&film);
+                diff.show(&mut painter, state, drop)?;
+                case.begin(&diff);
             } else {
-                film.show(&mut painter, state, record)?;
+                diff.show(&mut painter, state, record)?;
                 case.counts.push(case.changes.len() - known_changes);
             }
-            case.trails.iter_mut().zip(film.walkers()).for_each(|(trail, place)| trail.push(place));
-            (case.rows, case.columns) = (case.rows.max(film.size().0), case.columns.max(film.size().1));
+            case.trails.iter_mut().zip(diff.walkers()).for_each(|(trail, place)| trail.push(place));
+            (case.rows, case.columns) = (case.rows.max(diff.size().0), case.columns.max(diff.size().1));
             let items = 1 + case.trails.len() + case.changes.len() - known_changes;
             let text: usize =
-                film.glyphs[known_glyphs..].iter().map(|glyph| glyph.text.len() + 3 * BYTES_AN_ITEM).sum();
+                diff.glyphs()[known_glyphs..].iter().map(|glyph| glyph.text.len() + 3 * BYTES_AN_ITEM).sum();
             self.room.take(items * BYTES_AN_ITEM + text + if is_start { case.start.len() } else { 0 })
         };
         match solution {
@@ -91,13 +92,13 @@ impl Replay {
                 let (mut costs, mut paid) = (String::new(), 0);
                 job.machine().replay(solution, |choice, state, cost| {
                     write!(costs, "{} ", cost - std::mem::replace(&mut paid, cost)).expect("a string takes any text");
-                    shoot(state, choice.is_none())
+                    add_frame(state, choice.is_none())
                 })?;
                 (case.cost, case.costs) = (Some(solution.cost.to_string()), costs.trim_end().into());
             }
-            None => job.first_starts(1)?.iter().try_for_each(|start| shoot(start, true))?,
+            None => job.first_starts(1)?.iter().try_for_each(|start| add_frame(start, true))?,
         }
-        case.finish(film, labels);
+        case.finish(diff, labels);
         let labels: usize = case.labels.iter().map(String::len).sum();
         // The script keeps a number for each cell of the largest picture.
         let unwritten_cells = (case.rows * case.columns).saturating_sub(case.start.len());
@@ -108,20 +109,20 @@ impl Replay {
 }
 
 impl Recording {
-    fn begin(&mut self, film: &Film) {
+    fn begin(&mut self, diff: &FrameDiff) {
         const BASE: u32 = 36;
-        self.digits = (film.glyphs.len() as u32).ilog(BASE) as usize + 1;
+        self.digits = (diff.glyphs().len() as u32).ilog(BASE) as usize + 1;
         let places: Vec<_> = (0..self.digits as u32).rev().map(|power| BASE.pow(power)).collect();
-        for glyph in film.cells() {
+        for glyph in diff.cells() {
             self.start.extend(places.iter().filter_map(|place| char::from_digit(glyph / place % BASE, BASE)));
         }
-        self.start_columns = film.size().1;
-        self.trails = film.walkers().map(|_| Vec::new()).collect();
+        self.start_columns = diff.size().1;
+        self.trails = diff.walkers().map(|_| Vec::new()).collect();
     }
 
-    fn finish<'a>(&mut self, film: Film, labels: impl Iterator<Item = &'a str>) {
-        self.is_text = film.is_text();
-        self.glyphs = film.glyphs.into_iter().map(|it| Glyph { text: printable(&it.text).into(), ..it }).collect();
+    fn finish<'a>(&mut self, diff: FrameDiff, labels: impl Iterator<Item = &'a str>) {
+        self.is_text = diff.is_text();
+        self.glyphs = diff.glyphs().iter().map(|it| Glyph { text: printable(&it.text).into(), ..*it }).collect();
         let mut numbers = FxHashMap::default();
         for label in labels {
             self.moves.push(*numbers.entry(label).or_insert_with(|| {

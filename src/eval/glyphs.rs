@@ -1,0 +1,61 @@
+//! What the cells of a picture show. Each different glyph has a number.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+/// The glyph of a cell that is outside the picture.
+pub const BLANK: u32 = 0;
+
+/// What a glyph was painted by, which says how it should look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// One of the characters that people draw walls with.
+    Wall,
+    /// A base that never changes.
+    Ground,
+    /// A layer that never changes.
+    Mark,
+    Piece,
+    /// A layer of one cell that moves.
+    Walker,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Glyph {
+    pub text: String,
+    pub role: Role,
+}
+
+pub struct Glyphs {
+    pub list: Vec<Glyph>,
+    numbers: FxHashMap<Glyph, u32>,
+}
+
+impl Glyphs {
+    pub fn new() -> Self {
+        Self { list: vec![Glyph { text: String::new(), role: Role::Ground }], numbers: FxHashMap::default() }
+    }
+
+    pub fn number(&mut self, text: String, role: Role) -> u32 {
+        *self.numbers.entry(Glyph { text, role }).or_insert_with_key(|glyph| {
+            self.list.push(glyph.clone());
+            self.list.len() as u32 - 1
+        })
+    }
+
+    pub fn of_base(&mut self, text: String, is_constant: bool) -> u32 {
+        let role = match &*text {
+            "#" | "█" => Role::Wall,
+            "X" | "x" if is_constant => Role::Wall,
+            _ if is_constant => Role::Ground,
+            _ => Role::Piece,
+        };
+        self.number(text, role)
+    }
+
+    pub fn of_layer(&mut self, text: String, role: Role) -> u32 {
+        let role = if text == "#" && role != Role::Walker { Role::Wall } else { role };
+        self.number(text, role)
+    }
+}
