@@ -1,5 +1,10 @@
 //! The `solve` command.
 
+use puzzle_dsl::cli;
+
+#[global_allocator]
+static ALLOCATOR: cli::Allocator = cli::Allocator;
+
 fn main() {
-    puzzle_dsl::cli::main()
+    cli::main()
 }

@@ -4,7 +4,6 @@
 use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, BufRead, BufReader, Read};
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -44,13 +43,12 @@ pub fn run(command: &mut Command, input: &Path, limit: Duration) -> Result<Run> 
         let Ok(child) = told.recv() else { return false };
         let late = told.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);
         if late {
-            // SAFETY: `kill` touches no memory of ours.
-            unsafe { libc::kill(child, libc::SIGKILL) };
+            kill(child);
         }
         late
     });
     let started = Instant::now();
-    let child = command.spawn().map_err(|error| format!("can't run {command:?}: {error}"))?.id() as libc::pid_t;
+    let child = command.spawn().map_err(|error| format!("can't run {command:?}: {error}"))?.id();
     tell.send(child)?;
     let (status, megabytes) = wait(child)?;
     let seconds = started.elapsed().as_secs_f64();
@@ -76,13 +74,29 @@ pub fn prepare(command: &mut Command) -> Result<()> {
     }
 }
 
+#[cfg(not(unix))]
+fn kill(_: u32) {}
+
+#[cfg(not(unix))]
+fn wait(_: u32) -> io::Result<(ExitStatus, f64)> {
+    Err(io::Error::other("the race needs a Unix system"))
+}
+
+#[cfg(unix)]
+fn kill(child: u32) {
+    // SAFETY: `kill` touches no memory of ours.
+    unsafe { libc::kill(child as libc::pid_t, libc::SIGKILL) };
+}
+
 /// The child's status and peak memory.
-fn wait(child: libc::pid_t) -> io::Result<(ExitStatus, f64)> {
+#[cfg(unix)]
+fn wait(child: u32) -> io::Result<(ExitStatus, f64)> {
+    use std::os::unix::process::ExitStatusExt;
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, so zeros are a value of it.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     // SAFETY: both pointers are to live locals of the right types.
-    if unsafe { libc::wait4(child, &mut status, 0, &mut usage) } < 0 {
+    if unsafe { libc::wait4(child as libc::pid_t, &mut status, 0, &mut usage) } < 0 {
         return Err(io::Error::last_os_error());
     }
     let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };

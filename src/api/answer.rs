@@ -106,7 +106,7 @@ impl Route {
     /// ```
     pub fn replay<E: From<Error>>(&self, mut visit: impl FnMut(&Step) -> Result<(), E>) -> Result<(), E> {
         let (program, budget) = (self.puzzle.program(), Budget::default());
-        limits::with_stack(program.depth, || {
+        let mut replay = || {
             let case = Case::new(program, self.constants.clone(), &budget).map_err(|problem| self.error(&problem))?;
             let (mut number, mut visited) = (0, Ok(()));
             let replayed = case.machine(&budget).replay(&self.solution, |_, state, cost| {
@@ -115,7 +115,8 @@ impl Route {
                 if visited.is_ok() { Ok(()) } else { Err(limits::interrupted()) }
             });
             visited.and_then(|()| replayed.map_err(|problem| self.error(&problem).into()))
-        })
+        };
+        limits::with_stack(program.depth, || Ok(replay())).map_err(Error::from)?
     }
 
     #[cfg(feature = "cli")]

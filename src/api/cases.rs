@@ -72,7 +72,7 @@ impl Puzzle {
         let error = |problem| Error::new(&problem, self.source(), input.source());
         let cut_short = |problem| budget.progress().explain(problem);
         let reading = if input::is_read(program) { "reading the input" } else { "computing the constants" };
-        limits::with_stack(program.depth, || {
+        let read_and_run = || {
             budget.begin(reading);
             let mut began = Some(Instant::now());
             let cases = Cases::new(program, &options.params, &input.text, input.format, &budget);
@@ -88,7 +88,8 @@ impl Puzzle {
                 Stop::Failed(problem) => error(cases.explain(problem, finished + 1)).into(),
                 Stop::Refused(refusal) => refusal,
             })
-        })
+        };
+        limits::with_stack(program.depth, || Ok(read_and_run())).map_err(error)?
     }
 
     fn with_job<T>(

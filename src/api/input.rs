@@ -26,8 +26,6 @@ pub struct Input {
 
 impl Input {
     /// Reads a file of UTF-8 or UTF-16, in the format that its extension names.
-    ///
-    /// A large file is mapped into memory, and must not change while the input lives.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::read(Some(path.as_ref()), &Budget::default())
     }

@@ -53,8 +53,12 @@ impl Puzzle {
 
     /// One of the puzzles that come with the library.
     pub fn builtin(name: &str) -> Option<Self> {
-        let puzzle = Self::new(format!("{name}.puzzle"), BuiltIn::named(name)?.text.into());
-        Some(puzzle.expect("the tests solve every built-in puzzle"))
+        Some(Self::try_builtin(name)?.expect("the tests solve every built-in puzzle"))
+    }
+
+    /// Parsing a built-in puzzle fails only if the system has no memory left for a stack.
+    pub(crate) fn try_builtin(name: &str) -> Option<Result<Self, Error>> {
+        Some(Self::new(format!("{name}.puzzle"), BuiltIn::named(name)?.text.into()))
     }
 
     /// The names that [`builtin`](Self::builtin) knows, in order.
@@ -64,7 +68,7 @@ impl Puzzle {
 
     fn new(name: String, text: Text) -> Result<Self, Error> {
         let began = Instant::now();
-        let (program, problems) = limits::with_deepest_stack(|| analyse(&text));
+        let (program, problems) = analyse(&text);
         let source = Source { name: &name, text: &text };
         let mut reports: Vec<_> =
             problems.iter().map(|problem| Error::new(problem, source, Source::default())).collect();
@@ -72,7 +76,7 @@ impl Puzzle {
             let first = reports.iter().position(|report| report.kind() != Kind::Warning);
             return Err(reports.remove(first.expect("only an error leaves no program")).with_others(reports));
         };
-        let output_reads_route = limits::with_stack(program.depth, || output_reads_route(&program));
+        let output_reads_route = limits::with_stack(program.depth, || Ok(output_reads_route(&program)))?;
         let (parse_time, solvers) = (began.elapsed(), Pool::default());
         Ok(Self(Arc::new(Parts { name, text, program, warnings: reports, output_reads_route, parse_time, solvers })))
     }

@@ -117,7 +117,8 @@ impl<'a> Checker<'a> {
         let outer_locals = replace(&mut self.scope.locals, Locals::of_function(id, region));
         let outer_frame =
             replace(&mut self.frame, Frame { call, gives_value, deepest: self.depth, ..Frame::default() });
-        let checked = self.nested(2, function.name.span, |checker| checker.function(function));
+        let check = |checker: &mut Self| checker.with_stack(checker.file.depth, |checker| checker.function(function));
+        let checked = self.nested(2, function.name.span, check);
         let permitted = if gives_value { self.permit(Site::Function) } else { Ok(()) };
         let frame = replace(&mut self.frame, outer_frame);
         self.scope.locals = outer_locals;

@@ -42,7 +42,7 @@ pub use self::index::{Definition, Index, Target, index};
 pub use self::library::{Entry, Example, library};
 pub use self::scope::Role;
 use self::{functions::Frame, functions::Instances, scope::Scope, tree::ConstantId, tree::Program, unify::Unifier};
-use crate::limits::{INLINED_DEPTH, INLINED_SIZE, REPORTED_PROBLEMS, TYPE_SIZE};
+use crate::limits::{INLINED_DEPTH, INLINED_SIZE, REPORTED_PROBLEMS, TYPE_SIZE, with_stack};
 use crate::problem::{Grouped, Kind, Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
@@ -130,21 +130,33 @@ impl<'a> Checker<'a> {
             stuck: None,
             halted: false,
         };
-        for declaration in &file.declarations {
-            checker.declaration(declaration).ok();
+        checker.with_stack(file.depth, Self::check_file).ok();
+        checker
+    }
+
+    fn check_file(&mut self) -> Outcome<()> {
+        for declaration in &self.file.declarations {
+            self.declaration(declaration).ok();
         }
         // Another fault may be why a type is unknown, and in a function that nothing calls most types are.
-        if let Some(span) = checker.stuck.filter(|_| !checker.failed()) {
-            checker.report(describe::unknown_type(span));
+        if let Some(span) = self.stuck.filter(|_| !self.failed()) {
+            self.report(describe::unknown_type(span));
         }
-        checker.check_uncalled_functions();
-        if !checker.failed() {
-            checker.finish();
-        }
-        if !checker.failed() {
-            checker.warn();
-        }
-        checker
+        self.check_uncalled_functions();
+        self.with_stack(self.program.depth, |checker| {
+            if !checker.failed() {
+                checker.finish();
+            }
+            if !checker.failed() {
+                checker.warn();
+            }
+            Ok(())
+        })
+    }
+
+    /// Runs `check` on a stack that has room for `depth` more levels.
+    fn with_stack<T>(&mut self, depth: usize, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        with_stack(depth, || Ok(check(self))).unwrap_or_else(|refused| self.fail(refused))
     }
 
     fn failed(&self) -> bool {

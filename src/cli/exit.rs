@@ -4,6 +4,8 @@ use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
+#[cfg(unix)]
+use super::signals;
 use super::stdout::Stdout;
 use super::{progress, stderr};
 use crate::limits::{self, Budget};
@@ -17,7 +19,8 @@ const GRACE: Duration = Duration::from_millis(400);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Answered = 0,
-    FoundDifference = 1,
+    /// A difference was found, or an editor left without a shutdown.
+    Failed = 1,
 }
 
 pub type Ending = Result<Verdict, Error>;
@@ -28,23 +31,25 @@ pub fn exit(ending: Ending) -> ! {
     exit_at_once(ending.and_then(|verdict| Ok(flushed.map(|()| verdict)?)))
 }
 
-fn exit_at_once(ending: Ending) -> ! {
+pub fn exit_at_once(ending: Ending) -> ! {
     // A run may stop by itself just as it is given up on. The first to get here speaks, and keeps the lock.
     static SPEAKING: Mutex<()> = Mutex::new(());
     let _speaking = SPEAKING.lock();
     progress::clear();
-    let status = match ending {
-        Ok(verdict) => verdict as i32,
-        Err(error) => {
-            let status = status_of(error.kind());
-            stderr::report(error);
-            status
-        }
+    let error = match ending {
+        Ok(verdict) => std::process::exit(verdict as i32),
+        Err(error) => error,
     };
-    std::process::exit(status)
+    let kind = error.kind();
+    stderr::report(error);
+    #[cfg(unix)]
+    if kind == Kind::Interrupted {
+        signals::die_of(libc::SIGINT);
+    }
+    std::process::exit(status_of(kind))
 }
 
-fn status_of(kind: Kind) -> i32 {
+pub fn status_of(kind: Kind) -> i32 {
     match kind {
         Kind::Warning => 0,
         Kind::Usage => 2,
@@ -58,22 +63,30 @@ fn status_of(kind: Kind) -> i32 {
 /// Makes Ctrl-C and the time limit end the process, whatever it is doing.
 pub fn enforce(budget: &Budget, cancel: Cancel, time_limit: Option<Duration>) {
     let watched = budget.clone();
-    // Without a handler Ctrl-C still ends the process, only with no message.
-    ctrlc::set_handler(move || {
+    let interrupt = move || {
         cancel.cancel();
-        give_up(&watched, limits::interrupted());
-    })
-    .ok();
-    if let Some(limit) = time_limit {
-        let watched = budget.clone();
-        thread::spawn(move || {
-            thread::sleep(limit);
-            give_up(&watched, limits::out_of_time(limit));
-        });
+        give_up(&watched, limits::interrupted())
+    };
+    // Without a handler Ctrl-C still ends the process, only with no message.
+    #[cfg(unix)]
+    signals::watch(&[libc::SIGINT], move |_| interrupt()).ok();
+    #[cfg(windows)]
+    ctrlc::set_handler(interrupt).ok();
+
+    let (Some(limit), watched) = (time_limit, budget.clone()) else { return };
+    let timer = limits::spawn_watcher(move || {
+        thread::sleep(limit);
+        give_up(&watched, limits::out_of_time(limit))
+    });
+    if timer.is_err() {
+        #[cfg(unix)]
+        let report = stderr::drawn(limits::out_of_time(limit).into()) + "\n";
+        #[cfg(unix)]
+        signals::exit_after(limit.saturating_add(GRACE), report, status_of(Kind::Limit));
     }
 }
 
-fn give_up(budget: &Budget, problem: Problem) -> ! {
+fn give_up(budget: &Budget, problem: Problem) {
     thread::sleep(GRACE);
     exit_at_once(Err(budget.progress().explain(problem).into()))
 }

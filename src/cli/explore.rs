@@ -55,6 +55,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Ending {
     let open = if arguments.hardest.is_some() { Subject::open_with_goal } else { Subject::open };
     let (puzzle, input, options) = open(&arguments.subject, &arguments.settings)?;
+    if arguments.html.is_none() {
+        Stdout.is_all_the_work();
+    }
     let mut page = arguments.html.as_ref().map(|file| (file, Chart::new(puzzle.name())));
     puzzle
         .in_turn(&input, &options, |solver, job| arguments.explore(solver, job, page.as_mut().map(|it| &mut it.1)))?;

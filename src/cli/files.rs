@@ -1,9 +1,8 @@
-//! Finding puzzles, and writing files.
+//! Finding puzzles and other files, and comparing them.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, iter};
+use std::{fs, io, iter};
 
 use clap::CommandFactory;
 use similar::TextDiff;
@@ -17,7 +16,7 @@ pub fn open_puzzle(path: &Path) -> Result<Puzzle, Error> {
     if is_file(path) {
         return Puzzle::open(path);
     }
-    path.to_str().and_then(Puzzle::builtin).ok_or_else(|| no_such_puzzle(path).into())
+    path.to_str().and_then(Puzzle::try_builtin).unwrap_or_else(|| Err(no_such_puzzle(path).into()))
 }
 
 /// Pipes count, as in `solve <(…)`.
@@ -63,42 +62,6 @@ pub fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> Str
     diff.unified_diff().header(old_name, new_name).to_string()
 }
 
-/// Makes or replaces a file, all at once or not at all.
-pub fn replace(path: &Path, contents: &str) -> Result<()> {
-    let write = || match path.metadata() {
-        // A device or a pipe can only be written to.
-        Ok(old) if !old.is_file() => fs::write(path, contents),
-        Ok(old) => {
-            let behind_links = path.canonicalize()?;
-            let draft = draft_beside(&behind_links, contents)?;
-            draft.as_file().set_permissions(old.permissions())?;
-            Ok(draft.persist(behind_links).map(drop)?)
-        }
-        Err(_) => Ok(draft_beside(path, contents)?.persist(path).map(drop)?),
-    };
-    write().map_err(|error| cannot_write(path, &error))
-}
-
-/// Makes a file that must not exist yet.
-pub fn create(path: &Path, contents: &str) -> Result<()> {
-    let write = || -> io::Result<()> {
-        fs::create_dir_all(folder_of(path))?;
-        Ok(draft_beside(path, contents)?.persist_noclobber(path).map(drop)?)
-    };
-    write().map_err(|error| cannot_write(path, &error))
-}
-
-fn draft_beside(path: &Path, contents: &str) -> io::Result<tempfile::NamedTempFile> {
-    // Opened as an ordinary file, so that it gets ordinary permissions.
-    let mut draft = tempfile::Builder::new().make_in(folder_of(path), |path| fs::File::create_new(path))?;
-    draft.write_all(contents.as_bytes())?;
-    Ok(draft)
-}
-
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Problem {
-    Problem::usage(format!("can't write `{}`: {error}", path.display()))
 }

@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 
 use super::exit::{Ending, Verdict};
 use super::stdout::Stdout;
-use super::{files, stderr};
+use super::{files, save, stderr};
 use crate::input::Text;
 use crate::limits::Budget;
 use crate::problem::{Origin, Problem};
@@ -40,21 +40,15 @@ fn format_file(file: &Path, check: bool) -> Ending {
     let path = (file != Path::new("-")).then_some(file);
     let name = path.map_or("standard input".into(), Path::to_string_lossy);
     let text = Text::read(path, &Budget::default())?;
-    let formatted = text
-        .verify(Origin::Puzzle)
-        .map_err(|problem| vec![problem])
-        .and_then(|()| crate::limits::with_deepest_stack(|| syntax::format(&text)));
+    let formatted = text.verify(Origin::Puzzle).map_err(|problem| vec![problem]).and_then(|()| syntax::format(&text));
     let formatted = formatted.map_err(|problems| error(&problems, Source { name: &name, text: &text }))?;
-    // Git and editors on Windows choose CRLF, and would only put it back.
-    let has_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
-    let formatted = if has_crlf { formatted.replace('\n', "\r\n") } else { formatted };
     match path {
         None if !check => write!(Stdout, "{formatted}")?,
         _ if formatted == *text => {}
-        Some(path) if !check => files::replace(path, &formatted)?,
+        Some(path) if !check => save::replace(path, &formatted)?,
         _ => {
             write!(Stdout, "{}", printable(&files::diff((&name, &text), ("formatted", &formatted))))?;
-            return Ok(Verdict::FoundDifference);
+            return Ok(Verdict::Failed);
         }
     }
     Ok(Verdict::Answered)

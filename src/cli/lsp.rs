@@ -12,6 +12,5 @@ pub struct Arguments {
 }
 
 pub fn run() -> Ending {
-    crate::lsp::serve()?;
-    Ok(Verdict::Answered)
+    Ok(if crate::lsp::serve()? { Verdict::Answered } else { Verdict::Failed })
 }

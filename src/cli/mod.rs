@@ -10,10 +10,14 @@ mod list;
 mod lsp;
 mod new;
 mod one_case;
+mod out_of_memory;
 mod page;
 mod play;
 mod progress;
+mod save;
 mod settings;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod stderr;
 mod stdout;
@@ -27,6 +31,7 @@ use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use exit::{Ending, exit};
+pub use out_of_memory::Allocator;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,8 +84,9 @@ enum Command {
 
 /// Runs the command line, and exits.
 pub fn main() -> ! {
-    let cli = Cli::try_parse().unwrap_or_else(|error| refuse(&error));
-    exit(run(cli))
+    // Standard output allocates when it is first used, which may be when memory has run out.
+    let _ = std::io::stdout();
+    out_of_memory::guard(|| exit(run(Cli::try_parse().unwrap_or_else(|error| refuse(&error)))))
 }
 
 fn run(cli: Cli) -> Ending {

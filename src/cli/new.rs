@@ -1,13 +1,12 @@
 //! `solve new`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
 use super::exit::{Ending, Verdict};
 use super::stdout::Stdout;
-use super::{files, test};
+use super::{files, save, test};
 use crate::api::BuiltIn;
 use crate::problem::Problem;
 use crate::{Error, Input, Options, Puzzle};
@@ -37,8 +36,8 @@ pub fn run(Arguments { name, from }: &Arguments) -> Ending {
     let file = folder.with_added_extension("puzzle");
     let mut new_files = vec![(file.clone(), puzzle.text().to_owned())];
     if let Some(sample) = sample {
-        let output = test::output_of(&puzzle, &Input::from(&sample), &Options::new())?;
-        new_files.extend([(folder.join("sample.in"), sample), (folder.join("sample.out"), output)]);
+        let output = test::output_of(&puzzle, &sample, &Options::new())?;
+        new_files.extend([(folder.join("sample.in"), sample.text.to_string()), (folder.join("sample.out"), output)]);
     }
 
     if let Some((path, _)) = new_files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
@@ -46,7 +45,7 @@ pub fn run(Arguments { name, from }: &Arguments) -> Ending {
         return Err(problem.help("choose another name: nothing is overwritten").into());
     }
     for (path, contents) in &new_files {
-        files::create(path, contents)?;
+        save::create(path, contents)?;
         writeln!(Stdout, "wrote {}", path.display())?;
     }
     if let Some((input, _)) = new_files.get(1) {
@@ -56,12 +55,12 @@ pub fn run(Arguments { name, from }: &Arguments) -> Ending {
 }
 
 /// A puzzle, and one of its inputs if it has any.
-fn copy_of(path: &Path) -> Result<(Puzzle, Option<String>), Error> {
+fn copy_of(path: &Path) -> Result<(Puzzle, Option<Input>), Error> {
     let puzzle = files::open_puzzle(path)?;
     if !files::is_file(path) {
-        return Ok((puzzle, path.to_str().and_then(|name| BuiltIn::named(name)?.sample).map(String::from)));
+        return Ok((puzzle, path.to_str().and_then(|name| BuiltIn::named(name)?.sample).map(Input::from)));
     }
     let inputs = files::files_in(&test::folder_of_cases(path), &["in"]).unwrap_or_default();
     let sample = inputs.iter().min_by_key(|input| !input.ends_with("sample.in"));
-    Ok((puzzle, sample.and_then(|input| fs::read_to_string(input).ok())))
+    Ok((puzzle, sample.map(Input::open).transpose()?))
 }

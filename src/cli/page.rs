@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use askama::Template;
 
-use super::files;
+use super::stdout::Stdout;
+use super::{files, save};
 use crate::problem::Result;
 
 #[derive(Clone)]
@@ -23,18 +24,36 @@ impl PageFile {
                 file.read_exact(&mut byte).ok().map(|()| byte[0])
             })
         };
-        if text == "-" || path.is_dir() {
+        if is_stdout(&path) {
+            Ok(Self(path))
+        } else if text == "-" || path.is_dir() {
             Err("name a file, such as `solution.html`")
         } else if !files::folder_of(&path).is_dir() {
             Err("its folder does not exist")
         } else if !is_named_as_page && path.is_file() && first_byte().is_some_and(|byte| byte != b'<') {
             Err("that file is no web page, and would be overwritten; name a new one, such as `solution.html`")
+        } else if path.is_file() && save::open_to_write(&path).is_err() {
+            Err("that file is read-only")
         } else {
             Ok(Self(path))
         }
     }
 
     pub fn write(&self, page: &impl Template) -> Result<()> {
-        files::replace(&self.0, &page.render().expect("a page holds only numbers and text"))
+        let page = page.render().expect("a page holds only numbers and text");
+        if is_stdout(&self.0) { write!(Stdout, "{page}") } else { save::replace(&self.0, &page) }
+    }
+}
+
+/// Whether the path leads where standard output goes, as `/dev/stdout` does. The page must then follow the answer.
+fn is_stdout(path: &Path) -> bool {
+    std::cfg_select! {
+        unix => {
+            use std::os::{fd::AsFd, unix::fs::MetadataExt};
+            let identity = |facts: std::io::Result<std::fs::Metadata>| facts.ok().map(|it| (it.dev(), it.ino()));
+            let stdout = std::io::stdout().as_fd().try_clone_to_owned().and_then(|it| File::from(it).metadata());
+            identity(path.metadata()).is_some_and(|it| identity(stdout) == Some(it))
+        }
+        _ => path == Path::new("CON"),
     }
 }

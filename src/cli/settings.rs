@@ -93,6 +93,7 @@ impl Settings {
         let cancel = Cancel::new();
         let options = self.options().on_warning(stderr::report).cancel(cancel.clone()).on_progress(|progress| {
             Stdout.flush_if_idle();
+            Stdout.exit_if_unread();
             progress::show(progress);
         });
         let options = options.with_one_budget();

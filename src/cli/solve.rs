@@ -59,6 +59,9 @@ struct What {
 
 pub fn run(Arguments { subject, what, settings }: &Arguments) -> Ending {
     let (puzzle, input, options) = subject.open_with_goal(settings)?;
+    if what.html.is_none() {
+        Stdout.is_all_the_work();
+    }
     let wants_route = what.path || what.show || what.json || what.html.is_some();
     if what.all.is_none() && !what.count && !what.why && what.html.is_none() {
         puzzle.solve_each(&input, &options.routes(wants_route), |answer| what.print_answer(&answer))?;

@@ -20,13 +20,17 @@ pub fn stats(case: usize, stats: &Stats) {
 }
 
 /// Draws an error or a warning, and those that were found with it.
-pub fn report(mut error: Error) {
+pub fn report(error: Error) {
+    write_line(&drawn(error));
+}
+
+pub fn drawn(mut error: Error) -> String {
     let others = error.take_others();
     // miette decides on colour, by the terminal and `NO_COLOR`. Wrapping would break the pictures in a message.
     let handler = MietteHandlerOpts::new().force_graphical(true).unicode(true).wrap_lines(false).build();
     let drawn =
         [error].into_iter().chain(others).map(|error| std::fmt::from_fn(|f| handler.debug(&error, f)).to_string());
-    write_line(drawn.collect::<Vec<_>>().join("\n").trim_end());
+    drawn.collect::<Vec<_>>().join("\n").trim_end().into()
 }
 
 fn write_line(text: &str) {

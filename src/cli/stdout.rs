@@ -1,22 +1,42 @@
 //! Standard output: buffered, shared with the threads that flush it, and harmless on a terminal.
+//!
+//! Once its reader has gone, as in `solve … | head`, what is written is dropped. The command goes on to its verdict and
+//! its files, unless it has said that it only prints.
 
 use std::fmt::{self, Write as _};
 use std::io::{self, IsTerminal, Write as _};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::progress;
+use super::{exit, progress};
 use crate::problem::{Problem, Result};
-use crate::report::printable;
+use crate::report::{printable, visible};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
 static BUFFER: Mutex<String> = Mutex::new(String::new());
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+static IS_ALL_THE_WORK: AtomicBool = AtomicBool::new(false);
 
 /// Write to it with `write!` and `writeln!`.
 pub struct Stdout;
 
 impl Stdout {
+    /// Says that the command has no verdict to reach and no file to write.
+    pub fn is_all_the_work(&self) {
+        IS_ALL_THE_WORK.store(true, Relaxed);
+    }
+
+    /// Ends a command that only prints, if nobody reads. An error that is being reported never comes this way.
+    pub fn exit_if_unread(&self) {
+        if IS_CLOSED.load(Relaxed) && IS_ALL_THE_WORK.load(Relaxed) {
+            exit::exit_at_once(Ok(exit::Verdict::Answered));
+        }
+    }
+
     pub fn write_fmt(&self, text: fmt::Arguments) -> Result<()> {
+        self.exit_if_unread();
         let mut buffer = lock();
         buffer.write_fmt(text).expect("a string accepts every write");
         drain_if_full(&mut buffer)
@@ -28,6 +48,7 @@ impl Stdout {
 
     /// Much quicker than `writeln!`, for millions of short lines.
     pub fn lines<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        self.exit_if_unread();
         let mut buffer = lock();
         lines.into_iter().try_for_each(|line| {
             buffer.push_str(line);
@@ -45,6 +66,13 @@ impl Stdout {
         if let Ok(mut buffer) = BUFFER.try_lock() {
             drain(&mut buffer).ok();
         }
+    }
+
+    pub fn flush_without_allocating(&self) {
+        let Some(buffer) = BUFFER.try_lock().ok().filter(|buffer| !buffer.is_empty()) else { return };
+        let mut stdout = io::stdout().lock();
+        let shown = if stdout.is_terminal() { visible } else { |c| c };
+        buffer.chars().try_for_each(|c| write!(stdout, "{}", shown(c))).and_then(|()| stdout.flush()).ok();
     }
 }
 
@@ -64,15 +92,10 @@ fn drain(buffer: &mut String) -> Result<()> {
     let is_terminal = stdout.is_terminal();
     let mut write = |text: &str| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
     match if is_terminal { progress::suspend(|| write(&printable(buffer))) } else { write(buffer) } {
-        Ok(()) => {
-            buffer.clear();
-            Ok(())
-        }
-        // The reader has all that it wants, as in `solve … | head`.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            progress::clear();
-            std::process::exit(0)
-        }
-        Err(error) => Err(Problem::usage(format!("can't write the output: {error}"))),
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => IS_CLOSED.store(true, Relaxed),
+        Err(error) => return Err(Problem::usage(format!("can't write the output: {error}"))),
     }
+    buffer.clear();
+    Ok(())
 }

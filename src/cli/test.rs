@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use super::exit::{Ending, Verdict};
 use super::settings::Settings;
 use super::stdout::Stdout;
-use super::{files, stderr};
+use super::{files, save, stderr};
 use crate::input::Text;
 use crate::problem::{Count, Problem, Result};
 use crate::report::printable;
@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Ending {
         failed += usize::from(!passed);
     }
     writeln!(Stdout, "\n{}: {} passed, {failed} failed", Count(cases.len() as u64, "case"), cases.len() - failed)?;
-    Ok(if failed == 0 { Verdict::Answered } else { Verdict::FoundDifference })
+    Ok(if failed == 0 { Verdict::Answered } else { Verdict::Failed })
 }
 
 pub fn folder_of_cases(puzzle: &Path) -> PathBuf {
@@ -89,7 +89,7 @@ fn compare(case: &Path, output: &str, bless: bool, options: &Options) -> Result<
     match expected {
         Some(expected) if expected == actual => writeln!(Stdout, "ok       {name}").map(|()| true),
         _ if bless => {
-            files::replace(&file, output)?;
+            save::replace(&file, output)?;
             writeln!(Stdout, "blessed  {}", name_of(&file)).map(|()| true)
         }
         Some(expected) => {

@@ -78,7 +78,7 @@ fn judge(puzzle: &Puzzle, solver: &mut Solver, job: &Job, lines: &[&str]) -> Res
     let Followed::Solved(route) = followed else {
         let rules = Rules { program: puzzle.program(), text: puzzle.text() };
         Stdout.line(&report::not_a_solution(job, rules, &followed, lines, skipped)?)?;
-        return Ok(Verdict::FoundDifference);
+        return Ok(Verdict::Failed);
     };
     writeln!(Stdout, "Solved in {}, at cost {}.", Count(route.moves, "move"), route.cost)?;
     if least.is_none() {
@@ -86,7 +86,7 @@ fn judge(puzzle: &Puzzle, solver: &mut Solver, job: &Job, lines: &[&str]) -> Res
         least = solver.solve(job, false)?.cost;
     }
     match least.filter(|&least| least < route.cost) {
-        Some(least) => writeln!(Stdout, "Not optimal: the least cost is {least}.").map(|()| Verdict::FoundDifference),
+        Some(least) => writeln!(Stdout, "Not optimal: the least cost is {least}.").map(|()| Verdict::Failed),
         None => writeln!(Stdout, "Optimal.").map(|()| Verdict::Answered),
     }
 }

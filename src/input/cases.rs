@@ -72,7 +72,6 @@ impl<'a> Cases<'a> {
             is_done: false,
         };
         cases.is_done = matches!(cases.run(&program.once, None)?, Flow::Stop);
-        text.release(cases.cursor.at);
         if let Some(Repeat { count: Some(count), .. }) = &program.repeat {
             cases.count = Some(cases.count_of_cases(count)?);
         }
@@ -171,7 +170,7 @@ impl<'a> Cases<'a> {
         let read = match &self.document {
             Some(document) => document.read(&constant.name, form),
             None => {
-                let mut reader = Reader { text: self.text, cursor: self.cursor, budget: &self.budget, closer: None };
+                let mut reader = Reader { cursor: self.cursor, budget: &self.budget, closer: None };
                 let value = reader.value(form, ending);
                 let place = reader.span_since(self.cursor, form);
                 self.cursor.at = reader.cursor.at;
@@ -189,7 +188,7 @@ impl<'a> Cases<'a> {
 
     fn skip(&mut self, wanted: &str, span: Span, number: Option<u64>) -> Result<()> {
         if self.document.is_none() {
-            let mut reader = Reader { text: self.text, cursor: self.cursor, budget: &self.budget, closer: None };
+            let mut reader = Reader { cursor: self.cursor, budget: &self.budget, closer: None };
             let fault = |fault: Fault| fault.help(format!("write {} here, exactly", quote(wanted)));
             let problem = |fault| self.worded(fault, "the input", number).at(span, "this must be there");
             reader.skip(wanted).map_err(fault).map_err(problem)?;

@@ -14,6 +14,7 @@ mod fault;
 mod form;
 mod forms;
 mod grid;
+mod jobs;
 mod node;
 mod params;
 mod reader;

@@ -3,13 +3,11 @@
 use super::cursor::{Commas, Cursor};
 use super::fault::{Fault, Read};
 use super::form::{Form, Shape};
-use super::text::Text;
 use crate::limits::Budget;
 use crate::problem::Span;
 use crate::value::Value;
 
 pub struct Reader<'a> {
-    pub text: &'a Text,
     pub cursor: Cursor<'a>,
     pub budget: &'a Budget,
     /// The innermost open bracket's partner, which ends a word or an array.
@@ -24,8 +22,8 @@ pub enum Ending {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a Text, budget: &'a Budget) -> Self {
-        Self { text, cursor: Cursor::new(text), budget, closer: None }
+    pub fn new(text: &'a str, budget: &'a Budget) -> Self {
+        Self { cursor: Cursor::new(text), budget, closer: None }
     }
 
     /// Reads a part of something larger.

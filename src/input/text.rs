@@ -1,7 +1,7 @@
 //! From the bytes of a file to its text.
 //!
-//! A big file is mapped, not copied. Its pages belong to the system's file cache, so they can be given back as soon as
-//! they are read, and come back by themselves if an error has to show a line.
+//! A file is always copied: were it mapped, any other program could change or cut the text while it is being read. A big
+//! one is copied in pieces, on all threads, into huge pages.
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
@@ -10,13 +10,15 @@ use std::io::{self, Read, Seek};
 use std::ops::Deref;
 use std::path::Path;
 
-use memmap2::{Mmap, MmapOptions};
+use memmap2::MmapMut;
 
+use super::jobs::map_jobs;
 use crate::limits::Budget;
+use crate::limits::mapping::{self, HUGE_PAGE};
 use crate::problem::{Kind, Origin, Problem, Result, Span};
 
-/// Smaller files are quicker to copy than to map.
-const WORTH_MAPPING: u64 = 1 << 20;
+/// Smaller files are read as streams.
+const BIG_FILE: usize = 1 << 20;
 
 /// How much of a stream is read between two looks at the budget.
 const BLOCK: usize = 1 << 20;
@@ -36,8 +38,8 @@ pub struct Text {
 
 #[derive(Debug)]
 enum Bytes {
-    Owned(Vec<u8>),
-    Mapped(Mmap),
+    Heap(Vec<u8>),
+    Pages(MmapMut),
 }
 
 impl Text {
@@ -48,26 +50,42 @@ impl Text {
             Problem::new(Kind::Usage, format!("can't read {name}: {error}"))
         };
         let mut file = path.map_or_else(standard_input, File::open).map_err(unreadable)?;
-        let bytes = match map(&mut file) {
-            Some(map) => {
-                budget.reserve(map.len())?;
-                Bytes::Mapped(map)
-            }
-            None => {
-                let mut bytes = Vec::new();
-                while (&file).take(BLOCK as u64).read_to_end(&mut bytes).map_err(unreadable)? == BLOCK {
-                    budget.poll()?;
-                    budget.reserve(BLOCK)?;
-                }
-                Bytes::Owned(bytes)
-            }
+        if let Some(text) = Self::read_big(&mut file, budget)? {
+            return Ok(text);
+        }
+        let mut bytes = Vec::new();
+        while (&file).take(BLOCK as u64).read_to_end(&mut bytes).map_err(unreadable)? == BLOCK {
+            budget.poll()?;
+            budget.reserve(BLOCK)?;
+        }
+        Ok(Self::decode(bytes))
+    }
+
+    /// The unread part of a big regular file. `None` leaves the file to be read as a stream, as when it has shrunk.
+    fn read_big(file: &mut File, budget: &Budget) -> Result<Option<Self>> {
+        let Some((position, len)) = unread(file).filter(|&(_, len)| len >= BIG_FILE) else { return Ok(None) };
+        let mut pages = mapping::zeroed(len, budget)?;
+        #[cfg(target_os = "linux")]
+        mapping::take_huge_pages(&mut pages, 0, budget)?;
+        let read_piece = |(piece, offset): (&mut [u8], u64)| {
+            budget.poll()?;
+            // Looking at a piece while it is in the cache saves the decoder a pass through memory.
+            Ok(read_at(file, piece, offset).ok().map(|()| encoding_rs::mem::is_ascii(piece)))
         };
-        Ok(Self::from_bytes(bytes))
+        let pieces = pages.chunks_mut(HUGE_PAGE).zip((position..).step_by(HUGE_PAGE)).collect();
+        let read: Option<Vec<bool>> = map_jobs(pieces, len, budget, read_piece).into_iter().collect::<Result<_>>()?;
+        let Some(are_ascii) = read else {
+            file.seek(io::SeekFrom::Start(position)).ok();
+            return Ok(None);
+        };
+        let bytes = Bytes::Pages(pages);
+        let is_ascii = !are_ascii.contains(&false);
+        Ok(Some(if is_ascii { Self { bytes, start: 0, damaged: false } } else { Self::from_bytes(bytes) }))
     }
 
     /// Decodes UTF-8, or UTF-16 that has a byte-order mark.
     pub fn decode(bytes: Vec<u8>) -> Self {
-        Self::from_bytes(Bytes::Owned(bytes))
+        Self::from_bytes(Bytes::Heap(bytes))
     }
 
     fn from_bytes(bytes: Bytes) -> Self {
@@ -94,16 +112,6 @@ impl Text {
         };
         Err(problem.help("check that this is the right file, and save it as plain text in UTF-8"))
     }
-
-    /// Stops the first `len` bytes of a mapped file from counting as memory in use. They can still be read.
-    pub(super) fn release(&self, len: usize) {
-        #[cfg(unix)]
-        if let Bytes::Mapped(map) = &self.bytes {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: the map is a read-only view of a file, so a dropped page comes back with the same bytes.
-            let _ = unsafe { map.unchecked_advise_range(advice, 0, self.start + len) };
-        }
-    }
 }
 
 /// Standard input as a file, since it often is one.
@@ -115,26 +123,36 @@ fn standard_input() -> io::Result<File> {
     handle.map(File::from)
 }
 
-/// Maps the unread part of a big regular file.
-fn map(file: &mut File) -> Option<Mmap> {
-    file.metadata().ok().filter(|facts| facts.is_file() && facts.len() >= WORTH_MAPPING)?;
+/// Where the unread part of a regular file begins, and its length.
+fn unread(file: &mut File) -> Option<(u64, usize)> {
+    let len = file.metadata().ok().filter(|facts| facts.is_file())?.len();
     let position = file.stream_position().ok()?;
-    // SAFETY: nothing here writes to the file, and the manual asks that an input be left alone while it is solved.
-    unsafe { MmapOptions::new().offset(position).map(&*file) }.ok()
+    Some((position, len.checked_sub(position)?.try_into().ok()?))
+}
+
+fn read_at(file: &File, piece: &mut [u8], offset: u64) -> io::Result<()> {
+    std::cfg_select! {
+        unix => std::os::unix::fs::FileExt::read_exact_at(file, piece, offset),
+        windows => {
+            let len = std::os::windows::fs::FileExt::seek_read(file, piece, offset)?;
+            if len == piece.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+        }
+    }
 }
 
 impl Deref for Text {
     type Target = str;
 
     fn deref(&self) -> &str {
-        // SAFETY: every constructor takes a `String`, or bytes that the decoder found valid from `start` on.
+        // SAFETY: every constructor takes a `String`, ASCII, or bytes that the decoder found valid from `start` on,
+        // and this value alone owns them.
         unsafe { std::str::from_utf8_unchecked(&self.bytes[self.start..]) }
     }
 }
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
-        Self { bytes: Bytes::Owned(text.into_bytes()), start: 0, damaged: false }
+        Self { bytes: Bytes::Heap(text.into_bytes()), start: 0, damaged: false }
     }
 }
 
@@ -146,7 +164,7 @@ impl From<&str> for Text {
 
 impl Default for Bytes {
     fn default() -> Self {
-        Self::Owned(Vec::new())
+        Self::Heap(Vec::new())
     }
 }
 
@@ -155,8 +173,8 @@ impl Deref for Bytes {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Self::Owned(bytes) => bytes,
-            Self::Mapped(map) => map,
+            Self::Heap(bytes) => bytes,
+            Self::Pages(pages) => pages,
         }
     }
 }

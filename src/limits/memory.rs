@@ -2,15 +2,16 @@
 //!
 //! What counts is the resident size that the system reports, so no allocation escapes. Asking takes a fraction of a
 //! millisecond, so between measurements large blocks are added to the last figure, and short runs never ask at all.
+//! Under a `ulimit`, what is mapped counts too.
 
+use std::fmt;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
-
 use super::budget::Alarm;
+use super::system::{self, Ulimits};
 use crate::problem::{Bytes, Cause, Problem, Result};
 
 /// Any machine is taken to have this much, so that a small run need not find out how much it has.
@@ -20,28 +21,40 @@ const FASTEST_GROWTH: f64 = 4e9;
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(1);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
 
+const SMALLER_STATE: &str = "make the state smaller: give each field a domain, drop fields that don't affect later \
+                             moves, and put interchangeable pieces in an `unordered` array";
+
 pub struct Memory {
     limit: OnceLock<usize>,
+    ulimits: Ulimits,
     measured: AtomicUsize,
     /// The last measurement, plus what was reserved since.
     estimate: AtomicUsize,
+    /// How far the estimate may rise, as of the last measurement.
+    ceiling: AtomicUsize,
     measurement_due: Alarm,
 }
 
 impl Memory {
     pub fn new(limit: Option<usize>) -> Self {
+        let ulimits = Ulimits::get();
+        // Much of a `ulimit` may be taken already, by the program's code and its stacks.
+        let ceiling = limit.unwrap_or(SURELY_AVAILABLE).min(ulimits.least().map_or(usize::MAX, |least| least / 8));
         Self {
             limit: limit.map_or_else(OnceLock::new, OnceLock::from),
+            ulimits,
             measured: AtomicUsize::new(0),
             estimate: AtomicUsize::new(0),
-            measurement_due: Alarm::at(time_to_fill(limit.unwrap_or(SURELY_AVAILABLE).min(SURELY_AVAILABLE))),
+            ceiling: AtomicUsize::new(ceiling),
+            measurement_due: Alarm::at(time_to_fill(ceiling.min(SURELY_AVAILABLE))),
         }
     }
 
     /// Fails if the process is over its limit. It measures only when that could have happened.
     pub fn check(&self, now: Duration) -> Result<()> {
-        let spare = self.known_limit().saturating_sub(self.estimate.load(Relaxed));
-        let overdue = self.last_measured() > self.known_limit();
+        let ceiling = self.ceiling.load(Relaxed);
+        let spare = ceiling.saturating_sub(self.estimate.load(Relaxed));
+        let overdue = self.last_measured() > 0 && self.last_measured() >= ceiling;
         if (overdue || self.measurement_due.rings(now, time_to_fill(spare))) && self.spare() == 0 {
             return Err(self.exhausted());
         }
@@ -49,7 +62,7 @@ impl Memory {
     }
 
     pub fn affords(&self, bytes: usize) -> bool {
-        self.estimate.load(Relaxed).saturating_add(bytes) <= self.known_limit() || bytes <= self.spare()
+        self.estimate.load(Relaxed).saturating_add(bytes) <= self.ceiling.load(Relaxed) || bytes <= self.spare()
     }
 
     pub fn reserve(&self, bytes: usize) -> Result<()> {
@@ -61,18 +74,16 @@ impl Memory {
     }
 
     fn spare(&self) -> usize {
-        let resident = with_own_process(|process| process.memory() as usize).unwrap_or(0);
+        let resident = system::resident().unwrap_or(0);
+        let ceiling = self.limit().min(self.ulimits.room().map_or(usize::MAX, |room| resident + room));
         self.measured.store(resident, Relaxed);
         self.estimate.store(resident, Relaxed);
-        self.limit().saturating_sub(resident)
+        self.ceiling.store(ceiling, Relaxed);
+        ceiling.saturating_sub(resident)
     }
 
     pub fn last_measured(&self) -> usize {
         self.measured.load(Relaxed)
-    }
-
-    fn known_limit(&self) -> usize {
-        self.limit.get().copied().unwrap_or(SURELY_AVAILABLE)
     }
 
     fn limit(&self) -> usize {
@@ -80,13 +91,37 @@ impl Memory {
     }
 
     fn exhausted(&self) -> Problem {
+        if self.ceiling.load(Relaxed) < self.limit() {
+            return refused();
+        }
         Problem::limit(format!("the memory limit of {} was reached", Bytes(self.limit())))
-            .help(
-                "allow more with `--memory`, or make the state smaller: give each field a domain, drop fields that \
-             don't affect later moves, and put interchangeable pieces in an `unordered` array",
-            )
+            .help(format!("allow more with `--memory`, or {SMALLER_STATE}"))
             .caused_by(Cause::Memory)
     }
+}
+
+/// The words for memory that the system would not give. Writing them allocates nothing.
+pub struct Refusal(pub Ulimits);
+
+impl Refusal {
+    pub fn help(&self) -> impl fmt::Display {
+        let cure = if self.0.least().is_some() { "allow more with `ulimit`" } else { "close other programs" };
+        fmt::from_fn(move |f| write!(f, "{cure}, or {SMALLER_STATE}"))
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.least() {
+            Some(limit) => write!(f, "the memory limit of {} was reached", Bytes(limit)),
+            None => write!(f, "the memory limit of the system was reached"),
+        }
+    }
+}
+
+pub fn refused() -> Problem {
+    let refusal = Refusal(Ulimits::get());
+    Problem::limit(refusal.to_string()).help(refusal.help().to_string()).caused_by(Cause::Memory)
 }
 
 fn time_to_fill(bytes: usize) -> Duration {
@@ -95,18 +130,6 @@ fn time_to_fill(bytes: usize) -> Duration {
 
 /// Four fifths of what this process could have: the rest covers growth between two measurements.
 fn default_limit() -> Option<usize> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram())).ok()?;
-    let free = with_own_process(|process| {
-        let in_container = process.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-        system.available_memory().min(in_container.unwrap_or(u64::MAX)) + process.memory()
-    })?;
+    let free = system::available()? + system::resident()? as u64;
     Some(usize::try_from(free / 5 * 4).unwrap_or(usize::MAX).max(SURELY_AVAILABLE))
-}
-
-fn with_own_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
-    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory_only);
-    system.process(pid).map(read)
 }

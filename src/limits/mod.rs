@@ -2,17 +2,22 @@
 
 mod audit;
 mod budget;
+mod cgroup;
 mod cost;
+pub mod mapping;
 mod memory;
 mod progress;
 mod stack;
+mod system;
 mod threads;
 
 pub use budget::{Allowance, Budget, Cancel, interrupted, out_of_time};
 pub use cost::{DEAREST, checked_total};
 pub use progress::{EXPLORING, Observer, Progress, SEARCHING};
-pub use stack::{stack_for, with_deepest_stack, with_stack};
+pub use stack::{stack_for, with_stack};
 pub use threads::{most_threads, start_pool};
+#[cfg(feature = "cli")]
+pub use {memory::Refusal, stack::spawn_watcher, system::Ulimits};
 
 /// Rounds that the `while` loops of one move, `setup` or constant may run in all.
 pub const WHILE_ROUNDS: u64 = 10_000_000;

@@ -1,6 +1,8 @@
 //! Room on the stack for the stages that recurse over a puzzle, whatever thread they are called on.
 
-use super::INLINED_DEPTH;
+use memmap2::MmapMut;
+
+use crate::problem::Result;
 
 /// Generous for any stage, even in a build without optimisation.
 const BYTES_A_LEVEL: usize = 32 << 10;
@@ -13,11 +15,22 @@ pub fn stack_for(depth: usize) -> usize {
 }
 
 /// Runs `work` on a new stack if this one is too short for a program of this depth, which an ordinary one never is.
-pub fn with_stack<T>(depth: usize, work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(stack_for(depth), 2 * stack_for(depth), work)
+pub fn with_stack<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if stacker::remaining_stack().is_some_and(|left| left >= stack_for(depth)) {
+        return work();
+    }
+    // stacker panics if the system refuses the stack and its guard pages, so the system is asked first.
+    let bytes = 2 * stack_for(depth);
+    drop(MmapMut::map_anon(bytes + BASE).map_err(|_| super::memory::refused())?);
+    stacker::grow(bytes, work)
 }
 
-/// For a puzzle whose depth is not known yet.
-pub fn with_deepest_stack<T>(work: impl FnOnce() -> T) -> T {
-    with_stack(INLINED_DEPTH, work)
+/// Starts a thread that mostly waits, and never recurses far. Its stack is small, as `ulimit -v` counts all of it.
+#[cfg(feature = "cli")]
+pub fn spawn_watcher(watch: impl FnOnce() + Send + 'static) -> Result<()> {
+    let refused = |error| {
+        crate::problem::Problem::limit(format!("the system refused to start a thread: {error}"))
+            .help("its limit on processes, or its memory limit, was reached: see `ulimit -u` and `ulimit -v`")
+    };
+    std::thread::Builder::new().stack_size(BASE).spawn(watch).map(drop).map_err(refused)
 }

@@ -1,17 +1,18 @@
 //! The protocol: which messages are answered, and by what.
 
 use std::collections::HashMap;
-use std::error::Error;
+use std::io::{self, Write};
+use std::sync::mpsc::Receiver;
 
 use gen_lsp_types::{
     CompletionParams, DefinitionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
     DidOpenTextDocumentParams, DocumentFormattingParams, HoverParams, Location, PublishDiagnosticsParams,
     SemanticTokensParams, TextDocumentContentChangeEvent, TextDocumentPositionParams, TextEdit, Uri,
 };
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{from_value, json};
+use serde_json::{Value, from_value, json};
 
 use super::document::Document;
 use super::{colours, completion, diagnostics, names};
@@ -20,36 +21,49 @@ use crate::syntax;
 
 const WHOLE_TEXT_ON_CHANGE: u8 = 1;
 
-pub fn run(connection: Connection) -> Result<(), Box<dyn Error>> {
-    connection.initialize(json!({
+/// Gives `false` if the editor said to exit without a shutdown.
+pub fn run(messages: &Receiver<io::Result<Message>>, output: &mut impl Write) -> io::Result<bool> {
+    let mut server = Server::default();
+    while let Ok(first) = messages.recv() {
+        // While keystrokes are waiting, the errors would be out of date before they were shown.
+        for message in [first].into_iter().chain(messages.try_iter()) {
+            match message? {
+                Message::Request(request) => Message::from(server.answer(request)).write(output)?,
+                Message::Notification(it) if it.method == "exit" => return Ok(server.stage == Stage::ShutDown),
+                // A notification has no reply, so a malformed or untimely one can only be passed over.
+                Message::Notification(it) if server.stage == Stage::Serving => drop(server.take_note(it)),
+                Message::Notification(_) | Message::Response(_) => {}
+            }
+        }
+        for uri in std::mem::take(&mut server.changed) {
+            server.report(uri).write(output)?;
+        }
+    }
+    Ok(true)
+}
+
+fn capabilities() -> Value {
+    json!({
         "textDocumentSync": WHOLE_TEXT_ON_CHANGE,
         "hoverProvider": true,
         "definitionProvider": true,
         "completionProvider": { "triggerCharacters": ["."] },
         "documentFormattingProvider": true,
         "semanticTokensProvider": { "legend": { "tokenTypes": colours::LEGEND, "tokenModifiers": [] }, "full": true },
-    }))?;
-    let mut server = Server::default();
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => connection.sender.send(server.answer(request).into())?,
-            // A notification has no reply, so a malformed one can only be passed over.
-            Message::Notification(notification) => drop(server.take_note(notification)),
-            Message::Response(_) => {}
-        }
-        // While keystrokes are waiting, the errors would be out of date before they were shown.
-        if connection.receiver.is_empty() {
-            for uri in std::mem::take(&mut server.changed) {
-                connection.sender.send(server.report(uri))?;
-            }
-        }
-    }
-    Ok(())
+    })
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    Uninitialized,
+    Serving,
+    ShutDown,
 }
 
 #[derive(Default)]
 struct Server {
+    stage: Stage,
     documents: HashMap<Uri, Document>,
     /// The documents whose errors the editor has not seen yet.
     changed: Vec<Uri>,
@@ -90,7 +104,25 @@ impl Server {
         Notification::new("textDocument/publishDiagnostics".into(), params).into()
     }
 
-    fn answer(&self, request: Request) -> Response {
+    fn answer(&mut self, request: Request) -> Response {
+        let refuse = |code: ErrorCode, why: &str| Response::new_err(request.id.clone(), code as i32, why.into());
+        match (self.stage, request.method.as_str()) {
+            (Stage::Uninitialized, "initialize") => {
+                self.stage = Stage::Serving;
+                Response::new_ok(request.id, json!({ "capabilities": capabilities() }))
+            }
+            (Stage::Uninitialized, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
+            (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has been shut down"),
+            (Stage::Serving, "initialize") => refuse(ErrorCode::InvalidRequest, "the server is initialized already"),
+            (Stage::Serving, "shutdown") => {
+                *self = Self { stage: Stage::ShutDown, ..Self::default() };
+                Response::new_ok(request.id, ())
+            }
+            (Stage::Serving, _) => self.answer_about_a_document(request),
+        }
+    }
+
+    fn answer_about_a_document(&self, request: Request) -> Response {
         match request.method.as_str() {
             "textDocument/hover" => reply(request, |params: HoverParams| {
                 let (document, offset) = self.place(&params.text_document_position_params)?;
@@ -128,5 +160,25 @@ fn reply<P: DeserializeOwned, R: Serialize>(request: Request, answer: impl FnOnc
     match from_value(request.params) {
         Ok(params) => Response::new_ok(request.id, answer(params)),
         Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_last_of_the_waiting_changes_is_checked() {
+        let (sender, messages) = std::sync::mpsc::channel();
+        sender.send(Ok(Request::new(1.into(), "initialize".into(), ()).into())).unwrap();
+        for version in 1..=20 {
+            let change = json!({"textDocument": {"uri": "a:b", "version": version}, "contentChanges": [{"text": "?"}]});
+            sender.send(Ok(Notification::new("textDocument/didChange".into(), change).into())).unwrap();
+        }
+        drop(sender);
+        let mut output = Vec::new();
+        assert!(run(&messages, &mut output).unwrap());
+        let output = String::from_utf8(output).unwrap();
+        assert_eq!((output.matches("publishDiagnostics").count(), output.matches(r#""version":20"#).count()), (1, 1));
     }
 }

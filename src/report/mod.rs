@@ -22,6 +22,6 @@ mod why;
 pub use error::Error;
 pub use excerpts::Source;
 pub use picture::picture;
-pub use printable::printable;
+pub use printable::{printable, visible};
 #[cfg(feature = "cli")]
 pub use {census::CensusTable, dot::dot, picture::pictures, route::not_a_solution, rules::Rules, why::why};

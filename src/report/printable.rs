@@ -10,7 +10,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
-pub(super) fn visible(c: char) -> char {
+pub fn visible(c: char) -> char {
     const PICTURE_OF_NUL: u32 = '␀' as u32;
     match c {
         '\n' | '\t' => c,

@@ -3,41 +3,24 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
 
+use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
-use crate::limits::Budget;
-use crate::problem::{Bytes, Cause, Problem, Result};
+use crate::limits::{Budget, mapping};
+use crate::problem::Result;
 
-pub const PAGE: usize = 4 << 10;
 /// From this size on, memory comes straight from the system, which zeroes it when it is first touched.
 const MAPPED: usize = 256 << 10;
 /// A block up to this size that is asked for again and again is kept on the heap, where it is not faulted in anew.
 const REUSED: usize = 2 << 20;
 
-/// # Safety
-/// Zero bytes are a value of the type, which has no destructor and is aligned to at most a cache line.
-pub unsafe trait Plain: Send + Sync {}
-// SAFETY: it is an integer.
-unsafe impl Plain for u16 {}
-// SAFETY: it is an integer.
-unsafe impl Plain for u32 {}
-// SAFETY: it is an integer.
-unsafe impl Plain for u64 {}
-// SAFETY: it is laid out as an integer.
-unsafe impl Plain for AtomicU16 {}
-// SAFETY: it is laid out as an integer.
-unsafe impl Plain for AtomicU32 {}
-// SAFETY: it is laid out as an integer.
-unsafe impl Plain for AtomicU64 {}
-
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct CacheLine([u64; 8]);
 
-/// A slice that starts out zeroed, on a cache line's boundary.
-pub struct Pages<T: Plain> {
+/// A slice that starts out zeroed, on a cache line's boundary. Its items are never dropped.
+pub struct Pages<T> {
     items: NonNull<[T]>,
     /// One of these two owns the items.
     heap: Vec<CacheLine>,
@@ -45,19 +28,20 @@ pub struct Pages<T: Plain> {
 }
 
 // SAFETY: `items` points into memory that this value alone owns, and `T` is `Send`.
-unsafe impl<T: Plain> Send for Pages<T> {}
+unsafe impl<T: Send> Send for Pages<T> {}
 // SAFETY: a shared reference gives out only `&[T]`, and `T` is `Sync`.
-unsafe impl<T: Plain> Sync for Pages<T> {}
+unsafe impl<T: Sync> Sync for Pages<T> {}
 
-impl<T: Plain> Default for Pages<T> {
+impl<T> Default for Pages<T> {
     fn default() -> Self {
         Self { items: NonNull::slice_from_raw_parts(NonNull::dangling(), 0), heap: Vec::new(), map: None }
     }
 }
 
-impl<T: Plain> Pages<T> {
+impl<T: Zeroable> Pages<T> {
     /// Replaces the items by `len` zeroes. If they are `sparse`, only the small pages that get touched take memory.
     pub fn reset(&mut self, len: usize, sparse: bool, budget: &Budget) -> Result<()> {
+        const { assert!(align_of::<T>() <= align_of::<CacheLine>()) };
         let bytes = len.saturating_mul(size_of::<T>());
         self.items = Self::default().items;
         let again = self.map.take().is_some();
@@ -68,8 +52,9 @@ impl<T: Plain> Pages<T> {
             self.heap.resize(bytes.div_ceil(size_of::<CacheLine>()), CacheLine([0; 8]));
             NonNull::from(&mut self.heap[..]).cast()
         } else {
-            budget.reserve(bytes)?;
-            NonNull::from(&mut self.map.insert(map(bytes, sparse, budget)?)[..]).cast()
+            let map = self.map.insert(mapping::zeroed(bytes, budget)?);
+            choose_pages(map, 0, sparse, budget)?;
+            NonNull::from(&mut map[..]).cast()
         };
         self.items = NonNull::slice_from_raw_parts(start, len);
         Ok(())
@@ -105,39 +90,23 @@ impl<T: Plain> Pages<T> {
     }
 }
 
-fn map(bytes: usize, sparse: bool, budget: &Budget) -> Result<MmapMut> {
-    let refused = |error| {
-        Problem::limit(format!("the system refused another {} of memory: {error}", Bytes(bytes)))
-            .caused_by(Cause::Memory)
-    };
-    let mut map = MmapMut::map_anon(bytes).map_err(refused)?;
-    choose_pages(&mut map, 0, sparse, budget)?;
-    Ok(map)
+/// The bytes in one of the system's small pages.
+pub fn page_size() -> usize {
+    region::page::size()
 }
 
-/// Huge pages are far cheaper to fault in than small ones, except in a virtual machine that has handed its free ones
-/// back to the host, where they are five times dearer. So they are taken for as long as they come quickly.
 #[cfg(target_os = "linux")]
 fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool, budget: &Budget) -> Result<()> {
+    use mapping::HUGE_PAGE;
     use memmap2::Advice;
-    const HUGE_PAGE: usize = 2 << 20;
-    const SLOWER_THAN_SMALL_PAGES: std::time::Duration = std::time::Duration::from_micros(1500);
 
-    let mut huge = untouched_from;
-    if !sparse && map.len() - huge >= 2 * HUGE_PAGE && map.advise(Advice::HugePage).is_ok() {
-        for page in map[untouched_from..].chunks_mut(HUGE_PAGE) {
-            budget.poll()?;
-            let started = std::time::Instant::now();
-            *std::hint::black_box(&mut page[0]) = 0;
-            huge += page.len();
-            if started.elapsed() > SLOWER_THAN_SMALL_PAGES {
-                break;
-            }
-        }
+    if sparse {
+        let _only_a_hint = map.advise(Advice::NoHugePage);
+        return Ok(());
     }
-    let _only_a_hint = map.advise_range(Advice::NoHugePage, huge, map.len() - huge);
+    let small_from = mapping::take_huge_pages(map, untouched_from, budget)?;
     // A small page that is read before it is written faults twice, and the second time stops every thread.
-    for start in (huge..map.len()).step_by(HUGE_PAGE).filter(|_| !sparse) {
+    for start in (small_from..map.len()).step_by(HUGE_PAGE) {
         budget.poll()?;
         let _only_a_hint = map.advise_range(Advice::PopulateWrite, start, HUGE_PAGE.min(map.len() - start));
     }
@@ -149,7 +118,7 @@ fn choose_pages(_: &mut MmapMut, _: usize, _: bool, _: &Budget) -> Result<()> {
     Ok(())
 }
 
-impl<T: Plain> Deref for Pages<T> {
+impl<T> Deref for Pages<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -159,7 +128,7 @@ impl<T: Plain> Deref for Pages<T> {
     }
 }
 
-impl<T: Plain> DerefMut for Pages<T> {
+impl<T> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `self` is borrowed exclusively.
         unsafe { self.items.as_mut() }

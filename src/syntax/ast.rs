@@ -7,6 +7,8 @@ use crate::problem::Span;
 #[derive(Clone, Debug, Default)]
 pub struct File {
     pub declarations: Vec<Declaration>,
+    /// No declaration has more levels than this.
+    pub depth: usize,
 }
 
 #[derive(Clone, Debug)]

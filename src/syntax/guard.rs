@@ -1,7 +1,7 @@
 //! The limits that must hold before the grammar runs, since it recurses.
 
 use super::lexer::{Token, TokenKind};
-use crate::limits::{NESTING, PUZZLE_BYTES};
+use crate::limits::{NESTING, PUZZLE_BYTES, TREE_DEPTH, with_stack};
 use crate::problem::{Bytes, Problem, Result};
 
 pub fn check_size(text: &str) -> Result<()> {
@@ -12,7 +12,16 @@ pub fn check_size(text: &str) -> Result<()> {
         .help("keep large data in an input file, and read it with `input { … }`"))
 }
 
-pub fn check_nesting(tokens: &[Token]) -> Result<()> {
+/// Runs the grammar on a stack that is deep enough for these tokens. `parse` is told how deeply they nest.
+pub fn with_room<T>(tokens: &[Token], parse: impl FnOnce(usize) -> T) -> Result<T> {
+    /// A row of operators recurses in one small function, and a bracket through a dozen rules.
+    const OPERATORS_A_BRACKET: usize = 8;
+    let nesting = nesting(tokens)?;
+    with_stack(nesting + tokens.len().min(TREE_DEPTH) / OPERATORS_A_BRACKET, || Ok(parse(nesting)))
+}
+
+fn nesting(tokens: &[Token]) -> Result<usize> {
+    let mut deepest = 0;
     // An `of` is open until its item ends.
     let mut open: Vec<&str> = vec![];
     for token in tokens {
@@ -31,6 +40,7 @@ pub fn check_nesting(tokens: &[Token]) -> Result<()> {
                 .at(token.span, "the limit is passed here")
                 .help("check that every bracket is closed, or name the inner parts with `let` or `fn`"));
         }
+        deepest = deepest.max(open.len());
     }
-    Ok(())
+    Ok(deepest)
 }

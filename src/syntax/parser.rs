@@ -55,7 +55,8 @@ fn attempt(text: &str) -> Result<Result<(ast::File, Vec<Problem>), Mistake>> {
     if let Some(mistake) = errors::first_flaw(text, &tokens) {
         return Ok(Err(mistake));
     }
-    guard::check_nesting(&tokens)?;
-    let file = grammar::recognise(text).map_err(|stuck| errors::explain(text, &tokens, &stuck));
-    Ok(file.map(|file| build::build(text, file)))
+    guard::with_room(&tokens, |nesting| {
+        let file = grammar::recognise(text).map_err(|stuck| errors::explain(text, &tokens, &stuck))?;
+        Ok(build::build(text, file, nesting))
+    })
 }

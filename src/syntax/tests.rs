@@ -25,7 +25,7 @@ fn corpus() -> Vec<String> {
 
 /// The tree without its spans.
 fn meaning(text: &str) -> String {
-    let tree = format!("{:?}", parse(text).unwrap_or_else(|problems| panic!("{text}\n{problems:?}")));
+    let tree = format!("{:?}", parse(text).unwrap_or_else(|problems| panic!("{text}\n{problems:?}")).declarations);
     tree.split("Span {").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest)).collect()
 }
 

@@ -64,6 +64,14 @@ fn a_new_puzzle_passes_its_case() {
 }
 
 #[test]
+fn new_copies_a_sample_that_is_utf_16() {
+    let sample: Vec<_> = "\u{feff}7\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let from = Solve::new("new mine --from a.puzzle").file("a.puzzle", "input { n: int }\ngoal true\noutput n");
+    let ran = from.file("a/sample.in", sample).run();
+    assert_eq!([ran.read("mine/sample.in"), ran.read("mine/sample.out")], ["7\n", "7\n"]);
+}
+
+#[test]
 fn new_never_overwrites() {
     let ran = Solve::new("new mine").file("mine/sample.out", "precious").run();
     assert_eq!((ran.status, ran.read("mine/sample.out").as_str()), (2, "precious"));

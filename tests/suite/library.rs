@@ -33,6 +33,28 @@ fn the_deepest_puzzle_needs_none_of_the_callers_stack() {
 }
 
 #[test]
+fn the_deepest_expressions_need_none_of_the_callers_stack() {
+    let brackets = format!("{}1{}", "max(0, ".repeat(60), ")".repeat(60));
+    for deep in [format!("{}1", "0 if false else ".repeat(880)), format!("1{}", " ** 1".repeat(880)), brackets] {
+        let text = format!("fn f() = {deep}\ngoal true\noutput f()");
+        let solving = thread::Builder::new().stack_size(256 << 10).spawn(move || Puzzle::parse(&text)?.solve(""));
+        assert_eq!(solving.unwrap().join().unwrap().unwrap().output(), "1");
+    }
+}
+
+#[test]
+fn a_large_input_outlives_changes_to_its_file() {
+    let puzzle = Puzzle::parse("input { name: word, xs: array[1500000] of int }\ngoal true\noutput (name, sum(xs))");
+    let (puzzle, file) = (puzzle.unwrap(), tempfile::NamedTempFile::new().unwrap());
+    for (mark, name) in [("", "plain"), ("\u{feff}", "größe")] {
+        std::fs::write(&file, format!("{mark}{name}{}", " 12".repeat(1_500_000))).unwrap();
+        let input = Input::open(&file).unwrap();
+        std::fs::write(&file, "").unwrap();
+        assert_eq!(puzzle.solve(input).unwrap().output(), format!("({name}, 18000000)"));
+    }
+}
+
+#[test]
 fn fields_are_typed() {
     let fields = "at = (1, 'x'), way = up, lit: grid[2, 1] of bool = true, keys: set of 0..9 = {5, 3}";
     let answer = Puzzle::parse(&format!("state {{ {fields} }}\ngoal true")).unwrap().solve("").unwrap();

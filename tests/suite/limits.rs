@@ -1,11 +1,9 @@
 //! Runs that are cut short.
 
-use std::io::{BufRead, BufReader, Write};
-
 use crate::solve::{Solve, assert_has};
 
 /// Case 0 is solved at once. Any other never ends.
-const ENDLESS: &str = "
+pub const ENDLESS: &str = "
 input repeat { target: int }
 state { a = 0, b = 0, c = 0 }
 move first { a += 1 }
@@ -58,28 +56,27 @@ fn the_time_limit_also_ends_a_wait_for_input() {
 }
 
 #[test]
-#[cfg(unix)]
-fn ctrl_c_ends_a_search() {
-    let mut solve = Solve::puzzle(ENDLESS);
-    let mut child = solve.spawn();
-    child.stdin.take().unwrap().write_all(b"0 1").unwrap();
-    // The first case is printed while the second is searched.
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    assert_eq!(lines.next().unwrap().unwrap(), "0");
-    let kill = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
-    assert_has(&String::from_utf8_lossy(&output.stderr), "interrupted");
-}
-
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let mut solve = Solve::puzzle("state { n = 0 }; move add(k in 0..9) { n += 1 }; goal n == 30").arg("--all");
-    let mut child = solve.spawn();
-    assert!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap().starts_with("add(0), "));
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+fn a_very_long_misspelt_name_is_reported_with_the_right_one() {
+    // They differ at both ends, so a table of distances would have ten thousand million cells.
+    let (right, wrong) = (format!("a{}b", "x".repeat(100_000)), format!("c{}d", "x".repeat(100_000)));
+    let labelled = format!("state {{ n = 0 }}\nmove {right} {{ n = 1 }}\ngoal n == 1");
+    for (solve, status) in [
+        (Solve::puzzle(&format!("let {right} = 1\ngoal {wrong} == 1")), 3),
+        (Solve::puzzle(&format!("fn {right}() = 1\ngoal {wrong}() == 1")), 3),
+        (Solve::puzzle(&format!("enum E {{ {right} }}\ngoal E.{wrong} in E")), 3),
+        (Solve::puzzle(&format!("param {right} = 1\ngoal true")).arg(format!("--set={wrong}=2")), 2),
+        (
+            Solve::puzzle(&format!("input {{ {right}: int }}\ngoal true"))
+                .arg("a.toml")
+                .file("a.toml", wrong.clone() + "=1"),
+            4,
+        ),
+        (Solve::new("verify a.puzzle -").file("a.puzzle", labelled).stdin(&wrong), 1),
+    ] {
+        let ran = solve.run();
+        assert_eq!(ran.status, status);
+        assert!((ran.stdout + &ran.stderr).split_once("did you mean `").unwrap().1.contains(&right));
+    }
 }
 
 #[test]

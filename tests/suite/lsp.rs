@@ -1,6 +1,6 @@
 //! `solve lsp`, driven as an editor would.
 
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, ResponseError};
@@ -154,6 +154,8 @@ fn formatting_replaces_the_text_if_it_parses() {
     assert_eq!(editor.ask("formatting", "goal  1>0"), json!([{"range": range(0, 0, 9), "newText": "goal 1 > 0\n"}]));
     assert_eq!(editor.ask("formatting", "goal 1 > 0\n"), json!([]));
     assert_eq!(editor.ask("formatting", "goal ("), Value::Null);
+    assert_eq!(editor.ask("formatting", "goal 1 > 0\r\n"), json!([]));
+    assert_eq!(editor.ask("formatting", "goal  1>0\r\n")[0]["newText"], "goal 1 > 0\r\n");
 }
 
 #[test]
@@ -178,6 +180,23 @@ fn bad_requests_are_refused_and_the_server_still_shuts_down() {
     let far = json!({"textDocument": {"uri": URI}, "position": {"line": 9, "character": 9}});
     assert_eq!(editor.request("textDocument/hover", far).unwrap(), Value::Null);
     editor.request("shutdown", Value::Null).unwrap();
+    assert_eq!(editor.request("textDocument/hover", json!({})).unwrap_err().code, ErrorCode::InvalidRequest as i32);
     editor.notify("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
+}
+
+#[test]
+fn exit_without_a_shutdown_is_a_failure() {
+    let mut editor = Editor::start();
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn half_of_a_surrogate_pair_takes_one_column() {
+    let mut editor = Editor::start();
+    let change = json!({"textDocument": {"uri": URI, "version": 1}, "contentChanges": [{"text": "goal '?' == oops"}]});
+    let body = json!({"method": "textDocument/didChange", "params": change}).to_string().replace('?', r"\ud83d");
+    write!(editor.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    assert_eq!(editor.diagnostics()[0]["range"], range(0, 12, 16));
 }

@@ -67,9 +67,19 @@ impl Solve {
         self
     }
 
+    /// Changes how the process is started.
+    pub fn with(mut self, change: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        change(&mut self.command);
+        self
+    }
+
     /// Starts the process with all three streams piped, for a test that talks to it.
     pub fn spawn(&mut self) -> std::process::Child {
-        self.command.spawn().unwrap()
+        self.try_spawn().unwrap()
+    }
+
+    pub fn try_spawn(&mut self) -> std::io::Result<std::process::Child> {
+        self.command.spawn()
     }
 
     pub fn run(mut self) -> Ran {

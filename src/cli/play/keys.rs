@@ -1,12 +1,12 @@
 //! What the keys mean.
 
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
 use super::direction::Direction;
-use crate::Cancel;
+use crate::problem::Result;
+use crate::{Cancel, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -27,9 +27,9 @@ pub enum Command {
 }
 
 /// Each command comes with a switch that is thrown as soon as a later key cancels or quits.
-pub fn listen() -> Receiver<(Command, Cancel)> {
+pub fn listen() -> Result<Receiver<(Command, Cancel)>> {
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
+    limits::spawn_watcher(move || {
         let mut cancel = Cancel::new();
         while let Ok(event) = event::read() {
             let command = match event {
@@ -44,8 +44,8 @@ pub fn listen() -> Receiver<(Command, Cancel)> {
             }
         }
         cancel.cancel();
-    });
-    receiver
+    })?;
+    Ok(receiver)
 }
 
 fn command_of(key: KeyEvent) -> Command {

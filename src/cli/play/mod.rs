@@ -6,8 +6,6 @@ mod direction;
 mod game;
 mod keys;
 mod screen;
-#[cfg(unix)]
-mod signals;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -64,7 +62,7 @@ pub fn run(Arguments { subject, case, settings }: &Arguments) -> Ending {
 fn play(solver: &mut Solver, job: &Job, rules: Rules, title: &str, allowance: &Allowance) -> Result<()> {
     let mut game = Game::new(job, rules)?;
     let mut terminal = Terminal::take()?;
-    let keys = keys::listen();
+    let keys = keys::listen()?;
     loop {
         terminal.draw(|frame| screen::draw(frame, title, &game))?;
         let Ok((command, cancel)) = keys.recv() else { return Err(Problem::usage("can't read the keyboard")) };

@@ -5,6 +5,8 @@ use std::io;
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{DefaultTerminal, Frame};
 
+#[cfg(unix)]
+use crate::cli::signals;
 use crate::problem::{Problem, Result};
 
 pub struct Terminal(DefaultTerminal);
@@ -12,12 +14,12 @@ pub struct Terminal(DefaultTerminal);
 impl Terminal {
     pub fn take() -> Result<Self> {
         #[cfg(unix)]
-        super::signals::before_dying(|| {
+        signals::watch(&[libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM], |signal| {
             // The lock is kept, so that no frame follows.
             std::mem::forget(io::stdout().lock());
             give_back();
-        })
-        .map_err(unusable)?;
+            signals::die_of(signal)
+        })?;
         // This sets a panic hook that restores the terminal before the message is printed.
         ratatui::try_init().map(Self).inspect_err(|_| give_back()).map_err(unusable)
     }

@@ -10,10 +10,6 @@ mod numbers;
 mod rows;
 mod scan;
 
-use rayon::prelude::*;
-
-use super::reader::Reader;
-
 pub use numbers::{number_lines, numbers};
 pub use rows::rows;
 
@@ -23,21 +19,5 @@ pub const WORTHWHILE: usize = 64;
 /// The text that one thread takes at a time, which fits in its cache along with what it makes of it.
 const CHUNK: usize = 64 << 10;
 
-/// The text between two looks at the budget. After each round, its memory is given back.
+/// The text between two looks at the budget.
 const ROUND: usize = 4 << 20;
-
-/// Less text than this is not worth waking other threads for.
-const WORTH_THREADS: usize = 1 << 20;
-
-/// Ends a round that began at `start`.
-fn release(reader: &Reader, start: usize) {
-    // The system maps pages in groups, so reading this round may have brought back some of the last.
-    if reader.cursor.at / ROUND > start / ROUND {
-        reader.text.release(reader.cursor.at);
-    }
-}
-
-/// Maps jobs that cover this many bytes of text, in order.
-fn map_jobs<J: Send, R: Send>(jobs: Vec<J>, bytes: usize, run: impl Fn(J) -> R + Send + Sync) -> Vec<R> {
-    if bytes < WORTH_THREADS { jobs.into_iter().map(run).collect() } else { jobs.into_par_iter().map(run).collect() }
-}

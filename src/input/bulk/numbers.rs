@@ -4,9 +4,11 @@
 //! it deals its numbers into as many lanes as there are parts. Once the counts are known, so is each lane's column.
 
 use super::scan::Lane;
-use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, release, scan};
+use super::{CHUNK, ROUND, WORTHWHILE, scan};
 use crate::input::form::{Form, Shape};
+use crate::input::jobs::map_jobs;
 use crate::input::reader::Reader;
+use crate::limits::Budget;
 use crate::problem::Result;
 use crate::value::{Items, Value};
 
@@ -48,17 +50,15 @@ fn read(reader: &mut Reader, item: &Form, most: usize, by_line: bool, items: &mu
         reader.budget.reserve(4 * text.len())?;
         let pieces = cut(text, by_line);
         let tried = pieces.len();
-        let scanned = map_jobs(pieces, text.len(), |piece| Chunk::new(piece, width, by_line));
+        let scanned = map_jobs(pieces, text.len(), reader.budget, |piece| Chunk::new(piece, width, by_line));
         let chunks = allowed(scanned, parts);
         let (count, bytes) = chunks.iter().fold((0, 0), |sum, chunk| (sum.0 + chunk.count, sum.1 + chunk.bytes));
         if count < width {
             break;
         }
-        append(columns(items, item), &chunks, first + done + count / width, bytes);
+        append(columns(items, item), &chunks, first + done + count / width, bytes, reader.budget);
         done += count / width;
-        let start = reader.cursor.at;
         reader.cursor.at += if by_line { bytes } else { end_before(count % width, &text[..bytes]) };
-        release(reader, start);
         if chunks.len() < tried {
             break;
         }
@@ -104,8 +104,8 @@ fn columns<'a>(items: &'a mut Items, item: &Form) -> &'a mut [Items] {
 }
 
 /// Brings each column to `len` items, which leaves out the parts of a last tuple that is not whole.
-fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, bytes: usize) {
-    map_jobs(columns.iter_mut().enumerate().collect(), bytes, |(part, column): (usize, &mut Items)| {
+fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, bytes: usize, budget: &Budget) {
+    map_jobs(columns.iter_mut().enumerate().collect(), bytes, budget, |(part, column): (usize, &mut Items)| {
         chunks.iter().for_each(|chunk| column.append(&chunk.lanes[part].items));
         if column.len() > len {
             column.pop();

@@ -1,7 +1,8 @@
 //! Copies the rows of a grid of characters, where each stands a fixed distance after the last.
 
-use super::{CHUNK, ROUND, WORTHWHILE, map_jobs, release};
+use super::{CHUNK, ROUND, WORTHWHILE};
 use crate::input::form::Form;
+use crate::input::jobs::map_jobs;
 use crate::input::reader::Reader;
 use crate::problem::Result;
 use crate::value::Items;
@@ -45,15 +46,13 @@ pub fn rows(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) ->
         reader.budget.reserve(count * width)?;
         let rows = bytes[(1 + done) * width..][..count * width].chunks_mut(per_chunk * width);
         let jobs = rows.zip(text[done * stride..].chunks(per_chunk * stride)).collect();
-        let start = reader.cursor.at;
-        for (copied, is_whole) in map_jobs(jobs, count * stride, copy) {
+        for (copied, is_whole) in map_jobs(jobs, count * stride, reader.budget, copy) {
             if is_plain {
                 done += copied;
                 reader.cursor.at += copied * stride;
                 is_plain = is_whole;
             }
         }
-        release(reader, start);
     }
     bytes.truncate((1 + done) * width);
     *first_row = bytes;

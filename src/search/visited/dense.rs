@@ -14,7 +14,7 @@ use super::{Batch, Kept, Scratch};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{room, shift, unrolled};
-use crate::search::pages::{Pages, Plain};
+use crate::search::pages::Pages;
 use crate::search::simd::{prefetch, prefetch_to_write, vectorised};
 
 const GROUP: usize = 64;
@@ -313,7 +313,7 @@ fn copy_costs<A: CostCell, B: CostCell>(from: &[A], to: &[B], budget: &Budget) -
 }
 
 /// A cost is stored as its complement, so that untouched memory reads as dearer than any.
-trait CostCell: Plain {
+trait CostCell: bytemuck::Zeroable + Send + Sync {
     const UNSEEN: u64;
 
     fn cost(&self) -> u64;

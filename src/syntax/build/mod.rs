@@ -18,13 +18,15 @@ use crate::limits::TREE_DEPTH;
 use crate::problem::{Problem, Span};
 
 /// The tree of a `file` pair. It is sound only if there are no problems.
-pub fn build(text: &str, file: Pair) -> (File, Vec<Problem>) {
-    let builder = Builder { text, problems: RefCell::default(), depth: Cell::new(0), tallest: Cell::new(0) };
+pub fn build(text: &str, file: Pair, nesting: usize) -> (File, Vec<Problem>) {
+    let builder = Builder { text, ..Builder::default() };
     let declarations = Parts::of(file).map(|pair| builder.declaration(pair)).collect();
-    (File { declarations }, builder.problems.into_inner())
+    // The builder counts no levels for the brackets of patterns and domains.
+    (File { declarations, depth: builder.deepest.get() + nesting }, builder.problems.into_inner())
 }
 
 /// Its state is in cells because the closures of a `PrattParser` all borrow it at once.
+#[derive(Default)]
 struct Builder<'a> {
     text: &'a str,
     problems: RefCell<Vec<Problem>>,
@@ -32,6 +34,8 @@ struct Builder<'a> {
     depth: Cell<usize>,
     /// The height of the tallest expression inside the operand that is being built.
     tallest: Cell<usize>,
+    /// The most levels that were asked for so far.
+    deepest: Cell<usize>,
 }
 
 impl Builder<'_> {
@@ -52,6 +56,7 @@ impl Builder<'_> {
     /// Whether `levels` more fit under the current statement. Only the first refusal is reported.
     fn has_room(&self, levels: usize, span: Span) -> bool {
         let fits = self.depth.get() + levels <= TREE_DEPTH;
+        self.deepest.update(|deepest| deepest.max(self.depth.get() + levels).min(TREE_DEPTH));
         if !fits && !self.problems.borrow().last().is_some_and(Problem::stops_the_run) {
             self.report(
                 Problem::limit(format!("this is more than {TREE_DEPTH} levels deep"))

@@ -6,7 +6,7 @@
 mod roles;
 
 use super::lexer::{Token, TokenKind, tokens};
-use super::{grammar, parse};
+use super::{grammar, guard, parse};
 use crate::problem::Problem;
 use roles::Roles;
 
@@ -14,9 +14,10 @@ const INDENT: &str = "  ";
 
 pub fn format(text: &str) -> Result<String, Vec<Problem>> {
     parse(text)?;
-    let Ok(file) = grammar::recognise(text) else { unreachable!("the text has just been parsed") };
-    let mut printer = Printer { roles: Roles::of(file), out: String::new(), open: vec![], indent: 0, last: None };
     let tokens = tokens(text);
+    let roles = guard::with_room(&tokens, |_| grammar::recognise(text).ok().map(Roles::of));
+    let roles = roles.map_err(|problem| vec![problem])?.expect("the text has just been parsed");
+    let mut printer = Printer { roles, out: String::new(), open: vec![], indent: 0, last: None };
     let mut line_ends = 0;
     // For each token, the first from there on that is code: a comment is indented like the code below it.
     let mut code =
@@ -30,7 +31,9 @@ pub fn format(text: &str) -> Result<String, Vec<Problem>> {
         }
     }
     printer.out.extend(printer.last.map(|_| '\n'));
-    Ok(printer.out)
+    // Git and editors on Windows choose CRLF, and would only put it back.
+    let has_crlf = text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n"));
+    Ok(if has_crlf { printer.out.replace('\n', "\r\n") } else { printer.out })
 }
 
 /// Whether a semicolon is the first of those between two items on one line.
