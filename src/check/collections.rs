@@ -41,7 +41,8 @@ impl<'a> Checker<'a> {
     ) -> Outcome<Expr> {
         let make = if braces { ExprKind::Set } else { ExprKind::Array };
         if items.is_empty() {
-            return Ok(Expr { kind: make(vec![]), ty: self.types.empty(braces, span), span });
+            let call = self.frame.call.as_ref().map(|(call, _)| *call);
+            return Ok(Expr { kind: make(vec![]), ty: self.types.empty(braces, (span, call)), span });
         }
         let hint = hint.and_then(|hint| self.types.item(hint));
         let items: Vec<_> = items.iter().collect();

@@ -58,6 +58,13 @@ impl Checker<'_> {
         Err(Reported)
     }
 
+    /// Comes before a step that settles the value's type, if that is unknown, though another type would do too.
+    pub(super) fn may_guess(&mut self, value: &Expr) -> Outcome<()> {
+        let is_guess = self.types.is_free(&value.ty);
+        self.guessed |= is_guess;
+        if is_guess && self.is_learning { Err(Reported) } else { Ok(()) }
+    }
+
     /// Fails unless the value has the type. `subject` begins the sentence "… must be an int".
     pub(super) fn require_type(&mut self, value: &Expr, ty: &Type, subject: &str) -> Outcome<()> {
         if self.types.unify(&value.ty, ty) {

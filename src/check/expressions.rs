@@ -45,7 +45,13 @@ impl<'a> Checker<'a> {
 
     pub(super) fn hinted(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
         let hint = hint.map(|hint| self.types.head(hint).clone());
-        let mut checked = self.nested(1, expr.span, |checker| checker.by_kind(expr, hint.as_ref()))?;
+        let mut checked = match self.nested(1, expr.span, |checker| checker.by_kind(expr, hint.as_ref())) {
+            Err(_) if self.is_learning && !self.halted => {
+                let any = self.types.fresh();
+                self.temporary(any, expr.span).1
+            }
+            checked => checked?,
+        };
         checked.ty = self.resolved(&checked.ty, expr.span)?;
         checked.span = expr.span;
         Ok(checked)
@@ -156,6 +162,7 @@ impl<'a> Checker<'a> {
     fn range(&mut self, start: &'a ast::Expr, end: &'a ast::Expr, inclusive: bool, span: Span) -> Outcome<Expr> {
         let message = "a range runs between two ints, or two chars";
         let [start, end] = self.pair(start, end, None, message)?;
+        self.may_guess(&start)?;
         if !self.types.unify(&start.ty, &Type::Int) && !self.types.unify(&start.ty, &Type::Char) {
             let help =
                 matches!(start.ty, Type::Tuple(_)).then_some("`cells(rows, columns)` gives a rectangle of cells");

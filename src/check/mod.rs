@@ -95,25 +95,33 @@ struct Checker<'a> {
     depth: usize,
     /// The first value that could not be checked because its type was not known yet.
     stuck: Option<Span>,
+    /// A value of unknown type was taken to have the likeliest one.
+    guessed: bool,
+    /// This pass only learns types. It guesses none, and a value that can't be checked stands for one of any type.
+    is_learning: bool,
     /// A limit was reached, and nothing more is checked.
     halted: bool,
 }
 
 impl<'a> Checker<'a> {
-    /// An empty `[]` or `{}` may be read above the line that shows what it holds, so a pass that fails for want of a
-    /// type is repeated with the types that it found out.
+    /// An empty `[]` or `{}` may be read above the line that shows what it holds, or in that very line. So a pass that
+    /// fails for want of a type is repeated with the types that the rest of the puzzle shows, or else that it guessed.
     fn run(file: &'a ast::File) -> Self {
-        const MOST_RETRIES: usize = 3;
-        let mut checker = Self::pass(file, Unifier::default());
+        const MOST_RETRIES: usize = 8;
+        let mut checker = Self::pass(file, Unifier::default(), false);
         for _ in 0..MOST_RETRIES {
-            let Some(types) = checker.stuck.and_then(|_| checker.types.second_try()) else { break };
-            checker = Self::pass(file, types);
+            if !checker.failed() || checker.stuck.is_none() && !checker.guessed {
+                break;
+            }
+            let shown = Self::pass(file, checker.types.restarted(), true).types.second_try();
+            let Some(types) = shown.or_else(|| checker.stuck.and(checker.types.second_try())) else { break };
+            checker = Self::pass(file, types, false);
         }
         checker.problems.sort_by_key(|problem| problem.labels.first().map(|label| label.span.start));
         checker
     }
 
-    fn pass(file: &'a ast::File, types: Unifier) -> Self {
+    fn pass(file: &'a ast::File, types: Unifier, is_learning: bool) -> Self {
         let mut checker = Self {
             file,
             program: Program::default(),
@@ -128,6 +136,8 @@ impl<'a> Checker<'a> {
             size: 0,
             depth: 0,
             stuck: None,
+            guessed: false,
+            is_learning,
             halted: false,
         };
         checker.with_stack(file.depth, Self::check_file).ok();
@@ -137,6 +147,9 @@ impl<'a> Checker<'a> {
     fn check_file(&mut self) -> Outcome<()> {
         for declaration in &self.file.declarations {
             self.declaration(declaration).ok();
+        }
+        if self.is_learning {
+            return Ok(());
         }
         // Another fault may be why a type is unknown, and in a function that nothing calls most types are.
         if let Some(span) = self.stuck.filter(|_| !self.failed()) {

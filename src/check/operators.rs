@@ -28,6 +28,8 @@ impl<'a> Checker<'a> {
     }
 
     fn as_number(&mut self, value: Expr) -> Outcome<Expr> {
+        // An unknown operand is taken to be like the other, though it may be a variant.
+        self.may_guess(&value)?;
         match self.types.head(&value.ty).clone() {
             Type::Enum(owner) => self.constant_of(value, &owner),
             ty => Ok(Expr { ty, ..value }),

@@ -22,11 +22,18 @@ pub struct Unifier {
     variables: Vec<Variable>,
     /// What each changed variable was before, so that a failed attempt can be undone.
     trail: Vec<(u32, Variable)>,
-    /// Each empty literal's place and type.
-    empties: Vec<(Span, Type)>,
-    /// The types that an earlier pass found for empty literals.
-    learned: FxHashMap<Span, Type>,
+    /// The type of each empty literal.
+    empties: Vec<(Empty, Type)>,
+    /// The types that earlier passes found for empty literals, as far as they did.
+    learned: FxHashMap<Empty, Type>,
 }
+
+/// The place of a `[]` or `{}`, and of the call that its function is checked for.
+type Empty = (Span, Option<Span>);
+
+/// What a learned type has where nothing was known, and where only a `{}` was.
+const ANY: Type = Type::Unknown(0);
+const ANY_BRACES: Type = Type::Unknown(1);
 
 impl Unifier {
     pub fn fresh(&mut self) -> Type {
@@ -38,32 +45,57 @@ impl Unifier {
         Type::Unknown(self.variables.len() as u32 - 1)
     }
 
-    /// The type of the `{}` or `[]` at `span`.
-    pub fn empty(&mut self, braces: bool, span: Span) -> Type {
-        let item = self.fresh();
-        let open = if braces { self.add(Variable::Braces(item)) } else { Type::Array(item.into()) };
-        let ty = self.learned.get(&span).cloned().unwrap_or(open);
-        self.empties.push((span, ty.clone()));
+    /// The type of a `{}` or `[]`.
+    pub fn empty(&mut self, braces: bool, place: Empty) -> Type {
+        let unlearned = || if braces { ANY_BRACES } else { Type::Array(ANY.into()) };
+        let ty = self.with_variables(&self.learned.get(&place).cloned().unwrap_or_else(unlearned));
+        self.empties.push((place, ty.clone()));
         ty
     }
 
+    fn with_variables(&mut self, learned: &Type) -> Type {
+        if *learned == ANY_BRACES {
+            let key = self.fresh();
+            return self.add(Variable::Braces(key));
+        }
+        if *learned == ANY { self.fresh() } else { map_parts(learned, |part| self.with_variables(part)) }
+    }
+
+    fn without_variables(&self, ty: &Type) -> Type {
+        match self.head(ty) {
+            Type::Unknown(_) if self.is_free(ty) => ANY,
+            Type::Unknown(_) => ANY_BRACES,
+            known => map_parts(known, |part| self.without_variables(part)),
+        }
+    }
+
     pub fn is_unused(&self) -> bool {
-        self.variables.is_empty()
+        self.variables.is_empty() && self.empties.is_empty()
+    }
+
+    /// A unifier for another pass, which starts as this one did.
+    pub fn restarted(&self) -> Self {
+        Self { learned: self.learned.clone(), ..Self::default() }
     }
 
     /// A unifier for another pass, if this one has learned something.
     pub fn second_try(&self) -> Option<Self> {
-        let mut found: FxHashMap<Span, Option<Type>> = FxHashMap::default();
-        for (span, ty) in &self.empties {
-            let Some(ty) = self.resolve(ty).filter(|ty| !is_open(ty)) else { continue };
-            // In a function that is called with several types, one literal may have several.
-            found
-                .entry(*span)
-                .and_modify(|known| *known = known.take().filter(|known| *known == ty))
-                .or_insert(Some(ty));
+        let mut found: FxHashMap<Empty, Vec<Type>> = FxHashMap::default();
+        for (place, ty) in self.empties.iter().filter(|(_, ty)| self.resolve(ty).is_some()) {
+            found.entry(*place).or_default().push(self.without_variables(ty));
         }
-        let learned: FxHashMap<_, _> = found.into_iter().filter_map(|(span, ty)| Some((span, ty?))).collect();
-        (learned.len() > self.learned.len()).then(|| Self { learned, ..Self::default() })
+        let mut next = self.restarted();
+        for (place, mut types) in found {
+            if !types.iter().all(is_open) {
+                types.retain(|ty| !is_open(ty));
+            }
+            // In a function that is reached with several types through one call, a literal may have several.
+            match types.iter().all(|ty| *ty == types[0]) {
+                true => next.learned.insert(place, types.swap_remove(0)),
+                false => next.learned.remove(&place),
+            };
+        }
+        (next.learned != self.learned).then_some(next)
     }
 
     /// The type, with its outermost level filled in if that is known.
@@ -214,10 +246,10 @@ pub fn is_open(ty: &Type) -> bool {
     mentions(ty, &|part| matches!(part, Type::Unknown(_)))
 }
 
-fn map_parts(ty: &Type, change: impl Fn(&Type) -> Type) -> Type {
-    let inner = |part: &Arc<Type>| Arc::new(change(part));
+fn map_parts(ty: &Type, mut change: impl FnMut(&Type) -> Type) -> Type {
+    let mut inner = |part: &Arc<Type>| Arc::new(change(part));
     match ty {
-        Type::Tuple(parts) => Type::Tuple(parts.iter().map(&change).collect()),
+        Type::Tuple(parts) => Type::Tuple(parts.iter().map(change).collect()),
         Type::Array(item) => Type::Array(inner(item)),
         Type::Set(item) => Type::Set(inner(item)),
         Type::Bag(item) => Type::Bag(inner(item)),

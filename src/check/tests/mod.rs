@@ -167,6 +167,36 @@ fn a_default_label_shows_each_part() {
 }
 
 #[test]
+fn a_collection_may_be_filled_from_its_own_items() {
+    for (base, step, last) in [
+        ("2", "OLD * OLD", "16"),
+        ("2", "OLD + OLD", "8"),
+        ("2", "-OLD", "2"),
+        ("2", "max(OLD, OLD) ** 2", "16"),
+        ("true", "OLD < OLD", "false"),
+        ("(1, 2)", "3 * OLD", "(9, 18)"),
+        ("(1, 2)", "(OLD[1], OLD[0] * OLD[1])", "(2, 4)"),
+        ("[2]", "[x * x for x in OLD] + OLD", "16 4 4 2"),
+        ("{1}", "{len(OLD) + 1} | OLD", "1 2 3"),
+        ("'a'", "last(OLD..=OLD)", "a"),
+        ("up", "down if (0, 0) + OLD == (-1, 0) else left", "left"),
+    ] {
+        let item = format!("{base} if k == 0 else {}", step.replace("OLD", "t[k - 1]"));
+        for (empty, store) in [("{}", format!("t[k] = {item}")), ("[]", format!("push(t, {item})"))] {
+            assert_eq!(after(&format!("let t = {empty}; for k in 0..3 {{ {store} }}; let xs = t[2]")), last, "{store}");
+        }
+    }
+}
+
+#[test]
+fn a_type_may_be_shown_a_part_at_a_time_or_differ_by_call() {
+    let nested = "let t = {}; for k in 0..3 { if 0 in t { t[0][k] = 5 } else { t[0] = {} } }; let xs = t[0][2]";
+    assert_eq!(after(nested), "5");
+    let generic = "fn f(x) { let t = []; for k in 0..3 { push(t, x if k == 0 else -t[k - 1]) }; return t[1] }";
+    assert_eq!(printed(&format!("{generic}\ngoal true\noutput (f(1), f((2, 3)))"), ""), "(-1, (-2, -3))");
+}
+
+#[test]
 fn a_type_that_is_unknown_for_another_reason_is_no_fault() {
     assert_eq!(errors("fn idle(p) { let q = []; push(q, p); return q[0][1] }"), [""; 0]);
     assert_eq!(errors("setup { let q = []; push(q, oops); require q[0][1] }"), ["unknown name `oops`"]);
