@@ -1,9 +1,11 @@
 //! The last step: every type in the tree gets its final form, now that all uses have been seen.
 
 use super::tree::{
-    Access, Clause, Domain, DomainKind, Draw, Expr, ExprKind, Extent, Place, Program, Statement, StatementKind, Step,
+    Access, Clause, Domain, DomainKind, Draw, Expr, ExprKind, Extent, FunctionId, Place, Program, Statement,
+    StatementKind, Step,
 };
 use super::unify::{self, Unifier};
+use super::visit::walk;
 use super::{Checker, bags, type_too_large};
 use crate::problem::{Problem, Span};
 use crate::value::Type;
@@ -32,8 +34,20 @@ struct Settler<'u> {
     too_large: Option<Span>,
 }
 
-impl Settler<'_> {
-    fn ty(&mut self, ty: &mut Type, span: Span) {
+impl<'p> Settler<'_> {
+    walk!(mut);
+
+    fn on_expr(&mut self, expr: &mut Expr) {
+        self.on_type(&mut expr.ty, expr.span);
+        if let (ExprKind::Set(_), Type::Map(..)) = (&expr.kind, &expr.ty) {
+            expr.kind = ExprKind::Map(vec![]);
+        }
+    }
+
+    /// `program` reaches every function.
+    fn on_call(&self, _: FunctionId) {}
+
+    fn on_type(&mut self, ty: &mut Type, span: Span) {
         match self.types.settle(ty) {
             Some(settled) => *ty = settled,
             None => self.too_large = self.too_large.or(Some(span)),
@@ -53,12 +67,12 @@ impl Settler<'_> {
             }
         }
         for field in &mut program.fields {
-            self.ty(&mut field.ty, field.span);
+            self.on_type(&mut field.ty, field.span);
             self.expr(&mut field.initial);
             field.domain.iter_mut().for_each(|domain| self.domain(domain));
         }
         for function in &mut program.functions {
-            function.returns.iter_mut().for_each(|ty| self.ty(ty, function.span));
+            function.returns.iter_mut().for_each(|ty| self.on_type(ty, function.span));
             self.statements(&mut function.body.statements);
         }
         for one in &mut program.moves {
@@ -80,104 +94,7 @@ impl Settler<'_> {
                 }
             }
         }
-        program.constants.iter_mut().for_each(|constant| self.ty(&mut constant.ty, constant.span));
-        program.locals.iter_mut().for_each(|local| self.ty(&mut local.ty, Span::default()));
-    }
-
-    fn domain(&mut self, domain: &mut Domain) {
-        self.ty(&mut domain.ty, domain.span);
-        match &mut domain.kind {
-            DomainKind::Any | DomainKind::Digit | DomainKind::Word | DomainKind::Line => {}
-            DomainKind::Members(members) => self.expr(members),
-            DomainKind::Picture { rows } => self.exprs(rows),
-            DomainKind::Tuple(parts) => parts.iter_mut().for_each(|part| self.domain(part)),
-            DomainKind::Lines { item, .. } | DomainKind::Set(item) => self.domain(item),
-            DomainKind::Array { extent, item, .. } => self.shape(std::slice::from_mut(extent), item),
-            DomainKind::Grid { extents, item } => self.shape(extents, item),
-            DomainKind::List { most, item } => {
-                self.expr(most);
-                self.domain(item);
-            }
-        }
-    }
-
-    fn shape(&mut self, extents: &mut [Extent], item: &mut Domain) {
-        for extent in extents {
-            if let Extent::From(value) | Extent::Length(value) | Extent::Indices(value) = extent {
-                self.expr(value);
-            }
-        }
-        self.domain(item);
-    }
-
-    fn statements(&mut self, statements: &mut [Statement]) {
-        for statement in statements {
-            match &mut statement.kind {
-                StatementKind::Break | StatementKind::Continue => {}
-                StatementKind::Require(value) | StatementKind::Let(_, value) => self.expr(value),
-                StatementKind::Return(value) => self.exprs(value),
-                StatementKind::Call(_, arguments) => self.exprs(arguments),
-                StatementKind::Pop(place, _) => self.store(place, None),
-                StatementKind::Push(place, value) => self.store(place, Some(value)),
-                StatementKind::Assign(stores) => {
-                    stores.iter_mut().for_each(|(place, value)| self.store(place, Some(value)))
-                }
-                StatementKind::Cycle(clauses, place) => {
-                    self.clauses(clauses);
-                    self.store(place, None);
-                }
-                StatementKind::If(condition, then, otherwise) => {
-                    self.expr(condition);
-                    self.statements(then);
-                    self.statements(otherwise);
-                }
-                StatementKind::For(_, value, body) | StatementKind::While(value, body) => {
-                    self.expr(value);
-                    self.statements(&mut body.statements);
-                }
-            }
-        }
-    }
-
-    fn store(&mut self, place: &mut Place, value: Option<&mut Expr>) {
-        self.ty(&mut place.ty, place.span);
-        self.exprs(value);
-        for access in &mut place.path {
-            match access {
-                Access::Index(index) => self.expr(index),
-                Access::Slice(start, end) => self.exprs([start, end]),
-                Access::Part(_) => {}
-            }
-        }
-    }
-
-    fn clauses(&mut self, clauses: &mut [Clause]) {
-        self.exprs(clauses.iter_mut().map(|(Clause::For(_, value) | Clause::If(value))| value));
-    }
-
-    fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e mut Expr>) {
-        exprs.into_iter().for_each(|expr| self.expr(expr));
-    }
-
-    fn expr(&mut self, expr: &mut Expr) {
-        use ExprKind::*;
-        self.ty(&mut expr.ty, expr.span);
-        match &mut expr.kind {
-            Literal(_) | Constant(_) | Field(_) | Local(_) | Cost | Case | Path => {}
-            Set(_) if matches!(expr.ty, Type::Map(..)) => expr.kind = Map(vec![]),
-            Trace(a) | Not(a) | Part(a, _) => self.expr(a),
-            And(a, b) | Or(a, b) | Let(_, a, b) | Binary(_, a, b) | Range(a, b, _) | Index(a, b) => {
-                self.exprs([&mut **a, b])
-            }
-            If(a, b, c) | Slice(a, b, c) => self.exprs([&mut **a, b, c]),
-            Tuple(items) | Array(items) | Set(items) | Text(items) | Builtin(_, items) | Call(_, items) => {
-                self.exprs(items)
-            }
-            Map(entries) => self.exprs(entries.iter_mut().flat_map(|(key, value)| [key, value])),
-            Fold(fold) => {
-                self.clauses(&mut fold.clauses);
-                self.expr(&mut fold.item);
-            }
-        }
+        program.constants.iter_mut().for_each(|constant| self.on_type(&mut constant.ty, constant.span));
+        program.locals.iter_mut().for_each(|local| self.on_type(&mut local.ty, Span::default()));
     }
 }

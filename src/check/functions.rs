@@ -40,11 +40,12 @@ pub struct Instance {
 }
 
 fn returns_value(block: &ast::Block) -> bool {
+    use ast::StatementKind::*;
     block.statements.iter().any(|statement| match &statement.kind {
-        ast::StatementKind::Return(value) => value.is_some(),
-        ast::StatementKind::If { then, otherwise, .. } => returns_value(then) || otherwise.iter().any(returns_value),
-        ast::StatementKind::For { body, .. } | ast::StatementKind::While { body, .. } => returns_value(body),
-        _ => false,
+        Return(value) => value.is_some(),
+        If { then, otherwise, .. } => returns_value(then) || otherwise.iter().any(returns_value),
+        For { body, .. } | While { body, .. } => returns_value(body),
+        Require(_) | Let { .. } | Assign { .. } | Update { .. } | Break | Continue | Call(_) => false,
     })
 }
 

@@ -50,7 +50,8 @@ impl Program {
             StatementKind::If(_, then, otherwise) => self.may_store(then, root) || self.may_store(otherwise, root),
             StatementKind::For(_, _, body) | StatementKind::While(_, body) => in_body(body),
             StatementKind::Call(procedure, _) => in_body(&self.functions[*procedure].body),
-            _ => false,
+            StatementKind::Require(_) | StatementKind::Let(..) | StatementKind::Return(_) => false,
+            StatementKind::Break | StatementKind::Continue => false,
         })
     }
 }
