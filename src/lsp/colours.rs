@@ -52,7 +52,7 @@ fn colour(document: &Document, token: Token) -> Option<&'static str> {
     match token.kind {
         TokenKind::Word => match role(document, token) {
             Some(role) => Some(colour_of_role(role)),
-            None => words::all().any(|word| word == token.text).then_some("keyword"),
+            None => words::ALL.contains(token.text).then_some("keyword"),
         },
         TokenKind::Comment => Some("comment"),
         TokenKind::Text | TokenKind::Char => Some("string"),

@@ -32,7 +32,7 @@ pub fn at(text: &str, offset: usize) -> Vec<CompletionItem> {
         documentation: Some(Documentation::MarkupContent(markdown(builtin_docs(entry.name)))),
         ..item(entry.name, kind(entry.role))
     });
-    let keywords = words::all().map(|word| item(word, CompletionItemKind::Keyword));
+    let keywords = words::ALL.iter().map(|word| item(word, CompletionItemKind::Keyword));
     // The latest name hides others, but functions have a namespace of their own.
     let mut seen = HashSet::new();
     let items = definitions.iter().rev().map(defined).chain(builtins).chain(keywords);

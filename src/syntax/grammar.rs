@@ -1,5 +1,9 @@
 //! The parser that pest generates, and a reader for its pairs.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::problem::Span;
 
 #[derive(pest_derive::Parser)]
@@ -29,26 +33,19 @@ pub fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
     }
 }
 
-impl Rule {
-    #[rustfmt::skip]
-    pub fn is_keyword(self) -> bool {
-        use Rule::*;
-        matches!(
-            self,
-            AFTER | ALWAYS | ANY_WORD | ARRAY | AS | BREAK | CONTINUE | DRAW | ELSE | ENUM | FN | FOR | GOAL | GRID
-                | IF | IN | INPUT | LET | LINES | LIST | MOVE | OF | OUTPUT | PARAM | REPEAT | REQUIRE | RETURN | SET
-                | SETUP | SKIP | STATE | STOP | UNORDERED | UNTIL | WHILE
-        )
-    }
+/// The length of what a rule matches at the start of a text, or 0.
+pub fn matched(rule: Rule, text: &str) -> usize {
+    <Grammar as pest::Parser<Rule>>::parse(rule, text).map_or(0, |pairs| pairs.as_str().len())
+}
 
-    #[rustfmt::skip]
-    fn is_punctuation(self) -> bool {
-        use Rule::*;
-        matches!(
-            self,
-            END | EOI | COMMA | COLON | EQUALS | OPEN_PAREN | CLOSE_PAREN | OPEN_SQUARE | CLOSE_SQUARE | OPEN_BRACE
-                | CLOSE_BRACE
-        )
+impl Rule {
+    /// Whether it is a keyword or punctuation, which the grammar writes in capitals.
+    fn is_token(self) -> bool {
+        static TOKENS: LazyLock<FxHashSet<Rule>> = LazyLock::new(|| {
+            let is_in_capitals = |rule: &Rule| format!("{rule:?}").starts_with(char::is_uppercase);
+            Rule::all_rules().iter().copied().chain([Rule::EOI]).filter(is_in_capitals).collect()
+        });
+        TOKENS.contains(&self)
     }
 }
 
@@ -96,7 +93,6 @@ impl<'a> Iterator for Parts<'a> {
     type Item = Pair<'a>;
 
     fn next(&mut self) -> Option<Pair<'a>> {
-        let matters = |rule: Rule| !rule.is_keyword() && !rule.is_punctuation();
-        self.peeked.take().or_else(|| self.rest.find(|pair| matters(pair.as_rule())))
+        self.peeked.take().or_else(|| self.rest.find(|pair| !pair.as_rule().is_token()))
     }
 }

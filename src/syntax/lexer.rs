@@ -1,10 +1,11 @@
 //! Splits any text into tokens, however wrong it is.
 //!
 //! The grammar decides what a puzzle means. Tokens serve where it can't: before it runs, after it fails, and for the
-//! comments and line ends that it skips.
+//! comments and line ends that it skips. The symbols, escapes and chars of the language are looked up in the grammar.
 
 use pest::unicode::{XID_CONTINUE, XID_START};
 
+use super::grammar::{Rule, matched};
 use crate::problem::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,11 +46,9 @@ pub enum Flaw {
     Character,
 }
 
-/// In each list, a symbol comes before any that it starts with.
+/// A symbol comes before any that it starts with.
 const FOREIGN_SYMBOLS: [&str; 17] =
     ["===", "!==", "<<=", ">>=", "**=", "//=", "...", "..<", "&&", "||", "++", "//", "->", "=>", "<>", "::", ":="];
-const SYMBOLS: [&str; 17] =
-    ["..=", "..", "**", "<<", ">>", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "%=", "|=", "&=", "^="];
 
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut lexer = Lexer { text, offset: 0, tokens: vec![], strings: vec![] };
@@ -122,10 +121,10 @@ impl<'a> Lexer<'a> {
 
     fn symbol(&mut self) {
         let rest = self.rest();
-        let length = |symbols: &[&str]| symbols.iter().find(|symbol| rest.starts_with(**symbol)).map(|it| it.len());
-        match length(&FOREIGN_SYMBOLS) {
-            Some(length) => self.push(TokenKind::Flawed(Flaw::ForeignSymbol), length),
-            None => self.push(TokenKind::Symbol, length(&SYMBOLS).unwrap_or(1)),
+        match FOREIGN_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            Some(symbol) => self.push(TokenKind::Flawed(Flaw::ForeignSymbol), symbol.len()),
+            None if !rest[1..].starts_with(|it: char| it.is_ascii_punctuation()) => self.push(TokenKind::Symbol, 1),
+            None => self.push(TokenKind::Symbol, matched(Rule::any_symbol, rest)),
         }
     }
 
@@ -143,13 +142,8 @@ impl<'a> Lexer<'a> {
 
     fn character(&mut self) {
         let rest = self.rest();
-        let inside = match rest[1..].chars().next() {
-            Some('\\') if starts_with_escape(&rest[1..]) => 2,
-            None | Some('\\' | '\'' | '\n' | '\r') => 0,
-            Some(plain) => plain.len_utf8(),
-        };
-        if inside > 0 && rest[1 + inside..].starts_with('\'') {
-            return self.push(TokenKind::Char, inside + 2);
+        if let length @ 1.. = matched(Rule::any_quoted, rest) {
+            return self.push(TokenKind::Char, length);
         }
         let end = rest[1..].find(['\'', '\n', '\r']).filter(|end| rest[1 + end..].starts_with('\''));
         self.push(TokenKind::Flawed(Flaw::SingleQuotes), end.map_or(1, |end| end + 2));
@@ -175,7 +169,7 @@ impl<'a> Lexer<'a> {
             let plain = rest.find(['"', '{', '\\', '\n', '\r']).unwrap_or(rest.len());
             length += plain;
             match rest[plain..].chars().next() {
-                Some('\\') if starts_with_escape(&rest[plain..]) => length += 2,
+                Some('\\') if matched(Rule::any_quoted, &rest[plain..]) > 0 => length += 2,
                 Some('\\') => {
                     self.push(TokenKind::Text, std::mem::take(&mut length));
                     self.push(TokenKind::Flawed(Flaw::UnknownEscape), 1);
@@ -241,10 +235,6 @@ fn reads_as_prose(text: &str) -> bool {
     let is_plain =
         |word: &str| word.starts_with(char::is_alphabetic) && !["if", "else", "for", "and", "or", "in"].contains(&word);
     words.next().is_some_and(|word| word.chars().all(char::is_alphabetic)) && words.next().is_some_and(is_plain)
-}
-
-fn starts_with_escape(text: &str) -> bool {
-    text[1..].starts_with(['n', 't', '"', '\'', '\\', '{', '}'])
 }
 
 fn word_length(text: &str) -> usize {

@@ -65,10 +65,10 @@ fn a_line_goes_on_only_where_it_must() {
 
 #[test]
 fn keywords_may_start_names_and_most_are_names() {
-    for word in words::all() {
+    for word in words::ALL.iter() {
         assert_eq!(refusal(&format!("let {word}s = {word}_ + 1")), None, "{word}");
         let text = format!("state {{ {word}: {word} = {word} }}; setup {{ {word} = 1 }}");
-        assert_eq!(refusal(&text).is_some(), words::RESERVED.contains(&word), "{word}");
+        assert_eq!(refusal(&text).is_some(), words::is_reserved(word), "{word}");
     }
 }
 
@@ -86,6 +86,14 @@ fn integers_fill_64_bits() {
     for number in ["9223372036854775808", "1 - 9223372036854775808", "-9223372036854775809", &"9".repeat(5000)] {
         assert_eq!(refusal(&format!("goal {number}")), Some(Kind::Puzzle));
     }
+}
+
+#[test]
+fn the_words_are_found_in_the_grammar() {
+    let reserved: Vec<_> = words::ALL.iter().copied().filter(|word| words::is_reserved(word)).collect();
+    assert_eq!(reserved.join(" "), "and break continue else false for if in let not or require return true while");
+    assert_eq!(words::DECLARATIONS.join(" "), "after always draw enum fn goal input let move output param setup state");
+    assert_eq!(words::ALL.len(), 40);
 }
 
 #[test]
@@ -213,7 +221,7 @@ fn layout() -> Vec<&'static str> {
 fn mistakes() -> Vec<&'static str> {
     let pieces =
         r#"( ) [ ] { } " ' \ : ? ! = == ++ -- && -> <<= // /* . .. , ; | 1.5 “ é 𝄞 elif def mut is f"{}" lambda"#;
-    pieces.split(' ').chain(words::all()).chain(layout()).collect()
+    pieces.split(' ').chain(words::ALL.iter().copied()).chain(layout()).collect()
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

@@ -1,21 +1,23 @@
-//! The words of the language, for messages and editors.
+//! The words of the language, for messages and editors. They are read from the grammar.
 
-/// No name can be one of these.
-pub const RESERVED: [&str; 15] = [
-    "and", "or", "not", "in", "if", "else", "for", "while", "break", "continue", "return", "let", "require", "true",
-    "false",
-];
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-/// Each starts a declaration.
-pub const DECLARATIONS: [&str; 13] =
-    ["enum", "param", "input", "let", "fn", "state", "setup", "move", "after", "always", "goal", "output", "draw"];
+use super::grammar::{Rule, matched, recognise};
 
-/// Each has a meaning at some place inside a declaration, and is free as a name.
-#[cfg(any(feature = "cli", test))]
-const CONTEXTUAL: [&str; 13] =
-    ["repeat", "skip", "stop", "as", "any", "of", "until", "array", "grid", "lines", "list", "set", "unordered"];
+/// In alphabetical order.
+pub static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+    let pieces = include_str!("../../grammar/puzzle.pest").split([' ', '\n', '(', ')']);
+    let literals = pieces.filter_map(|piece| piece.strip_prefix('"')?.strip_suffix('"'));
+    // A single letter is an escape.
+    literals.filter(|text| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_lowercase())).collect()
+});
 
-#[cfg(any(feature = "cli", test))]
-pub fn all() -> impl Iterator<Item = &'static str> {
-    RESERVED.into_iter().chain(DECLARATIONS).chain(CONTEXTUAL)
+/// The words that start a declaration.
+pub static DECLARATIONS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| ALL.iter().copied().filter(|word| recognise(word).is_err_and(|stuck| stuck.offset > 0)).collect());
+
+/// Whether no name can be this word. The others have a meaning only at some places.
+pub fn is_reserved(word: &str) -> bool {
+    ALL.contains(word) && matched(Rule::name, word) == 0
 }

@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::problem::Problem;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
-use crate::syntax::words::RESERVED;
+use crate::syntax::words::is_reserved;
 
 pub fn explain(site: &Site) -> Option<Problem> {
     heading(site).or_else(|| in_string(site)).or_else(|| slice(site)).or_else(|| operator(site))
@@ -168,7 +168,7 @@ fn operator(site: &Site) -> Option<Problem> {
             "a value is due here",
             "write `a if condition else b`".to_owned(),
         ),
-        _ if RESERVED.contains(&word) && wants_name(site) => (
+        _ if is_reserved(word) && wants_name(site) => (
             "a reserved word can't be a name",
             "this word is part of the language",
             format!("use another, such as `{word}_`"),
@@ -193,7 +193,7 @@ fn equals(site: &Site) -> Problem {
     let start = site.statement();
     let is_assignment = site.tokens[start].kind == TokenKind::Word
         && site.scan(start, &["="]) < site.index
-        && !RESERVED.contains(&site.text_at(start));
+        && !is_reserved(site.text_at(start));
     if is_assignment && site.bracket() == "{" {
         return site
             .problem("assignments do not chain", "a second `=`")

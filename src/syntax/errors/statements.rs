@@ -5,7 +5,7 @@ use crate::problem::{Problem, nearest};
 use crate::syntax::excerpt::excerpt;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
-use crate::syntax::words::{DECLARATIONS, RESERVED};
+use crate::syntax::words::{DECLARATIONS, is_reserved};
 
 pub fn explain(site: &Site) -> Option<Problem> {
     line_break(site).or_else(|| first_word(site)).or_else(|| misplaced(site))
@@ -77,7 +77,7 @@ fn misplaced(site: &Site) -> Option<Problem> {
     let (start, word) = (site.statement(), site.near(0));
     let first = site.text_at(start);
     if site.bracket() == "{" && site.index == start + 1 && site.token().kind == TokenKind::Word {
-        if ["input", "state"].contains(&site.declaration()) && site.expects(Rule::COLON) && !RESERVED.contains(&word) {
+        if ["input", "state"].contains(&site.declaration()) && site.expects(Rule::COLON) && !is_reserved(word) {
             let help = site.repaired(start..start + 2, &format!("{word}: {first}"));
             return Some(site.problem("a name comes first, then `:` and its domain", "a `:` is due here").help(help));
         }
@@ -95,10 +95,10 @@ fn misplaced(site: &Site) -> Option<Problem> {
     }
     let problem =
         site.problem(format!("`{}` does not start a declaration", excerpt(word)), "a declaration is due here");
-    Some(match (word, site.near(1), nearest(word, DECLARATIONS)) {
+    Some(match (word, site.near(1), nearest(word, DECLARATIONS.iter().copied())) {
         ("else", ..) => problem.help("`else` follows an `if`, or the first half of `output`"),
         ("require", ..) => problem.help("put it in a `move` or in `input`; a rule for every state is `always …`"),
-        _ if RESERVED.contains(&word) => problem.help("a statement belongs in a `move`, `fn`, `setup` or `after`"),
+        _ if is_reserved(word) => problem.help("a statement belongs in a `move`, `fn`, `setup` or `after`"),
         (_, "=", _) => {
             problem.help(format!("for a constant, {}", site.repaired(start..start + 1, &format!("let {word}"))))
         }
