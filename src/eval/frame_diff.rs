@@ -102,7 +102,8 @@ impl<'a> FrameDiff<'a> {
         walkers.map(|overlay| overlay.paint.first().map(|(at, _)| (at / self.columns.len, at % self.columns.len)))
     }
 
-    /// Moves on to any state, and reports each cell that changes. After an error this is of no further use.
+    /// Moves on to any state, and reports each cell that differs from the last frame, if there was one. After an error
+    /// this is of no further use.
     pub fn show(&mut self, machine: &mut Machine, state: &State, mut report: impl FnMut(Change)) -> Result<()> {
         let before = self.shown.replace(state.clone());
         let is_stale = |reads: &[FieldId]| {
@@ -117,7 +118,10 @@ impl<'a> FrameDiff<'a> {
                 dirty.extend((0..ground.len()).filter(|&at| ground[at] != self.ground[at]));
             }
             self.ground = ground;
-            self.resize(rows, columns, &mut report);
+            if before.is_some() {
+                self.resize(rows, columns, &mut report);
+            }
+            (self.rows, self.columns) = (rows, columns);
         }
         for number in 0..self.overlays.len() {
             if has_moved || is_stale(&self.overlays[number].reads) {
@@ -137,6 +141,10 @@ impl<'a> FrameDiff<'a> {
         if has_moved {
             let mut whole = self.ground.clone();
             self.overlays.iter().flat_map(|overlay| &overlay.paint).for_each(|&(at, glyph)| whole[at] = glyph);
+            if before.is_none() {
+                self.cells = whole;
+                return Ok(());
+            }
             whole.into_iter().enumerate().for_each(|(at, glyph)| set(at, glyph));
         }
         for at in dirty {
@@ -212,7 +220,6 @@ impl<'a> FrameDiff<'a> {
                 }
             }
         }
-        (self.rows, self.columns) = (rows, columns);
     }
 }
 
@@ -220,18 +227,22 @@ impl<'a> FrameDiff<'a> {
 impl fmt::Display for FrameDiff<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let texts = || self.glyphs().iter().map(|glyph| &glyph.text);
-        let width = if self.is_text() { 0 } else { texts().map(|text| text.width()).max().unwrap_or(0) };
-        let padded: Vec<_> = texts().map(|text| " ".repeat(width.saturating_sub(text.width())) + text).collect();
+        if self.is_text() {
+            let lines: Vec<_> = self.cells.iter().map(|&line| &*self.glyphs()[line as usize].text).collect();
+            return out.write_str(&lines.join("\n"));
+        }
+        let width = texts().map(|text| text.width()).max().unwrap_or(0);
         let is_spaced = matches!(&self.base, Some((Expr { ty: Type::Grid(item, 2), .. }, _)) if **item != Type::Char);
         let parting = if is_spaced || texts().any(|text| text.chars().count() > 1) { " " } else { "" };
+        let tiles: Vec<_> = texts().map(|text| " ".repeat(width - text.width()) + text + parting).collect();
+        let mut line = String::new();
         for (number, row) in self.cells.chunks(self.columns.len.max(1)).enumerate() {
-            let row = row.iter().map(|&glyph| &*padded[glyph as usize]).collect::<Vec<_>>().join(parting);
-            write!(
-                out,
-                "{}{}",
-                if number == 0 { "" } else { "\n" },
-                if self.is_text() { &row } else { row.trim_end() }
-            )?;
+            line.clear();
+            for tile in row.iter().map(|&glyph| &tiles[glyph as usize]) {
+                // Most tiles are one byte, which is not worth a call to copy.
+                if let &[byte] = tile.as_bytes() { line.push(byte.into()) } else { line.push_str(tile) }
+            }
+            write!(out, "{}{}", if number == 0 { "" } else { "\n" }, line.trim_end())?;
         }
         Ok(())
     }
