@@ -53,7 +53,7 @@ impl Options {
         self
     }
 
-    /// Sets the most threads that search. Every number gives the same answer.
+    /// Sets the most threads that read and search. Every number gives the same answer.
     pub fn threads(mut self, threads: usize) -> Self {
         (self.plan.threads, self.allowance.threads) = (Some(threads), Some(threads));
         self
