@@ -1,4 +1,6 @@
-//! The golden cases of `puzzles/` and `tests/puzzles/`: `NAME.puzzle`, and `CASE.in` with `CASE.out` in `NAME/`.
+//! The golden cases of `puzzles/`, `tests/puzzles/` and `tests/field/`.
+//!
+//! Each folder has `NAME.puzzle`, and `CASE.in` with `CASE.out` in `NAME/`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,7 +21,8 @@ fn few_states(case: &Path) -> u64 {
 }
 
 fn golden_files(extension: &str) -> Vec<PathBuf> {
-    let files: Vec<_> = ["puzzles", "tests/puzzles"].iter().flat_map(|folder| files_under(folder, extension)).collect();
+    let folders = ["puzzles", "tests/puzzles", "tests/field"];
+    let files: Vec<_> = folders.iter().flat_map(|folder| files_under(folder, extension)).collect();
     assert!(!files.is_empty());
     files
 }
@@ -30,7 +33,8 @@ fn puzzle_of(case: &Path) -> PathBuf {
 
 #[test]
 fn every_puzzle_passes_its_cases() {
-    golden_files("puzzle").par_iter().for_each(|puzzle| drop(Solve::new("test").arg(puzzle).output()));
+    let with_cases = golden_files("puzzle").into_par_iter().filter(|puzzle| puzzle.with_extension("").is_dir());
+    with_cases.for_each(|puzzle| drop(Solve::new("test").arg(puzzle).output()));
 }
 
 #[test]
