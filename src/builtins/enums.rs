@@ -36,14 +36,15 @@ pub const FAMILY: &[Builtin] = &[
         docs: "The variant's constant.",
         example: ("value(down)", "(1, 0)"),
         run: |call| match &declaration(call).constants {
-            Some((_, constants)) => Ok(constants[call[0].int() as usize].clone()),
+            Some((_, constants)) => Ok(constants[call[0].variant(declaration(call))].clone()),
             None => unreachable!("the checker allows `value` only where there are constants"),
         },
     },
 ];
 
 fn turned(call: &Call, by: i64) -> Value {
-    Value::Int((call[0].int() + by).rem_euclid(declaration(call).variants.len() as i64))
+    let declared = declaration(call);
+    Value::Int((call[0].variant(declared) as i64 + by).rem_euclid(declared.variants.len() as i64))
 }
 
 fn declaration<'a>(call: &Call<'a>) -> &'a Enum {

@@ -108,6 +108,12 @@ impl Value {
         char::from_u32(self.int() as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
+    /// A variant's place in its enum. Like `char`, it takes any int: the compiler fills its tables for every code that
+    /// some bits can hold, and no state reads the entries of those that are no value.
+    pub fn variant(&self, declared: &Enum) -> usize {
+        (self.int() as usize).min(declared.variants.len() - 1)
+    }
+
     pub fn pair(&self) -> (i64, i64) {
         match self {
             Self::Pair(first, second) => (*first, *second),

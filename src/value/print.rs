@@ -40,7 +40,7 @@ impl Value {
             Type::Int | Type::Handle(_) | Type::Unknown(_) => write!(out, "{}", self.int()),
             Type::Bool => write!(out, "{}", self.is_true()),
             Type::Char => out.write_char(self.char()),
-            Type::Enum(declared) => out.write_str(&declared.variants[self.int() as usize]),
+            Type::Enum(declared) => out.write_str(&declared.variants[self.variant(declared)]),
             Type::Tuple(types) => {
                 out.write_char('(')?;
                 print_all(self.parts().zip(types.iter()), ", ", out)?;

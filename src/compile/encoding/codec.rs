@@ -86,13 +86,24 @@ impl Codec {
         if let Self::Array { item, .. } = self { Some(item) } else { None }
     }
 
+    /// Whether its domain has no value.
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Tuple(parts) => parts.iter().any(Self::is_empty),
+            Self::Array { count, item, .. } => *count > 0 && item.is_empty(),
+            _ => self.values() == Some(0),
+        }
+    }
+
+    /// Whether native code can't decode it. It can't where there is no value to decode.
     pub fn is_opaque(&self) -> bool {
         match self {
             Self::Interned => true,
+            Self::Array { count: 0, .. } | Self::List { most: 0, .. } => false,
             Self::Tuple(parts) => parts.iter().any(Self::is_opaque),
             Self::Array { item, count, .. } => item.is_opaque() || count * item.variables() > MOST_MEMBERS,
             Self::List { item, most, .. } => item.is_opaque() || most * item.variables() > MOST_MEMBERS,
-            _ => false,
+            _ => self.is_empty(),
         }
     }
 
@@ -176,8 +187,10 @@ impl Builder<'_> {
             },
             Domain::List { most, item } => {
                 let item = self.inner(None, item)?;
+                // A list of an empty domain is empty in every state, so it has no slot whose code would be no value.
+                let most = if item.is_empty() { 0 } else { *most };
                 Codec::List {
-                    most: *most,
+                    most,
                     packed: item.values().is_some_and(|values| values > 1) && (1..64).contains(&(most * item.bits())),
                     item: item.into(),
                 }

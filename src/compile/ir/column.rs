@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::nested::Nested;
 use super::{Range, SMALL};
 use crate::bitmap::Bitmap;
 use crate::value::{ByteSet, Items, Set, Value};
@@ -30,16 +31,6 @@ pub enum Ints<'a> {
     Bytes(&'a [u8]),
     Narrow(&'a [i32]),
     Wide(&'a [i64]),
-}
-
-/// A column of collections, with all their items in one list.
-#[derive(Debug)]
-pub struct Nested {
-    pub starts: Arc<Column>,
-    pub lens: Arc<Column>,
-    /// Each array's first index.
-    pub firsts: Arc<Column>,
-    pub items: Arc<Column>,
 }
 
 impl Column {
@@ -223,17 +214,7 @@ impl Column {
 
     /// The insides of a column of collections.
     pub fn nested(&self) -> &Nested {
-        self.nested.get_or_init(|| {
-            let (mut starts, mut lens, mut firsts, mut items) = (vec![], vec![], vec![], Items::default());
-            for collection in self.iter() {
-                starts.push(items.len() as i64);
-                lens.push(collection.len() as i64);
-                firsts.push(if let Value::Array(array) = &collection { array.first } else { 0 });
-                items.extend(collection.iter());
-            }
-            let [starts, lens, firsts] = [starts, lens, firsts].map(Self::of_ints);
-            Nested { starts, lens, firsts, items: Self::of_items(items) }
-        })
+        self.nested.get_or_init(|| Nested::new(self))
     }
 }
 

@@ -80,7 +80,8 @@ impl Pattern {
                 Self::Tuple(column.parts().iter().map(|part| Self::of(part, words)).collect::<Option<_>>()?)
             }
             Some(Value::Set(_))
-                if let members = column.nested().items.distinct()
+                if column.nested().longest() <= MOST_MEMBERS
+                    && let members = column.nested().listing()?.items.distinct()
                     && members.len() <= MOST_MEMBERS =>
             {
                 words.extend(column.as_bits(&members));
@@ -94,10 +95,12 @@ impl Pattern {
 
     fn of_sequences(column: &Arc<Column>, words: &mut Vec<Arc<Column>>) -> Option<Self> {
         let (nested, mut item_words) = (column.nested(), vec![]);
-        let (item, most) = (Self::of(&nested.items, &mut item_words)?, nested.lens.range().high as usize);
+        let most = Some(nested.longest()).filter(|&most| most <= MOST_WORDS)?;
+        let listing = nested.listing()?;
+        let item = Self::of(&listing.items, &mut item_words)?;
         (most * item_words.len() <= MOST_WORDS).then_some(())?;
         words.push(nested.lens.clone());
-        let (starts, lens) = (nested.starts.widened(), nested.lens.widened());
+        let (starts, lens) = (listing.starts.widened(), nested.lens.widened());
         for (place, word) in (0..most as i64).flat_map(|place| item_words.iter().map(move |word| (place, word))) {
             let each = starts
                 .iter()

@@ -86,7 +86,8 @@ impl Graph {
                 by => self.intern(Op::Offset(by), &[base]),
             };
         }
-        let ones = Range::spanning((first..).zip(values.iter()).filter(|(_, value)| **value != 0).map(|(at, _)| at));
+        let ones = self.range(pivot).iter().zip(values.iter()).filter(|(_, value)| **value != 0);
+        let ones = Range::spanning(ones.map(|(at, _)| at));
         if ones.iter().all(|at| values[(at - first) as usize] == 1) {
             return self.intern(Op::Within(ones), &[pivot]);
         }

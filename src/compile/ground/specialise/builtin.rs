@@ -71,9 +71,14 @@ impl Specialiser<'_> {
                 let at_most_one = self.graph.binary(Binary::Min, number, Node::ONE);
                 self.graph.binary_with(Binary::Max, at_most_one, -1)
             }
-            ("gcd", [a, b]) if self.enumerate(arguments, 256).is_none() => self.gcd(a, b)?,
+            ("gcd", [a, b]) if self.enumerate(arguments, 256).is_none() => {
+                let divisor = self.signed_gcd(a, b)?;
+                return self.translate_builtin("abs", &[divisor], types);
+            }
             ("lcm", [a, b]) if self.enumerate(arguments, 256).is_none() => {
-                let (divisor, a, b) = (self.gcd(a, b)?, self.node(a), self.node(b));
+                // The divisor keeps its sign: that of the least int and 0 has no absolute value, yet their `lcm` is 0.
+                let divisor = self.signed_gcd(a, b)?;
+                let (divisor, a, b) = (self.node(&divisor), self.node(a), self.node(b));
                 let part = self.graph.binary(Binary::Divide, a, divisor);
                 let product = self.arithmetic(Operator::Multiply, part, b)?;
                 let product = self.word(product);
@@ -221,9 +226,9 @@ impl Specialiser<'_> {
         Ok(Some(self.filtered(choices)))
     }
 
-    /// Euclid's algorithm. Remainders take the divisor's sign, so the result may be negative until the end.
-    fn gcd(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
-        let divisor = self.scoped(|this| {
+    /// Euclid's algorithm. Remainders take the divisor's sign, so the result may be negative.
+    fn signed_gcd(&mut self, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        self.scoped(|this| {
             let (x, y) = (this.temporary(a.clone()), this.temporary(b.clone()));
             this.repeat(&mut |this| {
                 let (a, b) = (this.slot_node(x), this.slot_node(y));
@@ -235,8 +240,6 @@ impl Specialiser<'_> {
                 Ok(())
             })?;
             Ok(this.slot(x).clone())
-        })?;
-        let divisor = self.translate_builtin("abs", &[divisor], &[])?.expect("`abs` has code of its own");
-        Ok(self.node(&divisor))
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::symbol::{Form, Guarded, Slots, Symbol};
 use super::{Specialiser, Step, unsupported};
-use crate::compile::ir::{Cells, Node, Range, Sheet};
+use crate::compile::ir::{Bounds, Cells, Node, Range, Sheet};
 use crate::value::{Set, Value};
 
 /// A collection with more items than this is searched by a loop, rather than by comparing with each.
@@ -143,6 +143,9 @@ impl Specialiser<'_> {
                 self.graph.and_not(below, before)
             }
             (Symbol::Const(collection), _) => self.constant_contains(collection, item)?,
+            (Symbol::Choice(chosen, column), _) if let Some(bounds) = &column.nested().bounds => {
+                self.bounds_contain(bounds, *chosen, item)?
+            }
             (Symbol::Set(_), _) => self.set_contains(collection, item)?,
             (Symbol::Filtered(items), _) => self.is_among(item, items)?,
             _ => {
@@ -156,6 +159,18 @@ impl Specialiser<'_> {
             }
         };
         Ok(self.known(inside))
+    }
+
+    /// Whether the `chosen` one of some collections has `item`, where the ranges or rectangles are kept as bounds.
+    fn bounds_contain(&mut self, bounds: &Bounds, chosen: Node, item: &Symbol) -> Step<Node> {
+        let coordinates = if item.form() == Form::Tuple { self.parts(item)? } else { vec![item.clone()] };
+        let inside = self.all(bounds.axes.iter().zip(&coordinates), |this, (axis, coordinate)| {
+            let [start, end] = axis.each_ref().map(|bound| this.graph.load(bound, chosen));
+            this.contains(&Symbol::Range(start, end), coordinate)
+        })?;
+        let Some(rest) = &bounds.rest else { return Ok(inside) };
+        let listed = self.contains(&Symbol::Choice(chosen, rest.clone()), item)?;
+        Ok(self.graph.or(inside, listed))
     }
 
     fn constant_contains(&mut self, collection: &Value, item: &Symbol) -> Step<Node> {

@@ -86,7 +86,6 @@ impl Specialiser<'_> {
                 let value = self.graph.offset(code, Codec::origin(*range));
                 Ok(self.word(value))
             }
-            Codec::Listed { members, .. } if members.len() == 0 => Ok(Symbol::NOTHING),
             Codec::Listed { members, .. } => self.choose(code, members),
             Codec::Cell { rows, columns, .. } => {
                 let parts = [(Binary::Divide, rows), (Binary::Remainder, columns)].map(|(op, axis)| {
@@ -195,7 +194,7 @@ impl Specialiser<'_> {
                     Some(_) => {}
                     None => out.inside = self.graph.and(out.inside, fits),
                 }
-                let is_listed = matches!(codec, Codec::Listed { members, guess: None } if members.len() > 0);
+                let is_listed = matches!(codec, Codec::Listed { guess: None, .. });
                 if is_listed && value.form() != Form::Scalar { self.decode_one(codec, code) } else { Ok(value.clone()) }
             }
             Codec::Tuple(codecs) => {

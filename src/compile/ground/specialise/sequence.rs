@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::symbol::{Form, Guarded, Sequence, Slots, Symbol};
 use super::{Specialiser, Step, Stop, unsupported};
 use crate::compile::encoding::sorting_network;
-use crate::compile::ir::{Binary, Column, Node, Range};
+use crate::compile::ir::{Binary, Bounds, Column, Node, Range};
 use crate::value::Value;
 
 /// The most items of an array that is taken apart into a symbol for each.
@@ -14,6 +14,8 @@ pub const MOST_ITEMS: usize = 4096;
 
 /// More stores than this are carried out on the slots.
 const MOST_STORES: usize = 4;
+
+const TOO_LONG: &str = "a collection of 2^63 items or more";
 
 impl Specialiser<'_> {
     pub(super) fn choose(&mut self, position: Node, column: &Arc<Column>) -> Step<Symbol> {
@@ -43,16 +45,19 @@ impl Specialiser<'_> {
         match *symbol {
             Symbol::Range(start, end) => Some((start, end)),
             Symbol::Const(Value::Range(start, end)) => Some((self.graph.constant(start), self.graph.constant(end))),
+            Symbol::Choice(chosen, ref column) if symbol.form() == Form::Array => {
+                let bounds = column.nested().bounds.as_ref().filter(|bounds| bounds.rest.is_none())?;
+                Some(bounds.axes[0].each_ref().map(|bound| self.graph.load(bound, chosen)).into())
+            }
             _ => None,
         }
     }
 
     pub(super) fn len(&mut self, collection: &Symbol) -> Step<Node> {
         Ok(match collection {
-            Symbol::Const(value) => match i64::try_from(value.len()) {
-                Ok(len) => self.graph.constant(len),
-                Err(_) => return unsupported("a range of more than 2^63 integers"),
-            },
+            Symbol::Const(value) if value.len() > i64::MAX as usize => return unsupported(TOO_LONG),
+            Symbol::Choice(_, column) if column.nested().longest() > i64::MAX as usize => return unsupported(TOO_LONG),
+            Symbol::Const(value) => self.graph.constant(value.len() as i64),
             Symbol::Choice(position, column) => self.graph.load(&column.nested().lens, *position),
             Symbol::Range(start, end) => {
                 if Range::exact(self.range(*end).corners(self.range(*start), |a, b| a - b)).is_none() {
@@ -97,16 +102,47 @@ impl Specialiser<'_> {
                 let column = self.column(value)?;
                 self.choose(position, &column)
             }
+            Symbol::Choice(chosen, column) if let Some(bounds) = &column.nested().bounds => {
+                self.item_in_bounds(bounds, *chosen, position)
+            }
             Symbol::Choice(chosen, column) => {
-                let start = self.graph.load(&column.nested().starts, *chosen);
+                let Some(listing) = column.nested().listing() else {
+                    return unsupported("a set this large that depends on the state");
+                };
+                let start = self.graph.load(&listing.starts, *chosen);
                 let position = self.graph.add(start, position);
-                self.choose(position, &column.nested().items)
+                self.choose(position, &listing.items)
             }
             _ => {
                 let sequence = self.sequence(collection)?;
                 self.read(&sequence, position)
             }
         }
+    }
+
+    /// An item of the `chosen` one of some collections, where the ranges or rectangles are kept as bounds.
+    fn item_in_bounds(&mut self, bounds: &Bounds, chosen: Node, position: Node) -> Step<Symbol> {
+        let axes: Vec<[Node; 2]> =
+            bounds.axes.iter().map(|axis| axis.each_ref().map(|bound| self.graph.load(bound, chosen))).collect();
+        let counted = match axes[..] {
+            [[top, _], [left, right]] => {
+                let width = self.graph.subtract(right, left);
+                let parts = [(top, Binary::Divide), (left, Binary::Remainder)].map(|(first, op)| {
+                    let steps = self.graph.binary(op, position, width);
+                    let index = self.graph.add(first, steps);
+                    self.word(index)
+                });
+                Symbol::tuple(parts.into())
+            }
+            _ => {
+                let item = self.graph.add(axes[0][0], position);
+                self.word(item)
+            }
+        };
+        let Some(rest) = &bounds.rest else { return Ok(counted) };
+        let is_bounded = self.graph.less(axes[0][0], axes[0][1]);
+        let listed = self.item(&Symbol::Choice(chosen, rest.clone()), position)?;
+        self.select(is_bounded, counted, listed)
     }
 
     pub(super) fn read(&mut self, sequence: &Sequence, position: Node) -> Step<Symbol> {

@@ -61,7 +61,12 @@ impl Specialiser<'_> {
     fn candidates(&mut self, set: &Symbol) -> Step<Arc<Column>> {
         let candidates = match set {
             Symbol::Const(value) if value.len() <= MOST_MEMBERS => self.column(value)?,
-            Symbol::Choice(_, sets) => sets.nested().items.distinct(),
+            Symbol::Choice(_, sets)
+                if sets.nested().longest() <= MOST_MEMBERS
+                    && let Some(listing) = sets.nested().listing() =>
+            {
+                listing.items.distinct()
+            }
             Symbol::Set(set) => set.universe.clone(),
             _ => return unsupported("a set this large that depends on the state"),
         };

@@ -101,7 +101,7 @@ impl<'a> Specialiser<'a> {
                     return unsupported("a table that takes too long to fill");
                 }
                 result => {
-                    weight += result.as_ref().map_or(0, |value| value.weight(MOST_WORK as usize)) as u64;
+                    weight += result.as_ref().map_or(0, stored_weight);
                     results.push(result.ok());
                 }
             }
@@ -206,6 +206,15 @@ impl<'a> Specialiser<'a> {
             return unsupported("a collection too large to list");
         }
         Ok(self.cache.column(collection))
+    }
+}
+
+/// How many single values a table's entry keeps, or some number over `MOST_WORK`. A range keeps only its ends.
+fn stored_weight(entry: &Value) -> u64 {
+    match entry {
+        Value::Range(..) => 2,
+        Value::Tuple(parts) => parts.iter().map(stored_weight).sum(),
+        _ => (entry.weight(MOST_WORK as usize) as u64).min(MOST_WORK + 1),
     }
 }
 
