@@ -7,6 +7,7 @@
 //! | In a rule | Stands for |
 //! |---|---|
 //! | `$int` | one of the alternatives that the active features have for `int` |
+//! | `$!int` | the same, but each seed takes the next alternative, so that a few seeds cover them all |
 //! | `$(int i ?risky @field)` | the same, with the feature `i`, perhaps `risky`, and some feature that has a `field` |
 //! | `$3*int` | three of them |
 //! | `$*field` | one from each active feature that has any, each on its own line |
@@ -14,24 +15,7 @@
 
 use std::ops::Range;
 
-use proptest::prelude::RngExt;
-use proptest::test_runner::{RngAlgorithm, TestRng};
-
-pub struct Dice(TestRng);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed.to_le_bytes(); 4].concat()))
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0.random_range(0..limit)
-    }
-
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-}
+use super::dice::Dice;
 
 struct Feature {
     name: String,
@@ -70,11 +54,11 @@ impl Grammar {
         Self(features)
     }
 
-    pub fn derive(&self, symbol: &str, dice: &mut Dice) -> Derivation {
-        let deepest = 3 + dice.below(3);
-        let mut expander =
-            Expander { features: &self.0, active: vec![&self.0[0]], dice, deepest, made: Derivation::default() };
-        expander.symbol(symbol, 0);
+    /// Expands the symbol `puzzle`.
+    pub fn derive(&self, seed: u64, dice: &mut Dice) -> Derivation {
+        let (deepest, active, made) = (3 + dice.below(3), vec![&self.0[0]], Derivation::default());
+        let mut expander = Expander { features: &self.0, active, dice, deepest, turn: seed as usize, made };
+        expander.symbol("puzzle", 0);
         expander.made
     }
 }
@@ -86,6 +70,8 @@ struct Expander<'g> {
     /// The nearer to this depth, the likelier an alternative with no symbols in it. Past it, a symbol that has none
     /// takes its first alternative.
     deepest: usize,
+    /// What is left of the seed, whose digits choose for one `$!` after another.
+    turn: usize,
     made: Derivation,
 }
 
@@ -130,14 +116,23 @@ impl<'g> Expander<'g> {
             self.active.truncate(outer);
             return rest;
         }
+        let (is_in_turn, text) = text.strip_prefix('!').map_or((false, text), |text| (true, text));
         let starred = text.split_once('*').filter(|(count, _)| count.bytes().all(|byte| byte.is_ascii_digit()));
         let (count, text) = starred.unwrap_or(("1", text));
         let (symbol, rest) = text.split_at(text.find(|char: char| !char.is_ascii_lowercase()).unwrap_or(text.len()));
         match count.parse() {
+            _ if is_in_turn => self.in_turn(symbol, depth),
             Ok(count) => (0..count).for_each(|_: usize| self.symbol(symbol, depth)),
             Err(_) => self.one_from_each(symbol, depth),
         }
         rest
+    }
+
+    fn in_turn(&mut self, symbol: &str, depth: usize) {
+        let alternatives: Vec<&str> = self.active.iter().flat_map(|feature| feature.alternatives(symbol)).collect();
+        let template = alternatives[self.turn % alternatives.len()];
+        self.turn /= alternatives.len();
+        self.template(symbol, template, depth);
     }
 
     fn one_from_each(&mut self, symbol: &str, depth: usize) {

@@ -1,126 +1,145 @@
-//! Random puzzles, on which every engine and fast path must agree with the evaluator and the reference search.
+//! Random puzzles, on which every command, engine and fast path must agree with the reference search.
 //!
-//! `AGREEMENT_CASES` sets how many puzzles each grammar gives, and `AGREEMENT_SEED` the number of the first. A puzzle
-//! that shows a fault is printed, cut down as far as it still does.
+//! Each test runs a few seeds of one family, and `dice.rs` says how to run more. A puzzle that shows a fault is printed,
+//! cut down as far as it still does.
 
-mod answers;
+mod dice;
+mod family;
+mod goals;
 mod grammar;
+mod mutants;
+mod product;
+mod questions;
 mod reduce;
 mod sample;
 mod shortcuts;
 mod successors;
+mod trial;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::mem::discriminant;
 use std::time::Duration;
 
-use answers::Answer;
-use grammar::{Dice, Grammar};
-use sample::Sample;
+use dice::{Dice, seeds};
+use family::Family;
+use family::Source::{Medium, Real, Small};
+use trial::Taken;
 
-use crate::compile::Compiler;
 use crate::limits::{Allowance, Budget};
-use crate::solver::{Method, Plan, Solver};
-
-const MOST_FAULTS_SHOWN: usize = 5;
 
 /// A search of so few states that takes this long will never end.
-const HANG: Duration = Duration::from_secs(60);
+const HANG: Duration = Duration::from_secs(300);
+
+fn budget() -> Budget {
+    Budget::new(Allowance { time: Some(HANG), ..Allowance::default() })
+}
 
 fn same<T: Debug + PartialEq>(what: &str, found: &T, expected: &T) -> Result<(), String> {
     if found == expected { Ok(()) } else { Err(format!("{what} is\n  {found:?}\nbut should be\n  {expected:?}")) }
 }
 
-/// The first of the plans that goes wrong, and how. `taken` gets the fast paths that they take.
-fn fault<'p>(sample: &Sample, plans: &'p [Plan], taken: &mut BTreeSet<&str>) -> Option<(&'p Plan, String)> {
-    let budget = Budget::new(Allowance { time: Some(HANG), ..Allowance::default() });
-    let (cases, spaces) = (sample.cases(&budget).ok()?, sample.spaces()?);
-    let answers: Vec<Answer> = cases.iter().map(|case| Answer::expected(case, &budget)).collect();
-    plans.iter().find_map(|plan| {
-        let (mut compiler, mut solver) = (Compiler::default(), Solver::default());
-        let mut check = |case, states, answer: &Answer| {
-            if plan.method == Method::Bfs {
-                successors::check(case, states, plan, &mut compiler, &budget)?;
+fn agree(family: Family) {
+    let Family { source, paths, default_paths, .. } = family;
+    let (mut taken, mut shown, mut done) = (Taken::default(), HashSet::new(), 0..0);
+    for seed in seeds(family.seeds) {
+        let dice = &mut Dice::new(seed);
+        for trial in family.trials(seed, dice) {
+            for fault in trial.faults(dice, &mut taken) {
+                // One fault of each kind is shown, so that a common one does not hide the rest.
+                if shown.insert((fault.check.as_ref().map(discriminant), fault.what.contains("panics"))) {
+                    let text = trial.derived.clone().reduced(|text| fault.in_text(text, family.effort()).is_some());
+                    let what = fault.in_text(&text, family.effort()).unwrap_or(format!("at times, {}", fault.what));
+                    println!("=== seed {seed}, {:?}, {:?}\n{text}\n{what}\n", fault.check, fault.plan);
+                }
             }
-            answer.check(case, plan, &mut solver, &budget).map(|paths| taken.extend(paths))
-        };
-        let check_all = || {
-            cases.iter().zip(&spaces).zip(&answers).try_for_each(|((case, states), answer)| {
-                check(case, states, answer).map_err(|fault| format!("in case {}, {fault}", case.constants.case))
-            })
-        };
-        let checked = catch_unwind(AssertUnwindSafe(check_all)).unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(format!("it panics: {}", message.unwrap_or("")))
-        });
-        checked.err().map(|fault| (plan, fault))
-    })
-}
-
-fn report(grammar: &Grammar, seed: u64, taken: &mut BTreeSet<&str>) -> Option<String> {
-    let derived = sample::generate(grammar, seed);
-    let plans = answers::plans(&mut Dice::new(seed));
-    let (plan, _) = fault(&Sample::new(&derived.text).expect("it has a goal that fits"), &plans, taken)?;
-    let fault_in = |text: &str| {
-        let sample = Sample::new(text).ok().filter(|sample| !sample.program.goal.is_empty())?;
-        fault(&sample, std::slice::from_ref(plan), &mut BTreeSet::new()).map(|(_, fault)| fault)
-    };
-    let text = derived.reduced(|text| fault_in(text).is_some());
-    Some(format!(
-        "=== seed {seed}, {plan:?}\n{text}\n{}\n",
-        fault_in(&text).unwrap_or("it fails only sometimes".into())
-    ))
-}
-
-/// The usual puzzles must between them take each of `fast_paths`.
-fn agree(name: &str, usual_cases: u64, fast_paths: &[&str]) {
-    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().expect("it is a number"));
-    let (first, cases) = (setting("AGREEMENT_SEED").unwrap_or(0), setting("AGREEMENT_CASES").unwrap_or(usual_cases));
-    let (grammar, mut taken) = (Grammar::named(name), BTreeSet::new());
-    let faults: Vec<_> =
-        (first..first + cases).filter_map(|seed| report(&grammar, seed, &mut taken)).take(MOST_FAULTS_SHOWN).collect();
-    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    let is_usual = first == 0 && cases >= usual_cases;
-    assert!(!is_usual || fast_paths.iter().all(|path| taken.contains(path)), "only {taken:?} were taken");
+        }
+        done = if done.is_empty() { seed } else { done.start }..seed + 1;
+    }
+    println!("{source:?}: the seeds {done:?} took {taken:?}");
+    assert!(shown.is_empty(), "the faults above were found");
+    let are_taken = paths.iter().all(|path| taken.by_any_plan.contains(path))
+        && default_paths.iter().all(|path| taken.by_default.contains(path));
+    assert!(
+        are_taken || done.start > 0 || done.end < family.seeds,
+        "one of {paths:?} or {default_paths:?} was not taken"
+    );
 }
 
 #[test]
 fn on_the_whole_language() {
-    agree("language", 30, &["forked moves", "masked hash entries", "delta-stepping", "template"]);
+    let paths = &["forked moves", "masked hash entries", "delta-stepping", "template"];
+    agree(Family { other_goals: 0, paths, ..Family::new(Small("language"), 30) });
+}
+
+/// There is a seed for each `step` of the grammar.
+#[test]
+fn on_extremes() {
+    agree(Family { other_goals: 0, ..Family::new(Small("extremes"), 83) });
 }
 
 #[test]
 fn on_walkers() {
-    agree("walkers", 12, &["grid queue", "threads"]);
+    let paths = &["grid queue", "threads"];
+    agree(Family { paths, ..Family::new(Small("walkers"), 12) });
 }
 
 #[test]
 fn on_permutations() {
-    agree("permutations", 5, &["dispatch", "ranks", "undone moves"]);
+    let paths = &["dispatch", "ranks", "undone moves"];
+    agree(Family { other_goals: 4, paths, ..Family::new(Small("permutations"), 5) });
 }
 
 #[test]
 fn on_boxes() {
-    agree("boxes", 6, &["forked moves", "sparse sets"]);
+    let paths = &["forked moves", "sparse sets"];
+    agree(Family { paths, ..Family::new(Small("boxes"), 6) });
 }
 
 #[test]
 fn on_toggles() {
-    agree("toggles", 3, &["narrow levels", "dense numbering"]);
+    let paths = &["narrow levels", "dense numbering"];
+    agree(Family { paths, ..Family::new(Small("toggles"), 3) });
 }
 
 #[test]
 fn on_twists() {
-    agree("twists", 5, &["ranks"]);
+    let paths = &["ranks"];
+    agree(Family { other_goals: 8, paths, ..Family::new(Small("twists"), 20) });
 }
 
 #[test]
 fn on_batches() {
-    agree("batches", 6, &["template"]);
+    let paths = &["template"];
+    agree(Family { paths, ..Family::new(Small("batches"), 6) });
 }
 
 #[test]
 fn on_crossings() {
-    agree("crossings", 3, &["dispatch"]);
+    let paths = &["dispatch"];
+    agree(Family { paths, ..Family::new(Small("crossings"), 3) });
+}
+
+#[test]
+fn on_mixtures() {
+    let paths = &["guided", "sparse sets"];
+    let default_paths = &["bidirectional", "ranks"];
+    agree(Family { other_goals: 5, paths, default_paths, ..Family::new(Medium("mixtures"), 12) });
+}
+
+#[test]
+fn on_built_in_puzzles() {
+    let paths = &["dead cells", "pattern databases"];
+    agree(Family { paths, ..Family::new(Real("puzzles"), 22) });
+}
+
+#[test]
+fn on_other_golden_puzzles() {
+    agree(Family::new(Real("tests/puzzles"), 11));
+}
+
+#[test]
+fn on_the_field() {
+    let paths = &["index"];
+    agree(Family { paths, ..Family::new(Real("tests/field"), 30) });
 }

@@ -1,8 +1,12 @@
 //! Cuts a puzzle down to a small one that still shows a fault.
 
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use super::grammar::Derivation;
+
+/// Each try at a mid-sized puzzle is a whole search, so reducing one stops after this long.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 impl Derivation {
     /// Changes a part of the text, and forgets the symbols inside it.
@@ -40,8 +44,10 @@ impl Derivation {
             smaller.replace(range, &text);
             smaller
         };
-        while let Some(smaller) =
-            self.edits().into_iter().map(|edit| edited(&self, edit)).find(|it| still_fails(&it.text))
+        let began = Instant::now();
+        while let Some(smaller) = (self.edits().into_iter().take_while(|_| began.elapsed() < PATIENCE))
+            .map(|edit| edited(&self, edit))
+            .find(|it| still_fails(&it.text))
         {
             self = smaller;
         }

@@ -1,31 +1,36 @@
 //! Each shortcut is taken where it should be, however the puzzle is worded, and passed over in a near miss. Either way
 //! the answer is the reference search's.
 
-use super::answers::{Answer, job};
-use super::grammar::Dice;
-use super::sample::Sample;
-use crate::compile::Engine;
-use crate::limits::Budget;
-use crate::solver::{Method, Plan, Solver};
+use super::dice::Dice;
+use super::family::SMALL;
+use super::product::{Runner, eager};
+use super::questions::{Question, expected};
+use super::sample::{DIVIDER, Sample};
+use crate::Method;
+use crate::eval::reference::{Effort, Oracle};
 
 const CASES: usize = 5;
 
 /// Solves random cases by every method, and gives the first lines of `--stats` under `method`.
 fn stats(puzzle: &str, mut case: impl FnMut(&mut Dice) -> String, method: Method) -> String {
-    let (dice, budget) = (&mut Dice::new(puzzle.len() as u64), &Budget::default());
+    let (dice, budget) = (&mut Dice::new(puzzle.len() as u64), &super::budget());
     let input: Vec<String> = (0..CASES).map(|_| case(dice)).collect();
-    let sample = Sample::new(&format!("{puzzle}\n---\n{}", input.join("\n"))).unwrap();
-    let cases = sample.cases(budget).unwrap();
-    let answers: Vec<Answer> = cases.iter().map(|case| Answer::expected(case, budget)).collect();
-    let mut lines = vec![];
-    for (tried, threads) in [(Method::Auto, 2), (Method::Bidirectional, 1), (Method::Guided, 1)] {
-        let (engine, threads) = (Some(Engine::Native), Some(threads));
-        let plan = &Plan { method: tried, engine, threads, eager: true, without_lattice: true, ..Plan::default() };
-        let solver = &mut Solver::default();
-        for (case, answer) in cases.iter().zip(&answers) {
-            answer.check(case, plan, solver, budget).unwrap_or_else(|fault| panic!("{tried:?}: {fault}\n{puzzle}"));
-            let solved = (tried == method).then(|| solver.solve(&job(case, plan, budget), false).ok()).flatten();
-            lines.extend(solved.and_then(|solved| solved.stats.to_string().lines().next().map(String::from)));
+    let sample = Sample::new(&format!("{puzzle}\n{DIVIDER}{}", input.join("\n"))).unwrap();
+    let plans = [eager(Method::Auto, 2), eager(Method::Bidirectional, 1), eager(Method::Guided, 1)];
+    let (mut runners, mut lines) = (plans.each_ref().map(|plan| Runner::new(plan, budget)), vec![]);
+    let spaces = sample.spaces(Effort { states: usize::MAX, ..SMALL }).unwrap();
+    for (case, space) in sample.cases(budget).unwrap().iter().zip(spaces) {
+        let space = space.unwrap();
+        let oracle = Oracle::new(case, &space, budget).unwrap();
+        for question in [Question::Solution, Question::Cost] {
+            let expected = expected(&oracle, question, budget);
+            for (plan, runner) in plans.iter().zip(&mut runners) {
+                let checked = runner.ask(case, question).must_be(&expected);
+                checked.unwrap_or_else(|fault| panic!("{:?}: {fault}\n{puzzle}", plan.method));
+                let stats = std::mem::take(&mut runner.stats).to_string();
+                let is_wanted = plan.method == method && question == Question::Cost;
+                lines.extend(stats.lines().next().filter(|_| is_wanted).map(String::from));
+            }
         }
     }
     lines.join("\n")

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::reference::{self, Verdict};
+use super::reference::{self, Effort, Oracle, Space, Verdict};
 use super::*;
 use crate::input::{Cases, Format, Text};
 use crate::limits::{Allowance, Budget};
@@ -248,8 +248,11 @@ fn a_census_counts_states_by_cost_and_passes_goals() {
     let puzzle =
         "state { a: unordered array[2] of 0..3 = 0 }\nmove go(h in indices(a)) { a[h] += 1; cost = 2 }\ngoal 1 in a";
     let budget = Budget::default();
-    let census = with_case(puzzle, "", &budget, |case| reference::census(case, &budget)).unwrap().unwrap();
-    assert_eq!(Vec::from_iter(census), [(0, 1), (2, 1), (4, 2), (6, 1), (8, 1)]);
+    let levels = with_case(puzzle, "", &budget, |case| {
+        let space = Space::new(case, Effort { states: 100, rounds: 1000 }, &budget)?;
+        Oracle::new(case, &space, &budget)?.levels(None, true)
+    });
+    assert_eq!(levels.unwrap(), [[0, 1, 0, 0], [2, 1, 1, 0], [4, 2, 1, 0], [6, 1, 1, 0], [8, 1, 0, 1]]);
 }
 
 #[test]

@@ -28,6 +28,8 @@ mod walk;
 
 pub use census::Level;
 pub use failure::describe_choice;
+#[cfg(test)]
+pub use failure::explain;
 pub use graph::Graph;
 pub use in_order::InOrder;
 pub use job::Job;

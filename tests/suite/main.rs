@@ -13,6 +13,7 @@ mod html;
 mod library;
 mod limits;
 mod lsp;
+mod memory;
 mod options;
 mod pipes;
 mod play;

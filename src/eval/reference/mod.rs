@@ -2,6 +2,13 @@
 //!
 //! It is Dijkstra's algorithm on whole states, by cost and then by number of moves. Then a depth-first walk, in
 //! written order, finds the first route that stays on least distances all the way to a goal or a failing move.
+//!
+//! For tests, a [`Space`] also keeps the moves, and an [`Oracle`] reads off it what the other commands must print.
+
+#[cfg(test)]
+mod oracle;
+#[cfg(test)]
+mod space;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,6 +16,11 @@ use std::ops::ControlFlow::Continue;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+#[cfg(test)]
+pub use self::{
+    oracle::Oracle,
+    space::{Effort, Space},
+};
 use super::{Case, Choice, Machine, Outcome, Solution, State};
 use crate::limits::{Budget, checked_total};
 use crate::problem::{Problem, Result};
@@ -35,25 +47,11 @@ pub struct Failure {
 /// The verdict, and how many states were stored to reach it. An error is a failing start, a limit or an interrupt.
 pub fn solve(case: &Case, budget: &Budget) -> Result<(Verdict, usize)> {
     let mut search = Search::new(case, budget)?;
-    let verdict = match search.settle(true)? {
+    let verdict = match search.settle()? {
         Some(end) => search.walk(end)?,
         None => Verdict::Unsolvable,
     };
     Ok((verdict, search.distances.len()))
-}
-
-/// How many states there are at each cost, the goal ignored; or else the first failure.
-#[cfg(test)]
-pub fn census(case: &Case, budget: &Budget) -> Result<Result<std::collections::BTreeMap<u64, u64>, Box<Failure>>> {
-    let mut search = Search::new(case, budget)?;
-    if let Some(end) = search.settle(false)?
-        && let Verdict::Failed(failure) = search.walk(end)?
-    {
-        return Ok(Err(failure));
-    }
-    let mut counts = std::collections::BTreeMap::new();
-    search.distances.values().for_each(|&(cost, _)| *counts.entry(cost).or_default() += 1);
-    Ok(Ok(counts))
 }
 
 /// The distance at which a search ended, and whether it met a goal there or else a failing move.
@@ -88,7 +86,7 @@ impl<'a> Search<'a> {
     }
 
     /// Finds distances until the nearest goal or failure. A goal wins over a failure that is just as near.
-    fn settle(&mut self, stop_at_goal: bool) -> Result<Option<End>> {
+    fn settle(&mut self) -> Result<Option<End>> {
         let mut queue = BinaryHeap::new();
         for start in self.starts.clone() {
             queue.extend(self.improve(start, (0, 0))?);
@@ -102,7 +100,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             self.budget.proved(checked_total(distance.0)?, self.distances.len() as u64);
-            if stop_at_goal && self.machine.is_goal(&state)? {
+            if self.machine.is_goal(&state)? {
                 return Ok(Some(End { distance, at_goal: true }));
             }
             let (successors, failed) = self.expand(&state, distance)?;
