@@ -2,66 +2,66 @@
 
 /// A rectangle of bits. Each row starts a new word, lowest bit first, and its spare bits are zero.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Bitmap {
+pub(crate) struct Bitmap {
     pub rows: usize,
     pub columns: usize,
     pub words: Vec<u64>,
 }
 
 impl Bitmap {
-    pub fn empty(rows: usize, columns: usize) -> Self {
+    pub(crate) fn empty(rows: usize, columns: usize) -> Self {
         Self { rows, columns, words: vec![0; rows * columns.div_ceil(64)] }
     }
 
-    pub fn full(rows: usize, columns: usize) -> Self {
+    pub(crate) fn full(rows: usize, columns: usize) -> Self {
         let mut bitmap = Self { rows, columns, words: vec![!0; rows * columns.div_ceil(64)] };
         bitmap.clear_spare_bits();
         bitmap
     }
 
-    pub fn words_per_row(&self) -> usize {
+    pub(crate) fn words_per_row(&self) -> usize {
         self.columns.div_ceil(64)
     }
 
-    pub fn row(&self, row: usize) -> &[u64] {
+    pub(crate) fn row(&self, row: usize) -> &[u64] {
         &self.words[row * self.words_per_row()..][..self.words_per_row()]
     }
 
-    pub fn get(&self, row: usize, column: usize) -> bool {
+    pub(crate) fn get(&self, row: usize, column: usize) -> bool {
         self.words[row * self.words_per_row() + column / 64] >> (column % 64) & 1 == 1
     }
 
-    pub fn set(&mut self, row: usize, column: usize) {
+    pub(crate) fn set(&mut self, row: usize, column: usize) {
         let word = row * self.words_per_row() + column / 64;
         self.words[word] |= 1 << (column % 64);
     }
 
-    pub fn clear(&mut self, row: usize, column: usize) {
+    pub(crate) fn clear(&mut self, row: usize, column: usize) {
         let word = row * self.words_per_row() + column / 64;
         self.words[word] &= !(1 << (column % 64));
     }
 
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         count_ones(&self.words)
     }
 
     /// The row and column of each set bit, row after row.
-    pub fn ones(&self) -> Ones<'_> {
+    pub(crate) fn ones(&self) -> Ones<'_> {
         Ones { bitmap: self, next_word: 0, rest: 0, row: 0, column: 0 }
     }
 
-    pub fn last(&self) -> Option<(usize, usize)> {
+    pub(crate) fn last(&self) -> Option<(usize, usize)> {
         let word = self.words.iter().rposition(|&word| word != 0)?;
         Some((word / self.words_per_row(), word % self.words_per_row() * 64 + self.words[word].ilog2() as usize))
     }
 
     /// Replaces each word by `operation` of it and its counterpart in `other`, which has the same size.
-    pub fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
+    pub(crate) fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
         self.words.iter_mut().zip(&other.words).for_each(|(word, &other)| *word = operation(*word, other));
     }
 
     /// The rectangle of this size whose corner is at `(top, left)`. It may overhang, and is clear where it does.
-    pub fn window(&self, (top, left): (i64, i64), rows: usize, columns: usize) -> Self {
+    pub(crate) fn window(&self, (top, left): (i64, i64), rows: usize, columns: usize) -> Self {
         let mut window = Self::empty(rows, columns);
         let (skipped, shift) = (left.div_euclid(64), left.rem_euclid(64));
         for (row, words) in (top..).zip(window.words.chunks_mut(columns.div_ceil(64).max(1))) {
@@ -78,7 +78,7 @@ impl Bitmap {
     }
 
     /// The set bits that side steps over set bits reach from `starts`. A start on a clear bit is ignored.
-    pub fn flood(&self, starts: &Self) -> Self {
+    pub(crate) fn flood(&self, starts: &Self) -> Self {
         let width = self.words_per_row();
         let mut reached = Self::empty(self.rows, self.columns);
         let mut pending = Vec::new();
@@ -130,7 +130,7 @@ fn count_ones(words: &[u64]) -> usize {
 }
 
 #[derive(Clone)]
-pub struct Ones<'a> {
+pub(crate) struct Ones<'a> {
     bitmap: &'a Bitmap,
     next_word: usize,
     /// The bits of the current word that are still to come, and the place of its lowest bit.

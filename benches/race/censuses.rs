@@ -7,7 +7,7 @@ use crate::process::{End, Run};
 use crate::table::{self, geometric_mean, ratio};
 use crate::track::{Heat, Track, puzzle_file};
 
-pub const SLIDING_2X5: &str = "2 5\n1 2 3 4 5\n6 7 8 9 0\n1 2 3 4 5\n6 7 8 9 0\n";
+pub(crate) const SLIDING_2X5: &str = "2 5\n1 2 3 4 5\n6 7 8 9 0\n1 2 3 4 5\n6 7 8 9 0\n";
 
 /// A title, a puzzle and its input.
 type Census = (&'static str, &'static str, &'static str);
@@ -21,7 +21,7 @@ const FULL: &[Census] = &[
 
 const TRIAL: &[Census] = &[("pancake 7", "pancake", "1 2 3 4 5 6 7\n"), ("Hanoi 4×6", "hanoi", "4 6\n")];
 
-pub fn race(track: &Track) -> Result<()> {
+pub(crate) fn race(track: &Track) -> Result<()> {
     table::comparison_heading("Censuses", "C++", &track.options.columns());
     let mut rows = Vec::new();
     for (title, puzzle, text) in if track.options.size.is_trial() { TRIAL } else { FULL } {
@@ -42,11 +42,11 @@ pub fn race(track: &Track) -> Result<()> {
     Ok(())
 }
 
-pub fn explore(track: &Track, puzzle: &str, input: &Path) -> Result<Vec<Run>> {
+pub(crate) fn explore(track: &Track, puzzle: &str, input: &Path) -> Result<Vec<Run>> {
     track.ours(&["explore"], &puzzle_file(puzzle), &["--csv"], input)
 }
 
 /// The states at each distance, from either side's output.
-pub fn layers(run: &Run) -> Vec<u64> {
+pub(crate) fn layers(run: &Run) -> Vec<u64> {
     run.output.lines().filter_map(|line| line.rsplit([' ', ',']).next()?.parse().ok()).collect()
 }

@@ -10,7 +10,7 @@ use clap::{Parser, ValueEnum};
 /// Races `solve` against hand-written C++. A ratio is the other side's time over ours, so more is better.
 #[derive(Parser)]
 #[command(name = "race", bin_name = "cargo bench --bench race --")]
-pub struct Options {
+pub(crate) struct Options {
     /// What to race
     #[arg(value_enum, default_value = "puzzles")]
     pub sections: Vec<Section>,
@@ -53,7 +53,7 @@ pub struct Options {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Section {
+pub(crate) enum Section {
     /// The library's puzzles, on generated inputs
     Puzzles,
     /// `solve explore` on four whole state spaces
@@ -67,7 +67,7 @@ pub enum Section {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum Size {
+pub(crate) enum Size {
     Sample,
     Small,
     Medium,
@@ -75,7 +75,7 @@ pub enum Size {
 }
 
 impl Size {
-    pub fn is_trial(self) -> bool {
+    pub(crate) fn is_trial(self) -> bool {
         self <= Self::Small
     }
 }
@@ -88,7 +88,7 @@ impl fmt::Display for Size {
 
 /// `None` is all of them.
 #[derive(Clone, Copy)]
-pub struct Threads(pub Option<NonZeroUsize>);
+pub(crate) struct Threads(pub Option<NonZeroUsize>);
 
 impl FromStr for Threads {
     type Err = ParseIntError;
@@ -109,13 +109,13 @@ impl fmt::Display for Threads {
 }
 
 /// One way to run `solve`.
-pub struct Column<'a> {
+pub(crate) struct Column<'a> {
     pub method: &'a str,
     pub threads: Threads,
 }
 
 impl Options {
-    pub fn columns(&self) -> Vec<Column<'_>> {
+    pub(crate) fn columns(&self) -> Vec<Column<'_>> {
         let pairs = self.method.iter().cycle().zip(self.threads.iter().cycle());
         pairs
             .take(self.method.len().max(self.threads.len()))

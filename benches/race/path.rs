@@ -5,7 +5,7 @@ use crate::process::{End, Run};
 use crate::table::{self, geometric_mean, mean_time, peak, quotient, ratio};
 use crate::track::{Track, puzzle_file};
 
-pub fn race(track: &Track) -> Result<()> {
+pub(crate) fn race(track: &Track) -> Result<()> {
     let options = &track.options;
     let title = format!("The cost of --path: {} inputs", options.size);
     table::heading(&title, &["Work"], &options.columns(), &["Answer", "With --path", "Cost", "Worst", "Memory"]);

@@ -16,14 +16,14 @@ use crate::Result;
 const KEPT: u64 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum End {
+pub(crate) enum End {
     Finished,
     Stopped,
     Failed(ExitStatus),
 }
 
 #[derive(Clone)]
-pub struct Run {
+pub(crate) struct Run {
     pub end: End,
     pub seconds: f64,
     pub megabytes: f64,
@@ -34,7 +34,7 @@ pub struct Run {
 }
 
 /// Runs `command` on a redirected file, as a judge does.
-pub fn run(command: &mut Command, input: &Path, limit: Duration) -> Result<Run> {
+pub(crate) fn run(command: &mut Command, input: &Path, limit: Duration) -> Result<Run> {
     let output = tempfile::NamedTempFile::new()?;
     command.stdin(File::open(input)?).stdout(output.reopen()?);
 
@@ -66,7 +66,7 @@ pub fn run(command: &mut Command, input: &Path, limit: Duration) -> Result<Run> 
 }
 
 /// Runs a step that prepares the race.
-pub fn prepare(command: &mut Command) -> Result<()> {
+pub(crate) fn prepare(command: &mut Command) -> Result<()> {
     match command.status() {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(format!("{command:?} ended with {status}").into()),
@@ -96,7 +96,7 @@ fn wait(child: u32) -> io::Result<(ExitStatus, f64)> {
     // SAFETY: `rusage` is plain integers, so zeros are a value of it.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     // SAFETY: both pointers are to live locals of the right types.
-    if unsafe { libc::wait4(child as libc::pid_t, &mut status, 0, &mut usage) } < 0 {
+    if unsafe { libc::wait4(child as libc::pid_t, &raw mut status, 0, &raw mut usage) } < 0 {
         return Err(io::Error::last_os_error());
     }
     let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };

@@ -25,7 +25,7 @@ struct Score {
     heats: Vec<Heat>,
 }
 
-pub fn race(track: &Track) -> Result<()> {
+pub(crate) fn race(track: &Track) -> Result<()> {
     let options = &track.options;
     let names = track.puzzles()?;
     let title = format!("Puzzles: {} inputs", options.size);

@@ -24,7 +24,7 @@ const RUMUR_FLAGS: &str =
 const GCC_FLAGS: &str = "-std=c11 -O3 -march=native -mcx16 -fwhole-program -finline-limit=100000 \
     --param inline-unit-growth=100000 --param large-function-growth=100000 --param large-stack-frame-growth=100000";
 
-pub fn race(track: &Track) -> Result<()> {
+pub(crate) fn race(track: &Track) -> Result<()> {
     if Command::new("rumur").arg("--version").output().is_err() {
         println!("\nRumur is not installed, so it was not raced.");
         return Ok(());

@@ -21,7 +21,7 @@ struct Board {
     moves: Option<String>,
 }
 
-pub fn race(track: &Track) -> Result<()> {
+pub(crate) fn race(track: &Track) -> Result<()> {
     let trial = track.options.size.is_trial();
     let mut random = Rng::with_seed(track.options.seeds[0]);
     let count = track.options.boards.get();

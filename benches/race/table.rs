@@ -4,7 +4,7 @@ use crate::options::Column;
 use crate::process::{End, Run};
 use crate::track::Heat;
 
-pub fn heading(title: &str, first: &[&str], ways: &[Column], for_each_count: &[&str]) {
+pub(crate) fn heading(title: &str, first: &[&str], ways: &[Column], for_each_count: &[&str]) {
     let mut columns: Vec<String> = first.iter().map(ToString::to_string).collect();
     for count in ways {
         columns.push(format!("{}, {count}", for_each_count[0]));
@@ -15,18 +15,18 @@ pub fn heading(title: &str, first: &[&str], ways: &[Column], for_each_count: &[&
     println!("|---|{}", "--:|".repeat(columns.len() - 1));
 }
 
-pub fn row(cells: &[String]) {
+pub(crate) fn row(cells: &[String]) {
     println!("| {} |", cells.join(" | "));
 }
 
 /// Starts a table whose rows come from `comparison`.
-pub fn comparison_heading(title: &str, other_side: &str, columns: &[Column]) {
+pub(crate) fn comparison_heading(title: &str, other_side: &str, columns: &[Column]) {
     heading(title, &["Work", other_side, "Memory"], columns, &["solve", "Ratio", "Worst", "Memory"]);
 }
 
 /// Prints the geometric means of some heats' times and ratios, their worst ratio and their greatest peak of memory.
 /// Gives the mean ratio for each thread count.
-pub fn comparison(name: &str, heats: &[Heat]) -> Vec<f64> {
+pub(crate) fn comparison(name: &str, heats: &[Heat]) -> Vec<f64> {
     let theirs: Vec<&Run> = heats.iter().map(|heat| &heat.theirs).collect();
     let mut cells = vec![name.to_owned(), mean_time(&theirs), peak(&theirs)];
     let mut means = Vec::new();
@@ -43,7 +43,7 @@ pub fn comparison(name: &str, heats: &[Heat]) -> Vec<f64> {
 }
 
 /// One time over another, or NaN if either run failed.
-pub fn quotient(above: &Run, below: &Run) -> f64 {
+pub(crate) fn quotient(above: &Run, below: &Run) -> f64 {
     if has_failed(above) || has_failed(below) { f64::NAN } else { above.seconds / below.seconds }
 }
 
@@ -51,12 +51,12 @@ fn has_failed(run: &Run) -> bool {
     matches!(run.end, End::Failed(_))
 }
 
-pub fn geometric_mean(values: &[f64]) -> f64 {
+pub(crate) fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
 /// Several runs as one: their total time, greatest peak and joined output.
-pub fn total<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Run {
+pub(crate) fn total<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Run {
     let add = |sum: Run, run: Run| Run {
         end: if run.end == End::Finished || has_failed(&sum) { sum.end } else { run.end },
         seconds: sum.seconds + run.seconds,
@@ -68,7 +68,7 @@ pub fn total<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Run {
 }
 
 /// The geometric mean. It is a lower bound if a run was stopped.
-pub fn mean_time(runs: &[&Run]) -> String {
+pub(crate) fn mean_time(runs: &[&Run]) -> String {
     let mean = time(geometric_mean(&runs.iter().map(|run| run.seconds).collect::<Vec<_>>()));
     match total(runs.iter().copied()).end {
         End::Finished => mean,
@@ -77,11 +77,11 @@ pub fn mean_time(runs: &[&Run]) -> String {
     }
 }
 
-pub fn peak(runs: &[&Run]) -> String {
+pub(crate) fn peak(runs: &[&Run]) -> String {
     format!("{:.0} MB", total(runs.iter().copied()).megabytes)
 }
 
-pub fn time(seconds: f64) -> String {
+pub(crate) fn time(seconds: f64) -> String {
     match seconds {
         ..0.01 => format!("{:.1} ms", seconds * 1e3),
         ..1.0 => format!("{:.0} ms", seconds * 1e3),
@@ -89,7 +89,7 @@ pub fn time(seconds: f64) -> String {
     }
 }
 
-pub fn ratio(ratio: f64) -> String {
+pub(crate) fn ratio(ratio: f64) -> String {
     match ratio {
         _ if ratio.is_nan() => "none".into(),
         ..10.0 => format!("{ratio:.2}x"),

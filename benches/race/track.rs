@@ -13,7 +13,7 @@ use crate::process::{self, End, Run, prepare};
 /// Names the folder where generated inputs are kept, as `NAME-SIZE-SEED`.
 const CACHE_VARIABLE: &str = "SOLVE_RACE_INPUTS";
 
-pub struct Track {
+pub(crate) struct Track {
     pub options: Options,
     /// For built programs and other things that can be made again.
     pub scratch: PathBuf,
@@ -22,21 +22,21 @@ pub struct Track {
 }
 
 /// One input, run by the other side and then by us in each of the chosen ways.
-pub struct Heat {
+pub(crate) struct Heat {
     pub theirs: Run,
     pub ours: Vec<Run>,
 }
 
-pub fn in_project(path: &str) -> PathBuf {
+pub(crate) fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub fn puzzle_file(name: &str) -> PathBuf {
+pub(crate) fn puzzle_file(name: &str) -> PathBuf {
     in_project(&format!("puzzles/{name}.puzzle"))
 }
 
 impl Track {
-    pub fn new(options: Options) -> Result<Self> {
+    pub(crate) fn new(options: Options) -> Result<Self> {
         let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("race");
         let cache = std::env::var_os(CACHE_VARIABLE).map_or_else(|| scratch.join("inputs"), PathBuf::from);
         fs::create_dir_all(&scratch)?;
@@ -45,7 +45,7 @@ impl Track {
     }
 
     /// The chosen puzzles, or else each that has both a baseline and a description.
-    pub fn puzzles(&self) -> Result<Vec<String>> {
+    pub(crate) fn puzzles(&self) -> Result<Vec<String>> {
         let mut names = Vec::new();
         for entry in fs::read_dir(in_project("benches/baselines"))? {
             let file = entry?.file_name().to_string_lossy().into_owned();
@@ -60,7 +60,7 @@ impl Track {
     }
 
     /// The puzzle's inputs of the chosen size, each with a name. They are generated if they are not in the cache.
-    pub fn inputs(&self, name: &str) -> Result<Vec<(String, PathBuf)>> {
+    pub(crate) fn inputs(&self, name: &str) -> Result<Vec<(String, PathBuf)>> {
         let size = self.options.size;
         if size == Size::Sample {
             let sample = in_project(&format!("puzzles/{name}/sample.in"));
@@ -81,14 +81,14 @@ impl Track {
     }
 
     /// Saves a file that a section spells out.
-    pub fn save(&self, name: &str, text: &str) -> Result<PathBuf> {
+    pub(crate) fn save(&self, name: &str, text: &str) -> Result<PathBuf> {
         let path = self.scratch.join(name);
         fs::write(&path, text)?;
         Ok(path)
     }
 
     /// The C++ solver, built if it is out of date.
-    pub fn baseline(&self, name: &str) -> Result<Command> {
+    pub(crate) fn baseline(&self, name: &str) -> Result<Command> {
         let program = self.scratch.join(name);
         let mut make = Command::new("make");
         make.current_dir(in_project("benches/baselines")).arg("--silent");
@@ -97,7 +97,7 @@ impl Track {
     }
 
     /// Runs `solve SUBCOMMAND… PUZZLE OPTIONS…` in each of the chosen ways.
-    pub fn ours(&self, subcommand: &[&str], puzzle: &Path, options: &[&str], input: &Path) -> Result<Vec<Run>> {
+    pub(crate) fn ours(&self, subcommand: &[&str], puzzle: &Path, options: &[&str], input: &Path) -> Result<Vec<Run>> {
         let binary = self.options.solve.as_deref().unwrap_or(Path::new(env!("CARGO_BIN_EXE_solve")));
         let on = |column: &Column| {
             let mut command = Command::new(binary);
@@ -109,7 +109,7 @@ impl Track {
     }
 
     /// Races a puzzle against a baseline, and checks that they print the same.
-    pub fn heat(&self, baseline: &str, puzzle: &str, input: &Path) -> Result<Heat> {
+    pub(crate) fn heat(&self, baseline: &str, puzzle: &str, input: &Path) -> Result<Heat> {
         let theirs = self.time(&mut self.baseline(baseline)?, input)?;
         let ours = self.ours(&[], &puzzle_file(puzzle), &[], input)?;
         if theirs.end == End::Finished {
@@ -119,7 +119,7 @@ impl Track {
     }
 
     /// The quickest of the repeats.
-    pub fn time(&self, command: &mut Command, input: &Path) -> Result<Run> {
+    pub(crate) fn time(&self, command: &mut Command, input: &Path) -> Result<Run> {
         let mut once = || process::run(command, input, Duration::from_secs(self.options.time_limit));
         let mut best = once()?;
         for _ in 1..self.options.repeats.get() {
@@ -137,7 +137,7 @@ impl Track {
     }
 
     /// Counts a fault for each finished run whose answer is not right.
-    pub fn check(&self, input: &Path, runs: &[Run], is_right: impl Fn(&Run) -> bool) {
+    pub(crate) fn check(&self, input: &Path, runs: &[Run], is_right: impl Fn(&Run) -> bool) {
         for run in runs.iter().filter(|run| run.end == End::Finished && !is_right(run)) {
             self.fault(&format!("the answers differ on {}: got {:.60}", input.display(), run.output.trim_end()));
         }
@@ -148,7 +148,7 @@ impl Track {
         self.faults.set(self.faults.get() + 1);
     }
 
-    pub fn verdict(&self) -> Result<()> {
+    pub(crate) fn verdict(&self) -> Result<()> {
         match self.faults.get() {
             0 => Ok(()),
             faults => Err(format!("runs that failed or gave another answer: {faults}").into()),

@@ -11,7 +11,7 @@ use super::sample::Sample;
 use crate::eval::reference::{Effort, Space};
 use crate::problem::Result;
 
-pub const SMALL: Effort = Effort { states: 1_500, rounds: 5_000_000 };
+pub(super) const SMALL: Effort = Effort { states: 1_500, rounds: 5_000_000 };
 const MEDIUM: Effort = Effort { states: 300_000, rounds: 8_000_000 };
 /// A real puzzle is often far larger than this, and is then asked only about the states near its start.
 const REAL: Effort = Effort { states: 300_000, rounds: 400_000 };
@@ -20,7 +20,7 @@ const REAL: Effort = Effort { states: 300_000, rounds: 400_000 };
 const TARGET: &str = "TARGET";
 
 #[derive(Clone, Copy, Debug)]
-pub enum Source {
+pub(super) enum Source {
     /// The grammar of this name, whose spaces have at most 1,500 states.
     Small(&'static str),
     /// One whose spaces have 2,000 states or more, which is where `auto` starts to take shortcuts unasked.
@@ -30,7 +30,7 @@ pub enum Source {
 }
 
 #[derive(Clone, Copy)]
-pub struct Family {
+pub(super) struct Family {
     pub source: Source,
     /// How many seeds a plain `cargo test` runs.
     pub seeds: u64,
@@ -42,7 +42,7 @@ pub struct Family {
 }
 
 /// A puzzle with its input, and the plans to try on it.
-pub struct Trial {
+pub(super) struct Trial {
     pub derived: Derivation,
     pub spaces: Rc<[Result<Space>]>,
     pub plans: Vec<Plan>,
@@ -51,11 +51,11 @@ pub struct Trial {
 }
 
 impl Family {
-    pub fn new(source: Source, seeds: u64) -> Self {
+    pub(super) fn new(source: Source, seeds: u64) -> Self {
         Self { source, seeds, other_goals: 1, paths: &[], default_paths: &[] }
     }
 
-    pub fn effort(self) -> Effort {
+    pub(super) fn effort(self) -> Effort {
         match self.source {
             Source::Small(_) => SMALL,
             Source::Medium(_) => MEDIUM,
@@ -64,7 +64,7 @@ impl Family {
     }
 
     /// A puzzle, and then the same with other goals. Those share its spaces, which are most of the reference's work.
-    pub fn trials(self, seed: u64, dice: &mut Dice) -> Vec<Trial> {
+    pub(super) fn trials(self, seed: u64, dice: &mut Dice) -> Vec<Trial> {
         let (derived, spaces) =
             std::iter::repeat_with(|| self.puzzle(seed, dice)).flatten().next().expect("it is endless");
         let (sample, spaces): (_, Rc<[_]>) = (Sample::sound(&derived), spaces.into());

@@ -10,7 +10,7 @@ use crate::syntax::ast::DeclarationKind;
 use crate::value::{Axis, Type, Value};
 
 /// `derived` with another goal in place of its own.
-pub fn retargeted(derived: &Derivation, sample: &Sample, space: &Space, dice: &mut Dice) -> Derivation {
+pub(super) fn retargeted(derived: &Derivation, sample: &Sample, space: &Space, dice: &mut Dice) -> Derivation {
     let mut derived = derived.clone();
     for goal in sample.file.declarations.iter().rev().filter(|it| matches!(it.kind, DeclarationKind::Goal(_))) {
         derived.replace(goal.span.start..goal.span.end, "");
@@ -31,12 +31,12 @@ pub fn retargeted(derived: &Derivation, sample: &Sample, space: &Space, dice: &m
 }
 
 /// One of the farthest third of a space, which is not empty.
-pub fn far_state(space: &Space, dice: &mut Dice) -> State {
+pub(super) fn far_state(space: &Space, dice: &mut Dice) -> State {
     space.nth(space.len() - 1 - dice.below(space.len().div_ceil(3))).0.clone()
 }
 
 /// A condition that holds in `state`. A field is fixed whole, in part or not at all.
-pub fn condition(program: &Program, state: &State, dice: &mut Dice) -> String {
+pub(super) fn condition(program: &Program, state: &State, dice: &mut Dice) -> String {
     let wholes = dice.pick(&[8, 4, 4, 0, 0]);
     let tests = program.fields.iter().zip(state).filter_map(|(field, value)| match dice.below(8) {
         choice if choice < wholes => Some(whole(&field.name, &field.ty, value)),

@@ -28,17 +28,17 @@ impl Feature {
     }
 }
 
-pub struct Grammar(Vec<Feature>);
+pub(super) struct Grammar(Vec<Feature>);
 
 /// A text, and the symbol that each part of it came from.
 #[derive(Clone, Default)]
-pub struct Derivation {
+pub(super) struct Derivation {
     pub text: String,
     pub parts: Vec<(String, Range<usize>)>,
 }
 
 impl Grammar {
-    pub fn named(name: &str) -> Self {
+    pub(super) fn named(name: &str) -> Self {
         let path = format!("{}/tests/grammars/{name}.grammar", env!("CARGO_MANIFEST_DIR"));
         let source = std::fs::read_to_string(path).expect("the grammar is there");
         let mut features: Vec<Feature> = Vec::new();
@@ -55,7 +55,7 @@ impl Grammar {
     }
 
     /// Expands the symbol `puzzle`.
-    pub fn derive(&self, seed: u64, dice: &mut Dice) -> Derivation {
+    pub(super) fn derive(&self, seed: u64, dice: &mut Dice) -> Derivation {
         let (deepest, active, made) = (3 + dice.below(3), vec![&self.0[0]], Derivation::default());
         let mut expander = Expander { features: &self.0, active, dice, deepest, turn: seed as usize, made };
         expander.symbol("puzzle", 0);

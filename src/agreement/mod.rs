@@ -29,7 +29,7 @@ use trial::Taken;
 use crate::limits::{Allowance, Budget};
 
 /// A search of so few states that takes this long will never end.
-const HANG: Duration = Duration::from_secs(300);
+const HANG: Duration = Duration::from_mins(5);
 
 fn budget() -> Budget {
     Budget::new(Allowance { time: Some(HANG), ..Allowance::default() })

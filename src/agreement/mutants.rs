@@ -13,7 +13,7 @@ use crate::syntax::ast::{DeclarationKind, Expr, ExprKind, File, Move, StatementK
 type Edit = (Span, String);
 
 /// Each seed takes the next puzzle of `folder` that has cases.
-pub fn mutant(folder: &str, seed: u64, dice: &mut Dice) -> Derivation {
+pub(super) fn mutant(folder: &str, seed: u64, dice: &mut Dice) -> Derivation {
     let mut puzzles = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), "puzzle");
     puzzles.retain(|puzzle| puzzle.with_extension("").is_dir());
     let puzzle = &puzzles[seed as usize % puzzles.len()];
@@ -23,7 +23,7 @@ pub fn mutant(folder: &str, seed: u64, dice: &mut Dice) -> Derivation {
     let input = [(); 2].map(|()| read(&inputs[dice.below(inputs.len())])).into_iter().max_by_key(String::len);
     let text = format!("{}{DIVIDER}{}", read(puzzle), input.unwrap_or_default());
     let mut derived = Derivation { text, parts: vec![] };
-    for _ in 0..1 + dice.below(2) {
+    for _ in 0..=dice.below(2) {
         let file = Sample::sound(&derived).file;
         let mut kinds =
             vec![weaker_goals(&file), fewer_moves(&file, &derived.text), other_costs(&file), fewer_rules(&file)];

@@ -12,24 +12,24 @@ use crate::problem::{Problem, Result};
 use crate::search::lattice::Kind;
 use crate::search::{Census, Count, FastPath, Space, Successors};
 use crate::solver::{Job, Solver};
-pub use crate::solver::{Plan, describe_choice};
+pub(super) use crate::solver::{Plan, describe_choice};
 use crate::{Method, Stats};
 
 /// Native code, with each shortcut and fast path taken as early as it can be.
-pub fn eager(method: Method, threads: usize) -> Plan {
+pub(super) fn eager(method: Method, threads: usize) -> Plan {
     let (engine, threads) = (Some(Engine::Native), Some(threads));
     Plan { method, engine, threads, eager: true, without_lattice: true, ..Plan::default() }
 }
 
 /// `auto` as users run it, and then the plans that take shortcuts at once.
-pub fn shortcut_plans() -> Vec<Plan> {
+pub(super) fn shortcut_plans() -> Vec<Plan> {
     let forced = [Method::Auto, Method::Bidirectional, Method::Guided]
         .map(|method| Plan { without_lattice: false, ..eager(method, 1) });
     [Plan::default()].into_iter().chain(forced).collect()
 }
 
 /// Those, each engine, and then some with fast paths left out at random. Only a small space gets the evaluator.
-pub fn plans(is_small: bool, dice: &mut Dice) -> Vec<Plan> {
+pub(super) fn plans(is_small: bool, dice: &mut Dice) -> Vec<Plan> {
     let plan =
         |method, engine, eager| Plan { method, engine: Some(engine), eager, threads: Some(1), ..Plan::default() };
     let mut plans = shortcut_plans();
@@ -69,12 +69,12 @@ fn job<'a>(case: &'a Case, plan: &'a Plan, budget: &'a Budget) -> Job<'a> {
 }
 
 /// A failure as users see it, with its state and the route to that.
-pub fn explain(case: &Case, failure: Failure, budget: &Budget) -> Problem {
+pub(super) fn explain(case: &Case, failure: Failure, budget: &Budget) -> Problem {
     crate::solver::explain(&job(case, &Plan::default(), budget), failure).unwrap_or_else(|problem| problem)
 }
 
 /// Runs one plan on the cases of one puzzle, and may keep what it compiled for earlier ones.
-pub struct Runner<'a> {
+pub(super) struct Runner<'a> {
     plan: &'a Plan,
     budget: &'a Budget,
     solver: Solver,
@@ -84,11 +84,11 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(plan: &'a Plan, budget: &'a Budget) -> Self {
+    pub(super) fn new(plan: &'a Plan, budget: &'a Budget) -> Self {
         Self { plan, budget, solver: Solver::default(), compiler: Compiler::default(), stats: Stats::default() }
     }
 
-    pub fn ask(&mut self, case: &Case, question: Question) -> Reply {
+    pub(super) fn ask(&mut self, case: &Case, question: Question) -> Reply {
         let (job, solver) = (&job(case, self.plan, self.budget), &mut self.solver);
         Reply::of(|reply| {
             self.stats = match question {
@@ -134,7 +134,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The case's successor table, if the plan is a plain forward search of one.
-    pub fn compile<'c>(&mut self, case: &'c Case, starts: &[State]) -> Result<Option<Compiled<'c>>>
+    pub(super) fn compile<'c>(&mut self, case: &'c Case, starts: &[State]) -> Result<Option<Compiled<'c>>>
     where
         'a: 'c,
     {
@@ -149,35 +149,35 @@ impl<'a> Runner<'a> {
 /// A packed successor, and the cost of the move to it.
 type Edge = (Vec<u64>, u64);
 
-pub struct Compiled<'a>(Table<'a>);
+pub(super) struct Compiled<'a>(Table<'a>);
 
 /// What a table promises the search of all its states.
-pub struct Promises {
+pub(super) struct Promises {
     pub costs: std::ops::RangeInclusive<u64>,
     pub can_fail: bool,
     pub is_reversible: bool,
 }
 
 impl Compiled<'_> {
-    pub fn promises(&self) -> Promises {
+    pub(super) fn promises(&self) -> Promises {
         let shape = self.0.shape();
         Promises { costs: shape.costs.0..=shape.costs.1, can_fail: shape.can_fail, is_reversible: shape.reversible }
     }
 
-    pub fn encode(&self, state: &State) -> Result<Vec<u64>> {
+    pub(super) fn encode(&self, state: &State) -> Result<Vec<u64>> {
         self.0.encode(state)
     }
 
-    pub fn decode(&self, packed: &[u64]) -> State {
+    pub(super) fn decode(&self, packed: &[u64]) -> State {
         self.0.decode(packed)
     }
 
-    pub fn is_goal(&self, packed: &[u64]) -> Result<bool> {
+    pub(super) fn is_goal(&self, packed: &[u64]) -> Result<bool> {
         Ok(self.0.find_goal(packed)?.is_some())
     }
 
     /// The successors with their costs, or nothing if a move fails.
-    pub fn expand(&self, packed: &[u64]) -> Result<Option<Vec<Edge>>> {
+    pub(super) fn expand(&self, packed: &[u64]) -> Result<Option<Vec<Edge>>> {
         let mut out = Successors { ends: vec![0], ..Successors::default() };
         while self.0.expand(packed, &mut out)? == 0 {
             (out.len, out.failed) = (0, false);

@@ -13,7 +13,7 @@ use crate::problem::{Problem, Result};
 const MOST_DRAWN: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+pub(super) enum Question {
     Cost,
     /// `--path`
     Solution,
@@ -32,12 +32,12 @@ pub enum Question {
 }
 
 impl Question {
-    pub fn depends_on_goal(self) -> bool {
+    pub(super) fn depends_on_goal(self) -> bool {
         !matches!(self, Self::Explore { counts_ends: false, .. } | Self::Dot { .. })
     }
 
     /// Whether the command accepts the puzzle, and the answer lies within the oracle's horizon.
-    pub fn is_known_to(self, oracle: &Oracle) -> bool {
+    pub(super) fn is_known_to(self, oracle: &Oracle) -> bool {
         let (horizon, has_goal) = (oracle.space.horizon, !oracle.case.program.goal.is_empty());
         match self {
             Self::Cost | Self::Solution | Self::Count | Self::All(_) => has_goal && oracle.is_decided(),
@@ -51,34 +51,34 @@ impl Question {
 
 /// All that a question gets, a line for each fact, and the error that ends it.
 #[derive(Default)]
-pub struct Reply {
+pub(super) struct Reply {
     lines: Vec<String>,
     error: Option<Problem>,
 }
 
 impl Reply {
-    pub fn of(answer: impl FnOnce(&mut Self) -> Result<()>) -> Self {
+    pub(super) fn of(answer: impl FnOnce(&mut Self) -> Result<()>) -> Self {
         let mut reply = Self::default();
         reply.error = answer(&mut reply).err();
         reply
     }
 
-    pub fn say(&mut self, fact: impl Debug) {
+    pub(super) fn say(&mut self, fact: impl Debug) {
         self.lines.push(format!("{fact:?}"));
     }
 
-    pub fn say_state(&mut self, case: &Case, state: &State, fact: impl Debug) {
+    pub(super) fn say_state(&mut self, case: &Case, state: &State, fact: impl Debug) {
         self.say((describe_state(case.program, state), fact));
     }
 
-    pub fn say_solution(&mut self, case: &Case, solution: &Solution) {
+    pub(super) fn say_solution(&mut self, case: &Case, solution: &Solution) {
         self.say_state(case, &solution.start, "start");
         solution.steps().for_each(|choice| self.say(product::describe_choice(case.program, choice)));
         self.say_state(case, &solution.end, solution.cost);
     }
 
     /// Names the first difference.
-    pub fn must_be(&self, expected: &Self) -> Result<(), String> {
+    pub(super) fn must_be(&self, expected: &Self) -> Result<(), String> {
         super::same("the error", &self.error, &expected.error)?;
         (0..self.lines.len().max(expected.lines.len()))
             .find(|&at| self.lines.get(at) != expected.lines.get(at))
@@ -87,7 +87,7 @@ impl Reply {
 }
 
 /// One question of each kind that the oracle can answer.
-pub fn choose(oracle: &Oracle, dice: &mut Dice) -> Vec<Question> {
+pub(super) fn choose(oracle: &Oracle, dice: &mut Dice) -> Vec<Question> {
     let space = oracle.space;
     let mut questions = vec![Question::Cost, Question::Solution, Question::Count, Question::All(1 + dice.below(8))];
     questions.push(Question::Hardest(dice.pick(&[1, 3, 40])));
@@ -103,7 +103,7 @@ pub fn choose(oracle: &Oracle, dice: &mut Dice) -> Vec<Question> {
     questions
 }
 
-pub fn expected(oracle: &Oracle, question: Question, budget: &Budget) -> Reply {
+pub(super) fn expected(oracle: &Oracle, question: Question, budget: &Budget) -> Reply {
     let case = oracle.case;
     let fail =
         |failure: Option<Failure>| failure.map_or(Ok(()), |failure| Err(product::explain(case, failure, budget)));

@@ -10,7 +10,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 impl Derivation {
     /// Changes a part of the text, and forgets the symbols inside it.
-    pub fn replace(&mut self, range: Range<usize>, text: &str) {
+    pub(super) fn replace(&mut self, range: Range<usize>, text: &str) {
         let moved = |offset: usize| if offset >= range.end { offset - range.len() + text.len() } else { offset };
         self.parts
             .retain(|(_, part)| [part.start, part.end].iter().all(|end| *end <= range.start || *end >= range.end));
@@ -38,7 +38,7 @@ impl Derivation {
     }
 
     /// Makes every edit after which the text `still_fails`.
-    pub fn reduced(mut self, still_fails: impl Fn(&str) -> bool) -> String {
+    pub(super) fn reduced(mut self, still_fails: impl Fn(&str) -> bool) -> String {
         let edited = |from: &Self, (range, text): (Range<usize>, String)| {
             let mut smaller = from.clone();
             smaller.replace(range, &text);

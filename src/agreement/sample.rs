@@ -10,20 +10,20 @@ use crate::problem::{Kind, Problem, Result};
 use crate::syntax::ast::File;
 
 /// The line between the puzzle and the input, in a sample's text.
-pub const DIVIDER: &str = "---\n";
+pub(super) const DIVIDER: &str = "---\n";
 
 /// Later cases of an input are left out.
 const MOST_CASES: usize = 8;
 
 /// A puzzle that has passed the checker, and its input.
-pub struct Sample {
+pub(super) struct Sample {
     input: String,
     pub file: File,
     pub program: Program,
 }
 
 impl Sample {
-    pub fn new(text: &str) -> Result<Self, Vec<Problem>> {
+    pub(super) fn new(text: &str) -> Result<Self, Vec<Problem>> {
         let (puzzle, input) = text.split_once(DIVIDER).ok_or(vec![])?;
         let file = crate::syntax::parse(puzzle)?;
         let checked = crate::check::check(&file);
@@ -31,7 +31,7 @@ impl Sample {
     }
 
     /// For a text that the checker must accept.
-    pub fn sound(Derivation { text, .. }: &Derivation) -> Self {
+    pub(super) fn sound(Derivation { text, .. }: &Derivation) -> Self {
         Self::new(text).unwrap_or_else(|problems| {
             let errors = problems.iter().filter(|problem| problem.kind != Kind::Warning).map(|error| {
                 format!("{}: `{}`\n", error.message, &text[error.labels[0].span.start..error.labels[0].span.end])
@@ -40,7 +40,7 @@ impl Sample {
         })
     }
 
-    pub fn cases(&self, budget: &Budget) -> Result<Vec<Case<'_>>> {
+    pub(super) fn cases(&self, budget: &Budget) -> Result<Vec<Case<'_>>> {
         let text = Text::from(&*self.input);
         Cases::new(&self.program, &[], &text, Format::Text, budget)?
             .take(MOST_CASES)
@@ -50,7 +50,7 @@ impl Sample {
 
     /// A space for each case, or the error of its starts. The cases share the rounds of `effort`.
     /// Nothing if a case can't be set up, reaches a limit, or has an endless loop, which every check would run again.
-    pub fn spaces(&self, effort: Effort) -> Option<Vec<Result<Space>>> {
+    pub(super) fn spaces(&self, effort: Effort) -> Option<Vec<Result<Space>>> {
         let budget = super::budget();
         let cases = self.cases(&budget).ok().filter(|cases| !cases.is_empty())?;
         let effort = Effort { rounds: effort.rounds / cases.len() as u64, ..effort };

@@ -18,7 +18,7 @@ const MOST_CHECKED: usize = 1500;
 /// A state's successors in written order with their costs, or `None` if one of its moves fails.
 type Expansion = Option<Vec<(State, u64)>>;
 
-pub fn check(case: &Case, space: &Space, runner: &mut Runner, budget: &Budget) -> Result<(), String> {
+pub(super) fn check(case: &Case, space: &Space, runner: &mut Runner, budget: &Budget) -> Result<(), String> {
     let failed = |problem: Problem| problem.message.clone();
     let mut machine = case.machine(budget);
     let starts = machine.starts(case).map_err(failed)?;

@@ -21,7 +21,7 @@ const LARGE: usize = 20_000;
 /// A question, or `None` for the check of the successor table.
 type Check = Option<Question>;
 
-pub struct Fault {
+pub(super) struct Fault {
     pub plan: Plan,
     pub check: Check,
     pub what: String,
@@ -29,7 +29,7 @@ pub struct Fault {
 
 /// The names of the methods, shortcuts and fast paths that answers came by.
 #[derive(Debug, Default)]
-pub struct Taken {
+pub(super) struct Taken {
     pub by_any_plan: BTreeSet<&'static str>,
     /// By `auto` as users run it.
     pub by_default: BTreeSet<&'static str>,
@@ -46,7 +46,7 @@ impl Taken {
 
 impl Trial {
     /// The first plan, which is the default, gets every question. The others get the cost, the solution and a few more.
-    pub fn faults(&self, dice: &mut Dice, taken: &mut Taken) -> Vec<Fault> {
+    pub(super) fn faults(&self, dice: &mut Dice, taken: &mut Taken) -> Vec<Fault> {
         let (sample, budget, mut faults) = (Sample::sound(&self.derived), &super::budget(), vec![]);
         let mut runners: Vec<Runner> = self.plans.iter().map(|plan| Runner::new(plan, budget)).collect();
         for (case, space) in sample.cases(budget).expect("it has spaces").iter().zip(&*self.spaces) {
@@ -78,7 +78,7 @@ impl Trial {
 
 impl Fault {
     /// What goes wrong, if anything does, when the same plan gets the same check on another text.
-    pub fn in_text(&self, text: &str, effort: Effort) -> Option<String> {
+    pub(super) fn in_text(&self, text: &str, effort: Effort) -> Option<String> {
         let (sample, budget) = (Sample::new(text).ok()?, &super::budget());
         let runner = &mut Runner::new(&self.plan, budget);
         sample.cases(budget).ok()?.iter().zip(&sample.spaces(effort)?).find_map(|(case, space)| {

@@ -9,7 +9,7 @@ const WALK: usize = 6;
 
 impl Analysis<'_> {
     /// Checks, on a short walk from a start, the invariants from which goals were ruled out.
-    pub fn audit_invariants(&self, permutation: Option<&Permutation>) -> Result<()> {
+    pub(crate) fn audit_invariants(&self, permutation: Option<&Permutation>) -> Result<()> {
         let Some(start) = self.each_start().next() else { return Ok(()) };
         let (flips, mut state) = (self.flips(), start.to_vec());
         let sign = |state: &[u64]| permutation.map(|it| super::parity::has_other_sign(it, state));
@@ -33,7 +33,7 @@ impl Analysis<'_> {
 }
 
 /// Each move from a state must be a backward step, and each backward step to it a move.
-pub fn audit_inverse(forward: &dyn Space, backward: &dyn Space, state: &[u64]) -> Result<()> {
+pub(crate) fn audit_inverse(forward: &dyn Space, backward: &dyn Space, state: &[u64]) -> Result<()> {
     for (there, back) in [(forward, backward), (backward, forward)] {
         for neighbour in there.successors(state)?.iter() {
             let returns = back.successors(neighbour)?.iter().any(|other| other == state);
@@ -44,7 +44,7 @@ pub fn audit_inverse(forward: &dyn Space, backward: &dyn Space, state: &[u64]) -
 }
 
 /// No move from a state may lower a heuristic by more than 1, and it must be 0 in a goal.
-pub fn audit_heuristics(space: &dyn Space, heuristics: &[&dyn Heuristic], state: &[u64]) -> Result<()> {
+pub(crate) fn audit_heuristics(space: &dyn Space, heuristics: &[&dyn Heuristic], state: &[u64]) -> Result<()> {
     let own = bounds(heuristics, state, space.words(), &mut vec![])[0];
     let (successors, mut buffer) = (space.successors(state)?, vec![]);
     for next in successors.iter() {
@@ -57,7 +57,7 @@ pub fn audit_heuristics(space: &dyn Space, heuristics: &[&dyn Heuristic], state:
 
 /// A successor with members on dead cells must be no goal, and no move may take one of them to a live cell. A reached
 /// state has none of the cells that are `unreachable`.
-pub fn audit_dead_cells(space: &dyn Space, [dead, unreachable]: &[Vec<u64>; 2], state: &[u64]) -> Result<()> {
+pub(crate) fn audit_dead_cells(space: &dyn Space, [dead, unreachable]: &[Vec<u64>; 2], state: &[u64]) -> Result<()> {
     let count =
         |state: &[u64], mask: &[u64]| -> u32 { state.iter().zip(mask).map(|(a, b)| (a & b).count_ones()).sum() };
     Suspect::Shortcuts.unless(count(state, unreachable) == 0, "a cell that is out of reach was reached")?;

@@ -7,7 +7,7 @@ use crate::compile::{Field, Size, pinned};
 use crate::search::{Counter, NO_ROUTE};
 
 impl Analysis<'_> {
-    pub fn counter(&self) -> Option<Counter> {
+    pub(crate) fn counter(&self) -> Option<Counter> {
         self.with_equal_costs().and(self.without_bags()).ok()?;
         let fixed = self.fields.iter().filter(|field| self.is_set(field)).filter_map(|field| self.fixed_size(field));
         self.goal.sizes.iter().cloned().chain(fixed).find_map(|size| self.counter_of(&size))

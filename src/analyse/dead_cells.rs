@@ -6,7 +6,7 @@ use crate::compile::{Field, allows};
 use crate::problem::Bug;
 
 /// Each is a state with a bit set for every dead cell.
-pub struct DeadCells {
+pub(crate) struct DeadCells {
     /// No goal can be reached from a state that has one of these bits.
     pub forward: Vec<u64>,
     /// No state with one of these bits can be reached from a start.
@@ -17,7 +17,7 @@ pub struct DeadCells {
 type Step = (usize, usize);
 
 impl Analysis<'_> {
-    pub fn dead_cells(&self) -> Result<DeadCells, Obstacle> {
+    pub(crate) fn dead_cells(&self) -> Result<DeadCells, Obstacle> {
         self.without_bags()?;
         let (mut forward, mut backward, mut obstacle) = (vec![], vec![], Obstacle::NoMovingMembers);
         for field in self.fields.iter().filter(|field| self.is_set(field)) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::Analysis;
 use crate::compile::{Operator, Source};
 
-pub struct Flips {
+pub(super) struct Flips {
     /// The flags on which every operator has a fixed effect.
     mask: Vec<u64>,
     /// Sums of the operators' flips, each with a word and a bit in it that no later one has.
@@ -15,7 +15,7 @@ pub struct Flips {
 }
 
 /// How an operator changes a one-bit slot, as -1, 0 or 1, if it tests what it overwrites.
-pub fn change(operator: &Operator, slot: usize) -> Option<i64> {
+pub(super) fn change(operator: &Operator, slot: usize) -> Option<i64> {
     match operator.writes.get(&slot) {
         None => Some(0),
         Some(Source::Constant(code)) => Some(*code as i64 - operator.pinned(slot)? as i64),
@@ -66,7 +66,7 @@ impl Flips {
         rest
     }
 
-    pub fn admits(&self, state: &[u64]) -> bool {
+    pub(super) fn admits(&self, state: &[u64]) -> bool {
         self.starts.contains(&self.reduce(state))
     }
 }

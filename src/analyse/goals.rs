@@ -16,7 +16,7 @@ const MOST_WORDS: usize = 1 << 21;
 /// The listing recurses once for each slot.
 const MOST_SLOTS: usize = 2048;
 
-pub enum Goals {
+pub(crate) enum Goals {
     /// No reachable goal is missing, and all keep the table's laws.
     Listed(Vec<u64>),
     /// Each goal differs from each start in a parity.
@@ -25,7 +25,7 @@ pub enum Goals {
 }
 
 impl Goals {
-    pub fn listed(self) -> Option<Vec<u64>> {
+    pub(crate) fn listed(self) -> Option<Vec<u64>> {
         match self {
             Self::Listed(goals) => Some(goals),
             Self::OfOtherParity => Some(vec![]),
@@ -36,7 +36,7 @@ impl Goals {
 
 impl Analysis<'_> {
     /// Gives up after looking at about `most` states.
-    pub fn goals(&self, most: usize) -> Result<Goals> {
+    pub(crate) fn goals(&self, most: usize) -> Result<Goals> {
         let (slots, words) = (&self.operators.slots, self.table.words());
         let mut lister = Lister {
             analysis: self,

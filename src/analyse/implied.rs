@@ -17,7 +17,7 @@ type Key = Vec<u64>;
 /// For each slot, its code if that is known.
 type Known = Vec<Option<u64>>;
 
-pub struct Implied {
+pub(super) struct Implied {
     key_slots: Vec<usize>,
     /// A key that is missing can't be reached.
     known: FxHashMap<Key, Known>,
@@ -25,7 +25,7 @@ pub struct Implied {
 
 impl Implied {
     /// Nothing if there is no key, or nothing beside it but flags.
-    pub fn new<'a>(operators: &Operators, starts: impl Iterator<Item = &'a [u64]>) -> Option<Self> {
+    pub(super) fn new<'a>(operators: &Operators, starts: impl Iterator<Item = &'a [u64]>) -> Option<Self> {
         let is_settled =
             |operator: &Operator, slot| matches!(operator.writes.get(&slot), None | Some(Source::Constant(_)));
         let key_slots: Vec<usize> =
@@ -72,7 +72,7 @@ impl Implied {
     }
 
     /// The operators that can apply, each testing for the codes that it is known to overwrite.
-    pub fn spell_out(&self, operators: &Operators) -> Operators {
+    pub(super) fn spell_out(&self, operators: &Operators) -> Operators {
         let spell_out = |operator: &Operator| {
             let known =
                 self.known.get(&self.key(|slot| operator.pinned(slot))).filter(|known| may_apply(operator, known))?;
@@ -83,7 +83,7 @@ impl Implied {
     }
 
     /// Whether a state with these codes might be reached.
-    pub fn admits(&self, codes: &[u64]) -> bool {
+    pub(super) fn admits(&self, codes: &[u64]) -> bool {
         let agrees = |known: &Known| known.iter().zip(codes).all(|(known, code)| known.is_none_or(|it| it == *code));
         self.known.get(&self.key(|slot| Some(codes[slot]))).is_some_and(agrees)
     }

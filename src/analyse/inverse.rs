@@ -8,14 +8,14 @@ use crate::search::Space;
 /// The most operators that splitting may add.
 const MOST_SPLITS: usize = 4096;
 
-pub enum Inverse {
+pub(crate) enum Inverse {
     /// Every move can be undone by a move, so the table is its own inverse.
     Itself,
     Operators(Operators),
 }
 
 impl Analysis<'_> {
-    pub fn inverse(&self) -> Result<Inverse, Obstacle> {
+    pub(crate) fn inverse(&self) -> Result<Inverse, Obstacle> {
         self.with_equal_costs()?;
         if self.table.shape().reversible {
             return Ok(Inverse::Itself);

@@ -15,10 +15,10 @@ mod permutation;
 
 use std::sync::Arc;
 
-pub use audit::{audit_dead_cells, audit_heuristics, audit_inverse};
-pub use goals::Goals;
-pub use inverse::Inverse;
-pub use obstacle::Obstacle;
+pub(crate) use audit::{audit_dead_cells, audit_heuristics, audit_inverse};
+pub(crate) use goals::Goals;
+pub(crate) use inverse::Inverse;
+pub(crate) use obstacle::Obstacle;
 
 use self::implied::Implied;
 use crate::compile::{Field, Operators, Outline, SMALL, Table};
@@ -27,7 +27,7 @@ use crate::search::Space;
 /// Beyond this cost of a move, a total might overflow in one order of search and not in another.
 const DEAREST_MOVE: u64 = 1 << 20;
 
-pub struct Analysis<'a> {
+pub(crate) struct Analysis<'a> {
     table: &'a Table<'a>,
     starts: &'a [u64],
     /// The table's operators, with the tests that go without saying in a reachable state.
@@ -38,7 +38,7 @@ pub struct Analysis<'a> {
 }
 
 /// Whether the order in which a table's states are searched can be free of consequences.
-pub fn is_fit(table: &Table) -> Result<(), Obstacle> {
+pub(crate) fn is_fit(table: &Table) -> Result<(), Obstacle> {
     if table.model().moves.is_none() {
         return Err(Obstacle::Evaluated);
     }
@@ -52,7 +52,7 @@ pub fn is_fit(table: &Table) -> Result<(), Obstacle> {
 }
 
 /// The operators of a table that is fit, if `work` is enough to find them.
-pub fn find_operators(table: &Table, work: usize) -> Result<Arc<Operators>, Obstacle> {
+pub(crate) fn find_operators(table: &Table, work: usize) -> Result<Arc<Operators>, Obstacle> {
     let operators = table.operators(work).ok_or(Obstacle::NoOperators)?;
     let is_large = |field: &Field| operators.slots[field.slots.clone()].iter().any(|slot| slot.values > SMALL);
     match table.model().fields(&operators).into_iter().find(is_large) {
@@ -62,7 +62,7 @@ pub fn find_operators(table: &Table, work: usize) -> Result<Arc<Operators>, Obst
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(table: &'a Table<'a>, starts: &'a [u64], operators: Arc<Operators>) -> Self {
+    pub(crate) fn new(table: &'a Table<'a>, starts: &'a [u64], operators: Arc<Operators>) -> Self {
         let (fields, goal) = (table.model().fields(&operators), table.outline(&operators));
         let implied =
             table.model().keeps_order().then(|| Implied::new(&operators, starts.chunks_exact(table.words()))).flatten();
@@ -79,7 +79,7 @@ impl<'a> Analysis<'a> {
         if self.table.model().keeps_order() { Ok(()) } else { Err(Obstacle::Unordered) }
     }
 
-    pub fn with_equal_costs(&self) -> Result<(), Obstacle> {
+    pub(crate) fn with_equal_costs(&self) -> Result<(), Obstacle> {
         let (least, most) = self.table.shape().costs;
         if least == most { Ok(()) } else { Err(Obstacle::UnequalCosts) }
     }

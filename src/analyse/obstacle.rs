@@ -6,7 +6,7 @@ use crate::compile::SMALL;
 use crate::problem::Grouped;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub(crate) enum Obstacle {
     Evaluated,
     CanFail,
     Dear,

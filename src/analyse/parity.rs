@@ -9,17 +9,17 @@ use crate::search::{Exchange, Permutation};
 
 impl Analysis<'_> {
     /// Whether every start differs from the goal in a parity. It is an obstacle if the moves keep none.
-    pub fn has_other_sign(&self, permutation: &Permutation) -> Result<bool, Obstacle> {
+    pub(crate) fn has_other_sign(&self, permutation: &Permutation) -> Result<bool, Obstacle> {
         self.each_start().try_fold(true, |all, start| Ok(all & has_other_sign(permutation, start)?))
     }
 
-    pub fn keeps_parity_of_flags(&self) -> bool {
+    pub(crate) fn keeps_parity_of_flags(&self) -> bool {
         self.flips().is_some()
     }
 }
 
 /// Whether a state differs from the goal in a parity.
-pub fn has_other_sign(permutation: &Permutation, state: &[u64]) -> Result<bool, Obstacle> {
+pub(super) fn has_other_sign(permutation: &Permutation, state: &[u64]) -> Result<bool, Obstacle> {
     let Permutation { cells, goal, anchors, moves } = permutation;
     let home = |code: u8| goal.iter().position(|&other| other == code).expect("the goal has every code");
     let odd: Vec<bool> = moves.iter().map(|it| is_odd(&it.sources) && !Bug::FalseParity.is_planted()).collect();

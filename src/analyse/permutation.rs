@@ -16,7 +16,7 @@ const MOST_ANCHORINGS: usize = 1024;
 
 impl Analysis<'_> {
     /// The largest, if there are several.
-    pub fn permutation(&self) -> Result<Permutation, Obstacle> {
+    pub(crate) fn permutation(&self) -> Result<Permutation, Obstacle> {
         self.without_bags()?;
         let is_array = |field: &&Field| {
             let slots = &self.operators.slots[field.slots.clone()];

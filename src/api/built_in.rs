@@ -1,6 +1,6 @@
 //! The puzzles of `puzzles/`, which `build.rs` embeds.
 
-pub struct BuiltIn {
+pub(crate) struct BuiltIn {
     pub name: &'static str,
     pub text: &'static str,
     /// An input, for `solve new`.
@@ -9,10 +9,10 @@ pub struct BuiltIn {
 }
 
 /// In order of name.
-pub const BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/puzzles.rs"));
+pub(crate) const BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/puzzles.rs"));
 
 impl BuiltIn {
-    pub fn named(name: &str) -> Option<&'static Self> {
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
         BUILT_IN.iter().find(|puzzle| puzzle.name == name)
     }
 }

@@ -42,6 +42,7 @@ impl Input {
     }
 
     /// Sets the format. A string's is [`Format::Text`].
+    #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format, ..self }
     }

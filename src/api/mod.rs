@@ -9,7 +9,7 @@ mod puzzle;
 mod value;
 
 pub use answer::{Answer, Route, Step};
-pub use built_in::{BUILT_IN, BuiltIn};
+pub(crate) use built_in::{BUILT_IN, BuiltIn};
 pub use input::Input;
 pub use options::Options;
 pub use puzzle::Puzzle;

@@ -52,6 +52,7 @@ impl Puzzle {
     }
 
     /// One of the puzzles that come with the library.
+    #[must_use]
     pub fn builtin(name: &str) -> Option<Self> {
         Some(Self::try_builtin(name)?.expect("the tests solve every built-in puzzle"))
     }
@@ -82,11 +83,13 @@ impl Puzzle {
     }
 
     /// The description.
+    #[must_use]
     pub fn text(&self) -> &str {
         &self.0.text
     }
 
     /// What is legal but probably not meant, such as a name that is never used.
+    #[must_use]
     pub fn warnings(&self) -> &[Error] {
         &self.0.warnings
     }
@@ -175,7 +178,7 @@ fn analyse(text: &Text) -> (Option<Program>, Vec<Problem>) {
 fn output_reads_route(program: &Program) -> bool {
     let mut reads = false;
     let see = |expr: &check::tree::Expr| {
-        reads |= matches!(expr.kind, ExprKind::Field(_) | ExprKind::Path | ExprKind::Trace(_))
+        reads |= matches!(expr.kind, ExprKind::Field(_) | ExprKind::Path | ExprKind::Trace(_));
     };
     Visitor::new(program, see).exprs(&program.solved);
     reads

@@ -6,7 +6,7 @@ use crate::limits::CHOICE_ITEMS;
 use crate::problem::{Problem, Result};
 use crate::value::{self, Items, Value};
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "subsets",
         parameters: &[("xs", Collection(&T)), ("sizes", Collection(&Int))],

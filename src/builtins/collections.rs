@@ -5,7 +5,7 @@ use super::{Builtin, Call, T, overflow};
 use crate::problem::{Problem, Result};
 use crate::value::{Items, Value, check_len};
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "len",
         parameters: &[("xs", CollectionOrBag(&T))],
@@ -71,7 +71,7 @@ pub const FAMILY: &[Builtin] = &[
 ];
 
 /// The failure of a function that gives one of the items of an empty collection.
-pub fn of_nothing(function: &str) -> Problem {
+pub(crate) fn of_nothing(function: &str) -> Problem {
     Problem::puzzle(format!("`{function}` needs at least one item, but there are none"))
         .help("test first that there is an item, with `len` or `any`")
 }

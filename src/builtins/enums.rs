@@ -4,7 +4,7 @@ use super::Shape::{ConstantOf, Int, Variant};
 use super::{Builtin, Call};
 use crate::value::{Enum, Type, Value};
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "next",
         parameters: &[("variant", Variant(0))],

@@ -36,7 +36,7 @@ const LOCATE: Builtin = Builtin {
     run: locate,
 };
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "cells",
         parameters: &[("grid", GRID)],

@@ -8,8 +8,8 @@ mod numbers;
 mod routes;
 mod text;
 
-pub use collections::of_nothing;
-pub use numbers::overflow;
+pub(crate) use collections::of_nothing;
+pub(crate) use numbers::overflow;
 
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -17,7 +17,7 @@ use crate::value::{Type, Value};
 
 /// One signature of a built-in function. Several may share a name; the checker takes the first that fits.
 #[derive(Debug)]
-pub struct Builtin {
+pub(crate) struct Builtin {
     pub name: &'static str,
     pub parameters: &'static [(&'static str, Shape)],
     pub returns: Shape,
@@ -29,7 +29,7 @@ pub struct Builtin {
 }
 
 /// What a built-in's body sees.
-pub struct Call<'a> {
+pub(crate) struct Call<'a> {
     pub arguments: &'a [Value],
     pub types: &'a [&'a Type],
     pub budget: &'a Budget,
@@ -37,7 +37,7 @@ pub struct Call<'a> {
 
 /// A type in a signature. `Any(n)` is the same type wherever `n` recurs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub(crate) enum Shape {
     Int,
     Bool,
     Char,
@@ -63,7 +63,7 @@ const STRING: Shape = Shape::Array(&Shape::Char);
 const CELL: Shape = Shape::Tuple(&[Shape::Int, Shape::Int]);
 
 /// The built-in functions by family, as the manual lists them.
-pub static FAMILIES: [(&str, &[Builtin]); 7] = [
+pub(crate) static FAMILIES: [(&str, &[Builtin]); 7] = [
     ("collections", collections::FAMILY),
     ("choices", choices::FAMILY),
     ("grids", grids::FAMILY),

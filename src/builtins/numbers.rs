@@ -5,7 +5,7 @@ use super::{Builtin, Call, T};
 use crate::problem::{Problem, Result};
 use crate::value::Value;
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "abs",
         parameters: &[("n", Int)],
@@ -61,7 +61,7 @@ pub const FAMILY: &[Builtin] = &[
 
 /// The failure of a computation whose result needs more than 64 bits.
 #[cold]
-pub fn overflow(computation: std::fmt::Arguments) -> Problem {
+pub(crate) fn overflow(computation: std::fmt::Arguments) -> Problem {
     Problem::puzzle(format!("{computation} overflows: it does not fit in a 64-bit integer"))
         .help("keep the numbers smaller, with a `require` before this or a domain for the field that grows")
 }

@@ -26,7 +26,7 @@ const DISTANCES: Builtin = Builtin {
     run: distances,
 };
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     FLOOD,
     Builtin { parameters: &[("from", Collection(&CELL)), ("cells", Collection(&CELL))], ..FLOOD },
     DISTANCES,

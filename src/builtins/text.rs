@@ -34,7 +34,7 @@ const INT: Builtin = Builtin {
     run: |call| parse(call[0].text().trim(), call),
 };
 
-pub const FAMILY: &[Builtin] = &[
+pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "ord",
         parameters: &[("c", Char)],

@@ -3,13 +3,13 @@
 use crate::value::Type;
 
 /// The candidate that `name` is most likely a slip for. Ties go to the first in alphabetical order.
-pub fn nearest<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> Option<&'c str> {
+pub(super) fn nearest<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> Option<&'c str> {
     let mut candidates: Vec<_> = candidates.collect();
     candidates.sort_unstable();
     crate::problem::nearest(name, candidates)
 }
 
-pub fn foreign_value(name: &str) -> Option<&'static str> {
+pub(super) fn foreign_value(name: &str) -> Option<&'static str> {
     Some(match name {
         "True" | "TRUE" => "write `true`",
         "False" | "FALSE" => "write `false`",
@@ -24,7 +24,7 @@ pub fn foreign_value(name: &str) -> Option<&'static str> {
     })
 }
 
-pub fn foreign_function(name: &str) -> Option<&'static str> {
+pub(super) fn foreign_function(name: &str) -> Option<&'static str> {
     Some(match name {
         "range" | "xrange" => "write `0..n` for the ints from 0 to n - 1, and `1..=n` to include the end",
         "print" | "println" | "printf" | "puts" => {
@@ -53,7 +53,7 @@ pub fn foreign_function(name: &str) -> Option<&'static str> {
     })
 }
 
-pub fn foreign_domain(name: &str) -> Option<&'static str> {
+pub(super) fn foreign_domain(name: &str) -> Option<&'static str> {
     Some(match name {
         "string" | "str" | "String" | "text" => {
             "read a string as a `word` or a `line`; in `state`, use `list[n] of char`"
@@ -68,7 +68,7 @@ pub fn foreign_domain(name: &str) -> Option<&'static str> {
 }
 
 /// How to get a `wanted` from a `found`.
-pub fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
+pub(super) fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
     let is_string = |ty: &Type| matches!(ty, Type::Array(item) if **item == Type::Char);
     Some(match (found, wanted) {
         (Type::Int, Type::Bool) => "an int is never true or false: compare it, as in `n != 0`",
@@ -98,7 +98,7 @@ pub fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
 }
 
 /// What was probably meant by a call of a built-in function that fits none of its signatures.
-pub fn misuse(name: &str, arguments: &[&Type]) -> Option<&'static str> {
+pub(super) fn misuse(name: &str, arguments: &[&Type]) -> Option<&'static str> {
     Some(match (name, arguments) {
         ("min" | "max", [_, _, _, ..]) => "put more than two values in brackets: `[a, b, c]`",
         ("count", [_, _] | [_]) => "to count the items that equal x, write `count(item == x for item in xs)`",

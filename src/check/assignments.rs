@@ -13,7 +13,7 @@ use crate::syntax::ast;
 use crate::value::Type;
 
 /// The place that a checked target reads.
-pub fn place(target: Expr) -> Place {
+pub(super) fn place(target: Expr) -> Place {
     let Expr { mut kind, ty, span } = target;
     let mut path = vec![];
     let root = loop {

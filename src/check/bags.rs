@@ -14,17 +14,17 @@ const BAG_HELP: &str = "a bag is an `unordered` array, whose order the rules may
 const HANDLE_HELP: &str = "a handle is an index of an `unordered` array\n\
                            it can only index that array, and be compared with its other handles by `==` and `!=`";
 
-pub fn of_field(field: FieldId, item: Type) -> Type {
+pub(super) fn of_field(field: FieldId, item: Type) -> Type {
     Type::Map(Type::Handle(field).into(), item.into())
 }
 
 /// The handle that indexes this bag, if it is a field's.
-pub fn handle(ty: &Type) -> Option<&Type> {
+pub(super) fn handle(ty: &Type) -> Option<&Type> {
     if let Type::Map(key, _) = ty { Some(&**key).filter(|key| matches!(key, Type::Handle(_))) } else { None }
 }
 
 /// The type of the items, if this is a bag.
-pub fn item(ty: &Type) -> Option<&Type> {
+pub(super) fn item(ty: &Type) -> Option<&Type> {
     match ty {
         Type::Bag(item) => Some(item),
         Type::Map(_, item) if handle(ty).is_some() => Some(item),
@@ -33,12 +33,12 @@ pub fn item(ty: &Type) -> Option<&Type> {
 }
 
 /// Whether this is a bag or a handle, which no other value may contain.
-pub fn is_confined(ty: &Type) -> bool {
+pub(super) fn is_confined(ty: &Type) -> bool {
     item(ty).is_some() || matches!(ty, Type::Handle(_))
 }
 
 /// The type where order may be seen: a bag is an array, and a handle an int.
-pub fn as_array(ty: &Type) -> Type {
+pub(super) fn as_array(ty: &Type) -> Type {
     match (item(ty), ty) {
         (Some(item), _) => Type::Array(as_array(item).into()),
         (_, Type::Handle(_)) => Type::Int,
@@ -47,7 +47,7 @@ pub fn as_array(ty: &Type) -> Type {
 }
 
 /// What to do about a bag or a handle that was refused.
-pub fn help(ty: &Type) -> Option<&'static str> {
+pub(super) fn help(ty: &Type) -> Option<&'static str> {
     match item(ty).unwrap_or(ty) {
         Type::Handle(_) => Some(HANDLE_HELP),
         _ => item(ty).map(|_| BAG_HELP),

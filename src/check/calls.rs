@@ -17,7 +17,7 @@ fn named(name: &str) -> impl Iterator<Item = &'static Builtin> {
 }
 
 /// A call of a built-in function that has one signature.
-pub fn apply(name: &str, argument: Expr, ty: Type) -> Expr {
+pub(super) fn apply(name: &str, argument: Expr, ty: Type) -> Expr {
     let builtin = named(name).next().expect("the checker names only built-ins that exist");
     Expr { span: argument.span, kind: ExprKind::Builtin(builtin, vec![argument]), ty }
 }

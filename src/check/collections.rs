@@ -231,7 +231,7 @@ impl<'a> Checker<'a> {
 }
 
 /// The first bag that these clauses run over.
-pub fn bag_among(clauses: &[Clause]) -> Option<&Expr> {
+pub(super) fn bag_among(clauses: &[Clause]) -> Option<&Expr> {
     clauses.iter().find_map(|clause| match clause {
         Clause::For(_, collection) if bags::item(&collection.ty).is_some() => Some(collection),
         _ => None,
@@ -239,7 +239,7 @@ pub fn bag_among(clauses: &[Clause]) -> Option<&Expr> {
 }
 
 /// The item and clauses of a comprehension that has no brackets of its own.
-pub fn as_bare(expr: &ast::Expr) -> Option<(&ast::Expr, &[ast::Clause])> {
+pub(super) fn as_bare(expr: &ast::Expr) -> Option<(&ast::Expr, &[ast::Clause])> {
     let ast::ExprKind::Comprehension { yields, clauses } = &expr.kind else { return None };
     if let Yield::Bare(item) = &**yields { Some((item, clauses)) } else { None }
 }

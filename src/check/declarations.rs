@@ -9,7 +9,9 @@ use crate::value::Type;
 
 impl<'a> Checker<'a> {
     pub(super) fn declaration(&mut self, declaration: &'a ast::Declaration) -> Outcome<()> {
-        use DeclarationKind::*;
+        use DeclarationKind::{
+            After, Always, Draw, Enum, Function, Goal, Input, Let, Move, Output, Param, Setup, State,
+        };
         let span = declaration.span;
         match &declaration.kind {
             Enum { name, variants } => self.enumeration(name, variants),

@@ -86,7 +86,7 @@ impl Checker<'_> {
 }
 
 /// Such as `a, b and c`.
-pub fn listed(items: impl Iterator<Item = String>, conjunction: &str) -> String {
+pub(super) fn listed(items: impl Iterator<Item = String>, conjunction: &str) -> String {
     let mut items: Vec<_> = items.collect();
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} {conjunction} {last}", items.join(", ")),
@@ -94,7 +94,7 @@ pub fn listed(items: impl Iterator<Item = String>, conjunction: &str) -> String 
     }
 }
 
-pub fn unknown_type(span: Span) -> Problem {
+pub(super) fn unknown_type(span: Span) -> Problem {
     Problem::puzzle("the type of this value is not known")
         .at(span, "it comes from a `[]` or `{}`, and nothing shows what that holds")
         .help("start the collection with an item in it")

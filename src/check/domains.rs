@@ -9,7 +9,7 @@ use crate::value::Type;
 
 /// Where a domain is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Usage {
+pub(super) enum Usage {
     Input,
     /// A whole field.
     Field,

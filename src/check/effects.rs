@@ -4,7 +4,7 @@ use super::{Checker, Outcome};
 use crate::problem::{Problem, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub(super) enum Effect {
     ChangesState,
     ChangesCost,
     Requires,
@@ -16,7 +16,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Default)]
-pub struct Effects {
+pub(super) struct Effects {
     /// The first place of each effect, and the call that leads there if it is in a function.
     places: Vec<(Effect, Span, Option<Span>)>,
     pub from_input: bool,
@@ -24,7 +24,7 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn note(&mut self, effect: Effect, span: Span) {
+    pub(super) fn note(&mut self, effect: Effect, span: Span) {
         self.add(effect, span, None);
     }
 
@@ -34,7 +34,7 @@ impl Effects {
         }
     }
 
-    pub fn add_call(&mut self, body: &Self, call: Span) {
+    pub(super) fn add_call(&mut self, body: &Self, call: Span) {
         for (effect, span, _) in &body.places {
             self.add(*effect, *span, Some(call));
         }
@@ -44,7 +44,7 @@ impl Effects {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Site {
+pub(super) enum Site {
     /// A `let`, a `param` or an input item.
     Constant,
     Field,
@@ -65,7 +65,7 @@ pub enum Site {
 
 impl Site {
     fn allows(self, effect: Effect, through_call: bool) -> bool {
-        use Effect::*;
+        use Effect::{ChangesCost, ChangesState, ReadsCase, ReadsCost, ReadsSolution, ReadsState, Requires};
         match self {
             Self::Constant | Self::Field => false,
             // A procedure that moves use may also scramble the start, and then its cost is dropped.

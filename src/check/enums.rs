@@ -13,17 +13,17 @@ use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 use crate::value::{Enum, Type, Value};
 
-pub const DIR: &str = "Dir";
-pub const DIRECTIONS: [(&str, (i64, i64)); 4] =
+pub(super) const DIR: &str = "Dir";
+pub(super) const DIRECTIONS: [(&str, (i64, i64)); 4] =
     [("up", (-1, 0)), ("right", (0, 1)), ("down", (1, 0)), ("left", (0, -1))];
 
-pub fn directions() -> Arc<Enum> {
+pub(super) fn directions() -> Arc<Enum> {
     let (variants, steps) = DIRECTIONS.iter().map(|&(name, (r, c))| (name.to_string(), Value::Pair(r, c))).unzip();
     Arc::new(Enum { name: DIR.into(), variants, constants: Some((Type::cell(2), steps)) })
 }
 
 /// An enum's name as a value: the array of its variants.
-pub fn all_variants(owner: Arc<Enum>, span: Span) -> Expr {
+pub(super) fn all_variants(owner: Arc<Enum>, span: Span) -> Expr {
     Expr::literal(Value::Range(0, owner.variants.len() as i64), Type::Array(Type::Enum(owner).into()), span)
 }
 

@@ -86,7 +86,10 @@ impl<'a> Checker<'a> {
     }
 
     fn by_kind(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
-        use ast::ExprKind::*;
+        use ast::ExprKind::{
+            And, Array, Binary, Bool, Call, Char, Compare, Comprehension, Conditional, In, Index, Int, Map, Name,
+            Negate, Not, Or, Range, Set, String, Tuple, Variant,
+        };
         let span = expr.span;
         match &expr.kind {
             Int(number) => Ok(Expr::int(*number, span)),
@@ -173,6 +176,6 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub fn not(operand: Expr) -> Expr {
+pub(super) fn not(operand: Expr) -> Expr {
     Expr { span: operand.span, kind: ExprKind::Not(operand.into()), ty: Type::Bool }
 }

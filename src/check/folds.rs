@@ -13,7 +13,7 @@ const LOWERED: Builtin = Builtin {
     run: |_| unreachable!("a call becomes a fold"),
 };
 
-pub static FOLDS: [(FoldKind, Builtin); 7] = [
+pub(super) static FOLDS: [(FoldKind, Builtin); 7] = [
     (
         FoldKind::Sum,
         Builtin {
@@ -94,6 +94,6 @@ pub static FOLDS: [(FoldKind, Builtin); 7] = [
 ];
 
 /// What a call of this function with one comprehension becomes.
-pub fn kind(name: &str) -> Option<FoldKind> {
+pub(super) fn kind(name: &str) -> Option<FoldKind> {
     FOLDS.iter().find(|(_, fold)| fold.name == name).map(|(kind, _)| *kind).or((name == "set").then_some(FoldKind::Set))
 }

@@ -14,7 +14,7 @@ use crate::value::Type;
 
 /// What is known of the declaration or the function's body that is being checked.
 #[derive(Default)]
-pub struct Frame {
+pub(super) struct Frame {
     pub effects: Effects,
     /// The fields that the innermost body has stored into so far.
     pub stores: Vec<FieldId>,
@@ -29,10 +29,10 @@ pub struct Frame {
 }
 
 /// By function, argument types, and whether bags are arrays.
-pub type Instances = FxHashMap<(SymbolId, Vec<Type>, bool), Outcome<Instance>>;
+pub(super) type Instances = FxHashMap<(SymbolId, Vec<Type>, bool), Outcome<Instance>>;
 
 #[derive(Clone)]
-pub struct Instance {
+pub(super) struct Instance {
     id: FunctionId,
     effects: Effects,
     size: usize,
@@ -40,7 +40,7 @@ pub struct Instance {
 }
 
 fn returns_value(block: &ast::Block) -> bool {
-    use ast::StatementKind::*;
+    use ast::StatementKind::{Assign, Break, Call, Continue, For, If, Let, Require, Return, Update, While};
     block.statements.iter().any(|statement| match &statement.kind {
         Return(value) => value.is_some(),
         If { then, otherwise, .. } => returns_value(then) || otherwise.iter().any(returns_value),
@@ -89,17 +89,16 @@ impl<'a> Checker<'a> {
         let has_bags =
             self.bags_are_arrays && self.program.fields.iter().any(|field| super::bags::is_confined(&field.ty));
         let key = (id, types, has_bags);
-        let instance = match self.instances.get(&key).cloned() {
-            Some(known) => known.and_then(|known| self.spend(known.size, known.depth, span).map(|()| known))?,
-            None => {
-                let made = self.instantiate(id, function, Some((span, key.1.clone())));
-                // Each call of a function that returns `[]` may want another type of it.
-                let returns = made.as_ref().ok().and_then(|made| self.program.functions[made.id].returns.as_ref());
-                if !returns.and_then(|ty| self.types.resolve(ty)).is_some_and(|ty| unify::is_open(&ty)) {
-                    self.instances.insert(key, made.clone());
-                }
-                made?
+        let instance = if let Some(known) = self.instances.get(&key).cloned() {
+            known.and_then(|known| self.spend(known.size, known.depth, span).map(|()| known))?
+        } else {
+            let made = self.instantiate(id, function, Some((span, key.1.clone())));
+            // Each call of a function that returns `[]` may want another type of it.
+            let returns = made.as_ref().ok().and_then(|made| self.program.functions[made.id].returns.as_ref());
+            if !returns.and_then(|ty| self.types.resolve(ty)).is_some_and(|ty| unify::is_open(&ty)) {
+                self.instances.insert(key, made.clone());
             }
+            made?
         };
         self.frame.effects.add_call(&instance.effects, span);
         self.frame.stores.extend(&self.program.functions[instance.id].body.stores);
@@ -172,11 +171,11 @@ impl<'a> Checker<'a> {
 }
 
 /// Such as `step(at, (r, c))`.
-pub fn heading(function: &ast::Function) -> String {
+pub(super) fn heading(function: &ast::Function) -> String {
     format!("{}({})", function.name.text, patterns_text(function.parameters.iter()))
 }
 
-pub fn patterns_text<'p>(patterns: impl Iterator<Item = &'p ast::Pattern>) -> String {
+pub(super) fn patterns_text<'p>(patterns: impl Iterator<Item = &'p ast::Pattern>) -> String {
     let texts = patterns.map(|pattern| match &pattern.kind {
         ast::PatternKind::Ignore => "_".into(),
         ast::PatternKind::Name(name) => name.clone(),

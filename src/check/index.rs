@@ -7,7 +7,7 @@ use super::{Checker, functions};
 use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 
-pub struct Index {
+pub(crate) struct Index {
     pub problems: Vec<Problem>,
     pub definitions: Vec<Definition>,
     /// Each name in the text, a definition's own included, in order.
@@ -15,7 +15,7 @@ pub struct Index {
 }
 
 #[derive(Debug)]
-pub struct Definition {
+pub(crate) struct Definition {
     pub name: String,
     pub kind: Role,
     /// Of its name. It is empty for `Dir` and its variants, which are built in.
@@ -27,7 +27,7 @@ pub struct Definition {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub(crate) enum Target {
     /// A position in `Index::definitions`.
     Defined(usize),
     /// The name of some entries of `library()`.
@@ -35,7 +35,7 @@ pub enum Target {
 }
 
 /// Checks a puzzle, and gives what was learned of its names whether or not it has errors.
-pub fn index(file: &ast::File) -> Index {
+pub(crate) fn index(file: &ast::File) -> Index {
     let checker = Checker::run(file);
     let mut definitions: Vec<Definition> = vec![];
     let mut references = vec![];

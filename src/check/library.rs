@@ -7,7 +7,7 @@ use crate::builtins::{self, Builtin};
 
 /// One signature of something built in.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub name: &'static str,
     pub role: Role,
     /// The section of the manual that lists it.
@@ -19,7 +19,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Example {
+pub(crate) enum Example {
     /// An expression, and what it prints.
     Expression(&'static str, &'static str),
     /// Statements, and how the local `xs` prints after them.
@@ -33,13 +33,13 @@ pub enum Example {
 #[cfg(test)]
 impl Example {
     /// What is written, and what it gives.
-    pub fn parts(self) -> (&'static str, &'static str) {
+    pub(crate) fn parts(self) -> (&'static str, &'static str) {
         let (Self::Expression(a, b) | Self::Statements(a, b) | Self::Output(a, b) | Self::Input(a, b)) = self;
         (a, b)
     }
 }
 
-pub struct Form {
+pub(super) struct Form {
     pub name: &'static str,
     pub signature: &'static str,
     docs: &'static str,
@@ -47,7 +47,7 @@ pub struct Form {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Procedure {
+pub(super) enum Procedure {
     Swap,
     Cycle,
     Push,
@@ -55,11 +55,11 @@ pub enum Procedure {
 }
 
 impl Procedure {
-    pub fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         [Self::Swap, Self::Cycle, Self::Push, Self::Pop].into_iter().find(|procedure| procedure.entry().name == name)
     }
 
-    pub fn entry(self) -> &'static Form {
+    pub(super) fn entry(self) -> &'static Form {
         &PROCEDURES[self as usize]
     }
 }
@@ -92,7 +92,7 @@ static PROCEDURES: [Form; 4] = [
     },
 ];
 
-pub const TRACE: &str = "trace";
+pub(super) const TRACE: &str = "trace";
 
 static SOLUTION: [Form; 4] = [
     Form {
@@ -125,7 +125,7 @@ const fn domain(name: &'static str, docs: &'static str, text: &'static str, prin
     Form { name, signature: name, docs, example: Example::Input(text, printed) }
 }
 
-pub static DOMAINS: [Form; 8] = [
+pub(super) static DOMAINS: [Form; 8] = [
     domain("int", "Any 64-bit integer. It reads one in decimal, with or without a sign.", "+12", "12"),
     domain("bool", "`true` or `false`. It reads those words, or 1 and 0.", "1", "true"),
     domain("char", "Any character. It reads one that is not blank.", "#", "#"),
@@ -137,7 +137,7 @@ pub static DOMAINS: [Form; 8] = [
 ];
 
 /// Every signature of everything that is built in, in the manual's order.
-pub fn library() -> Vec<Entry> {
+pub(crate) fn library() -> Vec<Entry> {
     let functions = functions().map(|(family, builtin)| Entry {
         name: builtin.name,
         role: Role::Function,
@@ -161,12 +161,12 @@ pub fn library() -> Vec<Entry> {
 }
 
 /// The names of all that can be called.
-pub fn function_names() -> impl Iterator<Item = &'static str> {
+pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
     functions().map(|(_, builtin)| builtin.name).chain(PROCEDURES.iter().map(|form| form.name)).chain([TRACE])
 }
 
 /// Each signature of each built-in function, with its family.
-pub fn functions() -> impl Iterator<Item = (&'static str, &'static Builtin)> {
+pub(super) fn functions() -> impl Iterator<Item = (&'static str, &'static Builtin)> {
     let others = builtins::FAMILIES.iter().flat_map(|(family, members)| members.iter().map(|member| (*family, member)));
     FOLDS.iter().map(|(_, fold)| ("reductions", fold)).chain(others)
 }

@@ -31,30 +31,30 @@ mod state;
 mod statements;
 #[cfg(test)]
 mod tests;
-pub mod tree;
+pub(crate) mod tree;
 mod unify;
-pub mod visit;
+pub(crate) mod visit;
 mod warnings;
 
 use rustc_hash::FxHashMap;
 
-pub use self::index::{Definition, Index, Target, index};
-pub use self::library::{Entry, Example, library};
-pub use self::scope::Role;
+pub(crate) use self::index::{Definition, Index, Target, index};
+pub(crate) use self::library::{Entry, Example, library};
+pub(crate) use self::scope::Role;
 use self::{functions::Frame, functions::Instances, scope::Scope, tree::ConstantId, tree::Program, unify::Unifier};
 use crate::limits::{INLINED_DEPTH, INLINED_SIZE, REPORTED_PROBLEMS, TYPE_SIZE, with_stack};
 use crate::problem::{Grouped, Kind, Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
 
-pub struct Checked {
+pub(crate) struct Checked {
     /// `None` if any problem is more than a warning.
     pub program: Option<Program>,
     /// In the order of their places in the text.
     pub problems: Vec<Problem>,
 }
 
-pub fn check(file: &ast::File) -> Checked {
+pub(crate) fn check(file: &ast::File) -> Checked {
     let checker = Checker::run(file);
     Checked { program: (!checker.failed()).then_some(checker.program), problems: checker.problems }
 }

@@ -197,7 +197,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub fn declared_twice(name: &str, span: Span, earlier: Span) -> Problem {
+pub(super) fn declared_twice(name: &str, span: Span, earlier: Span) -> Problem {
     Problem::puzzle(format!("`{name}` is declared twice"))
         .at(span, "declared again here")
         .at(earlier, "first declared here")

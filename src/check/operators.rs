@@ -6,12 +6,12 @@ use crate::problem::Span;
 use crate::syntax::ast::{self, Comparison};
 use crate::value::Type;
 
-pub fn combine(operator: Operator, left: Expr, right: Expr, ty: Type, span: Span) -> Expr {
+pub(super) fn combine(operator: Operator, left: Expr, right: Expr, ty: Type, span: Span) -> Expr {
     Expr { kind: ExprKind::Binary(operator, left.into(), right.into()), ty, span }
 }
 
 /// Whether `<` works on a resolved type.
-pub fn is_ordered(ty: &Type) -> bool {
+pub(super) fn is_ordered(ty: &Type) -> bool {
     !bags::is_confined(ty) && !unify::mentions(ty, &|part| matches!(part, Type::Map(..) | Type::Grid(..)))
 }
 
@@ -83,7 +83,9 @@ impl<'a> Checker<'a> {
 
     /// What the operator does to these types, and the type that it gives.
     fn operation(&mut self, written: ast::Operator, left: &Type, right: &Type) -> Option<(Operator, Type)> {
-        use ast::Operator::*;
+        use ast::Operator::{
+            Add, BitAnd, BitOr, BitXor, Divide, Multiply, Power, Remainder, ShiftLeft, ShiftRight, Subtract,
+        };
         if written == Multiply {
             let known = !self.types.is_free(left) && !self.types.is_free(right);
             let scaled = if *left == Type::Int { right } else { left };
@@ -228,7 +230,7 @@ impl<'a> Checker<'a> {
 }
 
 fn arithmetic_help(written: ast::Operator, left: &Type, right: &Type) -> Option<&'static str> {
-    use ast::Operator::*;
+    use ast::Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
     Some(match (written, left, right) {
         (Add, Type::Set(_), _) => "sets are joined with `|`, as in `members | {x}`",
         (_, Type::Set(member), _) if **member == *right => "both sides must be sets: write `{x}` for one member",

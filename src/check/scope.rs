@@ -13,11 +13,11 @@ use crate::syntax::ast;
 use crate::value::Enum;
 
 /// Symbols are numbered in the order of their declarations.
-pub type SymbolId = usize;
+pub(super) type SymbolId = usize;
 
 /// What kind of thing a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     Enum,
     Variant,
     Param,
@@ -36,7 +36,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Enum => "enum",
             Self::Variant => "variant",
@@ -64,7 +64,7 @@ impl Role {
 }
 
 #[derive(Clone)]
-pub enum Meaning<'a> {
+pub(super) enum Meaning<'a> {
     Constant(ConstantId),
     Field(FieldId),
     Local(LocalId),
@@ -76,7 +76,7 @@ pub enum Meaning<'a> {
     Untyped,
 }
 
-pub struct Symbol<'a> {
+pub(super) struct Symbol<'a> {
     pub name: &'a str,
     pub span: Span,
     pub role: Role,
@@ -88,7 +88,7 @@ pub struct Symbol<'a> {
 
 /// The part of the scope that a function's body does not share with its caller.
 #[derive(Default)]
-pub struct Locals<'a> {
+pub(super) struct Locals<'a> {
     by_name: FxHashMap<&'a str, SymbolId>,
     /// Each local in scope, and the one that it hides.
     stack: Vec<(&'a str, Option<SymbolId>)>,
@@ -98,13 +98,13 @@ pub struct Locals<'a> {
 }
 
 impl Locals<'_> {
-    pub fn of_function(function: SymbolId, region: Span) -> Self {
+    pub(super) fn of_function(function: SymbolId, region: Span) -> Self {
         Self { function: Some(function), region, ..Self::default() }
     }
 }
 
 #[derive(Default)]
-pub struct Scope<'a> {
+pub(super) struct Scope<'a> {
     pub symbols: Vec<Symbol<'a>>,
     /// Each use of a name.
     pub references: Vec<(Span, Target)>,
@@ -118,7 +118,7 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         let mut scope = Self::default();
         let directions = enums::directions();
         // `Dir` is in no table, so that a puzzle's own may hide it.
@@ -135,7 +135,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Returns the declaration that already has the name, if the two clash.
-    pub fn declare(&mut self, name: &'a str, span: Span, role: Role, meaning: Meaning<'a>) -> Option<SymbolId> {
+    pub(super) fn declare(&mut self, name: &'a str, span: Span, role: Role, meaning: Meaning<'a>) -> Option<SymbolId> {
         let id = self.symbols.len();
         self.symbols.push(self.symbol(name, span, role, meaning));
         let table = match role {
@@ -155,11 +155,11 @@ impl<'a> Scope<'a> {
     }
 
     /// Starts a region of text whose locals end with it. The result is for `leave`.
-    pub fn enter(&mut self, region: Span) -> (usize, Span) {
+    pub(super) fn enter(&mut self, region: Span) -> (usize, Span) {
         (self.locals.stack.len(), std::mem::replace(&mut self.locals.region, region))
     }
 
-    pub fn leave(&mut self, (height, region): (usize, Span)) {
+    pub(super) fn leave(&mut self, (height, region): (usize, Span)) {
         self.locals.region = region;
         for (name, hidden) in self.locals.stack.drain(height..).rev() {
             match hidden {
@@ -174,40 +174,40 @@ impl<'a> Scope<'a> {
     }
 
     /// A local, constant, field or enum.
-    pub fn value(&self, name: &str) -> Option<SymbolId> {
+    pub(super) fn value(&self, name: &str) -> Option<SymbolId> {
         let global = || self.values.get(name).copied().filter(|id| self.is_visible(*id));
         self.locals.by_name.get(name).copied().or_else(global).or((name == enums::DIR).then_some(0))
     }
 
-    pub fn variants(&self, name: &str) -> impl Iterator<Item = SymbolId> {
+    pub(super) fn variants(&self, name: &str) -> impl Iterator<Item = SymbolId> {
         self.variants.get(name).into_iter().flatten().copied().filter(|id| self.is_visible(*id))
     }
 
-    pub fn function(&self, name: &str) -> Option<SymbolId> {
+    pub(super) fn function(&self, name: &str) -> Option<SymbolId> {
         self.functions.get(name).copied().filter(|id| self.is_visible(*id))
     }
 
-    pub fn is_move(&self, name: &str) -> bool {
+    pub(super) fn is_move(&self, name: &str) -> bool {
         self.moves.contains_key(name)
     }
 
-    pub fn value_names(&self) -> impl Iterator<Item = &'a str> {
+    pub(super) fn value_names(&self) -> impl Iterator<Item = &'a str> {
         let names = self.locals.by_name.keys().chain(self.values.keys()).chain(self.variants.keys()).copied();
         names.chain([enums::DIR]).filter(|name| self.value(name).or(self.variants(name).next()).is_some())
     }
 
-    pub fn function_names(&self) -> impl Iterator<Item = &'a str> {
+    pub(super) fn function_names(&self) -> impl Iterator<Item = &'a str> {
         self.functions.keys().copied().filter(|name| self.function(name).is_some())
     }
 
     /// Records a use of a declared name.
-    pub fn refer(&mut self, span: Span, id: SymbolId) -> Meaning<'a> {
+    pub(super) fn refer(&mut self, span: Span, id: SymbolId) -> Meaning<'a> {
         self.references.push((span, Target::Defined(id)));
         self.symbols[id].used = true;
         self.symbols[id].meaning.clone()
     }
 
-    pub fn refer_to_built_in(&mut self, span: Span, name: &'static str) {
+    pub(super) fn refer_to_built_in(&mut self, span: Span, name: &'static str) {
         self.references.push((span, Target::Builtin(name)));
     }
 }

@@ -12,7 +12,7 @@ struct Fitting<'u> {
 }
 
 /// The type of the result, if the arguments fit. For `Shape::ConstantOf` it is the enum.
-pub fn fit(types: &mut Unifier, builtin: &Builtin, arguments: &[Expr]) -> Option<Type> {
+pub(super) fn fit(types: &mut Unifier, builtin: &Builtin, arguments: &[Expr]) -> Option<Type> {
     types.attempt(|types| {
         let mut fitting = Fitting { types, bound: Default::default() };
         let mut pairs = builtin.parameters.iter().zip(arguments);
@@ -73,7 +73,7 @@ impl Fitting<'_> {
 }
 
 /// Such as `rotated(xs: collection of T, k: int) -> array of T`.
-pub fn text(builtin: &Builtin) -> String {
+pub(super) fn text(builtin: &Builtin) -> String {
     let name = |shape| shape_name(shape, builtin);
     let parameters: Vec<_> =
         builtin.parameters.iter().map(|(called, shape)| format!("{called}: {}", name(shape))).collect();

@@ -10,7 +10,7 @@ use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 
 /// The statements so far of the block that is being checked.
-pub type Lowered = Vec<Statement>;
+pub(super) type Lowered = Vec<Statement>;
 
 impl<'a> Checker<'a> {
     /// A block at whose end domains are tested.
@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
 
     /// The statement itself. What must run before it is added to `before`.
     fn statement(&mut self, statement: &'a ast::Statement, before: &mut Lowered) -> Outcome<StatementKind> {
-        use ast::StatementKind::*;
+        use ast::StatementKind::{Assign, Break, Call, Continue, For, If, Let, Require, Return, Update, While};
         let span = statement.span;
         match &statement.kind {
             Require(condition) => {

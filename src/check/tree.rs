@@ -6,13 +6,13 @@ use crate::builtins::Builtin;
 use crate::problem::Span;
 use crate::value::{Type, Value};
 
-pub type ConstantId = usize;
-pub type FieldId = usize;
-pub type FunctionId = usize;
-pub type LocalId = usize;
+pub(crate) type ConstantId = usize;
+pub(crate) type FieldId = usize;
+pub(crate) type FunctionId = usize;
+pub(crate) type LocalId = usize;
 
 #[derive(Debug, Default)]
-pub struct Program {
+pub(crate) struct Program {
     pub constants: Vec<Constant>,
     pub locals: Vec<Local>,
     /// One copy for each set of argument types that a function is called with.
@@ -37,7 +37,7 @@ pub struct Program {
 
 impl Program {
     /// Whether running these statements may assign to `root`, or to a part of it.
-    pub fn may_store(&self, statements: &[Statement], root: Root) -> bool {
+    pub(crate) fn may_store(&self, statements: &[Statement], root: Root) -> bool {
         let in_body = |body: &Body| match root {
             Root::Field(field) => body.stores.contains(&field),
             _ => self.may_store(&body.statements, root),
@@ -57,7 +57,7 @@ impl Program {
 }
 
 #[derive(Debug)]
-pub struct Constant {
+pub(crate) struct Constant {
     pub name: String,
     pub ty: Type,
     pub span: Span,
@@ -68,12 +68,12 @@ pub struct Constant {
 }
 
 #[derive(Debug)]
-pub struct Local {
+pub(crate) struct Local {
     pub ty: Type,
 }
 
 #[derive(Debug)]
-pub struct Repeat {
+pub(crate) struct Repeat {
     pub count: Option<Expr>,
     /// The block's items, then every later constant.
     pub steps: Vec<Step>,
@@ -81,7 +81,7 @@ pub struct Repeat {
 }
 
 #[derive(Debug)]
-pub enum Step {
+pub(crate) enum Step {
     Param(ConstantId, Expr),
     /// The pattern's slots are constants.
     Let(Pattern, Expr),
@@ -95,7 +95,7 @@ pub enum Step {
 }
 
 #[derive(Debug)]
-pub struct Field {
+pub(crate) struct Field {
     pub name: String,
     pub span: Span,
     /// `Type::Bag` if it is unordered.
@@ -111,7 +111,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug)]
-pub struct Domain {
+pub(crate) struct Domain {
     pub kind: DomainKind,
     /// The type of its values.
     pub ty: Type,
@@ -119,7 +119,7 @@ pub struct Domain {
 }
 
 #[derive(Clone, Debug)]
-pub enum DomainKind {
+pub(crate) enum DomainKind {
     /// Any value of its type, which is an int, a bool, a char or an enum.
     Any,
     Digit,
@@ -154,7 +154,7 @@ pub enum DomainKind {
 
 /// The indices along one dimension.
 #[derive(Clone, Debug)]
-pub enum Extent {
+pub(crate) enum Extent {
     /// From 0, as many as there are.
     Open,
     /// From this index, as many as there are.
@@ -165,7 +165,7 @@ pub enum Extent {
 }
 
 #[derive(Debug)]
-pub struct Function {
+pub(crate) struct Function {
     pub name: String,
     pub span: Span,
     pub parameters: Vec<Pattern>,
@@ -176,7 +176,7 @@ pub struct Function {
 }
 
 #[derive(Debug)]
-pub struct Move {
+pub(crate) struct Move {
     pub name: String,
     pub span: Span,
     /// Each parameter, and the collection that it runs over.
@@ -188,20 +188,20 @@ pub struct Move {
 
 /// Statements at whose end, by any way out, the fields that they stored into are tested against their domains.
 #[derive(Clone, Debug, Default)]
-pub struct Body {
+pub(crate) struct Body {
     pub statements: Vec<Statement>,
     /// The fields that it may store into, through nested statements and procedures too.
     pub stores: Vec<FieldId>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Statement {
+pub(crate) struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum StatementKind {
+pub(crate) enum StatementKind {
     Require(Expr),
     Let(Pattern, Expr),
     /// Evaluates every index, then every value, then stores from left to right. `+=`, `swap` and `cycle` become this.
@@ -221,7 +221,7 @@ pub enum StatementKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub(crate) struct Place {
     pub root: Root,
     pub path: Vec<Access>,
     pub ty: Type,
@@ -229,14 +229,14 @@ pub struct Place {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Root {
+pub(crate) enum Root {
     Field(FieldId),
     Local(LocalId),
     Cost,
 }
 
 #[derive(Clone, Debug)]
-pub enum Access {
+pub(crate) enum Access {
     /// An item of an array, grid or map.
     Index(Expr),
     Part(usize),
@@ -245,7 +245,7 @@ pub enum Access {
 }
 
 #[derive(Clone, Debug)]
-pub enum Pattern {
+pub(crate) enum Pattern {
     Ignore,
     /// A local, or in a `Step::Let` a constant.
     Slot(usize),
@@ -253,14 +253,14 @@ pub enum Pattern {
 }
 
 #[derive(Clone, Debug)]
-pub struct Expr {
+pub(crate) struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum ExprKind {
+pub(crate) enum ExprKind {
     Literal(Value),
     Constant(ConstantId),
     Field(FieldId),
@@ -302,7 +302,7 @@ pub enum ExprKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Operator {
+pub(crate) enum Operator {
     /// These two work on ints, and part by part on tuples.
     Add,
     Subtract,
@@ -336,7 +336,7 @@ pub enum Operator {
 
 /// A comprehension, and what is made of its items.
 #[derive(Clone, Debug)]
-pub struct Fold {
+pub(crate) struct Fold {
     pub kind: FoldKind,
     pub clauses: Vec<Clause>,
     /// For a map, the tuple of a key and its value.
@@ -346,7 +346,7 @@ pub struct Fold {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FoldKind {
+pub(crate) enum FoldKind {
     Array,
     Set,
     Map,
@@ -360,19 +360,19 @@ pub enum FoldKind {
 }
 
 #[derive(Clone, Debug)]
-pub enum Clause {
+pub(crate) enum Clause {
     For(Pattern, Expr),
     If(Expr),
 }
 
 #[derive(Debug)]
-pub enum Draw {
+pub(crate) enum Draw {
     Value(Expr),
     Layers { base: Expr, layers: Vec<Layer> },
 }
 
 #[derive(Debug)]
-pub struct Layer {
+pub(crate) struct Layer {
     pub clauses: Vec<Clause>,
     /// A cell, or a collection of them.
     pub cells: Expr,

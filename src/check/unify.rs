@@ -18,7 +18,7 @@ enum Variable {
 }
 
 #[derive(Default)]
-pub struct Unifier {
+pub(super) struct Unifier {
     variables: Vec<Variable>,
     /// What each changed variable was before, so that a failed attempt can be undone.
     trail: Vec<(u32, Variable)>,
@@ -36,7 +36,7 @@ const ANY: Type = Type::Unknown(0);
 const ANY_BRACES: Type = Type::Unknown(1);
 
 impl Unifier {
-    pub fn fresh(&mut self) -> Type {
+    pub(super) fn fresh(&mut self) -> Type {
         self.add(Variable::Free)
     }
 
@@ -46,7 +46,7 @@ impl Unifier {
     }
 
     /// The type of a `{}` or `[]`.
-    pub fn empty(&mut self, braces: bool, place: Empty) -> Type {
+    pub(super) fn empty(&mut self, braces: bool, place: Empty) -> Type {
         let unlearned = || if braces { ANY_BRACES } else { Type::Array(ANY.into()) };
         let ty = self.with_variables(&self.learned.get(&place).cloned().unwrap_or_else(unlearned));
         self.empties.push((place, ty.clone()));
@@ -69,17 +69,17 @@ impl Unifier {
         }
     }
 
-    pub fn is_unused(&self) -> bool {
+    pub(super) fn is_unused(&self) -> bool {
         self.variables.is_empty() && self.empties.is_empty()
     }
 
     /// A unifier for another pass, which starts as this one did.
-    pub fn restarted(&self) -> Self {
+    pub(super) fn restarted(&self) -> Self {
         Self { learned: self.learned.clone(), ..Self::default() }
     }
 
     /// A unifier for another pass, if this one has learned something.
-    pub fn second_try(&self) -> Option<Self> {
+    pub(super) fn second_try(&self) -> Option<Self> {
         let mut found: FxHashMap<Empty, Vec<Type>> = FxHashMap::default();
         for (place, ty) in self.empties.iter().filter(|(_, ty)| self.resolve(ty).is_some()) {
             found.entry(*place).or_default().push(self.without_variables(ty));
@@ -90,16 +90,17 @@ impl Unifier {
                 types.retain(|ty| !is_open(ty));
             }
             // In a function that is reached with several types through one call, a literal may have several.
-            match types.iter().all(|ty| *ty == types[0]) {
-                true => next.learned.insert(place, types.swap_remove(0)),
-                false => next.learned.remove(&place),
+            if types.iter().all(|ty| *ty == types[0]) {
+                next.learned.insert(place, types.swap_remove(0))
+            } else {
+                next.learned.remove(&place)
             };
         }
         (next.learned != self.learned).then_some(next)
     }
 
     /// The type, with its outermost level filled in if that is known.
-    pub fn head<'t>(&'t self, mut ty: &'t Type) -> &'t Type {
+    pub(super) fn head<'t>(&'t self, mut ty: &'t Type) -> &'t Type {
         while let Type::Unknown(id) = ty
             && let Variable::Bound(bound) = &self.variables[*id as usize]
         {
@@ -109,18 +110,18 @@ impl Unifier {
     }
 
     /// The members or keys of a `{}` that may still be a set or a map.
-    pub fn braces(&self, ty: &Type) -> Option<&Type> {
+    pub(super) fn braces(&self, ty: &Type) -> Option<&Type> {
         let Type::Unknown(id) = self.head(ty) else { return None };
         if let Variable::Braces(key) = &self.variables[*id as usize] { Some(key) } else { None }
     }
 
     /// Whether nothing at all is known of the type.
-    pub fn is_free(&self, ty: &Type) -> bool {
+    pub(super) fn is_free(&self, ty: &Type) -> bool {
         matches!(self.head(ty), Type::Unknown(_)) && self.braces(ty).is_none()
     }
 
     /// What a loop over a value of this type gives.
-    pub fn item(&self, ty: &Type) -> Option<Type> {
+    pub(super) fn item(&self, ty: &Type) -> Option<Type> {
         let ty = self.head(ty);
         let item = bags::item(ty).or_else(|| match ty {
             Type::Array(item) | Type::Set(item) | Type::Grid(item, _) | Type::Map(item, _) => Some(item),
@@ -130,7 +131,7 @@ impl Unifier {
     }
 
     /// The type with all that is known of it filled in, or `None` if it is too large.
-    pub fn resolve(&self, ty: &Type) -> Option<Type> {
+    pub(super) fn resolve(&self, ty: &Type) -> Option<Type> {
         let mut open = false;
         self.visit(ty, &mut { TYPE_SIZE }, &mut |_| open = true)?;
         Some(if open { self.fill(ty) } else { ty.clone() })
@@ -141,7 +142,7 @@ impl Unifier {
     }
 
     /// The type as the final tree has it: a `{}` is a set, and what nothing has settled is an int.
-    pub fn settle(&self, ty: &Type) -> Option<Type> {
+    pub(super) fn settle(&self, ty: &Type) -> Option<Type> {
         let mut open = false;
         self.visit(ty, &mut { TYPE_SIZE }, &mut |_| open = true)?;
         Some(if open || bags::item(ty).is_some() { self.settled(ty) } else { ty.clone() })
@@ -169,12 +170,12 @@ impl Unifier {
     }
 
     /// Makes two types the same, or changes nothing.
-    pub fn unify(&mut self, a: &Type, b: &Type) -> bool {
+    pub(super) fn unify(&mut self, a: &Type, b: &Type) -> bool {
         self.attempt(|types| types.merge(a, b, &mut { TYPE_SIZE }).then_some(())).is_some()
     }
 
     /// Undoes what `try_it` has inferred, if it fails.
-    pub fn attempt<T>(&mut self, try_it: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(super) fn attempt<T>(&mut self, try_it: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mark = self.trail.len();
         let outcome = try_it(self);
         if outcome.is_none() {
@@ -226,7 +227,7 @@ impl Unifier {
 }
 
 /// The types directly inside this one.
-pub fn parts(ty: &Type) -> impl Iterator<Item = &Type> {
+pub(super) fn parts(ty: &Type) -> impl Iterator<Item = &Type> {
     let (first, rest): (Option<&Type>, &[Type]) = match ty {
         Type::Tuple(parts) => (None, parts),
         Type::Array(item) | Type::Set(item) | Type::Bag(item) | Type::Grid(item, _) => (Some(item), &[]),
@@ -237,12 +238,12 @@ pub fn parts(ty: &Type) -> impl Iterator<Item = &Type> {
 }
 
 /// Whether `test` holds of a resolved type, or of any type inside it.
-pub fn mentions(ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
+pub(super) fn mentions(ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
     test(ty) || parts(ty).any(|part| mentions(part, test))
 }
 
 /// Whether some part of a resolved type is still unknown.
-pub fn is_open(ty: &Type) -> bool {
+pub(super) fn is_open(ty: &Type) -> bool {
     mentions(ty, &|part| matches!(part, Type::Unknown(_)))
 }
 

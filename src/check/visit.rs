@@ -12,7 +12,7 @@ use crate::value::Type;
 /// They call `on_expr` before an expression's parts, `on_type` with each other type, and `on_call` after the arguments.
 macro_rules! walk {
     ($($mut:tt)?) => {
-        pub fn expr(&mut self, expr: &'p $($mut)? Expr) {
+        pub(crate) fn expr(&mut self, expr: &'p $($mut)? Expr) {
             use ExprKind::*;
             self.on_expr(expr);
             match &$($mut)? expr.kind {
@@ -35,11 +35,11 @@ macro_rules! walk {
             }
         }
 
-        pub fn exprs(&mut self, exprs: impl IntoIterator<Item = &'p $($mut)? Expr>) {
+        pub(crate) fn exprs(&mut self, exprs: impl IntoIterator<Item = &'p $($mut)? Expr>) {
             exprs.into_iter().for_each(|expr| self.expr(expr));
         }
 
-        pub fn statements(&mut self, statements: &'p $($mut)? [Statement]) {
+        pub(crate) fn statements(&mut self, statements: &'p $($mut)? [Statement]) {
             use StatementKind::*;
             for statement in statements {
                 match &$($mut)? statement.kind {
@@ -70,7 +70,7 @@ macro_rules! walk {
             }
         }
 
-        pub fn domain(&mut self, domain: &'p $($mut)? Domain) {
+        pub(crate) fn domain(&mut self, domain: &'p $($mut)? Domain) {
             use DomainKind::*;
             self.on_type(&$($mut)? domain.ty, domain.span);
             match &$($mut)? domain.kind {
@@ -116,21 +116,21 @@ macro_rules! walk {
 pub(super) use walk;
 
 /// Shows `see` each expression, before its parts. It enters each function that is called, once.
-pub struct Visitor<'p, F> {
+pub(crate) struct Visitor<'p, F> {
     program: &'p Program,
     entered: Vec<bool>,
     see: F,
 }
 
 impl<'p, F: FnMut(&'p Expr)> Visitor<'p, F> {
-    pub fn new(program: &'p Program, see: F) -> Self {
+    pub(crate) fn new(program: &'p Program, see: F) -> Self {
         Self { program, entered: vec![false; program.functions.len()], see }
     }
 
     walk!();
 
     /// All that runs when a move is tried.
-    pub fn moves(&mut self) {
+    pub(crate) fn moves(&mut self) {
         let program = self.program;
         for declared in &program.moves {
             self.exprs(declared.parameters.iter().map(|parameter| &parameter.1));
@@ -154,7 +154,7 @@ impl<'p, F: FnMut(&'p Expr)> Visitor<'p, F> {
 }
 
 /// The fields whose values some expressions depend on.
-pub fn fields_read<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<FieldId> {
+pub(crate) fn fields_read<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<FieldId> {
     let mut fields = Vec::new();
     let see = |expr: &Expr| match expr.kind {
         ExprKind::Field(field) if !fields.contains(&field) => fields.push(field),

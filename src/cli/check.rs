@@ -20,14 +20,14 @@ const LARGEST_GRID_SHOWN: usize = 2500;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  solve check maze.puzzle\n  solve check maze.puzzle maze/sample.in")]
 #[command(mut_arg("input", |it| it.help("An input file, or - for standard input: show how its first case is read and compiled")))]
-pub struct Arguments {
+pub(super) struct Arguments {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
     settings: Settings,
 }
 
-pub fn run(Arguments { subject, settings }: &Arguments) -> Ending {
+pub(super) fn run(Arguments { subject, settings }: &Arguments) -> Ending {
     let options = settings.start();
     let puzzle = subject.open_puzzle()?;
     let mut warnings = puzzle.warnings().to_vec();

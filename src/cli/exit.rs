@@ -17,21 +17,21 @@ const GRACE: Duration = Duration::from_millis(400);
 
 /// How a command ended, if not with an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub(super) enum Verdict {
     Answered = 0,
     /// A difference was found, or an editor left without a shutdown.
     Failed = 1,
 }
 
-pub type Ending = Result<Verdict, Error>;
+pub(super) type Ending = Result<Verdict, Error>;
 
 /// Writes what is left to write, and exits.
-pub fn exit(ending: Ending) -> ! {
+pub(super) fn exit(ending: Ending) -> ! {
     let flushed = Stdout.flush();
     exit_at_once(ending.and_then(|verdict| Ok(flushed.map(|()| verdict)?)))
 }
 
-pub fn exit_at_once(ending: Ending) -> ! {
+pub(super) fn exit_at_once(ending: Ending) -> ! {
     // A run may stop by itself just as it is given up on. The first to get here speaks, and keeps the lock.
     static SPEAKING: Mutex<()> = Mutex::new(());
     let _speaking = SPEAKING.lock();
@@ -49,7 +49,7 @@ pub fn exit_at_once(ending: Ending) -> ! {
     std::process::exit(status_of(kind))
 }
 
-pub fn status_of(kind: Kind) -> i32 {
+pub(super) fn status_of(kind: Kind) -> i32 {
     match kind {
         Kind::Warning => 0,
         Kind::Usage => 2,
@@ -61,11 +61,11 @@ pub fn status_of(kind: Kind) -> i32 {
 }
 
 /// Makes Ctrl-C and the time limit end the process, whatever it is doing.
-pub fn enforce(budget: &Budget, cancel: Cancel, time_limit: Option<Duration>) {
+pub(super) fn enforce(budget: &Budget, cancel: Cancel, time_limit: Option<Duration>) {
     let watched = budget.clone();
     let interrupt = move || {
         cancel.cancel();
-        give_up(&watched, limits::interrupted())
+        give_up(&watched, limits::interrupted());
     };
     // Without a handler Ctrl-C still ends the process, only with no message.
     #[cfg(unix)]
@@ -76,7 +76,7 @@ pub fn enforce(budget: &Budget, cancel: Cancel, time_limit: Option<Duration>) {
     let (Some(limit), watched) = (time_limit, budget.clone()) else { return };
     let timer = limits::spawn_watcher(move || {
         thread::sleep(limit);
-        give_up(&watched, limits::out_of_time(limit))
+        give_up(&watched, limits::out_of_time(limit));
     });
     if timer.is_err() {
         #[cfg(unix)]

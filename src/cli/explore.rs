@@ -23,7 +23,7 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub(super) struct Arguments {
     #[command(flatten)]
     subject: Subject,
     /// Go no farther than this cost from the start
@@ -52,7 +52,7 @@ pub struct Arguments {
     settings: Settings,
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
+pub(super) fn run(arguments: &Arguments) -> Ending {
     let open = if arguments.hardest.is_some() { Subject::open_with_goal } else { Subject::open };
     let (puzzle, input, options) = open(&arguments.subject, &arguments.settings)?;
     if arguments.html.is_none() {

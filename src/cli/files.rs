@@ -12,7 +12,7 @@ use crate::problem::{Problem, Result, nearest};
 use crate::{Error, Puzzle};
 
 /// The puzzle in this file or, where there is no such file, the built-in one of this name.
-pub fn open_puzzle(path: &Path) -> Result<Puzzle, Error> {
+pub(super) fn open_puzzle(path: &Path) -> Result<Puzzle, Error> {
     if is_file(path) {
         return Puzzle::open(path);
     }
@@ -20,17 +20,18 @@ pub fn open_puzzle(path: &Path) -> Result<Puzzle, Error> {
 }
 
 /// Pipes count, as in `solve <(…)`.
-pub fn is_file(path: &Path) -> bool {
+pub(super) fn is_file(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| !metadata.is_dir())
 }
 
-pub fn no_such_puzzle(path: &Path) -> Problem {
+pub(super) fn no_such_puzzle(path: &Path) -> Problem {
     let word = path.to_string_lossy();
     let problem = Problem::usage(format!("there is no file or built-in puzzle called `{word}`"));
     if let Some(command) = nearest_command(&word) {
-        return match command == word {
-            true => problem.help(format!("a command comes before its options: `solve {command} …`")),
-            false => problem.help(format!("did you mean the command `solve {command}`?")),
+        return if command == word {
+            problem.help(format!("a command comes before its options: `solve {command} …`"))
+        } else {
+            problem.help(format!("did you mean the command `solve {command}`?"))
         };
     }
     let files = files_in(folder_of(path), &["puzzle"]).unwrap_or_default();
@@ -44,12 +45,12 @@ pub fn no_such_puzzle(path: &Path) -> Problem {
     }
 }
 
-pub fn nearest_command(word: &str) -> Option<String> {
+pub(super) fn nearest_command(word: &str) -> Option<String> {
     nearest(word, Cli::command().get_subcommands().map(|command| command.get_name())).map(String::from)
 }
 
 /// The files in a folder that have one of these extensions, in order of name.
-pub fn files_in(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> {
+pub(super) fn files_in(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> {
     let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     files.retain(|file| extensions.iter().any(|wanted| file.extension().is_some_and(|it| it == *wanted)));
     files.sort();
@@ -57,11 +58,11 @@ pub fn files_in(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> 
 }
 
 /// A unified diff of two texts, each given after its name.
-pub fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> String {
+pub(super) fn diff((old_name, old): (&str, &str), (new_name, new): (&str, &str)) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_millis(500)).diff_lines(old, new);
     diff.unified_diff().header(old_name, new_name).to_string()
 }
 
-pub fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -15,7 +15,7 @@ use crate::{Error, syntax};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  solve fmt maze.puzzle\n  solve fmt --check *.puzzle\n  solve fmt - < maze.puzzle")]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// The .puzzle files to rewrite, or - to format standard input to standard output
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 /// A file that fails does not stop the others. The last failure decides the exit code.
-pub fn run(Arguments { files, check }: &Arguments) -> Ending {
+pub(super) fn run(Arguments { files, check }: &Arguments) -> Ending {
     let mut ending = Ok(Verdict::Answered);
     for file in files {
         match (format_file(file, *check), &ending) {

@@ -6,7 +6,7 @@ use crate::api::{BUILT_IN, BuiltIn};
 
 const SUMMARY_LENGTH: usize = 100;
 
-pub fn run() -> Ending {
+pub(super) fn run() -> Ending {
     let width = BUILT_IN.iter().map(|puzzle| puzzle.name.len()).max().unwrap_or(0);
     for BuiltIn { name, text, .. } in BUILT_IN {
         writeln!(Stdout, "{name:width$}  {}", summary(text))?;

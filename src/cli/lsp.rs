@@ -5,12 +5,12 @@ use clap::Args;
 use super::exit::{Ending, Verdict};
 
 #[derive(Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Some editors pass this. Standard input and output are the only channel anyway.
     #[arg(long, hide = true)]
     stdio: bool,
 }
 
-pub fn run() -> Ending {
+pub(super) fn run() -> Ending {
     Ok(if crate::lsp::serve()? { Verdict::Answered } else { Verdict::Failed })
 }

@@ -16,7 +16,7 @@ const STARTER_INPUT: &str = include_str!("starter/sample.in");
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  solve new maze\n  solve new boxes --from sokoban")]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// Writes NAME.puzzle, NAME/sample.in and NAME/sample.out, if none of them exists
     name: PathBuf,
     /// Start from a copy of this puzzle: a file, or the name of a built-in one
@@ -24,7 +24,7 @@ pub struct Arguments {
     from: Option<PathBuf>,
 }
 
-pub fn run(Arguments { name, from }: &Arguments) -> Ending {
+pub(super) fn run(Arguments { name, from }: &Arguments) -> Ending {
     let (puzzle, sample) = match from {
         Some(from) => copy_of(from)?,
         None => (Puzzle::parse(STARTER)?, Some(STARTER_INPUT.into())),

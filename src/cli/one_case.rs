@@ -9,7 +9,7 @@ use crate::solver::{Job, Solver};
 use crate::{Error, Input, Options, Puzzle};
 
 #[derive(Args)]
-pub struct OneCase {
+pub(super) struct OneCase {
     /// Which case of the input, counted from 1
     #[arg(long, value_name = "N", default_value = "1")]
     case: NonZeroUsize,
@@ -17,7 +17,7 @@ pub struct OneCase {
 
 impl OneCase {
     /// Reads no further than the case.
-    pub fn run<T>(
+    pub(super) fn run<T>(
         &self,
         puzzle: &Puzzle,
         input: &Input,

@@ -48,7 +48,7 @@ fn granted(block: *mut u8) -> *mut u8 {
 }
 
 /// Runs `work`, with the process made fit for `ulimit -v` and `ulimit -d` if either is set.
-pub fn guard<T>(work: impl FnOnce() -> T) -> T {
+pub(super) fn guard<T>(work: impl FnOnce() -> T) -> T {
     const STACK: std::ops::RangeInclusive<usize> = 256 << 10..=8 << 20;
     let ulimits = Ulimits::get();
     let Some(limit) = ulimits.least() else { return work() };

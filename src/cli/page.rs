@@ -11,11 +11,11 @@ use super::{files, save};
 use crate::problem::Result;
 
 #[derive(Clone)]
-pub struct PageFile(PathBuf);
+pub(super) struct PageFile(PathBuf);
 
 impl PageFile {
     /// Refuses before a long search what would fail after it, and `--html input.txt`, where the name was forgotten.
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
+    pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
         let path = PathBuf::from(text);
         let is_named_as_page = path.extension().is_some_and(|it| it == "html" || it == "htm");
         let first_byte = || {
@@ -39,7 +39,7 @@ impl PageFile {
         }
     }
 
-    pub fn write(&self, page: &impl Template) -> Result<()> {
+    pub(super) fn write(&self, page: &impl Template) -> Result<()> {
         let page = page.render().expect("a page holds only numbers and text");
         if is_stdout(&self.0) { write!(Stdout, "{page}") } else { save::replace(&self.0, &page) }
     }

@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// indicatif hides it when standard error is no terminal.
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
-pub fn show(progress: &Progress) {
+pub(super) fn show(progress: &Progress) {
     if progress.elapsed >= PATIENCE {
         let style = || ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
         let bar = BAR.get_or_init(|| ProgressBar::new_spinner().with_style(style()));
@@ -42,7 +42,7 @@ fn describe(&Progress { phase, cost, states, memory, elapsed }: &Progress, rate:
 }
 
 /// Takes the line away while `write` writes to the terminal.
-pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
+pub(super) fn suspend<T>(write: impl FnOnce() -> T) -> T {
     match BAR.get() {
         Some(bar) => bar.suspend(write),
         None => write(),
@@ -50,6 +50,6 @@ pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
 }
 
 /// Takes the line away for good.
-pub fn clear() {
+pub(super) fn clear() {
     BAR.get_or_init(ProgressBar::hidden).finish_and_clear();
 }

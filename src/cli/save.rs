@@ -10,7 +10,7 @@ use super::files::folder_of;
 use crate::problem::{Problem, Result};
 
 /// Makes or replaces a file.
-pub fn replace(path: &Path, contents: &str) -> Result<()> {
+pub(super) fn replace(path: &Path, contents: &str) -> Result<()> {
     let write = || match path.metadata() {
         Ok(old) if old.is_file() => {
             let file = open_to_write(path)?;
@@ -24,7 +24,7 @@ pub fn replace(path: &Path, contents: &str) -> Result<()> {
 }
 
 /// Makes a file that must not exist yet.
-pub fn create(path: &Path, contents: &str) -> Result<()> {
+pub(super) fn create(path: &Path, contents: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         fs::create_dir_all(folder_of(path))?;
         Ok(draft_beside(path, contents)?.persist_noclobber(path).map(drop)?)
@@ -33,7 +33,7 @@ pub fn create(path: &Path, contents: &str) -> Result<()> {
 }
 
 /// Opens a file as it is. One that is marked read-only is refused even to root.
-pub fn open_to_write(path: &Path) -> io::Result<File> {
+pub(super) fn open_to_write(path: &Path) -> io::Result<File> {
     if path.metadata()?.permissions().readonly() {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }

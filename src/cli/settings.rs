@@ -13,7 +13,7 @@ use crate::{Cancel, Error, Format, Input, Method, Options, Puzzle, input};
 
 /// A puzzle and its input.
 #[derive(Args)]
-pub struct Subject {
+pub(super) struct Subject {
     /// A .puzzle file, or the name of a built-in puzzle
     #[arg(required = true, value_hint = ValueHint::FilePath)]
     pub puzzle: Option<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Subject {
 
 #[derive(Args)]
 #[command(next_help_heading = "Input and search")]
-pub struct Settings {
+pub(super) struct Settings {
     /// Override a `param` of the puzzle
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_assignment)]
     set: Vec<(String, String)>,
@@ -46,12 +46,12 @@ pub struct Settings {
 }
 
 impl Subject {
-    pub fn open_puzzle(&self) -> Result<Puzzle, Error> {
+    pub(super) fn open_puzzle(&self) -> Result<Puzzle, Error> {
         files::open_puzzle(self.puzzle.as_deref().expect("clap requires it, unless there is a subcommand"))
     }
 
     /// Starts the run, and reads both files.
-    pub fn open(&self, settings: &Settings) -> Result<(Puzzle, Input, Options), Error> {
+    pub(super) fn open(&self, settings: &Settings) -> Result<(Puzzle, Input, Options), Error> {
         self.open_if(settings, |_| Ok(()))
     }
 
@@ -68,14 +68,14 @@ impl Subject {
     }
 
     /// The same, but a puzzle with no goal is refused before its input is waited for.
-    pub fn open_with_goal(&self, settings: &Settings) -> Result<(Puzzle, Input, Options), Error> {
+    pub(super) fn open_with_goal(&self, settings: &Settings) -> Result<(Puzzle, Input, Options), Error> {
         self.open_if(settings, Puzzle::require_goal)
     }
 }
 
 impl Settings {
     /// The settings alone, for a command that keeps the terminal to itself. Each search then has its own clock.
-    pub fn options(&self) -> Options {
+    pub(super) fn options(&self) -> Options {
         let mut options = Options::new().method(self.method);
         options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         options.allowance.memory = self.memory;
@@ -89,7 +89,7 @@ impl Settings {
     }
 
     /// Starts one clock for all that follows, shows progress, and listens for Ctrl-C.
-    pub fn start(&self) -> Options {
+    pub(super) fn start(&self) -> Options {
         let cancel = Cancel::new();
         let options = self.options().on_warning(stderr::report).cancel(cancel.clone()).on_progress(|progress| {
             Stdout.flush_if_idle();
@@ -102,7 +102,7 @@ impl Settings {
     }
 
     /// Reads a file or, given none or `-`, standard input.
-    pub fn read_input(&self, puzzle: &Puzzle, path: Option<&Path>, options: &Options) -> Result<Input, Error> {
+    pub(super) fn read_input(&self, puzzle: &Puzzle, path: Option<&Path>, options: &Options) -> Result<Input, Error> {
         let path = path.filter(|path| path.as_os_str() != "-");
         if path.is_none() {
             if !input::is_read(puzzle.program()) {

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::problem::{Problem, Result};
 
 /// Runs `act` on a thread of its own, where it may lock and allocate. After a failure, signals keep their usual effect.
-pub fn watch(signals: &[c_int], act: impl FnMut(c_int) + Send + 'static) -> Result<()> {
+pub(super) fn watch(signals: &[c_int], act: impl FnMut(c_int) + Send + 'static) -> Result<()> {
     let failed = |error| Problem::limit(format!("can't listen for signals: {error}"));
     let mut arrivals = Signals::new::<_, c_int>([]).map_err(failed)?;
     let handle = arrivals.handle();
@@ -26,12 +26,12 @@ fn is_ignored(signal: c_int) -> bool {
     // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only writes the current one into it.
     unsafe {
         let mut current: libc::sigaction = mem::zeroed();
-        libc::sigaction(signal, ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, ptr::null(), &raw mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
     }
 }
 
 /// A shell leaves a loop or a script only if its child died of the signal. An exit code of the same number won't do.
-pub fn die_of(signal: c_int) -> ! {
+pub(super) fn die_of(signal: c_int) -> ! {
     // A container's first process is immune to its own signals, and would be aborted instead.
     if process::id() != 1 {
         low_level::emulate_default_handler(signal).ok();
@@ -40,8 +40,8 @@ pub fn die_of(signal: c_int) -> ! {
 }
 
 /// Prints a report and exits after a while, whatever the process is doing then, without a thread.
-pub fn exit_after(delay: Duration, report: String, status: c_int) {
-    let it_value = libc::timeval { tv_sec: delay.as_secs().min(1 << 26) as _, tv_usec: delay.subsec_micros() as _ };
+pub(super) fn exit_after(delay: Duration, report: String, status: c_int) {
+    let it_value = libc::timeval { tv_sec: delay.as_secs().min(1 << 26) as _, tv_usec: delay.subsec_micros().into() };
     let timer = libc::itimerval { it_value, it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 } };
     // SAFETY: the handler calls only `write`, on a string that it owns, and `_exit`; both are allowed in a handler.
     // `setitimer` reads a live local.
@@ -51,7 +51,7 @@ pub fn exit_after(delay: Duration, report: String, status: c_int) {
             low_level::exit(status)
         };
         if low_level::register(libc::SIGALRM, handler).is_ok() {
-            libc::setitimer(libc::ITIMER_REAL, &timer, ptr::null_mut());
+            libc::setitimer(libc::ITIMER_REAL, &raw const timer, ptr::null_mut());
         }
     }
 }

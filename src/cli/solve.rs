@@ -18,7 +18,7 @@ use crate::solver::{Job, Solver};
 use crate::{Answer, Error, Route, Stats};
 
 #[derive(Args)]
-pub struct Arguments {
+pub(super) struct Arguments {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -57,7 +57,7 @@ struct What {
     stats: bool,
 }
 
-pub fn run(Arguments { subject, what, settings }: &Arguments) -> Ending {
+pub(super) fn run(Arguments { subject, what, settings }: &Arguments) -> Ending {
     let (puzzle, input, options) = subject.open_with_goal(settings)?;
     if what.html.is_none() {
         Stdout.is_all_the_work();
@@ -79,9 +79,8 @@ pub fn run(Arguments { subject, what, settings }: &Arguments) -> Ending {
             page.as_mut().map_or(Ok(()), |(_, page)| page.add(job, answer.output(), solution, labels))
         }
     };
-    let ended = puzzle.in_turn(&input, &options, |solver, job| match what.why {
-        true => why::around(&puzzle, solver, job, |solver| print(solver, job)),
-        false => print(solver, job),
+    let ended = puzzle.in_turn(&input, &options, |solver, job| {
+        if what.why { why::around(&puzzle, solver, job, |solver| print(solver, job)) } else { print(solver, job) }
     });
     ended.map_err(|error| unprinted.unwrap_or(error))?;
     if let Some((file, page)) = page {
@@ -134,9 +133,10 @@ impl What {
         }
         let mut printed = 0;
         let listed = solver.all(job, |cost, labels| {
-            match self.json {
-                true => writeln!(Stdout, "{}", json::solution(job.number(), cost, labels))?,
-                false => writeln!(Stdout, "{}", labels.join(", "))?,
+            if self.json {
+                writeln!(Stdout, "{}", json::solution(job.number(), cost, labels))?
+            } else {
+                writeln!(Stdout, "{}", labels.join(", "))?
             }
             printed += 1;
             Ok(if most.is_some_and(|most| printed == most.get()) {
@@ -146,9 +146,10 @@ impl What {
             })
         })?;
         if listed.found == Count::Infinite {
-            match self.json {
-                true => writeln!(Stdout, "{}", json::count(job.number(), listed.cost, &listed.found, None))?,
-                false => writeln!(Stdout, "infinite")?,
+            if self.json {
+                writeln!(Stdout, "{}", json::count(job.number(), listed.cost, &listed.found, None))?
+            } else {
+                writeln!(Stdout, "infinite")?
             }
             stderr::remark("Free moves can loop on a cheapest solution, so there is no end to them.");
         }

@@ -11,20 +11,20 @@ use crate::report::printable;
 use crate::{Error, Stats};
 
 /// Writes a line, after the results that came before it.
-pub fn remark(text: impl Display) {
+pub(super) fn remark(text: impl Display) {
     write_line(&printable(&text.to_string()));
 }
 
-pub fn stats(case: usize, stats: &Stats) {
+pub(super) fn stats(case: usize, stats: &Stats) {
     remark(format_args!("case     {case}\n{stats}"));
 }
 
 /// Draws an error or a warning, and those that were found with it.
-pub fn report(error: Error) {
+pub(super) fn report(error: Error) {
     write_line(&drawn(error));
 }
 
-pub fn drawn(mut error: Error) -> String {
+pub(super) fn drawn(mut error: Error) -> String {
     let others = error.take_others();
     // miette decides on colour, by the terminal and `NO_COLOR`. Wrapping would break the pictures in a message.
     let handler = MietteHandlerOpts::new().force_graphical(true).unicode(true).wrap_lines(false).build();

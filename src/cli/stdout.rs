@@ -20,34 +20,34 @@ static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 static IS_ALL_THE_WORK: AtomicBool = AtomicBool::new(false);
 
 /// Write to it with `write!` and `writeln!`.
-pub struct Stdout;
+pub(super) struct Stdout;
 
 impl Stdout {
     /// Says that the command has no verdict to reach and no file to write.
-    pub fn is_all_the_work(&self) {
+    pub(super) fn is_all_the_work(&self) {
         IS_ALL_THE_WORK.store(true, Relaxed);
     }
 
     /// Ends a command that only prints, if nobody reads. An error that is being reported never comes this way.
-    pub fn exit_if_unread(&self) {
+    pub(super) fn exit_if_unread(&self) {
         if IS_CLOSED.load(Relaxed) && IS_ALL_THE_WORK.load(Relaxed) {
             exit::exit_at_once(Ok(exit::Verdict::Answered));
         }
     }
 
-    pub fn write_fmt(&self, text: fmt::Arguments) -> Result<()> {
+    pub(super) fn write_fmt(&self, text: fmt::Arguments) -> Result<()> {
         self.exit_if_unread();
         let mut buffer = lock();
         buffer.write_fmt(text).expect("a string accepts every write");
         drain_if_full(&mut buffer)
     }
 
-    pub fn line(&self, line: &str) -> Result<()> {
+    pub(super) fn line(&self, line: &str) -> Result<()> {
         self.lines([line])
     }
 
     /// Much quicker than `writeln!`, for millions of short lines.
-    pub fn lines<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    pub(super) fn lines<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
         self.exit_if_unread();
         let mut buffer = lock();
         lines.into_iter().try_for_each(|line| {
@@ -57,18 +57,18 @@ impl Stdout {
         })
     }
 
-    pub fn flush(&self) -> Result<()> {
+    pub(super) fn flush(&self) -> Result<()> {
         drain(&mut lock())
     }
 
     /// For other threads, which must not wait for a write that is stuck. A lasting failure shows at the next write.
-    pub fn flush_if_idle(&self) {
+    pub(super) fn flush_if_idle(&self) {
         if let Ok(mut buffer) = BUFFER.try_lock() {
             drain(&mut buffer).ok();
         }
     }
 
-    pub fn flush_without_allocating(&self) {
+    pub(super) fn flush_without_allocating(&self) {
         let Some(buffer) = BUFFER.try_lock().ok().filter(|buffer| !buffer.is_empty()) else { return };
         let mut stdout = io::stdout().lock();
         let shown = if stdout.is_terminal() { visible } else { |c| c };

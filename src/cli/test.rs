@@ -18,7 +18,7 @@ use crate::{Error, Input, Kind, Options, Puzzle};
 #[command(
     after_help = "Examples:\n  solve test maze.puzzle\n  solve test maze.puzzle --bless\n  solve test sokoban levels/"
 )]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A .puzzle file, or the name of a built-in puzzle
     #[arg(value_hint = ValueHint::FilePath)]
     puzzle: PathBuf,
@@ -32,7 +32,7 @@ pub struct Arguments {
     settings: Settings,
 }
 
-pub fn run(arguments: &Arguments) -> Ending {
+pub(super) fn run(arguments: &Arguments) -> Ending {
     let options = arguments.settings.start();
     let puzzle = files::open_puzzle(&arguments.puzzle)?;
     let cases = cases_in(&arguments.dir.clone().unwrap_or_else(|| folder_of_cases(&arguments.puzzle)))?;
@@ -57,12 +57,12 @@ pub fn run(arguments: &Arguments) -> Ending {
     Ok(if failed == 0 { Verdict::Answered } else { Verdict::Failed })
 }
 
-pub fn folder_of_cases(puzzle: &Path) -> PathBuf {
+pub(super) fn folder_of_cases(puzzle: &Path) -> PathBuf {
     if puzzle.extension().is_some_and(|it| it == "puzzle") { puzzle.with_extension("") } else { puzzle.into() }
 }
 
 /// What `solve` prints for this input.
-pub fn output_of(puzzle: &Puzzle, input: &Input, options: &Options) -> Result<String, Error> {
+pub(super) fn output_of(puzzle: &Puzzle, input: &Input, options: &Options) -> Result<String, Error> {
     let mut output = String::new();
     puzzle.solve_each(input, &options.clone().routes(false), |answer| {
         writeln!(output, "{}", answer.output()).expect("a string accepts every write");

@@ -25,7 +25,7 @@ It exits with 0 if the moves are a cheapest solution, and with 1 if not.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_missing_positional = true)]
-pub struct Arguments {
+pub(super) struct Arguments {
     /// A .puzzle file, or the name of a built-in puzzle
     #[arg(value_hint = ValueHint::FilePath)]
     puzzle: PathBuf,
@@ -41,7 +41,7 @@ pub struct Arguments {
     settings: Settings,
 }
 
-pub fn run(Arguments { puzzle, input, moves, case, settings }: &Arguments) -> Ending {
+pub(super) fn run(Arguments { puzzle, input, moves, case, settings }: &Arguments) -> Ending {
     let options = settings.start();
     let puzzle = files::open_puzzle(puzzle)?;
     puzzle.require_goal()?;

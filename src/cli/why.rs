@@ -15,7 +15,7 @@ const FIRST_LOOK: u64 = 100_000;
 ///
 /// A search that runs out of time leaves none for a survey, and it is the one that most needs explaining. So the
 /// nearest states are surveyed first, and the rest once the answer is out.
-pub fn around(
+pub(super) fn around(
     puzzle: &Puzzle,
     solver: &mut Solver,
     job: &Job,

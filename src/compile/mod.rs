@@ -25,11 +25,11 @@ mod engine;
 #[cfg(test)]
 mod tests;
 
-pub use backend::Grid;
-pub use encoding::Variable;
-pub use engine::{Compiler, Table};
-pub use ir::SMALL;
-pub use model::{Field, Outline, Size};
-pub use operators::{Operator, Operators, Source, Tests, allows, pinned};
-pub use stack::STACK;
-pub use switches::{Engine, Switches};
+pub(crate) use backend::Grid;
+pub(crate) use encoding::Variable;
+pub(crate) use engine::{Compiler, Table};
+pub(crate) use ir::SMALL;
+pub(crate) use model::{Field, Outline, Size};
+pub(crate) use operators::{Operator, Operators, Source, Tests, allows, pinned};
+pub(crate) use stack::STACK;
+pub(crate) use switches::{Engine, Switches};

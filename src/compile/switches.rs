@@ -1,7 +1,7 @@
 //! How a case is to be compiled.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Engine {
+pub(crate) enum Engine {
     /// Decodes each state, runs the moves on the evaluator, and encodes what they give.
     Evaluator,
     /// Machine code, as far as the puzzle and the host allow.
@@ -10,7 +10,7 @@ pub enum Engine {
 
 /// Lets tests do without each of the compiler's fast paths, or take it however little it pays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Switches {
+pub(crate) struct Switches {
     /// `None` where it pays.
     pub dispatch: Option<bool>,
     /// Whether to make two rows of one whose `if` has a dear side. `None` where it pays.

@@ -13,12 +13,12 @@ use crate::problem::{Problem, Result};
 use crate::value::{Items, Set, Type, Value};
 
 /// A value for each field.
-pub type State = Vec<Value>;
+pub(crate) type State = Vec<Value>;
 
 type Initials = SmallVec<[Value; 1]>;
 
 #[derive(Clone, Debug)]
-pub struct Case<'a> {
+pub(crate) struct Case<'a> {
     pub program: &'a Program,
     pub constants: Constants,
     pub domains: Arc<[Domain]>,
@@ -27,7 +27,7 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(program: &'a Program, constants: Constants, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(program: &'a Program, constants: Constants, budget: &Budget) -> Result<Self> {
         let mut machine = Machine::new(program, &constants, budget);
         let mut room = Room { items: STATE_ITEMS, starts: STARTS };
         let (mut domains, mut initials) =
@@ -42,13 +42,13 @@ impl<'a> Case<'a> {
     }
 
     /// A machine that can run this case's moves.
-    pub fn machine(&self, budget: &Budget) -> Machine<'a> {
+    pub(crate) fn machine(&self, budget: &Budget) -> Machine<'a> {
         Machine::new(self.program, &self.constants, budget).with_domains(Some(self.domains.clone()))
     }
 }
 
 /// `name = value` for each field, on one line.
-pub fn describe_state(program: &Program, state: &[Value]) -> String {
+pub(crate) fn describe_state(program: &Program, state: &[Value]) -> String {
     let fields =
         program.fields.iter().zip(state).map(|(field, value)| format!("{} = {}", field.name, value.quoted(&field.ty)));
     fields.collect::<Vec<_>>().join(", ")

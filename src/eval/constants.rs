@@ -10,7 +10,7 @@ use crate::value::Value;
 
 /// The values of `Program::constants`. Clones share them until one is changed.
 #[derive(Clone, Debug)]
-pub struct Constants {
+pub(crate) struct Constants {
     values: Arc<[Value]>,
     /// Counted from 1.
     pub case: i64,
@@ -18,11 +18,11 @@ pub struct Constants {
 
 impl Constants {
     /// For the first case, before any is computed.
-    pub fn new(program: &Program) -> Self {
+    pub(crate) fn new(program: &Program) -> Self {
         Self { values: program.constants.iter().map(|_| Value::default()).collect(), case: 1 }
     }
 
-    pub fn set(&mut self, constant: ConstantId, value: Value) {
+    pub(crate) fn set(&mut self, constant: ConstantId, value: Value) {
         Arc::make_mut(&mut self.values)[constant] = value;
     }
 }
@@ -37,14 +37,14 @@ impl std::ops::Deref for Constants {
 
 impl Machine<'_> {
     /// Computes the constants of a `let` or `param`.
-    pub fn define(&mut self, pattern: &Pattern, expr: &Expr) -> Result<()> {
+    pub(crate) fn define(&mut self, pattern: &Pattern, expr: &Expr) -> Result<()> {
         let value = self.eval(expr).map_err(|problem| blame(problem, self.is_from_input(pattern)))?;
         destructure(pattern, value, &mut |constant, part| self.constants.set(constant, part));
         Ok(())
     }
 
     /// Runs a `require` of an `input` block.
-    pub fn require(&mut self, condition: &Expr, message: Option<&Expr>) -> Result<()> {
+    pub(crate) fn require(&mut self, condition: &Expr, message: Option<&Expr>) -> Result<()> {
         if self.eval(condition).map_err(|problem| blame(problem, true))?.is_true() {
             return Ok(());
         }
@@ -65,7 +65,7 @@ impl Machine<'_> {
 }
 
 /// The failure of a constant that depends on the input is the input's error.
-pub fn blame(mut problem: Problem, from_input: bool) -> Problem {
+pub(super) fn blame(mut problem: Problem, from_input: bool) -> Problem {
     if from_input && problem.kind == Kind::Puzzle {
         problem.kind = Kind::Input;
     }

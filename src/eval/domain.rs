@@ -8,7 +8,7 @@ use crate::value::{Axis, Items, Set, Type, Value};
 
 /// The values that a field may hold, or an item of the input may have.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Domain {
+pub(crate) enum Domain {
     /// Any value of the type. For a field with no written domain this may be a set, or arrays of several shapes.
     Any(Type),
     /// The members of a `Value::Range` or a `Value::Set`.
@@ -33,7 +33,7 @@ pub enum Domain {
 impl Domain {
     /// Whether a value of the domain's type is one of its values. An array's own indices make no difference.
     #[inline]
-    pub fn contains(&self, value: &Value) -> bool {
+    pub(crate) fn contains(&self, value: &Value) -> bool {
         match self {
             Self::Any(_) => true,
             Self::Members(members) => members.contains(value),
@@ -56,7 +56,7 @@ impl Domain {
     }
 
     /// The domain as a puzzle would write it, cut short if it is long. `ty` is the type of its values.
-    pub fn describe(&self, ty: &Type) -> String {
+    pub(crate) fn describe(&self, ty: &Type) -> String {
         let of = |item: &Domain| item.describe(ty.item().unwrap_or(ty));
         let extent = |axis: &Axis| if axis.first == 0 { axis.len.to_string() } else { axis.to_string() };
         match (self, ty) {
@@ -98,7 +98,7 @@ impl Domain {
 
     /// Gives each array and grid in a value the indices that the domain names for it, or else those from 0.
     /// Equal states then behave alike, whichever arrays were assigned to them.
-    pub fn reindex(&self, value: &mut Value, budget: &Budget) -> Result<()> {
+    pub(crate) fn reindex(&self, value: &mut Value, budget: &Budget) -> Result<()> {
         if !self.has_indices_of(value) {
             *value = self.reindexed(value, budget)?;
         }
@@ -140,7 +140,7 @@ impl Domain {
         })
     }
 
-    pub fn first_index(&self, dimension: usize) -> i64 {
+    pub(crate) fn first_index(&self, dimension: usize) -> i64 {
         match self {
             Self::Array { axis, .. } => axis.first,
             Self::Grid { axes, .. } => axes[dimension].first,
@@ -149,7 +149,7 @@ impl Domain {
     }
 
     /// What names the indices inside an item, or inside one part of a tuple.
-    pub fn inner(&self, part: usize) -> &Self {
+    pub(crate) fn inner(&self, part: usize) -> &Self {
         match self {
             Self::Tuple(parts) => &parts[part],
             Self::Array { item, .. } | Self::Grid { item, .. } | Self::List { item, .. } | Self::Set(item) => item,

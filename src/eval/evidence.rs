@@ -9,11 +9,11 @@ use crate::problem::{Result, Span};
 use crate::value::{Type, Value};
 
 /// A part of a condition, and its value as a message quotes it.
-pub type Fact = (Span, String);
+pub(crate) type Fact = (Span, String);
 
 /// A refusal, with its reasons.
 #[derive(Clone, Debug)]
-pub struct Obstacle {
+pub(crate) struct Obstacle {
     pub refusal: Refusal,
     /// For `require` and `always`.
     pub facts: Vec<Fact>,
@@ -22,7 +22,7 @@ pub struct Obstacle {
 }
 
 /// The conditions that `and` joins.
-pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+pub(crate) fn conjuncts(condition: &Expr) -> Vec<&Expr> {
     match &condition.kind {
         ExprKind::And(left, right) => [conjuncts(left), conjuncts(right)].concat(),
         _ => vec![condition],
@@ -31,7 +31,7 @@ pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
 
 impl Machine<'_> {
     /// What refuses a move in a state or, given no move, drops these initial values.
-    pub fn obstacle(&mut self, state: &[Value], choice: Option<&Choice>) -> Result<Option<Obstacle>> {
+    pub(crate) fn obstacle(&mut self, state: &[Value], choice: Option<&Choice>) -> Result<Option<Obstacle>> {
         self.evidence = Some(Vec::new());
         let outcome = match choice {
             Some(choice) => self.apply(state, choice.move_index, &choice.arguments),
@@ -55,13 +55,13 @@ impl Machine<'_> {
     }
 
     /// Whether a part of the goal is true. Alone it may fail where the parts before it would guard it: then it is not.
-    pub fn meets(&mut self, state: &[Value], condition: &Expr) -> Result<bool> {
+    pub(crate) fn meets(&mut self, state: &[Value], condition: &Expr) -> Result<bool> {
         self.enter(state);
         self.holds(condition).or_else(|problem| if problem.stops_the_run() { Err(problem) } else { Ok(false) })
     }
 
     /// The values of a condition's parts in a state.
-    pub fn facts(&mut self, state: &[Value], condition: &Expr) -> Vec<Fact> {
+    pub(crate) fn facts(&mut self, state: &[Value], condition: &Expr) -> Vec<Fact> {
         let mut facts = Vec::new();
         self.enter(state);
         self.gather(condition, &mut facts);
@@ -81,7 +81,9 @@ impl Machine<'_> {
     /// Lists parts before wholes, and leaves out those that were not reached.
     #[cold]
     fn gather(&mut self, expr: &Expr, facts: &mut Vec<Fact>) {
-        use ExprKind::*;
+        use ExprKind::{
+            And, Binary, Builtin, Call, Constant, Field, Fold, If, Index, Let, Literal, Local, Not, Or, Part,
+        };
         let Ok(value) = self.eval(expr) else { return };
         let mut is_worth_showing = expr.ty != Type::Bool;
         match &expr.kind {

@@ -21,13 +21,13 @@ use crate::value::{Axis, Items, Set, Type, Value, bounds, check_len};
 const BYTES_A_CELL: usize = 3 * size_of::<u32>();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Change {
+pub(crate) struct Change {
     pub row: usize,
     pub column: usize,
     pub glyph: u32,
 }
 
-pub struct FrameDiff<'a> {
+pub(crate) struct FrameDiff<'a> {
     glyphs: Glyphs,
     /// With the fields that it reads. Text has none.
     base: Option<(&'a Expr, Vec<FieldId>)>,
@@ -49,7 +49,7 @@ struct Overlay<'a> {
 }
 
 impl<'a> FrameDiff<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub(crate) fn new(program: &'a Program) -> Self {
         let (base, layers) = match &program.draw {
             Some(Draw::Value(grid)) if matches!(grid.ty, Type::Grid(_, 2)) => (Some(grid), &[][..]),
             Some(Draw::Layers { base, layers }) => (Some(base), &layers[..]),
@@ -78,33 +78,33 @@ impl<'a> FrameDiff<'a> {
         }
     }
 
-    pub fn glyphs(&self) -> &[Glyph] {
+    pub(crate) fn glyphs(&self) -> &[Glyph] {
         &self.glyphs.list
     }
 
-    pub fn is_text(&self) -> bool {
+    pub(crate) fn is_text(&self) -> bool {
         self.base.is_none()
     }
 
     /// Rows and columns.
-    pub fn size(&self) -> (usize, usize) {
+    pub(crate) fn size(&self) -> (usize, usize) {
         (self.rows.len, self.columns.len)
     }
 
     /// The number of each cell's glyph, row after row.
-    pub fn cells(&self) -> &[u32] {
+    pub(crate) fn cells(&self) -> &[u32] {
         &self.cells
     }
 
     /// The row and column of each walker, if it is on the picture.
-    pub fn walkers(&self) -> impl Iterator<Item = Option<(usize, usize)>> {
+    pub(crate) fn walkers(&self) -> impl Iterator<Item = Option<(usize, usize)>> {
         let walkers = self.overlays.iter().filter(|overlay| overlay.role == Role::Walker);
         walkers.map(|overlay| overlay.paint.first().map(|(at, _)| (at / self.columns.len, at % self.columns.len)))
     }
 
     /// Moves on to any state, and reports each cell that differs from the last frame, if there was one. After an error
     /// this is of no further use.
-    pub fn show(&mut self, machine: &mut Machine, state: &State, mut report: impl FnMut(Change)) -> Result<()> {
+    pub(crate) fn show(&mut self, machine: &mut Machine, state: &State, mut report: impl FnMut(Change)) -> Result<()> {
         let before = self.shown.replace(state.clone());
         let is_stale = |reads: &[FieldId]| {
             before.as_ref().is_none_or(|before| reads.iter().any(|&field| before[field] != state[field]))
@@ -267,7 +267,7 @@ fn each_position(cells: &Value, rows: Axis, columns: Axis, mut visit: impl FnMut
 
 impl Machine<'_> {
     /// The picture of one state, as text.
-    pub fn draw(&mut self, state: &State) -> Result<String> {
+    pub(crate) fn draw(&mut self, state: &State) -> Result<String> {
         let mut frame = FrameDiff::new(self.program);
         frame.show(self, state, drop)?;
         Ok(frame.to_string())

@@ -4,12 +4,12 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 /// The glyph of a cell that is outside the picture.
-pub const BLANK: u32 = 0;
+pub(crate) const BLANK: u32 = 0;
 
 /// What a glyph was painted by, which says how it should look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Role {
+pub(crate) enum Role {
     /// One of the characters that people draw walls with.
     Wall,
     /// A base that never changes.
@@ -22,29 +22,29 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Glyph {
+pub(crate) struct Glyph {
     pub text: String,
     pub role: Role,
 }
 
-pub struct Glyphs {
+pub(crate) struct Glyphs {
     pub list: Vec<Glyph>,
     numbers: FxHashMap<Glyph, u32>,
 }
 
 impl Glyphs {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { list: vec![Glyph { text: String::new(), role: Role::Ground }], numbers: FxHashMap::default() }
     }
 
-    pub fn number(&mut self, text: String, role: Role) -> u32 {
+    pub(crate) fn number(&mut self, text: String, role: Role) -> u32 {
         *self.numbers.entry(Glyph { text, role }).or_insert_with_key(|glyph| {
             self.list.push(glyph.clone());
             self.list.len() as u32 - 1
         })
     }
 
-    pub fn of_base(&mut self, text: String, is_constant: bool) -> u32 {
+    pub(crate) fn of_base(&mut self, text: String, is_constant: bool) -> u32 {
         let role = match &*text {
             "#" | "█" => Role::Wall,
             "X" | "x" if is_constant => Role::Wall,
@@ -54,7 +54,7 @@ impl Glyphs {
         self.number(text, role)
     }
 
-    pub fn of_layer(&mut self, text: String, role: Role) -> u32 {
+    pub(crate) fn of_layer(&mut self, text: String, role: Role) -> u32 {
         let role = if text == "#" && role != Role::Walker { Role::Wall } else { role };
         self.number(text, role)
     }

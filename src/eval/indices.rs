@@ -1,35 +1,35 @@
 //! A list of indices that takes a byte for each while they are small.
 
 #[derive(Clone, Debug, Default)]
-pub struct Indices {
+pub(crate) struct Indices {
     /// Those before the first that a byte can't hold.
     small: Vec<u8>,
     rest: Vec<u32>,
 }
 
 impl Indices {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.small.len() + self.rest.len()
     }
 
-    pub fn get(&self, position: usize) -> usize {
+    pub(crate) fn get(&self, position: usize) -> usize {
         self.small.get(position).map_or_else(|| self.rest[position - self.small.len()] as usize, |&index| index.into())
     }
 
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = usize> + Clone {
         (0..self.len()).map(|position| self.get(position))
     }
 
-    pub fn as_bytes(&self) -> Option<&[u8]> {
+    pub(crate) fn as_bytes(&self) -> Option<&[u8]> {
         self.rest.is_empty().then_some(&self.small)
     }
 
-    pub fn push(&mut self, index: u32) {
+    pub(crate) fn push(&mut self, index: u32) {
         self.repeat(index, 1);
     }
 
     #[inline]
-    pub fn repeat(&mut self, index: u32, times: usize) {
+    pub(crate) fn repeat(&mut self, index: u32, times: usize) {
         match u8::try_from(index) {
             Ok(index) if self.rest.is_empty() && times == 1 => self.small.push(index),
             Ok(index) if self.rest.is_empty() => self.small.resize(self.small.len() + times, index),

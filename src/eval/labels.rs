@@ -9,7 +9,7 @@ use crate::problem::Result;
 use crate::value::{Items, Value, check_len};
 
 #[derive(Clone, Debug, Default)]
-pub struct Labels {
+pub(crate) struct Labels {
     texts: Vec<String>,
     /// For each move, an index into `texts`. Where no label reads the state there is a text for each of the
     /// solution's choices instead, and its own indices serve.
@@ -18,11 +18,11 @@ pub struct Labels {
 
 impl Labels {
     /// `solution` is the one that these were made for.
-    pub fn iter<'a>(&'a self, solution: &'a Solution) -> impl ExactSizeIterator<Item = &'a str> {
+    pub(crate) fn iter<'a>(&'a self, solution: &'a Solution) -> impl ExactSizeIterator<Item = &'a str> {
         self.order(solution).iter().map(|text| &*self.texts[text])
     }
 
-    pub fn get(&self, solution: &Solution, position: usize) -> &str {
+    pub(crate) fn get(&self, solution: &Solution, position: usize) -> &str {
         &self.texts[self.order(solution).get(position)]
     }
 
@@ -32,7 +32,7 @@ impl Labels {
 }
 
 impl Machine<'_> {
-    pub fn labels(&mut self, solution: &Solution) -> Result<Labels> {
+    pub(crate) fn labels(&mut self, solution: &Solution) -> Result<Labels> {
         if !self.labels_read_the_state() {
             let texts = solution.choices.iter().map(|it| self.label(&solution.start, it.move_index, &it.arguments));
             return Ok(Labels { texts: texts.collect::<Result<_>>()?, order: None });

@@ -116,7 +116,7 @@ impl Block<'_, '_> {
         match (pattern, lanes) {
             (Pattern::Slot(local), lanes) => self.bound.push((*local, lanes)),
             (Pattern::Tuple(patterns), Lanes::Tuple(parts)) => {
-                patterns.iter().zip(parts).for_each(|(it, part)| self.bind(it, part))
+                patterns.iter().zip(parts).for_each(|(it, part)| self.bind(it, part));
             }
             _ => {}
         }

@@ -13,7 +13,7 @@ use crate::value::{Items, Value};
 const ROUNDS_A_POLL: u64 = 64;
 
 /// Runs one program. It can be used again and again, also after a failure.
-pub struct Machine<'a> {
+pub(crate) struct Machine<'a> {
     pub program: &'a Program,
     pub constants: Constants,
     pub locals: Vec<Value>,
@@ -45,7 +45,7 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, constants: &Constants, budget: &Budget) -> Self {
+    pub(crate) fn new(program: &'a Program, constants: &Constants, budget: &Budget) -> Self {
         Self {
             program,
             constants: constants.clone(),
@@ -77,19 +77,19 @@ impl<'a> Machine<'a> {
     }
 
     /// A measure of the work done so far, which is the same on every run.
-    pub fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.rounds + self.built
     }
 
     /// Evaluates an expression that stands alone, with a fresh allowance of `while` rounds.
-    pub fn eval(&mut self, expr: &Expr) -> Result<Value> {
+    pub(crate) fn eval(&mut self, expr: &Expr) -> Result<Value> {
         self.while_rounds = 0;
         self.value(expr)
     }
 
     /// Puts a value, or its parts, in locals.
     #[inline]
-    pub fn bind(&mut self, pattern: &Pattern, value: Value) {
+    pub(crate) fn bind(&mut self, pattern: &Pattern, value: Value) {
         match pattern {
             Pattern::Slot(local) => self.locals[*local] = value,
             _ => destructure(pattern, value, &mut |local, part| self.locals[local] = part),
@@ -120,7 +120,7 @@ pub(super) fn destructure(pattern: &Pattern, value: Value, put: &mut impl FnMut(
         Pattern::Ignore => {}
         Pattern::Slot(slot) => put(*slot, value),
         Pattern::Tuple(parts) => {
-            parts.iter().zip(value.parts()).for_each(|(part, value)| destructure(part, value, put))
+            parts.iter().zip(value.parts()).for_each(|(part, value)| destructure(part, value, put));
         }
     }
 }

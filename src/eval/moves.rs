@@ -11,7 +11,7 @@ use crate::value::{Type, Value};
 
 /// What came of trying one move with one combination of parameters.
 #[derive(Debug)]
-pub enum Outcome<'m> {
+pub(crate) enum Outcome<'m> {
     Taken { state: &'m State, cost: u64, goal: bool },
     Refused(Refusal),
     Failed(Problem),
@@ -19,7 +19,7 @@ pub enum Outcome<'m> {
 
 /// Why a move is illegal, or a start is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Refusal {
+pub(crate) enum Refusal {
     /// The condition of a `require`.
     Require(Span),
     Domain(FieldId),
@@ -32,14 +32,14 @@ type Report<'r> = &'r mut dyn FnMut(&[Value], Outcome) -> ControlFlow<()>;
 
 impl Machine<'_> {
     /// The starts that `setup` and `always` accept, in written order. Some may be equal.
-    pub fn starts(&mut self, case: &Case) -> Result<Vec<State>> {
+    pub(crate) fn starts(&mut self, case: &Case) -> Result<Vec<State>> {
         let mut starts = Vec::new();
         self.each_start(case, |start| starts.push(start.clone()))?;
         Ok(starts)
     }
 
     /// The same, one at a time.
-    pub fn each_start(&mut self, case: &Case, mut visit: impl FnMut(&State)) -> Result<()> {
+    pub(crate) fn each_start(&mut self, case: &Case, mut visit: impl FnMut(&State)) -> Result<()> {
         self.try_starts(case, |_, outcome| {
             if let Ok(start) = outcome {
                 visit(start);
@@ -48,7 +48,11 @@ impl Machine<'_> {
     }
 
     /// Gives each combination of initial values, with the start that it becomes or the reason that it is dropped.
-    pub fn try_starts(&mut self, case: &Case, mut visit: impl FnMut(&[Value], Result<&State, Refusal>)) -> Result<()> {
+    pub(crate) fn try_starts(
+        &mut self,
+        case: &Case,
+        mut visit: impl FnMut(&[Value], Result<&State, Refusal>),
+    ) -> Result<()> {
         if case.initials.iter().any(|values| values.is_empty()) {
             return Ok(());
         }
@@ -78,13 +82,13 @@ impl Machine<'_> {
     }
 
     /// With no `goal`, no state is one. It can't fail for a start, or a state that a move was taken to.
-    pub fn is_goal(&mut self, state: &[Value]) -> Result<bool> {
+    pub(crate) fn is_goal(&mut self, state: &[Value]) -> Result<bool> {
         self.enter(state);
         self.at_goal()
     }
 
     /// The one state that stands for all those that differ from `state` only in the order of their bags.
-    pub fn canonical(&self, mut state: State) -> State {
+    pub(crate) fn canonical(&self, mut state: State) -> State {
         for (value, field) in state.iter_mut().zip(&self.program.fields) {
             if let (Type::Bag(_), Value::Array(array)) = (&field.ty, value)
                 && !array.items.is_sorted()
@@ -98,7 +102,7 @@ impl Machine<'_> {
     /// Tries a move with each combination of its parameters, in written order. An error is a limit or an interrupt.
     ///
     /// Where a parameter's collection fails, the failure comes with the arguments before that one.
-    pub fn attempts(
+    pub(crate) fn attempts(
         &mut self,
         state: &[Value],
         move_index: usize,
@@ -109,14 +113,14 @@ impl Machine<'_> {
     }
 
     /// Tries a move with arguments that `attempts` gave.
-    pub fn apply(&mut self, state: &[Value], move_index: usize, arguments: &[Value]) -> Result<Outcome<'_>> {
+    pub(crate) fn apply(&mut self, state: &[Value], move_index: usize, arguments: &[Value]) -> Result<Outcome<'_>> {
         let chosen = &self.program.moves[move_index];
         self.enter_with(state, chosen, arguments);
         self.attempt(chosen)
     }
 
     /// `state` is the one before the move.
-    pub fn label(&mut self, state: &[Value], move_index: usize, arguments: &[Value]) -> Result<String> {
+    pub(crate) fn label(&mut self, state: &[Value], move_index: usize, arguments: &[Value]) -> Result<String> {
         let chosen = &self.program.moves[move_index];
         self.enter_with(state, chosen, arguments);
         self.text(&chosen.label)

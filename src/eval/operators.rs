@@ -10,7 +10,7 @@ use crate::value::{Axis, Set, SetOperation, Type, Value, check_len};
 
 /// An operator on two ints, or `None` where it fails. Comparisons give 0 or 1.
 #[inline]
-pub fn integer(operator: Operator, left: i64, right: i64) -> Option<i64> {
+pub(super) fn integer(operator: Operator, left: i64, right: i64) -> Option<i64> {
     match operator {
         Operator::Add => left.checked_add(right),
         Operator::Subtract => left.checked_sub(right),
@@ -60,7 +60,7 @@ pub(super) fn integer_failure(operator: Operator, left: i64, right: i64) -> Prob
 }
 
 /// Any binary operator. A set or array on the left that has no other owner is changed in place.
-pub fn binary(operator: Operator, mut left: Value, right: &Value, budget: &Budget) -> Result<Value> {
+pub(crate) fn binary(operator: Operator, mut left: Value, right: &Value, budget: &Budget) -> Result<Value> {
     match (&mut left, set_operation(operator)) {
         (Value::Set(set), Some(operation)) => Set::update(set, operation, right.as_set(), budget)?,
         _ if operator == Operator::Join => {
@@ -126,7 +126,7 @@ pub(super) fn arithmetic(operator: Operator, left: &Value, right: &Value) -> Res
 
 /// An item of an array, grid or map. `ty` is the type of `key`.
 #[inline]
-pub fn index(collection: &Value, key: &Value, ty: &Type) -> Result<Value> {
+pub(super) fn index(collection: &Value, key: &Value, ty: &Type) -> Result<Value> {
     collection.get(key).ok_or_else(|| missing(collection, key, ty))
 }
 
@@ -152,7 +152,7 @@ pub(super) fn missing(collection: &Value, key: &Value, ty: &Type) -> Problem {
 }
 
 /// The items of an array from its index `start` up to, but not including, `end`.
-pub fn slice(array: &Value, start: i64, end: i64) -> Result<Value> {
+pub(super) fn slice(array: &Value, start: i64, end: i64) -> Result<Value> {
     let positions = slice_positions(array.axis(), start, end)?;
     Ok(match array.stored_items() {
         Some(items) => items.slice(positions).into(),

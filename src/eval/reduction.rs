@@ -31,7 +31,7 @@ pub(super) fn stops_early(fold: &Fold) -> bool {
 }
 
 impl Reduction {
-    pub fn new(fold: &Fold) -> Self {
+    pub(super) fn new(fold: &Fold) -> Self {
         Self {
             kind: fold.kind,
             unordered: fold.over_bag,
@@ -45,7 +45,7 @@ impl Reduction {
 
     /// Takes the next item, and says whether more are wanted.
     #[inline]
-    pub fn add(&mut self, item: Value, budget: &Budget) -> Result<ControlFlow<()>> {
+    pub(super) fn add(&mut self, item: Value, budget: &Budget) -> Result<ControlFlow<()>> {
         match self.kind {
             FoldKind::Array | FoldKind::Set | FoldKind::Map => {
                 self.items.push(item);
@@ -67,7 +67,7 @@ impl Reduction {
         })
     }
 
-    pub fn add_all(&mut self, items: &Items, budget: &Budget) -> Result<ControlFlow<()>> {
+    pub(super) fn add_all(&mut self, items: &Items, budget: &Budget) -> Result<ControlFlow<()>> {
         if matches!(self.kind, FoldKind::Array | FoldKind::Set | FoldKind::Map) {
             self.items.append(items);
             return self.make_room(budget).map(ControlFlow::Continue);
@@ -106,7 +106,7 @@ impl Reduction {
         }
     }
 
-    pub fn finish(mut self, budget: &Budget) -> Result<Value> {
+    pub(super) fn finish(mut self, budget: &Budget) -> Result<Value> {
         match self.kind {
             FoldKind::Array => Ok(self.items.into()),
             FoldKind::Set => self.merged(budget).map(Value::Set),

@@ -8,12 +8,12 @@ use crate::value::{Axis, Type, Value};
 
 impl Machine<'_> {
     /// Evaluates a domain's sizes and members. A size that is left open becomes 0.
-    pub fn resolve(&mut self, domain: &tree::Domain) -> Result<Domain> {
+    pub(crate) fn resolve(&mut self, domain: &tree::Domain) -> Result<Domain> {
         self.resolve_like(domain, None, 0)
     }
 
     /// The first index along a dimension, and how many there are unless that is left open.
-    pub fn extent(&mut self, extent: &Extent) -> Result<(i64, Option<usize>)> {
+    pub(crate) fn extent(&mut self, extent: &Extent) -> Result<(i64, Option<usize>)> {
         Ok(match extent {
             Extent::Open => (0, None),
             Extent::From(first) => (self.eval(first)?.int(), None),
@@ -87,7 +87,7 @@ impl Machine<'_> {
         }
     }
 
-    pub fn size(&mut self, expr: &Expr) -> Result<usize> {
+    pub(crate) fn size(&mut self, expr: &Expr) -> Result<usize> {
         let size = self.eval(expr)?.int();
         size.try_into()
             .map_err(|_| Problem::puzzle(format!("a size can't be negative, but this is {size}")).at(expr.span, "here"))

@@ -8,14 +8,14 @@ use crate::value::{Items, Value};
 
 /// A move with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Choice {
+pub(crate) struct Choice {
     pub move_index: usize,
     pub arguments: Vec<Value>,
 }
 
 /// A route can have tens of millions of moves, so the states between its ends are replayed when they are wanted.
 #[derive(Clone, Debug, Default)]
-pub struct Solution {
+pub(crate) struct Solution {
     pub start: State,
     pub end: State,
     pub cost: u64,
@@ -26,14 +26,14 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn steps(&self) -> impl ExactSizeIterator<Item = &Choice> {
+    pub(crate) fn steps(&self) -> impl ExactSizeIterator<Item = &Choice> {
         self.moves.iter().map(|choice| &self.choices[choice])
     }
 }
 
 impl Machine<'_> {
     /// What to print for a case, without the newline.
-    pub fn output(&mut self, solution: Option<&Solution>) -> Result<String> {
+    pub(crate) fn output(&mut self, solution: Option<&Solution>) -> Result<String> {
         match (solution, &self.program.solved, &self.program.unsolved) {
             (Some(solution), Some(solved), _) => {
                 let mut machine = Machine { solution: Some(solution), ..self.sibling() };
@@ -51,7 +51,7 @@ impl Machine<'_> {
     }
 
     /// Visits the start, and then each move with the state and the total cost that it leads to.
-    pub fn replay(
+    pub(crate) fn replay(
         &mut self,
         solution: &Solution,
         mut visit: impl FnMut(Option<&Choice>, &State, u64) -> Result<()>,

@@ -7,7 +7,7 @@ use crate::check::tree::Program;
 use crate::problem::{Origin, Problem, Span};
 
 /// Improves the help of a problem met while reading `text`.
-pub fn advise(problem: Problem, program: &Program, text: &str) -> Problem {
+pub(super) fn advise(problem: Problem, program: &Program, text: &str) -> Problem {
     let Some(place) = problem.labels.first().filter(|label| label.origin == Origin::Input).map(|label| label.span)
     else {
         return problem;
@@ -63,7 +63,7 @@ fn word_around(place: Span, text: &str) -> Option<&str> {
 }
 
 /// The number with a fraction that this place is the point of.
-fn decimal_around<'a>(place: Span, cursor: Cursor<'a>) -> Option<&'a str> {
+fn decimal_around(place: Span, cursor: Cursor<'_>) -> Option<&str> {
     let digits = |bytes: &mut dyn Iterator<Item = u8>| bytes.take_while(u8::is_ascii_digit).count();
     let whole = digits(&mut cursor.slice(Span::new(0, place.start)).bytes().rev());
     let fraction = digits(&mut cursor.rest().strip_prefix('.')?.bytes());

@@ -4,7 +4,7 @@ use crate::value::{ByteSet, Value};
 
 /// The ASCII characters that are an item each, as a bit for each code.
 #[derive(Clone, Copy, Debug)]
-pub struct Alphabet {
+pub(super) struct Alphabet {
     codes: u128,
     /// What is taken from a code to give its value.
     pub zero: u8,
@@ -17,34 +17,34 @@ const fn codes(first: u8, last: u8) -> u128 {
 const VISIBLE: u128 = codes(b'!', b'~');
 
 impl Alphabet {
-    pub const DIGITS: Self = Self { codes: codes(b'0', b'9'), zero: b'0' };
-    pub const ANY: Self = Self { codes: VISIBLE & !codes(b',', b','), zero: 0 };
+    pub(super) const DIGITS: Self = Self { codes: codes(b'0', b'9'), zero: b'0' };
+    pub(super) const ANY: Self = Self { codes: VISIBLE & !codes(b',', b','), zero: 0 };
 
-    pub fn of(chars: &Value) -> Self {
+    pub(super) fn of(chars: &Value) -> Self {
         let codes = chars.iter().map(|char| char.int()).filter(|&code| code < 128).fold(0, |all, code| all | 1 << code);
         Self { codes: codes & VISIBLE, zero: 0 }
     }
 
     #[inline]
-    pub fn has(self, byte: u8) -> bool {
+    pub(super) fn has(self, byte: u8) -> bool {
         byte.is_ascii() && self.codes >> byte & 1 == 1
     }
 
-    pub fn byte_set(self) -> ByteSet {
+    pub(super) fn byte_set(self) -> ByteSet {
         ByteSet::new(|byte| self.has(byte))
     }
 }
 
 /// The case of all the letters of an alphabet or a list of words, if they have just one.
 #[derive(Clone, Copy, Debug)]
-pub enum LetterCase {
+pub(super) enum LetterCase {
     Upper,
     Lower,
     Exact,
 }
 
 impl LetterCase {
-    pub fn of(chars: impl Iterator<Item = char>) -> Self {
+    pub(super) fn of(chars: impl Iterator<Item = char>) -> Self {
         match chars.fold((false, false), |(upper, lower), c| (upper || c.is_uppercase(), lower || c.is_lowercase())) {
             (true, false) => Self::Upper,
             (false, true) => Self::Lower,
@@ -52,7 +52,7 @@ impl LetterCase {
         }
     }
 
-    pub fn apply(self, letter: char) -> char {
+    pub(super) fn apply(self, letter: char) -> char {
         let only = |changed: &mut dyn ExactSizeIterator<Item = char>| changed.next().filter(|_| changed.len() == 0);
         match self {
             Self::Upper => only(&mut letter.to_uppercase()).unwrap_or(letter),

@@ -12,7 +12,7 @@ use crate::problem::{Kind, Label, Origin, Problem, Span};
 const MOST_LABELS: usize = 4;
 
 /// The items that were read and that these expressions depend on, through any other constants.
-pub fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<ConstantId> {
+pub(super) fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<ConstantId> {
     let mut used = mentioned(program, |visitor| visitor.exprs(exprs));
     let mut read = Vec::new();
     for step in steps(program).rev() {
@@ -30,14 +30,14 @@ pub fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Exp
 }
 
 /// The items that the failing part of a domain depends on, or else all of it.
-pub fn sources_of_domain(program: &Program, domain: &Domain, problem: &Problem) -> Vec<ConstantId> {
+pub(super) fn sources_of_domain(program: &Program, domain: &Domain, problem: &Problem) -> Vec<ConstantId> {
     let exprs = exprs_of(program, domain);
     let failing = exprs.iter().find(|expr| points_into(problem, expr.span));
     failing.map_or_else(|| sources(program, exprs.iter().copied()), |&expr| sources(program, [expr]))
 }
 
 /// The items that the field which a problem points at depends on: through its initial value, then its domain.
-pub fn sources_of_field(program: &Program, problem: &Problem) -> Vec<ConstantId> {
+pub(super) fn sources_of_field(program: &Program, problem: &Problem) -> Vec<ConstantId> {
     let Some(field) = program.fields.iter().find(|field| points_into(problem, field.span.to(field.initial.span)))
     else {
         return Vec::new();
@@ -61,7 +61,13 @@ fn points_into(problem: &Problem, part: Span) -> bool {
 }
 
 /// Makes a problem the input's, if any of it was used, and shows those places first.
-pub fn blame(mut problem: Problem, program: &Program, text: &str, places: &[Span], read: &[ConstantId]) -> Problem {
+pub(super) fn blame(
+    mut problem: Problem,
+    program: &Program,
+    text: &str,
+    places: &[Span],
+    read: &[ConstantId],
+) -> Problem {
     if read.is_empty() || problem.stops_the_run() {
         return problem;
     }
@@ -79,7 +85,7 @@ pub fn blame(mut problem: Problem, program: &Program, text: &str, places: &[Span
 }
 
 /// The constants in the parts of the tree that `visit` goes to.
-pub fn mentioned<'p>(
+pub(super) fn mentioned<'p>(
     program: &'p Program,
     visit: impl FnOnce(&mut Visitor<'p, &mut dyn FnMut(&'p Expr)>),
 ) -> BTreeSet<ConstantId> {

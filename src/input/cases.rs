@@ -15,7 +15,7 @@ use crate::problem::{Count, Grouped, Kind, Origin, Problem, Result, Span};
 use crate::value::Value;
 
 /// The constants of each case. It ends after an error.
-pub struct Cases<'a> {
+pub(crate) struct Cases<'a> {
     program: &'a Program,
     text: &'a Text,
     budget: Budget,
@@ -43,7 +43,7 @@ enum Flow {
 
 impl<'a> Cases<'a> {
     /// Reads all that comes before `input repeat`. `params` are names, and values as a user wrote them.
-    pub fn new(
+    pub(crate) fn new(
         program: &'a Program,
         params: &[(String, String)],
         text: &'a Text,
@@ -79,7 +79,7 @@ impl<'a> Cases<'a> {
     }
 
     /// Adds the places in the input that a field's initial value and domain came from, to a problem with that field.
-    pub fn explain(&mut self, problem: Problem, number: u64) -> Problem {
+    pub(crate) fn explain(&mut self, problem: Problem, number: u64) -> Problem {
         if problem.kind != Kind::Input || problem.labels.iter().any(|label| label.origin == Origin::Input) {
             return problem;
         }
@@ -167,15 +167,14 @@ impl<'a> Cases<'a> {
         if form.commas() == Commas::Count {
             self.commas = Commas::Count;
         }
-        let read = match &self.document {
-            Some(document) => document.read(&constant.name, form),
-            None => {
-                let mut reader = Reader { cursor: self.cursor, budget: &self.budget, closer: None };
-                let value = reader.value(form, ending);
-                let place = reader.span_since(self.cursor, form);
-                self.cursor.at = reader.cursor.at;
-                value.map(|value| (value, place))
-            }
+        let read = if let Some(document) = &self.document {
+            document.read(&constant.name, form)
+        } else {
+            let mut reader = Reader { cursor: self.cursor, budget: &self.budget, closer: None };
+            let value = reader.value(form, ending);
+            let place = reader.span_since(self.cursor, form);
+            self.cursor.at = reader.cursor.at;
+            value.map(|value| (value, place))
         };
         let (value, place) = read.map_err(|fault| {
             let problem = self.worded(fault, &format!("`{}`", constant.name), number);

@@ -4,14 +4,14 @@ use crate::problem::Span;
 
 /// Whether a comma parts items, as it does unless the item being read may be one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Commas {
+pub(super) enum Commas {
     Part,
     Count,
 }
 
 /// A line ends at LF, CRLF or a lone CR.
 #[derive(Clone, Copy)]
-pub struct Cursor<'a> {
+pub(super) struct Cursor<'a> {
     /// From the start of the input to the end of what may be read, which may be just the end of a line.
     text: &'a str,
     pub at: usize,
@@ -20,51 +20,51 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub(super) fn new(text: &'a str) -> Self {
         Self { text, at: 0, extent: "input" }
     }
 
     /// A cursor that sees only this line.
-    pub fn on(&self, line: Span) -> Self {
+    pub(super) fn on(&self, line: Span) -> Self {
         Self { text: &self.text[..line.end], at: line.start, extent: "line" }
     }
 
-    pub fn rest(&self) -> &'a str {
+    pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
-    pub fn rest_bytes(&self) -> &'a [u8] {
+    pub(super) fn rest_bytes(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
 
-    pub fn slice(&self, span: Span) -> &'a str {
+    pub(super) fn slice(&self, span: Span) -> &'a str {
         &self.text[span.start..span.end]
     }
 
-    pub fn since(&self, start: usize) -> Span {
+    pub(super) fn since(&self, start: usize) -> Span {
         Span::new(start, self.at)
     }
 
-    pub fn peek(&self) -> Option<char> {
+    pub(super) fn peek(&self) -> Option<char> {
         self.rest().chars().next()
     }
 
-    pub fn is_at_end(&self) -> bool {
+    pub(super) fn is_at_end(&self) -> bool {
         self.at == self.text.len()
     }
 
-    pub fn is_at_line_start(&self) -> bool {
+    pub(super) fn is_at_line_start(&self) -> bool {
         self.at == 0 || matches!(self.text.as_bytes()[self.at - 1], b'\n' | b'\r')
     }
 
     /// Passes over `wanted` if it comes next.
-    pub fn eat(&mut self, wanted: char) -> bool {
+    pub(super) fn eat(&mut self, wanted: char) -> bool {
         let found = self.peek() == Some(wanted);
         self.at += if found { wanted.len_utf8() } else { 0 };
         found
     }
 
-    pub fn eat_text(&mut self, wanted: &str) -> bool {
+    pub(super) fn eat_text(&mut self, wanted: &str) -> bool {
         let found = self.rest().starts_with(wanted);
         self.at += if found { wanted.len() } else { 0 };
         found
@@ -72,7 +72,7 @@ impl<'a> Cursor<'a> {
 
     /// Passes over all that parts items.
     #[inline]
-    pub fn skip_gap(&mut self, commas: Commas) {
+    pub(super) fn skip_gap(&mut self, commas: Commas) {
         while let Some(&byte) = self.text.as_bytes().get(self.at) {
             self.at += match byte {
                 b' ' | b'\t'..=b'\r' => 1,
@@ -87,23 +87,23 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where the next item starts.
-    pub fn after_gap(mut self, commas: Commas) -> Self {
+    pub(super) fn after_gap(mut self, commas: Commas) -> Self {
         self.skip_gap(commas);
         self
     }
 
-    pub fn has_more(&self, commas: Commas) -> bool {
+    pub(super) fn has_more(&self, commas: Commas) -> bool {
         !self.after_gap(commas).is_at_end()
     }
 
     /// Whether another item starts before this line ends.
-    pub fn has_more_on_line(&self, commas: Commas) -> bool {
+    pub(super) fn has_more_on_line(&self, commas: Commas) -> bool {
         let is_gap = |c: char| c.is_whitespace() || c == ',' && commas == Commas::Part;
         self.rest().chars().find(|&c| is_line_end(c) || !is_gap(c)).is_some_and(|c| !is_line_end(c))
     }
 
     /// From here to the next blank or closing bracket, without the commas at its end unless it has others.
-    pub fn word_before(&self, closer: Option<char>) -> Span {
+    pub(super) fn word_before(&self, closer: Option<char>) -> Span {
         let rest = self.rest();
         let word = &rest[..rest.find(|c: char| c.is_whitespace() || Some(c) == closer).unwrap_or(rest.len())];
         let bare = word.trim_end_matches(',');
@@ -111,14 +111,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// From here to the next blank or comma, unless a comma comes first.
-    pub fn token(&self) -> Span {
+    pub(super) fn token(&self) -> Span {
         let is_end = |&(at, c): &(usize, char)| c.is_whitespace() || c == ',' && at > 0;
         let length = self.rest().char_indices().find(is_end).map_or(self.rest().len(), |(at, _)| at);
         Span::new(self.at, self.at + length)
     }
 
     /// Passes over `wanted` if it is the whole of the next word.
-    pub fn eat_word(&mut self, wanted: &str, commas: Commas) -> bool {
+    pub(super) fn eat_word(&mut self, wanted: &str, commas: Commas) -> bool {
         let next = self.after_gap(commas);
         let ends_a_word = |c: char| c.is_whitespace() || c == ',';
         let found = next.rest().strip_prefix(wanted).is_some_and(|rest| rest.chars().next().is_none_or(ends_a_word));
@@ -129,13 +129,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// From here to the end of the line.
-    pub fn line(&self) -> Span {
+    pub(super) fn line(&self) -> Span {
         let rest = self.rest_bytes();
         Span::new(self.at, self.at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
     }
 
     /// The rest of this line, moving to the start of the next.
-    pub fn take_line(&mut self) -> Span {
+    pub(super) fn take_line(&mut self) -> Span {
         let line = self.line();
         self.at = line.end;
         self.eat('\r');
@@ -144,32 +144,32 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next line if something was read on this one, and nothing is left on it.
-    pub fn leave_finished_line(&mut self, commas: Commas) {
+    pub(super) fn leave_finished_line(&mut self, commas: Commas) {
         if !self.is_at_line_start() && !self.has_more_on_line(commas) {
             self.take_line();
         }
     }
 
     /// Moves over lines that have no item on them.
-    pub fn skip_empty_lines(&mut self, commas: Commas) {
+    pub(super) fn skip_empty_lines(&mut self, commas: Commas) {
         while !self.is_at_end() && !self.has_more_on_line(commas) {
             self.take_line();
         }
     }
 
     /// Just after the last thing written before here: where a missing item belongs.
-    pub fn after_last_item(&self) -> Span {
+    pub(super) fn after_last_item(&self) -> Span {
         let end = self.text[..self.at].trim_end().len();
         Span::new(end, end)
     }
 
     /// The whole line that this place is on.
-    pub fn whole_line(&self) -> Span {
+    pub(super) fn whole_line(&self) -> Span {
         let start = self.text[..self.at].rfind(is_line_end).map_or(0, |end| end + 1);
         Span::new(start, self.line().end)
     }
 }
 
-pub fn is_line_end(c: char) -> bool {
+pub(super) fn is_line_end(c: char) -> bool {
     matches!(c, '\n' | '\r')
 }

@@ -16,7 +16,7 @@ use crate::value::{Items, Value};
 /// About how much memory the TOML parser takes for each value.
 const TOML_BYTES_PER_VALUE: usize = 300;
 
-pub struct Document<'a> {
+pub(super) struct Document<'a> {
     text: &'a str,
     tree: Tree<'a>,
     budget: Budget,
@@ -30,7 +30,7 @@ struct Rows {
 
 impl<'a> Document<'a> {
     /// Parses the text, and checks that it has the names that the puzzle reads and no others.
-    pub fn new(program: &Program, text: &'a str, format: Format, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(program: &Program, text: &'a str, format: Format, budget: &Budget) -> Result<Self> {
         if let Some(repeat) = &program.repeat {
             return Err(Problem::input("a puzzle with `input repeat` can't read JSON or TOML")
                 .at(repeat.span, "this reads cases from plain text")
@@ -71,7 +71,7 @@ impl<'a> Document<'a> {
     }
 
     /// The value of one of the puzzle's items, and its place.
-    pub fn read(&self, name: &str, form: &Form) -> Read<(Value, Span)> {
+    pub(super) fn read(&self, name: &str, form: &Form) -> Read<(Value, Span)> {
         let entries = self.tree.entries(self.text);
         let node = entries.iter().find(|entry| entry.name == name).expect("the names were checked").value;
         Ok((self.value(node, form)?, node.span(self.text)))
@@ -204,9 +204,12 @@ impl<'a> Document<'a> {
         let text = Text::from(content.to_owned());
         let mut reader = Reader::new(&text, &self.budget);
         reader.cursor.extent = "string";
-        let all = read(&mut reader).and_then(|value| match reader.cursor.has_more(Commas::Part) {
-            true => Err(Fault::expected("the end of the string", reader.cursor)),
-            false => Ok(value),
+        let all = read(&mut reader).and_then(|value| {
+            if reader.cursor.has_more(Commas::Part) {
+                Err(Fault::expected("the end of the string", reader.cursor))
+            } else {
+                Ok(value)
+            }
         });
         all.map_err(|fault| match self.text[string.start + 1..string.end].find(content) {
             Some(offset) => fault

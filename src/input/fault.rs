@@ -10,18 +10,18 @@ const QUOTED_CHARS: usize = 30;
 
 /// A problem on its way out of nested forms, each of which adds its part.
 #[derive(Debug)]
-pub struct Fault(Box<(Problem, String)>);
+pub(super) struct Fault(Box<(Problem, String)>);
 
-pub type Read<T> = Result<T, Fault>;
+pub(super) type Read<T> = Result<T, Fault>;
 
 impl Fault {
-    pub fn new(span: Span, cause: impl Into<String>, label: impl Into<String>) -> Self {
+    pub(super) fn new(span: Span, cause: impl Into<String>, label: impl Into<String>) -> Self {
         Problem::input(cause).at_input(span, label).into()
     }
 
     /// Something other than `wanted` comes next, or nothing does.
     #[cold]
-    pub fn expected(wanted: impl Display, cursor: Cursor) -> Self {
+    pub(super) fn expected(wanted: impl Display, cursor: Cursor) -> Self {
         let next = cursor.after_gap(Commas::Part);
         if next.is_at_end() {
             let ends = cursor.extent;
@@ -34,7 +34,7 @@ impl Fault {
 
     /// The text at `span` is not `wanted`.
     #[cold]
-    pub fn found(wanted: impl Display, span: Span, cursor: Cursor) -> Self {
+    pub(super) fn found(wanted: impl Display, span: Span, cursor: Cursor) -> Self {
         let text = cursor.slice(span);
         let fault = Self::new(span, format!("expected {wanted}, but found {}", quote(text)), "found here");
         match text.chars().next() {
@@ -48,35 +48,35 @@ impl Fault {
         }
     }
 
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub(super) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.0.help = Some(help.into());
         self
     }
 
-    pub fn also_at(self, span: Span, label: impl Into<String>) -> Self {
+    pub(super) fn also_at(self, span: Span, label: impl Into<String>) -> Self {
         let (problem, parts) = *self.0;
         Self(Box::new((problem.at_input(span, label), parts)))
     }
 
     /// Says that the fault is inside the `noun` at this position, counted from 0.
     #[cold]
-    pub fn inside(mut self, noun: &str, position: usize) -> Self {
+    pub(super) fn inside(mut self, noun: &str, position: usize) -> Self {
         self.0.1 += &format!("{noun} {} of ", Grouped(position as u64 + 1));
         self
     }
 
     /// Changes the places, for a fault in a piece of text that was read apart from the input.
-    pub fn moved(mut self, to: impl Fn(Span) -> Span) -> Self {
+    pub(super) fn moved(mut self, to: impl Fn(Span) -> Span) -> Self {
         self.0.0.labels.iter_mut().for_each(|label| label.span = to(label.span));
         self
     }
 
-    pub fn place(&self) -> Option<Span> {
+    pub(super) fn place(&self) -> Option<Span> {
         self.0.0.labels.first().map(|label| label.span)
     }
 
     /// The problem, as one met while reading `whole`.
-    pub fn reading(self, whole: &str) -> Problem {
+    pub(super) fn reading(self, whole: &str) -> Problem {
         let (mut problem, parts) = *self.0;
         if !problem.stops_the_run() {
             problem.message = format!("can't read {parts}{whole}: {}", problem.message);
@@ -91,7 +91,7 @@ impl From<Problem> for Fault {
     }
 }
 
-pub fn quote(text: &str) -> String {
+pub(super) fn quote(text: &str) -> String {
     match text.char_indices().nth(QUOTED_CHARS) {
         Some((cut, _)) => format!("`{}…`", &text[..cut]),
         None => format!("`{text}`"),

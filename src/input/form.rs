@@ -9,13 +9,13 @@ use crate::eval::{Domain, Machine};
 use crate::problem::{Problem, Result};
 use crate::value::{Axis, Enum, Type, Value};
 
-pub struct Form<'p> {
+pub(super) struct Form<'p> {
     pub shape: Shape<'p>,
     /// Only some values of the shape are allowed.
     pub members: Option<Members<'p>>,
 }
 
-pub enum Shape<'p> {
+pub(super) enum Shape<'p> {
     Int,
     Digit,
     Bool,
@@ -44,21 +44,21 @@ pub enum Shape<'p> {
     Set(Box<Form<'p>>),
 }
 
-pub struct Members<'p> {
+pub(super) struct Members<'p> {
     ty: &'p Type,
     domain: Domain,
     case: LetterCase,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Extent {
+pub(super) struct Extent {
     pub first: i64,
     /// `None` for as many as there are.
     pub len: Option<usize>,
 }
 
 impl<'p> Form<'p> {
-    pub fn new(domain: &'p tree::Domain, machine: &mut Machine) -> Result<Self> {
+    pub(super) fn new(domain: &'p tree::Domain, machine: &mut Machine) -> Result<Self> {
         let boxed = |item, machine: &mut Machine| Self::new(item, machine).map(Box::new);
         let shape = match &domain.kind {
             DomainKind::Any => return Self::of_type(&domain.ty).ok_or_else(|| unreadable(domain)),
@@ -91,7 +91,7 @@ impl<'p> Form<'p> {
     }
 
     /// The form of any value of a type, if it has one.
-    pub fn of_type(ty: &'p Type) -> Option<Self> {
+    pub(super) fn of_type(ty: &'p Type) -> Option<Self> {
         let array =
             |item| Some(Shape::Array { extent: Extent::default(), item: Self::of_type(item)?.into(), until: None });
         let shape = match ty {
@@ -127,7 +127,7 @@ impl<'p> Form<'p> {
 
     /// The value, perhaps with its letters in the other case, if it is allowed.
     #[inline]
-    pub fn admit(&self, value: Value) -> Option<Value> {
+    pub(super) fn admit(&self, value: Value) -> Option<Value> {
         match &self.members {
             Some(members) if !members.domain.contains(&value) => members.in_their_case(&value, &self.shape),
             _ => Some(value),
@@ -135,13 +135,13 @@ impl<'p> Form<'p> {
     }
 
     /// Whether it reads an int, and allows all between any two that it allows.
-    pub fn is_interval(&self) -> bool {
+    pub(super) fn is_interval(&self) -> bool {
         let is_range = |members: &Members| matches!(members.domain, Domain::Members(Value::Range(..)));
         matches!(self.shape, Shape::Int) && self.members.as_ref().is_none_or(is_range)
     }
 
     /// The characters that are an item each, for the forms that read one character.
-    pub fn alphabet(&self) -> Option<Alphabet> {
+    pub(super) fn alphabet(&self) -> Option<Alphabet> {
         match self.shape {
             Shape::Char(alphabet) => Some(alphabet),
             Shape::Digit => Some(Alphabet::DIGITS),
@@ -150,7 +150,7 @@ impl<'p> Form<'p> {
     }
 
     /// What a comma means where this form starts.
-    pub fn commas(&self) -> Commas {
+    pub(super) fn commas(&self) -> Commas {
         match &self.shape {
             Shape::Char(alphabet) if alphabet.has(b',') => Commas::Count,
             Shape::Line | Shape::Picture { .. } => Commas::Count,
@@ -212,7 +212,7 @@ impl Extent {
     }
 
     /// The indices of this many items.
-    pub fn axis(self, len: usize) -> Result<Axis> {
+    pub(super) fn axis(self, len: usize) -> Result<Axis> {
         match self.first.checked_add_unsigned(len as u64) {
             Some(_) => Ok(Axis { first: self.first, len }),
             None => Err(Problem::input(format!("indices from {} would not fit in 64 bits", self.first))),

@@ -8,7 +8,7 @@ use crate::problem::Result;
 use crate::value::Value;
 
 /// For each constant, the form that it was last read with.
-pub struct Forms<'p>(Vec<Option<Kept<'p>>>);
+pub(super) struct Forms<'p>(Vec<Option<Kept<'p>>>);
 
 struct Kept<'p> {
     form: Form<'p>,
@@ -17,11 +17,11 @@ struct Kept<'p> {
 }
 
 impl<'p> Forms<'p> {
-    pub fn new(program: &Program) -> Self {
+    pub(super) fn new(program: &Program) -> Self {
         Self(program.constants.iter().map(|_| None).collect())
     }
 
-    pub fn get(&mut self, id: ConstantId, domain: &'p Domain, machine: &mut Machine<'p>) -> Result<&Form<'p>> {
+    pub(super) fn get(&mut self, id: ConstantId, domain: &'p Domain, machine: &mut Machine<'p>) -> Result<&Form<'p>> {
         let (program, slot) = (machine.program, &mut self.0[id]);
         let Some(kept) = slot else {
             let used = mentioned(program, |visitor| visitor.domain(domain));

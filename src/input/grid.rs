@@ -10,7 +10,7 @@ use crate::problem::{Count, Problem, Span};
 use crate::value::{Axis, Items, Value, check_len};
 
 impl Reader<'_> {
-    pub fn grid(&mut self, extents: &[Extent], item: &Form, ending: Ending) -> Read<Value> {
+    pub(super) fn grid(&mut self, extents: &[Extent], item: &Form, ending: Ending) -> Read<Value> {
         let sizes: Option<Vec<Axis>> =
             extents.iter().map(|extent| Some(Axis { first: extent.first, len: extent.len? })).collect();
         match (sizes, extents) {
@@ -82,7 +82,7 @@ impl Reader<'_> {
         Ok(Value::grid(vec![rows.axis(height)?, columns.axis(width.unwrap_or(0))?], items))
     }
 
-    pub fn picture(&mut self, rows: Option<usize>, ending: Ending) -> Read<Value> {
+    pub(super) fn picture(&mut self, rows: Option<usize>, ending: Ending) -> Read<Value> {
         self.cursor.leave_finished_line(Commas::Count);
         let skip_empty_lines = |cursor: &mut Cursor| while cursor.eat('\n') || cursor.eat('\r') {};
         if rows.is_none() {
@@ -106,7 +106,7 @@ impl Reader<'_> {
 }
 
 /// A grid of these lines, the short ones padded with spaces.
-pub fn padded(lines: &[impl AsRef<str>], budget: &Budget) -> Read<Value> {
+pub(super) fn padded(lines: &[impl AsRef<str>], budget: &Budget) -> Read<Value> {
     let width = lines.iter().map(|line| line.as_ref().chars().count()).max().unwrap_or(0);
     let count = lines.len().saturating_mul(width);
     let is_ascii = lines.iter().all(|line| line.as_ref().is_ascii());
@@ -140,7 +140,7 @@ fn short_row(start: Cursor, count: usize, width: usize) -> Fault {
 
 /// A row or array of the wrong length. `first` is the row that set the length, if one did.
 #[cold]
-pub fn wrong_length(row: Span, noun: &str, count: usize, wanted: usize, first: Option<Span>) -> Fault {
+pub(super) fn wrong_length(row: Span, noun: &str, count: usize, wanted: usize, first: Option<Span>) -> Fault {
     let (has, needs) = (Count(count as u64, noun), Count(wanted as u64, noun));
     match first {
         Some(first) => Fault::new(row, format!("it has {has}, but the first row has {wanted}"), has.to_string())

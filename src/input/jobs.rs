@@ -8,7 +8,12 @@ use crate::limits::Budget;
 const WORTH_THREADS: usize = 1 << 20;
 
 /// Maps jobs that cover this many bytes of text, in order.
-pub fn map_jobs<J: Send, R: Send>(jobs: Vec<J>, bytes: usize, budget: &Budget, run: impl Fn(J) -> R + Sync) -> Vec<R> {
+pub(super) fn map_jobs<J: Send, R: Send>(
+    jobs: Vec<J>,
+    bytes: usize,
+    budget: &Budget,
+    run: impl Fn(J) -> R + Sync,
+) -> Vec<R> {
     let threads = if bytes < WORTH_THREADS { 1 } else { budget.threads() };
     if threads == 1 {
         return jobs.into_iter().map(run).collect();

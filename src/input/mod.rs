@@ -26,8 +26,8 @@ mod text;
 
 use std::path::Path;
 
-pub use cases::Cases;
-pub use text::Text;
+pub(crate) use cases::Cases;
+pub(crate) use text::Text;
 
 use crate::check::tree::{ConstantId, Program, Step};
 
@@ -46,6 +46,7 @@ pub enum Format {
 
 impl Format {
     /// The format that a file's extension names, or else text.
+    #[must_use]
     pub fn of(path: &Path) -> Self {
         match path.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
@@ -56,7 +57,7 @@ impl Format {
 }
 
 /// Whether the puzzle has any input.
-pub fn is_read(program: &Program) -> bool {
+pub(crate) fn is_read(program: &Program) -> bool {
     steps(program).any(reads) || program.repeat.as_ref().is_some_and(|repeat| repeat.count.is_none())
 }
 
@@ -69,7 +70,7 @@ fn steps(program: &Program) -> impl DoubleEndedIterator<Item = &Step> {
 }
 
 /// The constants that are read, in order, and their names.
-pub fn items(program: &Program) -> impl Iterator<Item = (ConstantId, &str)> {
+pub(crate) fn items(program: &Program) -> impl Iterator<Item = (ConstantId, &str)> {
     steps(program).filter_map(|step| match *step {
         Step::Read(id, _) => Some((id, program.constants[id].name.as_str())),
         _ => None,

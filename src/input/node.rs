@@ -13,12 +13,12 @@ use toml::de::{DeTable, DeValue};
 use crate::problem::{Problem, Result, Span};
 
 #[derive(Clone, Copy)]
-pub enum Node<'a> {
+pub(super) enum Node<'a> {
     Json(&'a RawValue),
     Toml(&'a Spanned<DeValue<'a>>),
 }
 
-pub enum Content<'a> {
+pub(super) enum Content<'a> {
     /// `None` if it does not fit in 64 bits.
     Int(Option<i64>),
     Bool(bool),
@@ -28,19 +28,19 @@ pub enum Content<'a> {
 }
 
 /// The names at the top of a document.
-pub enum Tree<'a> {
+pub(super) enum Tree<'a> {
     Json(Vec<(&'a RawValue, &'a RawValue)>),
     Toml(DeTable<'a>),
 }
 
-pub struct Entry<'a> {
+pub(super) struct Entry<'a> {
     pub name: Cow<'a, str>,
     pub span: Span,
     pub value: Node<'a>,
 }
 
 impl<'a> Tree<'a> {
-    pub fn json(text: &'a str) -> Result<Self> {
+    pub(super) fn json(text: &'a str) -> Result<Self> {
         let mut parser = serde_json::Deserializer::from_str(text);
         let members = parser.deserialize_map(Members).and_then(|members| parser.end().map(|()| members));
         members.map(Self::Json).map_err(|error| {
@@ -54,7 +54,7 @@ impl<'a> Tree<'a> {
         })
     }
 
-    pub fn toml(text: &'a str) -> Result<Self> {
+    pub(super) fn toml(text: &'a str) -> Result<Self> {
         DeTable::parse(text).map(|table| Self::Toml(table.into_inner())).map_err(|error| {
             let place = error.span().unwrap_or_default();
             Problem::input(format!("the input is not valid TOML: {}", error.message()))
@@ -63,7 +63,7 @@ impl<'a> Tree<'a> {
         })
     }
 
-    pub fn entries(&self, text: &str) -> Vec<Entry<'_>> {
+    pub(super) fn entries(&self, text: &str) -> Vec<Entry<'_>> {
         match self {
             Self::Json(members) => {
                 let entry = |&(key, value): &(&'a RawValue, &'a RawValue)| Entry {
@@ -87,7 +87,7 @@ impl<'a> Tree<'a> {
 
 impl<'a> Node<'a> {
     /// Its place in the text that it was parsed from.
-    pub fn span(self, text: &str) -> Span {
+    pub(super) fn span(self, text: &str) -> Span {
         match self {
             Self::Json(raw) => {
                 let start = raw.get().as_ptr().addr() - text.as_ptr().addr();
@@ -97,7 +97,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub fn open(self) -> Content<'a> {
+    pub(super) fn open(self) -> Content<'a> {
         match self {
             Self::Json(raw) => open_json(raw.get()).unwrap_or(Content::Other),
             Self::Toml(value) => match value.get_ref() {

@@ -10,7 +10,11 @@ use crate::limits::Budget;
 use crate::problem::{Kind, Problem, Result, Span, nearest};
 use crate::value::{Type, Value};
 
-pub fn parse(program: &Program, settings: &[(String, String)], budget: &Budget) -> Result<Vec<(ConstantId, Value)>> {
+pub(super) fn parse(
+    program: &Program,
+    settings: &[(String, String)],
+    budget: &Budget,
+) -> Result<Vec<(ConstantId, Value)>> {
     let params = || steps(program).filter_map(|step| if let Step::Param(id, _) = *step { Some(id) } else { None });
     let names = || params().map(|id| program.constants[id].name.as_str());
     let parse_one = |(name, written): &(String, String)| {

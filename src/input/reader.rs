@@ -7,7 +7,7 @@ use crate::limits::Budget;
 use crate::problem::Span;
 use crate::value::Value;
 
-pub struct Reader<'a> {
+pub(super) struct Reader<'a> {
     pub cursor: Cursor<'a>,
     pub budget: &'a Budget,
     /// The innermost open bracket's partner, which ends a word or an array.
@@ -16,23 +16,23 @@ pub struct Reader<'a> {
 
 /// What ends an unsized grid, `lines` or picture.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub(super) enum Ending {
     EmptyLine,
     EndOfInput,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, budget: &'a Budget) -> Self {
+    pub(super) fn new(text: &'a str, budget: &'a Budget) -> Self {
         Self { cursor: Cursor::new(text), budget, closer: None }
     }
 
     /// Reads a part of something larger.
     #[inline]
-    pub fn item(&mut self, form: &Form) -> Read<Value> {
+    pub(super) fn item(&mut self, form: &Form) -> Read<Value> {
         self.value(form, Ending::EmptyLine)
     }
 
-    pub fn value(&mut self, form: &Form, ending: Ending) -> Read<Value> {
+    pub(super) fn value(&mut self, form: &Form, ending: Ending) -> Read<Value> {
         let before = self.cursor;
         let value = match &form.shape {
             Shape::Int => self.int(form)?,
@@ -52,12 +52,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Where the value that was just read stands.
-    pub fn span_since(&self, before: Cursor, form: &Form) -> Span {
+    pub(super) fn span_since(&self, before: Cursor, form: &Form) -> Span {
         self.cursor.since(before.after_gap(form.commas()).at.min(self.cursor.at))
     }
 
     /// Passes over `wanted`, where any blanks match any others.
-    pub fn skip(&mut self, wanted: &str) -> Read<()> {
+    pub(super) fn skip(&mut self, wanted: &str) -> Read<()> {
         let before = self.cursor;
         self.cursor.skip_gap(if wanted.trim_start().starts_with(',') { Commas::Count } else { Commas::Part });
         for word in wanted.split_whitespace() {
@@ -89,7 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     /// At an opening bracket, reads what is inside it, and its partner.
-    pub fn bracketed<T>(&mut self, closer: char, inside: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+    pub(super) fn bracketed<T>(&mut self, closer: char, inside: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
         let opener = Span::new(self.cursor.at, self.cursor.at + 1);
         self.cursor.at = opener.end;
         let outer = self.closer.replace(closer);

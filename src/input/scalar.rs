@@ -11,7 +11,7 @@ use crate::value::Value;
 
 impl Reader<'_> {
     #[inline]
-    pub fn int(&mut self, form: &Form) -> Read<Value> {
+    pub(super) fn int(&mut self, form: &Form) -> Read<Value> {
         self.cursor.skip_gap(Commas::Part);
         let rest = self.cursor.rest_bytes();
         let sign = usize::from(matches!(rest.first(), Some(b'+' | b'-')));
@@ -25,7 +25,7 @@ impl Reader<'_> {
         written.parse().map(Value::Int).map_err(|_| too_large(written, span))
     }
 
-    pub fn char(&mut self, form: &Form) -> Read<Value> {
+    pub(super) fn char(&mut self, form: &Form) -> Read<Value> {
         self.cursor.skip_gap(form.commas());
         let start = self.cursor.at;
         let char = self.cursor.peek().ok_or_else(|| Fault::expected(form, self.cursor))?;
@@ -37,12 +37,12 @@ impl Reader<'_> {
         }
     }
 
-    pub fn bool(&mut self, form: &Form) -> Read<Value> {
+    pub(super) fn bool(&mut self, form: &Form) -> Read<Value> {
         let position = self.name(form, &["false", "true", "0", "1"])?;
         Ok((position % 2 == 1).into())
     }
 
-    pub fn variant(&mut self, form: &Form, names: &[String]) -> Read<Value> {
+    pub(super) fn variant(&mut self, form: &Form, names: &[String]) -> Read<Value> {
         self.name(form, names).map(|position| Value::Int(position as i64))
     }
 
@@ -63,7 +63,7 @@ impl Reader<'_> {
         Ok(position)
     }
 
-    pub fn word(&mut self, form: &Form) -> Read<Value> {
+    pub(super) fn word(&mut self, form: &Form) -> Read<Value> {
         self.cursor.skip_gap(Commas::Part);
         let word = self.cursor.word_before(self.closer);
         if word.start == word.end {
@@ -74,7 +74,7 @@ impl Reader<'_> {
         Ok(Value::string(self.cursor.slice(word)))
     }
 
-    pub fn line(&mut self, form: &Form) -> Read<Value> {
+    pub(super) fn line(&mut self, form: &Form) -> Read<Value> {
         self.cursor.leave_finished_line(Commas::Part);
         self.cursor.skip_empty_lines(Commas::Count);
         if self.cursor.is_at_end() {
@@ -97,7 +97,7 @@ fn fits_in_either_case(text: &str, name: &str) -> Option<usize> {
 }
 
 #[cold]
-pub fn too_large(written: &str, span: Span) -> Fault {
+pub(super) fn too_large(written: &str, span: Span) -> Fault {
     Fault::new(span, format!("{} does not fit in 64 bits", quote(written)), "this number").help(format!(
         "numbers run from {} to {}; is a space missing between two of them?",
         i64::MIN,

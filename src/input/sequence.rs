@@ -15,7 +15,7 @@ const POLL_INTERVAL: usize = 1024;
 const EMPTY_ITEM_BYTES: usize = 100;
 
 impl Reader<'_> {
-    pub fn array(&mut self, extent: Extent, item: &Form, until: Option<&str>) -> Read<Value> {
+    pub(super) fn array(&mut self, extent: Extent, item: &Form, until: Option<&str>) -> Read<Value> {
         let mut items = Items::default();
         match (extent.len, until) {
             (Some(len), _) => {
@@ -39,7 +39,7 @@ impl Reader<'_> {
         Ok(Value::array_from(extent.axis(items.len())?.first, items))
     }
 
-    pub fn lines(&mut self, item: &Form, until: Option<&str>, ending: Ending) -> Read<Value> {
+    pub(super) fn lines(&mut self, item: &Form, until: Option<&str>, ending: Ending) -> Read<Value> {
         let commas = item.commas();
         let mut items = Items::default();
         self.cursor.leave_finished_line(commas);
@@ -69,7 +69,7 @@ impl Reader<'_> {
     }
 
     /// Adds `count` items, whatever lines they are on. `place` tells a fault which of them it is in.
-    pub fn exactly(
+    pub(super) fn exactly(
         &mut self,
         count: usize,
         item: &Form,
@@ -93,7 +93,7 @@ impl Reader<'_> {
     }
 
     /// Adds the items up to the end of the line, and stops there. Gives how many there were.
-    pub fn rest_of_line(&mut self, item: &Form, items: &mut Items) -> Read<usize> {
+    pub(super) fn rest_of_line(&mut self, item: &Form, items: &mut Items) -> Read<usize> {
         let (first, commas, whole) = (items.len(), item.commas(), self.cursor);
         self.cursor = whole.on(whole.line());
         let mut read_all = || {
@@ -118,7 +118,7 @@ impl Reader<'_> {
     }
 
     /// Adds a run of characters that need no more than copying, at most `most`. Gives how many there were.
-    pub fn plain_chars(&mut self, item: &Form, most: usize, items: &mut Items) -> usize {
+    pub(super) fn plain_chars(&mut self, item: &Form, most: usize, items: &mut Items) -> usize {
         let (Some(alphabet), Items::Bytes(bytes)) = (item.alphabet(), items) else { return 0 };
         let rest = self.cursor.rest_bytes();
         let count = rest.iter().take(most).take_while(|&&byte| alphabet.has(byte)).count();
@@ -129,7 +129,7 @@ impl Reader<'_> {
 
     /// At the start of a line, whether a grid or `lines` has another row, here or past empty lines.
     /// The empty line that ends one is used up.
-    pub fn finds_row(&mut self, commas: Commas, ending: Ending) -> bool {
+    pub(super) fn finds_row(&mut self, commas: Commas, ending: Ending) -> bool {
         if ending == Ending::EndOfInput {
             self.cursor.skip_empty_lines(commas);
         }
@@ -140,7 +140,7 @@ impl Reader<'_> {
         found
     }
 
-    pub fn poll(&self, position: usize) -> Result<()> {
+    pub(super) fn poll(&self, position: usize) -> Result<()> {
         if position.is_multiple_of(POLL_INTERVAL) { self.budget.poll() } else { Ok(()) }
     }
 

@@ -28,7 +28,7 @@ const BINARY_PROBE: usize = 4096;
 
 /// The decoded text of a puzzle or an input, without its byte-order mark. Spans refer to this.
 #[derive(Debug, Default)]
-pub struct Text {
+pub(crate) struct Text {
     /// Valid UTF-8 from `start` on.
     bytes: Bytes,
     start: usize,
@@ -44,7 +44,7 @@ enum Bytes {
 
 impl Text {
     /// Reads a file, or standard input for `None`.
-    pub fn read(path: Option<&Path>, budget: &Budget) -> Result<Self> {
+    pub(crate) fn read(path: Option<&Path>, budget: &Budget) -> Result<Self> {
         let unreadable = |error: io::Error| {
             let name = path.map_or("standard input".into(), |path| format!("`{}`", path.display()));
             Problem::new(Kind::Usage, format!("can't read {name}: {error}"))
@@ -84,7 +84,7 @@ impl Text {
     }
 
     /// Decodes UTF-8, or UTF-16 that has a byte-order mark.
-    pub fn decode(bytes: Vec<u8>) -> Self {
+    pub(crate) fn decode(bytes: Vec<u8>) -> Self {
         Self::from_bytes(Bytes::Heap(bytes))
     }
 
@@ -97,7 +97,7 @@ impl Text {
     }
 
     /// Fails if the file was binary, or in some other encoding.
-    pub fn verify(&self, origin: Origin) -> Result<()> {
+    pub(crate) fn verify(&self, origin: Origin) -> Result<()> {
         let probe = &self.as_bytes()[..self.len().min(BINARY_PROBE)];
         let (span, cause, label) = if let Some(at) = memchr::memchr(0, probe) {
             (Span::new(at, at + 1), "is not text, or is UTF-16 without a byte-order mark", "a zero byte")

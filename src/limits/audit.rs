@@ -9,7 +9,7 @@ const SHARE: u32 = if cfg!(debug_assertions) { 10 } else { 100 };
 const SHORTEST: Duration = Duration::from_micros(20);
 
 #[derive(Default)]
-pub struct AuditTime(Mutex<Account>);
+pub(super) struct AuditTime(Mutex<Account>);
 
 #[derive(Default)]
 struct Account {
@@ -20,7 +20,7 @@ struct Account {
 
 impl AuditTime {
     /// The time that a check may take now, if that is enough to begin one. It counts as spent until `settle`.
-    pub fn claim(&self, elapsed: Duration) -> Option<Duration> {
+    pub(super) fn claim(&self, elapsed: Duration) -> Option<Duration> {
         let mut account = self.0.try_lock().ok()?;
         let saved = (elapsed / SHARE).saturating_sub(account.spent);
         (saved >= SHORTEST * (1 << account.overruns.min(20))).then(|| {
@@ -29,7 +29,7 @@ impl AuditTime {
         })
     }
 
-    pub fn settle(&self, claimed: Duration, taken: Duration, has_finished: bool) {
+    pub(super) fn settle(&self, claimed: Duration, taken: Duration, has_finished: bool) {
         let mut account = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         account.spent = account.spent.saturating_sub(claimed) + taken;
         account.overruns += u32::from(!has_finished);

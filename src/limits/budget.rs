@@ -32,6 +32,7 @@ pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
     /// A switch that is not yet thrown.
+    #[must_use]
     pub fn new() -> Self {
         Self::default()
     }
@@ -42,6 +43,7 @@ impl Cancel {
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
+    #[must_use]
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)
     }
@@ -49,7 +51,7 @@ impl Cancel {
 
 /// What a run is allowed.
 #[derive(Clone, Debug, Default)]
-pub struct Allowance {
+pub(crate) struct Allowance {
     pub time: Option<Duration>,
     /// Bytes for the whole process. By default, most of what the machine or its container allows.
     pub memory: Option<usize>,
@@ -62,7 +64,7 @@ pub struct Allowance {
 
 /// The time, memory and cancellation of one run. Clones share them, across threads.
 #[derive(Clone)]
-pub struct Budget(Arc<Share>);
+pub(crate) struct Budget(Arc<Share>);
 
 /// One search's view of the run. It has cache lines of its own, as searches on other threads write theirs often.
 #[repr(align(128))]
@@ -86,7 +88,7 @@ struct Run {
 
 impl Budget {
     /// Starts the clock.
-    pub fn new(allowance: Allowance) -> Self {
+    pub(crate) fn new(allowance: Allowance) -> Self {
         let memory = Memory::new(allowance.memory);
         let (observer_due, audit_time, warned) = (Alarm::at(OBSERVER_INTERVAL), AuditTime::default(), Mutex::default());
         let run = Run { allowance, started: Instant::now(), memory, observer_due, audit_time, warned };
@@ -98,24 +100,24 @@ impl Budget {
     }
 
     /// The same limits, for a search that runs beside others: it has its own progress, and can be abandoned alone.
-    pub fn fork(&self) -> Self {
+    pub(crate) fn fork(&self) -> Self {
         Self::share_of(self.0.run.clone())
     }
 
     /// Takes on the progress of a fork.
-    pub fn follow(&self, fork: &Budget) {
+    pub(crate) fn follow(&self, fork: &Budget) {
         let Progress { phase, cost, states, .. } = fork.progress();
         self.enter(phase);
         self.0.gauge.set(cost, states);
     }
 
     /// Makes polls fail in this budget and its clones, but not in its forks or its parent.
-    pub fn abandon(&self) {
+    pub(crate) fn abandon(&self) {
         self.0.abandoned.store(true, Relaxed);
     }
 
     /// Gives `None` if `work` is still polling this budget after `time`.
-    pub fn attempt<T>(&self, time: Duration, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    pub(crate) fn attempt<T>(&self, time: Duration, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         self.0.deadline.store((self.0.run.started.elapsed() + time).as_nanos() as u64, Relaxed);
         POLLS_TO_SKIP.set(0);
         let result = work();
@@ -129,7 +131,7 @@ impl Budget {
 
     /// Runs a run-time check, if checks have not had their share of the run or it is `forced`. It fails only for the
     /// fault that the check finds: a check that meets a limit is left unfinished.
-    pub fn audit(&self, forced: bool, check: impl FnOnce(&Budget) -> Result<()>) -> Result<()> {
+    pub(crate) fn audit(&self, forced: bool, check: impl FnOnce(&Budget) -> Result<()>) -> Result<()> {
         let (run, began) = (&*self.0.run, Instant::now());
         let checked = if forced {
             check(self).map(Some)
@@ -145,7 +147,7 @@ impl Budget {
 
     /// Fails once the run is cancelled, or out of time or memory. Call it every 10 µs to 10 ms of work.
     #[inline]
-    pub fn poll(&self) -> Result<()> {
+    pub(crate) fn poll(&self) -> Result<()> {
         if self.0.run.allowance.cancel.is_cancelled() || self.0.abandoned.load(Relaxed) {
             return Err(interrupted());
         }
@@ -184,45 +186,45 @@ impl Budget {
 
     /// The most threads that the run may use. Rayon may be used only if this is more than 1. It starts the pool, so
     /// ask only when there is work to share.
-    pub fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         let threads = most_threads(self.0.run.allowance.threads);
         if threads > 1 && start_pool(rayon::ThreadPoolBuilder::new) { threads } else { 1 }
     }
 
-    pub fn is_out_of_time(&self) -> bool {
+    pub(crate) fn is_out_of_time(&self) -> bool {
         self.0.run.allowance.time.is_some_and(|limit| self.0.run.started.elapsed() >= limit)
     }
 
     /// Call before allocating and touching a large block. Fails if the process would then be over its memory.
-    pub fn reserve(&self, bytes: usize) -> Result<()> {
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<()> {
         self.0.run.memory.reserve(bytes)
     }
 
     /// Whether `reserve` would succeed. For a modest size it costs nothing.
-    pub fn affords(&self, bytes: usize) -> bool {
+    pub(crate) fn affords(&self, bytes: usize) -> bool {
         self.0.run.memory.affords(bytes)
     }
 
     /// Names the phase that now runs, for whoever shows progress.
-    pub fn enter(&self, phase: &'static str) {
+    pub(crate) fn enter(&self, phase: &'static str) {
         self.0.gauge.enter(phase);
     }
 
     /// Enters a phase in which nothing is proved yet.
-    pub fn begin(&self, phase: &'static str) {
+    pub(crate) fn begin(&self, phase: &'static str) {
         self.enter(phase);
         self.0.gauge.set(0, 0);
     }
 
     /// Records that no solution costs less than `cost`, after `states` states. A limit's message repeats the highest.
     #[inline]
-    pub fn proved(&self, cost: u64, states: u64) {
+    pub(crate) fn proved(&self, cost: u64, states: u64) {
         let gauge = &self.0.gauge;
         gauge.set(cost.max(gauge.cost.load(Relaxed)), states.max(gauge.states.load(Relaxed)));
     }
 
     /// Tells the user of something that does not end the run, unless it was told before.
-    pub fn warn(&self, warning: Problem) {
+    pub(crate) fn warn(&self, warning: Problem) {
         let mut warned = self.0.run.warned.lock().unwrap_or_else(PoisonError::into_inner);
         if !warned.contains(&warning.message) {
             warned.push(warning.message.clone());
@@ -230,7 +232,7 @@ impl Budget {
         }
     }
 
-    pub fn progress(&self) -> Progress {
+    pub(crate) fn progress(&self) -> Progress {
         self.0.gauge.read(self.0.run.memory.last_measured(), self.0.run.started.elapsed())
     }
 }
@@ -248,11 +250,11 @@ impl fmt::Debug for Budget {
 }
 
 #[cold]
-pub fn interrupted() -> Problem {
+pub(crate) fn interrupted() -> Problem {
     Problem::new(Kind::Interrupted, "interrupted")
 }
 
-pub fn out_of_time(limit: Duration) -> Problem {
+pub(crate) fn out_of_time(limit: Duration) -> Problem {
     Problem::limit(format!("the time limit of {} s was reached", limit.as_secs_f64()))
         .help("allow more with `--time-limit`, or make the state smaller: drop fields that don't affect later moves")
 }
@@ -261,12 +263,12 @@ pub fn out_of_time(limit: Duration) -> Problem {
 pub(super) struct Alarm(AtomicU64);
 
 impl Alarm {
-    pub fn at(time: Duration) -> Self {
+    pub(super) fn at(time: Duration) -> Self {
         Self(AtomicU64::new(time.as_micros() as u64))
     }
 
     /// Whether the time has come. If so, it will come again after `interval`.
-    pub fn rings(&self, now: Duration, interval: Duration) -> bool {
+    pub(super) fn rings(&self, now: Duration, interval: Duration) -> bool {
         let next = |due| (now.as_micros() as u64 >= due).then_some((now + interval).as_micros() as u64);
         self.0.fetch_update(Relaxed, Relaxed, next).is_ok()
     }

@@ -26,7 +26,7 @@ const VERSIONS: [Version; 2] = [
 ];
 
 /// `None` where there is no limit, as on other systems.
-pub fn available() -> Option<u64> {
+pub(super) fn available() -> Option<u64> {
     least_room(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
 }
 
@@ -52,7 +52,7 @@ impl Version {
 }
 
 /// The number after a name, in one of the kernel's tables.
-pub fn figure(table: &str, name: &str) -> Option<u64> {
+pub(super) fn figure(table: &str, name: &str) -> Option<u64> {
     table.split_whitespace().skip_while(|word| *word != name).nth(1)?.parse().ok()
 }
 

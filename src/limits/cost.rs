@@ -3,9 +3,9 @@
 use crate::problem::{Grouped, Problem, Result};
 
 /// The most that a route may cost.
-pub const DEAREST: u64 = i64::MAX as u64;
+pub(crate) const DEAREST: u64 = i64::MAX as u64;
 
-pub fn checked_total(cost: u64) -> Result<u64> {
+pub(crate) fn checked_total(cost: u64) -> Result<u64> {
     if cost > DEAREST {
         return Err(Problem::puzzle(format!("the total cost overflows: it passes {}", Grouped(DEAREST)))
             .help("make the costs smaller, for example by dividing them all by a common factor"));

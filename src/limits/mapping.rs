@@ -5,10 +5,10 @@ use memmap2::MmapMut;
 use super::Budget;
 use crate::problem::Result;
 
-pub const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// Zeroes, which take memory as they are first touched.
-pub fn zeroed(bytes: usize, budget: &Budget) -> Result<MmapMut> {
+pub(crate) fn zeroed(bytes: usize, budget: &Budget) -> Result<MmapMut> {
     budget.reserve(bytes)?;
     MmapMut::map_anon(bytes).map_err(|_| super::memory::refused())
 }
@@ -18,7 +18,7 @@ pub fn zeroed(bytes: usize, budget: &Budget) -> Result<MmapMut> {
 /// Huge pages are far cheaper to fault in than small ones, except in a virtual machine that has handed its free ones
 /// back to the host, where they are five times dearer. So they are taken for as long as they come quickly.
 #[cfg(target_os = "linux")]
-pub fn take_huge_pages(map: &mut MmapMut, untouched_from: usize, budget: &Budget) -> Result<usize> {
+pub(crate) fn take_huge_pages(map: &mut MmapMut, untouched_from: usize, budget: &Budget) -> Result<usize> {
     use memmap2::Advice;
     const SLOWER_THAN_SMALL_PAGES: std::time::Duration = std::time::Duration::from_micros(1500);
 

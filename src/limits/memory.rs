@@ -24,7 +24,7 @@ const LONGEST_INTERVAL: Duration = Duration::from_millis(200);
 const SMALLER_STATE: &str = "make the state smaller: give each field a domain, drop fields that don't affect later \
                              moves, and put interchangeable pieces in an `unordered` array";
 
-pub struct Memory {
+pub(super) struct Memory {
     limit: OnceLock<usize>,
     ulimits: Ulimits,
     measured: AtomicUsize,
@@ -36,7 +36,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(limit: Option<usize>) -> Self {
+    pub(super) fn new(limit: Option<usize>) -> Self {
         let ulimits = Ulimits::get();
         // Much of a `ulimit` may be taken already, by the program's code and its stacks.
         let ceiling = limit.unwrap_or(SURELY_AVAILABLE).min(ulimits.least().map_or(usize::MAX, |least| least / 8));
@@ -51,7 +51,7 @@ impl Memory {
     }
 
     /// Fails if the process is over its limit. It measures only when that could have happened.
-    pub fn check(&self, now: Duration) -> Result<()> {
+    pub(super) fn check(&self, now: Duration) -> Result<()> {
         let ceiling = self.ceiling.load(Relaxed);
         let spare = ceiling.saturating_sub(self.estimate.load(Relaxed));
         let overdue = self.last_measured() > 0 && self.last_measured() >= ceiling;
@@ -61,11 +61,11 @@ impl Memory {
         Ok(())
     }
 
-    pub fn affords(&self, bytes: usize) -> bool {
+    pub(super) fn affords(&self, bytes: usize) -> bool {
         self.estimate.load(Relaxed).saturating_add(bytes) <= self.ceiling.load(Relaxed) || bytes <= self.spare()
     }
 
-    pub fn reserve(&self, bytes: usize) -> Result<()> {
+    pub(super) fn reserve(&self, bytes: usize) -> Result<()> {
         if !self.affords(bytes) {
             return Err(self.exhausted());
         }
@@ -82,7 +82,7 @@ impl Memory {
         ceiling.saturating_sub(resident)
     }
 
-    pub fn last_measured(&self) -> usize {
+    pub(super) fn last_measured(&self) -> usize {
         self.measured.load(Relaxed)
     }
 
@@ -101,10 +101,10 @@ impl Memory {
 }
 
 /// The words for memory that the system would not give. Writing them allocates nothing.
-pub struct Refusal(pub Ulimits);
+pub(crate) struct Refusal(pub Ulimits);
 
 impl Refusal {
-    pub fn help(&self) -> impl fmt::Display {
+    pub(crate) fn help(&self) -> impl fmt::Display {
         let cure = if self.0.least().is_some() { "allow more with `ulimit`" } else { "close other programs" };
         fmt::from_fn(move |f| write!(f, "{cure}, or {SMALLER_STATE}"))
     }
@@ -119,7 +119,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-pub fn refused() -> Problem {
+pub(super) fn refused() -> Problem {
     let refusal = Refusal(Ulimits::get());
     Problem::limit(refusal.to_string()).help(refusal.help().to_string()).caused_by(Cause::Memory)
 }

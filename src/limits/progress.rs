@@ -9,9 +9,9 @@ use std::time::Duration;
 use crate::problem::{Count, Grouped, Problem};
 
 /// The phase in which a cost is proved.
-pub const SEARCHING: &str = "searching";
+pub(crate) const SEARCHING: &str = "searching";
 /// The phase that ignores the goal, and so proves nothing about it.
-pub const EXPLORING: &str = "exploring";
+pub(crate) const EXPLORING: &str = "exploring";
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl Progress {
 }
 
 /// Is told of progress or of warnings, on whichever thread is working.
-pub struct Observer<T>(pub Arc<dyn Fn(&T) + Send + Sync>);
+pub(crate) struct Observer<T>(pub Arc<dyn Fn(&T) + Send + Sync>);
 
 impl<T> Observer<T> {
     pub(super) fn tell(&self, news: &T) {
@@ -78,17 +78,17 @@ pub(super) struct Gauge {
 }
 
 impl Gauge {
-    pub fn enter(&self, phase: &'static str) {
+    pub(super) fn enter(&self, phase: &'static str) {
         *self.phase.lock().unwrap_or_else(PoisonError::into_inner) = phase;
     }
 
     #[inline]
-    pub fn set(&self, cost: u64, states: u64) {
+    pub(super) fn set(&self, cost: u64, states: u64) {
         self.cost.store(cost, Relaxed);
         self.states.store(states, Relaxed);
     }
 
-    pub fn read(&self, memory: usize, elapsed: Duration) -> Progress {
+    pub(super) fn read(&self, memory: usize, elapsed: Duration) -> Progress {
         let phase = *self.phase.lock().unwrap_or_else(PoisonError::into_inner);
         Progress { phase, cost: self.cost.load(Relaxed), states: self.states.load(Relaxed), memory, elapsed }
     }

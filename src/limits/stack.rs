@@ -10,12 +10,12 @@ const BYTES_A_LEVEL: usize = 32 << 10;
 const BASE: usize = 512 << 10;
 
 /// The bytes of stack that are enough for a program of this depth.
-pub fn stack_for(depth: usize) -> usize {
+pub(crate) fn stack_for(depth: usize) -> usize {
     BASE + depth * BYTES_A_LEVEL
 }
 
 /// Runs `work` on a new stack if this one is too short for a program of this depth, which an ordinary one never is.
-pub fn with_stack<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn with_stack<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
     if stacker::remaining_stack().is_some_and(|left| left >= stack_for(depth)) {
         return work();
     }
@@ -27,7 +27,7 @@ pub fn with_stack<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> Result<T
 
 /// Starts a thread that mostly waits, and never recurses far. Its stack is small, as `ulimit -v` counts all of it.
 #[cfg(feature = "cli")]
-pub fn spawn_watcher(watch: impl FnOnce() + Send + 'static) -> Result<()> {
+pub(crate) fn spawn_watcher(watch: impl FnOnce() + Send + 'static) -> Result<()> {
     let refused = |error| {
         crate::problem::Problem::limit(format!("the system refused to start a thread: {error}"))
             .help("its limit on processes, or its memory limit, was reached: see `ulimit -u` and `ulimit -v`")

@@ -4,7 +4,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// The bytes that the process holds.
 #[cfg(not(target_os = "macos"))]
-pub fn resident() -> Option<usize> {
+pub(super) fn resident() -> Option<usize> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
     let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
@@ -26,7 +26,7 @@ pub fn resident() -> Option<usize> {
 }
 
 /// The bytes that the machine, and the container if there is one, could still give without swapping.
-pub fn available() -> Option<u64> {
+pub(super) fn available() -> Option<u64> {
     let ram_only = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(ram_only).ok()?;
     // What macOS calls available includes the pages that other programs are working in.
@@ -39,11 +39,11 @@ pub fn available() -> Option<u64> {
 
 /// `ulimit -v` and `ulimit -d`, in bytes. They count what is mapped, whether or not it is touched.
 #[derive(Clone, Copy, Default)]
-pub struct Ulimits([Option<usize>; 2]);
+pub(crate) struct Ulimits([Option<usize>; 2]);
 
 impl Ulimits {
     /// Only Linux is known to hold every mapping to them.
-    pub fn get() -> Self {
+    pub(crate) fn get() -> Self {
         std::cfg_select! {
             target_os = "linux" => {
                 use rustix::process::{Resource, getrlimit};
@@ -53,12 +53,12 @@ impl Ulimits {
         }
     }
 
-    pub fn least(self) -> Option<usize> {
+    pub(crate) fn least(self) -> Option<usize> {
         self.0.into_iter().flatten().min()
     }
 
     /// The bytes that can still be mapped, less a sixteenth of the limit for the small blocks that nothing reserves.
-    pub fn room(self) -> Option<usize> {
+    pub(crate) fn room(self) -> Option<usize> {
         self.least()?;
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
         let room = |(limit, name): (Option<usize>, &str)| {

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, OnceLock};
 const MOST_THREADS_A_CORE: usize = 16;
 
 /// `asked` is `None` for all cores. The first call asks the system, which a very short run should not pay for.
-pub fn most_threads(asked: Option<usize>) -> usize {
+pub(crate) fn most_threads(asked: Option<usize>) -> usize {
     static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     match asked {
         Some(0 | 1) => 1,
@@ -18,7 +18,7 @@ pub fn most_threads(asked: Option<usize>) -> usize {
 
 /// Starts rayon's global pool unless there is a pool already, and says whether there is one now. Left to itself, rayon
 /// panics if the system refuses a thread.
-pub fn start_pool(pool: impl FnOnce() -> rayon::ThreadPoolBuilder) -> bool {
+pub(crate) fn start_pool(pool: impl FnOnce() -> rayon::ThreadPoolBuilder) -> bool {
     static HAS_POOL: OnceLock<bool> = OnceLock::new();
     // Only a refused thread is an error with a source. The other error says that the pool was started before.
     let start = || pool().build_global().err().is_none_or(|error| error.source().is_none());

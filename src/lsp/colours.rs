@@ -8,7 +8,7 @@ use crate::check::{Role, Target};
 use crate::syntax::lexer::{Token, TokenKind, tokens};
 use crate::syntax::words;
 
-pub const LEGEND: [&str; 13] = [
+pub(super) const LEGEND: [&str; 13] = [
     "keyword",
     "comment",
     "string",
@@ -24,14 +24,15 @@ pub const LEGEND: [&str; 13] = [
     "method",
 ];
 
-pub fn of(document: &Document) -> SemanticTokens {
+pub(super) fn of(document: &Document) -> SemanticTokens {
     let (mut last_line, mut last_start) = (0, 0);
     let encode = |token: Token| {
         let colour = colour(document, token)?;
         let (line, start) = (document.line_of(token.span.start), token.span.start);
-        let delta_start = match line == last_line {
-            true => columns(&document.text[last_start..start]),
-            false => document.position(start).character,
+        let delta_start = if line == last_line {
+            columns(&document.text[last_start..start])
+        } else {
+            document.position(start).character
         };
         let delta_line = (line - last_line) as u32;
         (last_line, last_start) = (line, start);

@@ -14,7 +14,7 @@ use crate::check::{Definition, Role};
 use crate::syntax::lexer::{Token, TokenKind, closer, tokens};
 use crate::syntax::words;
 
-pub fn at(text: &str, offset: usize) -> Vec<CompletionItem> {
+pub(super) fn at(text: &str, offset: usize) -> Vec<CompletionItem> {
     // With a letter at the cursor, the last token is the word being typed, even before its first letter.
     let typed = format!("{}x", &text[..offset]);
     let before = tokens(&typed);

@@ -5,7 +5,7 @@ use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity
 use super::document::Document;
 use crate::problem::{Kind, Label, Problem};
 
-pub fn of(document: &Document, uri: &Uri) -> Vec<Diagnostic> {
+pub(super) fn of(document: &Document, uri: &Uri) -> Vec<Diagnostic> {
     let related = |label: &Label| DiagnosticRelatedInformation {
         location: Location { uri: uri.clone(), range: document.range(label.span) },
         message: label.text.clone(),

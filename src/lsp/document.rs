@@ -8,7 +8,7 @@ use crate::check::{self, Index};
 use crate::problem::Span;
 use crate::syntax;
 
-pub struct Document {
+pub(super) struct Document {
     pub text: String,
     pub version: i32,
     line_starts: Vec<usize>,
@@ -16,37 +16,37 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(text: String, version: i32) -> Self {
+    pub(super) fn new(text: String, version: i32) -> Self {
         let line_ends = text.match_indices(['\n', '\r']).filter(|&(offset, _)| !text[offset..].starts_with("\r\n"));
         let line_starts = [0].into_iter().chain(line_ends.map(|(offset, _)| offset + 1)).collect();
         Self { text, version, line_starts, index: OnceCell::new() }
     }
 
-    pub fn index(&self) -> &Index {
+    pub(super) fn index(&self) -> &Index {
         self.index.get_or_init(|| index(&self.text))
     }
 
-    pub fn line_of(&self, offset: usize) -> usize {
+    pub(super) fn line_of(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset) - 1
     }
 
     /// Without its line end.
-    pub fn line(&self, number: usize) -> &str {
+    pub(super) fn line(&self, number: usize) -> &str {
         let end = self.line_starts.get(number + 1).copied().unwrap_or(self.text.len());
         self.text[self.line_starts[number]..end].trim_end_matches(['\n', '\r'])
     }
 
-    pub fn position(&self, offset: usize) -> Position {
+    pub(super) fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
         Position { line: line as u32, character: columns(&self.text[self.line_starts[line]..offset]) }
     }
 
-    pub fn range(&self, span: Span) -> Range {
+    pub(super) fn range(&self, span: Span) -> Range {
         Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
     /// A position past the end of its line, or of the text, is at that end.
-    pub fn offset(&self, position: Position) -> usize {
+    pub(super) fn offset(&self, position: Position) -> usize {
         let Some(start) = self.line_starts.get(position.line as usize) else { return self.text.len() };
         let mut column = 0;
         let before = self.line(position.line as usize).chars().take_while(|character| {
@@ -58,12 +58,12 @@ impl Document {
 }
 
 /// The protocol counts UTF-16 units.
-pub fn columns(text: &str) -> u32 {
+pub(super) fn columns(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
 
 /// The names in all that parses. With syntax errors, those are the only problems: others may just follow from them.
-pub fn index(text: &str) -> Index {
+pub(super) fn index(text: &str) -> Index {
     let (file, problems) = syntax::parse_leniently(text);
     let index = check::index(&file);
     if problems.is_empty() { index } else { Index { problems, ..index } }

@@ -17,7 +17,7 @@ use crate::problem::{Problem, Result};
 /// Serves an editor on standard input and output, until it says to exit or goes away.
 ///
 /// Gives `false` if it said to exit without a shutdown, which the protocol counts as a failure.
-pub fn serve() -> Result<bool> {
+pub(crate) fn serve() -> Result<bool> {
     let (sender, messages) = mpsc::channel();
     // Reading runs ahead, so that the server can see which texts are out of date already.
     limits::spawn_watcher(move || {

@@ -8,9 +8,9 @@ use super::document::Document;
 use crate::check::{self, Definition, Entry, Example, Role, Target};
 use crate::problem::Span;
 
-pub static LIBRARY: LazyLock<Vec<Entry>> = LazyLock::new(check::library);
+pub(super) static LIBRARY: LazyLock<Vec<Entry>> = LazyLock::new(check::library);
 
-pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
+pub(super) fn hover(document: &Document, offset: usize) -> Option<Hover> {
     let (span, target) = reference(document, offset)?;
     let text = match target {
         Target::Defined(id) => describe(document, &document.index().definitions[id]),
@@ -19,13 +19,13 @@ pub fn hover(document: &Document, offset: usize) -> Option<Hover> {
     Some(Hover { contents: Contents::MarkupContent(markdown(text)), range: Some(document.range(span)) })
 }
 
-pub fn definition(document: &Document, offset: usize) -> Option<Span> {
+pub(super) fn definition(document: &Document, offset: usize) -> Option<Span> {
     let (_, Target::Defined(id)) = reference(document, offset)? else { return None };
     Some(document.index().definitions[id].span).filter(|span| *span != Span::default())
 }
 
 /// Every signature of something built in, each with its docs and example.
-pub fn builtin_docs(name: &str) -> String {
+pub(super) fn builtin_docs(name: &str) -> String {
     let section = |entry: &Entry| {
         let example = match entry.example {
             Example::Expression(code, result) | Example::Output(code, result) => format!("`{code}` gives `{result}`."),
@@ -37,7 +37,7 @@ pub fn builtin_docs(name: &str) -> String {
     LIBRARY.iter().filter(|entry| entry.name == name).map(section).collect::<Vec<_>>().join("\n\n")
 }
 
-pub fn markdown(value: String) -> MarkupContent {
+pub(super) fn markdown(value: String) -> MarkupContent {
     MarkupContent { kind: MarkupKind::Markdown, value }
 }
 

@@ -22,7 +22,7 @@ use crate::syntax;
 const WHOLE_TEXT_ON_CHANGE: u8 = 1;
 
 /// Gives `false` if the editor said to exit without a shutdown.
-pub fn run(messages: &Receiver<io::Result<Message>>, output: &mut impl Write) -> io::Result<bool> {
+pub(super) fn run(messages: &Receiver<io::Result<Message>>, output: &mut impl Write) -> io::Result<bool> {
     let mut server = Server::default();
     while let Ok(first) = messages.recv() {
         // While keystrokes are waiting, the errors would be out of date before they were shown.

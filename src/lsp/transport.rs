@@ -5,13 +5,13 @@ use std::io::{self, BufRead, Read};
 use lsp_server::Message;
 
 /// The next message, or `None` at the end of the input.
-pub fn read(input: &mut impl BufRead) -> io::Result<Option<Message>> {
+pub(super) fn read(input: &mut impl BufRead) -> io::Result<Option<Message>> {
     let mut length = None;
     for line in input.lines() {
         let line = line?;
         match (line.split_once(':'), length) {
             (Some((name, value)), _) if name.eq_ignore_ascii_case("Content-Length") => {
-                length = value.trim().parse().ok()
+                length = value.trim().parse().ok();
             }
             (Some(_), _) => {}
             (None, Some(length)) if line.is_empty() => {

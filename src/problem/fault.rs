@@ -27,7 +27,7 @@ impl Suspect {
 
 /// Bugs that tests plant, to show that the run-time checks find them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bug {
+pub(crate) enum Bug {
     MiscompiledMove,
     MissingGridStep,
     UnlawfulGoal,
@@ -47,7 +47,7 @@ thread_local! {
 impl Bug {
     /// The bug that a test has planted on this thread. Outside tests there is never one.
     #[inline]
-    pub fn planted() -> Option<Self> {
+    pub(crate) fn planted() -> Option<Self> {
         #[cfg(test)]
         return PLANTED.get();
         #[cfg(not(test))]
@@ -55,7 +55,7 @@ impl Bug {
     }
 
     #[inline]
-    pub fn is_planted(self) -> bool {
+    pub(crate) fn is_planted(self) -> bool {
         Self::planted() == Some(self)
     }
 }

@@ -5,10 +5,10 @@ mod nearest;
 mod wording;
 
 #[cfg(test)]
-pub use fault::PLANTED;
-pub use fault::{Bug, Suspect};
-pub use nearest::nearest;
-pub use wording::{Bytes, Count, Grouped};
+pub(crate) use fault::PLANTED;
+pub(crate) use fault::{Bug, Suspect};
+pub(crate) use nearest::nearest;
+pub(crate) use wording::{Bytes, Count, Grouped};
 
 /// A range of bytes in the puzzle's text or the input's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -86,7 +86,7 @@ pub struct Details {
     pub cause: Option<Cause>,
 }
 
-pub type Result<T, E = Problem> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
 
 impl Problem {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {

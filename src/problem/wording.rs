@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A size in the largest binary unit that suits it: `512 MB`, `1.5 GB`.
-pub struct Bytes(pub usize);
+pub(crate) struct Bytes(pub usize);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -15,7 +15,7 @@ impl fmt::Display for Bytes {
 }
 
 /// A number with its thousands parted by commas.
-pub struct Grouped(pub u64);
+pub(crate) struct Grouped(pub u64);
 
 impl fmt::Display for Grouped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,7 +27,7 @@ impl fmt::Display for Grouped {
 }
 
 /// A number and a regular noun: `1 move`, `1,200 moves`.
-pub struct Count<'a>(pub u64, pub &'a str);
+pub(crate) struct Count<'a>(pub u64, pub &'a str);
 
 impl fmt::Display for Count<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

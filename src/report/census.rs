@@ -12,14 +12,14 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 
 /// Takes levels one by one, and gives text as soon as it can.
 #[derive(Default)]
-pub struct CensusTable {
+pub(crate) struct CensusTable {
     held: Vec<Level>,
     rows: usize,
     total: Level,
 }
 
 impl CensusTable {
-    pub fn add(&mut self, level: Level) -> String {
+    pub(crate) fn add(&mut self, level: Level) -> String {
         self.total.absorb(level);
         self.held.push(level);
         self.rows += 1;
@@ -27,7 +27,7 @@ impl CensusTable {
     }
 
     /// The rows that are left, and the totals.
-    pub fn finish(mut self, is_whole: bool) -> String {
+    pub(crate) fn finish(mut self, is_whole: bool) -> String {
         let rows = self.release(self.held.iter().map(|level| level.states).max());
         let Level { distance, states, goals, dead_ends } = self.total;
         let (states, goals, dead_ends) = (Count(states, "state"), Count(goals, "goal"), Count(dead_ends, "dead end"));

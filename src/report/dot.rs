@@ -4,7 +4,7 @@ use super::printable;
 use crate::solver::Graph;
 
 /// Starts are shaded, and goals have a double border. `pictures` has one for each node.
-pub fn dot(graph: &Graph, pictures: &[String]) -> String {
+pub(crate) fn dot(graph: &Graph, pictures: &[String]) -> String {
     let mut text = String::from("digraph {\n  node [shape=box, fontname=monospace]\n");
     for (number, (node, picture)) in graph.nodes.iter().zip(pictures).enumerate() {
         let start = if node.is_start { ", style=filled" } else { "" };

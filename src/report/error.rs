@@ -48,11 +48,13 @@ impl Error {
     }
 
     /// Whose fault it is.
+    #[must_use]
     pub fn kind(&self) -> Kind {
         self.0.kind
     }
 
     /// The name of the puzzle or the input, and the line and column in it, counted from 1.
+    #[must_use]
     pub fn place(&self) -> Option<(&str, usize, usize)> {
         self.0.excerpts.main_place()
     }

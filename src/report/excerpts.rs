@@ -19,13 +19,13 @@ const MOST_MARKED_LINES: usize = 6;
 
 /// A file's name and text.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Source<'a> {
+pub(crate) struct Source<'a> {
     pub name: &'a str,
     pub text: &'a str,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Excerpts {
+pub(super) struct Excerpts {
     text: String,
     excerpts: Vec<Excerpt>,
     pub labels: Vec<LabeledSpan>,
@@ -55,7 +55,7 @@ struct Mark<'a> {
 }
 
 impl Excerpts {
-    pub fn new(labels: &[Label], puzzle: Source, input: Source) -> Self {
+    pub(super) fn new(labels: &[Label], puzzle: Source, input: Source) -> Self {
         let mut sources = [(Origin::Puzzle, puzzle), (Origin::Input, input)];
         if labels.first().is_some_and(|main| main.origin == Origin::Input) {
             sources.reverse();
@@ -72,7 +72,7 @@ impl Excerpts {
     }
 
     /// The file, line and column of the main label, counted from 1.
-    pub fn main_place(&self) -> Option<(&str, usize, usize)> {
+    pub(super) fn main_place(&self) -> Option<(&str, usize, usize)> {
         let main = self.labels.iter().position(LabeledSpan::primary)?;
         let (line, column) = self.places[main];
         Some((&self.holding(self.labels[main].inner())?.name, line + 1, column + 1))

@@ -28,15 +28,15 @@ impl Line<'_> {
     }
 }
 
-pub fn answer(case: usize, cost: Option<u64>, output: &str, path: Vec<&str>, stats: Option<&Stats>) -> String {
+pub(crate) fn answer(case: usize, cost: Option<u64>, output: &str, path: Vec<&str>, stats: Option<&Stats>) -> String {
     text(&Line { path: Some(path), output: Some(output), stats, ..Line::new(case, cost) })
 }
 
-pub fn solution(case: usize, cost: u64, labels: &[String]) -> String {
+pub(crate) fn solution(case: usize, cost: u64, labels: &[String]) -> String {
     text(&Line { path: Some(labels.iter().map(String::as_str).collect()), ..Line::new(case, Some(cost)) })
 }
 
-pub fn count(case: usize, cost: Option<u64>, count: &Count, stats: Option<&Stats>) -> String {
+pub(crate) fn count(case: usize, cost: Option<u64>, count: &Count, stats: Option<&Stats>) -> String {
     let count = match count {
         Count::Finite(count) => count.to_string(),
         Count::Infinite => text(&"infinite"),
@@ -44,6 +44,6 @@ pub fn count(case: usize, cost: Option<u64>, count: &Count, stats: Option<&Stats
     text(&Line { count: RawValue::from_string(count).ok(), stats, ..Line::new(case, cost) })
 }
 
-pub fn text(value: &impl Serialize) -> String {
+pub(crate) fn text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every key is a string")
 }

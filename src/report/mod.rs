@@ -7,9 +7,9 @@ mod dot;
 mod error;
 mod excerpts;
 #[cfg(feature = "cli")]
-pub mod html;
+pub(crate) mod html;
 #[cfg(feature = "cli")]
-pub mod json;
+pub(crate) mod json;
 mod picture;
 mod printable;
 #[cfg(feature = "cli")]
@@ -20,8 +20,8 @@ mod rules;
 mod why;
 
 pub use error::Error;
-pub use excerpts::Source;
-pub use picture::picture;
-pub use printable::{printable, visible};
+pub(crate) use excerpts::Source;
+pub(crate) use picture::picture;
+pub(crate) use printable::{printable, visible};
 #[cfg(feature = "cli")]
-pub use {census::CensusTable, dot::dot, picture::pictures, route::not_a_solution, rules::Rules, why::why};
+pub(crate) use {census::CensusTable, dot::dot, picture::pictures, route::not_a_solution, rules::Rules, why::why};

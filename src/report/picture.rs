@@ -5,12 +5,12 @@ use crate::eval::{Machine, State};
 use crate::problem::Result;
 
 /// The puzzle's drawing of a state, or else its fields. It has no control characters, and no last newline.
-pub fn picture(machine: &mut Machine, state: &State) -> Result<String> {
+pub(crate) fn picture(machine: &mut Machine, state: &State) -> Result<String> {
     Ok(printable(machine.draw(state)?.trim_end_matches('\n')).into_owned())
 }
 
 #[cfg(feature = "cli")]
-pub fn pictures<'a>(job: &crate::solver::Job, states: impl Iterator<Item = &'a State>) -> Result<Vec<String>> {
+pub(crate) fn pictures<'a>(job: &crate::solver::Job, states: impl Iterator<Item = &'a State>) -> Result<Vec<String>> {
     let mut machine = job.machine();
     states.map(|state| picture(&mut machine, state)).collect()
 }

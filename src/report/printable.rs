@@ -3,14 +3,15 @@
 use std::borrow::Cow;
 
 /// The text with each control character, other than a line end or a tab, replaced by a visible one.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    match text.chars().all(|c| visible(c) == c) {
-        true => Cow::Borrowed(text),
-        false => Cow::Owned(text.chars().map(visible).collect()),
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if text.chars().all(|c| visible(c) == c) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.chars().map(visible).collect())
     }
 }
 
-pub fn visible(c: char) -> char {
+pub(crate) fn visible(c: char) -> char {
     const PICTURE_OF_NUL: u32 = '␀' as u32;
     match c {
         '\n' | '\t' => c,

@@ -8,7 +8,13 @@ use crate::solver::survey::goal_parts;
 use crate::solver::{Job, describe_choice};
 
 /// The route's labels are the `lines` after the first `skipped`.
-pub fn not_a_solution(job: &Job, rules: Rules, ending: &Followed, lines: &[&str], skipped: usize) -> Result<String> {
+pub(crate) fn not_a_solution(
+    job: &Job,
+    rules: Rules,
+    ending: &Followed,
+    lines: &[&str],
+    skipped: usize,
+) -> Result<String> {
     let text = match ending {
         Followed::Solved(_) => Vec::new(),
         Followed::NoStart => vec!["Not solved: there is no legal start. `--why` says which rule rejects it.".into()],
@@ -61,9 +67,10 @@ fn stuck(
         }
         Snag::Unknown(legal) => {
             let mut text = vec![format!("{which} is the label of no move."), state];
-            text.push(match legal.is_empty() {
-                true => "no move is legal there".into(),
-                false => format!("the legal moves there: `{}`", legal.join("`, `")),
+            text.push(if legal.is_empty() {
+                "no move is legal there".into()
+            } else {
+                format!("the legal moves there: `{}`", legal.join("`, `"))
             });
             text.extend(nearest(label, legal.iter().map(String::as_str)).map(|it| format!("did you mean `{it}`?")));
             text

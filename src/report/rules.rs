@@ -9,14 +9,14 @@ const LONGEST_QUOTE: usize = 100;
 const MOST_FACTS: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Rules<'a> {
+pub(crate) struct Rules<'a> {
     pub program: &'a Program,
     pub text: &'a str,
 }
 
 impl Rules<'_> {
     /// Such as `line 12: require at + d in floor`.
-    pub fn rule(&self, refusal: Refusal) -> String {
+    pub(crate) fn rule(&self, refusal: Refusal) -> String {
         match refusal {
             Refusal::Require(span) => format!("{}: require {}", self.line(span), self.quote(span)),
             Refusal::Always(span) => format!("{}: always {}", self.line(span), self.quote(span)),
@@ -30,11 +30,11 @@ impl Rules<'_> {
     }
 
     /// The values that broke a rule, if there are any to show.
-    pub fn reasons(&self, obstacle: &Obstacle) -> Option<String> {
+    pub(crate) fn reasons(&self, obstacle: &Obstacle) -> Option<String> {
         obstacle.misfit.clone().or_else(|| self.facts(&obstacle.facts))
     }
 
-    pub fn facts(&self, facts: &[Fact]) -> Option<String> {
+    pub(crate) fn facts(&self, facts: &[Fact]) -> Option<String> {
         let mut shown: Vec<(String, &str)> = Vec::new();
         for (span, value) in facts {
             let part = self.quote(*span);
@@ -46,12 +46,12 @@ impl Rules<'_> {
         (!shown.is_empty()).then(|| shown.join(", "))
     }
 
-    pub fn line(&self, span: Span) -> String {
+    pub(crate) fn line(&self, span: Span) -> String {
         format!("line {}", self.text[..span.start].matches('\n').count() + 1)
     }
 
     /// Some of the puzzle's text, on one line.
-    pub fn quote(&self, span: Span) -> String {
+    pub(crate) fn quote(&self, span: Span) -> String {
         let line = self.text[span.start..span.end].lines().map(str::trim).collect::<Vec<_>>().join(" ");
         match line.char_indices().nth(LONGEST_QUOTE) {
             Some((end, _)) => format!("{}…", &line[..end]),

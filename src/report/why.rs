@@ -11,7 +11,7 @@ use crate::value::{Type, Value};
 /// Of a longer list of values, only the ends are shown.
 const MOST_LISTED: usize = 12;
 
-pub fn why(job: &Job, rules: Rules, survey: &Survey) -> Result<String> {
+pub(crate) fn why(job: &Job, rules: Rules, survey: &Survey) -> Result<String> {
     let program = rules.program;
     let mut lines = vec![format!("Case {}: {}", job.number(), summary(survey))];
     if survey.starts.tried != 1 || survey.starts.taken != 1 {
@@ -59,7 +59,8 @@ fn summary(survey: &Survey) -> String {
 }
 
 fn counts(tally: &Tally, accepted: &str) -> String {
-    let failed = if tally.failed > 0 { format!(", {} failed with an error", Grouped(tally.failed)) } else { "".into() };
+    let failed =
+        if tally.failed > 0 { format!(", {} failed with an error", Grouped(tally.failed)) } else { String::new() };
     format!("{} tried, {} {accepted}{failed}", Grouped(tally.tried), Grouped(tally.taken))
 }
 

@@ -7,7 +7,7 @@ use super::transforms::SparseSets;
 use super::{Search, Task, Want};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
+pub(crate) enum Algorithm {
     /// For equal costs. It searches from both ends once the task has a backward side.
     Bfs,
     Dijkstra,
@@ -17,7 +17,7 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// The plain forward search, which suits every task.
-    pub fn forward(task: &Task) -> Self {
+    pub(crate) fn forward(task: &Task) -> Self {
         let (least, most) = task.forward.shape().costs;
         // If all moves are free, a route of any length is a cheapest one, and BFS would stop too soon.
         if least == most && (least > 0 || task.options.want != Want::CheapestRoutes) {
@@ -38,10 +38,10 @@ impl Algorithm {
 
 /// One search of each algorithm, made when it is first needed.
 #[derive(Default)]
-pub struct Searches(Vec<(Algorithm, Box<dyn Search>)>);
+pub(crate) struct Searches(Vec<(Algorithm, Box<dyn Search>)>);
 
 impl Searches {
-    pub fn get(&mut self, algorithm: Algorithm) -> &mut dyn Search {
+    pub(crate) fn get(&mut self, algorithm: Algorithm) -> &mut dyn Search {
         let known = self.0.iter().position(|entry| entry.0 == algorithm);
         let entry = match known {
             Some(position) => &mut self.0[position],
@@ -51,7 +51,7 @@ impl Searches {
     }
 
     /// Gives back a search's memory.
-    pub fn free(&mut self, algorithm: Algorithm) {
+    pub(crate) fn free(&mut self, algorithm: Algorithm) {
         self.0.retain(|entry| entry.0 != algorithm);
     }
 }

@@ -9,7 +9,7 @@ use super::{Stats, Status, Task};
 use crate::problem::Result;
 
 /// A search that gives the states of one cost after those of another. The three calls are made in turn.
-pub trait Layers {
+pub(super) trait Layers {
     fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()>;
 
     /// The cost of the next layer, if there is one.
@@ -27,7 +27,7 @@ pub trait Layers {
 
 /// What `explore` reports besides the number of states.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Census {
+pub(crate) struct Census {
     /// The greatest cost to report.
     pub depth: Option<u64>,
     /// Whether to count goals and dead ends.
@@ -40,7 +40,7 @@ pub struct Census {
 
 /// The states at one cost.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Layer {
+pub(crate) struct Layer {
     pub cost: u64,
     pub count: u64,
     pub goals: u64,
@@ -66,7 +66,7 @@ impl Layer {
 
 /// Reports each cost that some state has, in ascending order, as soon as it is done. Goals end nothing. A failing
 /// move ends the census after the costs below its state's, and so does making `work` successors.
-pub fn explore(
+pub(crate) fn explore(
     task: &Task,
     census: Census,
     work: u64,

@@ -10,12 +10,12 @@ use super::visited::Batch;
 use crate::problem::Result;
 
 /// The most states in a batch.
-pub const BATCH: usize = 1024;
+pub(super) const BATCH: usize = 1024;
 /// Words of successors in a batch: enough to hide the latency of memory, and few enough for the nearest cache.
 const ROOM: usize = 2048;
 
 #[derive(Default)]
-pub struct Expander {
+pub(super) struct Expander {
     pub out: Successors,
     words: usize,
     uniform_cost: Option<u64>,
@@ -24,7 +24,7 @@ pub struct Expander {
 }
 
 impl Expander {
-    pub fn prepare(&mut self, job: &Job) -> Result<()> {
+    pub(super) fn prepare(&mut self, job: &Job) -> Result<()> {
         self.uniform_cost = job.uniform_cost();
         if self.words != job.words {
             self.words = job.words;
@@ -44,7 +44,7 @@ impl Expander {
 
     /// Replaces the batch by the successors of one or more of the first `states`, and says how many.
     #[inline]
-    pub fn expand(&mut self, job: &Job, states: &[u64]) -> Result<usize> {
+    pub(super) fn expand(&mut self, job: &Job, states: &[u64]) -> Result<usize> {
         let states = &states[..states.len().min(BATCH * self.words)];
         loop {
             (self.out.len, self.out.failed) = (0, false);
@@ -57,7 +57,7 @@ impl Expander {
     }
 
     /// Expands all of `states`, and calls `visit` with each batch and the position of its first state.
-    pub fn each_batch(
+    pub(super) fn each_batch(
         &mut self,
         job: &Job,
         states: &[u64],
@@ -74,61 +74,61 @@ impl Expander {
     }
 
     /// Replaces `nodes` by the successors of `states`.
-    pub fn collect(&mut self, job: &Job, states: &[u64], nodes: &mut Nodes) -> Result<()> {
+    pub(super) fn collect(&mut self, job: &Job, states: &[u64], nodes: &mut Nodes) -> Result<()> {
         nodes.reset(job.words);
         self.each_batch(job, states, |batch, _| {
             batch.successors().chunks_exact(job.words).try_for_each(|state| nodes.add(state, job.budget).map(drop))
         })
     }
 
-    pub fn taken(&self) -> usize {
+    pub(super) fn taken(&self) -> usize {
         self.taken
     }
 
-    pub fn successors(&self) -> &[u64] {
+    pub(super) fn successors(&self) -> &[u64] {
         &self.out.states[..self.out.len * self.words]
     }
 
     /// The successors and their costs, for the visited set to work on.
     #[inline]
-    pub fn batch(&mut self) -> Batch<'_> {
+    pub(super) fn batch(&mut self) -> Batch<'_> {
         Batch { states: &mut self.out.states[..self.out.len * self.words], costs: &mut self.out.costs[..self.out.len] }
     }
 
     /// Takes these states, which must fit, as if they were successors.
-    pub fn replace(&mut self, states: &[u64]) -> Batch<'_> {
+    pub(super) fn replace(&mut self, states: &[u64]) -> Batch<'_> {
         self.out.len = states.len() / self.words;
         self.out.states[..states.len()].copy_from_slice(states);
         self.batch()
     }
 
-    pub fn successor(&self, index: usize) -> &[u64] {
+    pub(super) fn successor(&self, index: usize) -> &[u64] {
         nth(&self.out.states, self.words, index)
     }
 
-    pub fn cost(&self, index: usize) -> u64 {
+    pub(super) fn cost(&self, index: usize) -> u64 {
         self.uniform_cost.unwrap_or_else(|| self.out.costs[index])
     }
 
     /// Which successors are those of the batch's nth state.
     #[inline]
-    pub fn children(&self, parent: usize) -> Range<usize> {
+    pub(super) fn children(&self, parent: usize) -> Range<usize> {
         let start = if parent == 0 { 0 } else { self.out.ends[parent - 1] };
         start as usize..self.out.ends[parent] as usize
     }
 
     /// The state of the batch that has this successor, given that it is not before `earliest`.
     #[inline]
-    pub fn parent(&self, successor: usize, earliest: usize) -> usize {
+    pub(super) fn parent(&self, successor: usize, earliest: usize) -> usize {
         earliest + self.out.ends[earliest..self.taken].iter().take_while(|&&end| end as usize <= successor).count()
     }
 
     /// The state of the batch in which a move failed.
-    pub fn failed(&self) -> Option<usize> {
+    pub(super) fn failed(&self) -> Option<usize> {
         self.out.failed.then(|| self.taken - 1)
     }
 
-    pub fn dead_ends(&self) -> u64 {
+    pub(super) fn dead_ends(&self) -> u64 {
         (0..self.taken).filter(|&parent| self.children(parent).is_empty()).count() as u64
     }
 }

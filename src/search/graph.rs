@@ -7,14 +7,14 @@ use crate::limits::Budget;
 use crate::problem::{Grouped, Problem, Result};
 
 #[derive(Default)]
-pub struct Nodes {
+pub(super) struct Nodes {
     words: usize,
     states: Vec<u64>,
     numbers: HashTable<u32>,
 }
 
 impl Nodes {
-    pub fn reset(&mut self, words: usize) {
+    pub(super) fn reset(&mut self, words: usize) {
         // Clearing takes as long as the table is large, however little it holds.
         if self.numbers.capacity() > 8 * self.len() + 64 {
             self.numbers = HashTable::new();
@@ -25,33 +25,33 @@ impl Nodes {
     }
 
     /// Holds just these states. If they differ, each one's number is its position.
-    pub fn assign(&mut self, states: &[u64], words: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn assign(&mut self, states: &[u64], words: usize, budget: &Budget) -> Result<()> {
         self.reset(words);
         self.make_room(states.len() / words, budget)?;
         states.chunks_exact(words).try_for_each(|state| self.add(state, budget).map(drop))
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.numbers.len()
     }
 
-    pub fn states(&self) -> &[u64] {
+    pub(super) fn states(&self) -> &[u64] {
         &self.states
     }
 
-    pub fn state(&self, node: usize) -> &[u64] {
+    pub(super) fn state(&self, node: usize) -> &[u64] {
         nth(&self.states, self.words, node)
     }
 
     #[inline(always)]
-    pub fn find(&self, state: &[u64]) -> Option<usize> {
+    pub(super) fn find(&self, state: &[u64]) -> Option<usize> {
         let is_it = |&node: &u32| same(nth(&self.states, state.len(), node as usize), state);
         self.numbers.find(hash(state), is_it).map(|&node| node as usize)
     }
 
     /// The state's number, which is `len()` as it stood if the state is new.
     #[inline]
-    pub fn add(&mut self, state: &[u64], budget: &Budget) -> Result<usize> {
+    pub(super) fn add(&mut self, state: &[u64], budget: &Budget) -> Result<usize> {
         if let Some(node) = self.find(state) {
             return Ok(node);
         }
@@ -91,7 +91,7 @@ fn hash(state: &[u64]) -> u64 {
     packed::hash(state).rotate_left(32)
 }
 
-pub fn node_number(node: usize) -> Result<u32> {
+pub(super) fn node_number(node: usize) -> Result<u32> {
     u32::try_from(node).map_err(|_| {
         Problem::limit(format!("the moves among more than {} states would have to be kept", Grouped(u32::MAX.into())))
             .help("try a smaller input, or ask only for the cost")
@@ -100,7 +100,7 @@ pub fn node_number(node: usize) -> Result<u32> {
 
 /// Values that are filed under nodes in any order, and read back by node.
 #[derive(Default)]
-pub struct Lists<T> {
+pub(super) struct Lists<T> {
     /// For each node, one more than the position of its latest item.
     latest: Vec<usize>,
     /// A value, and the same for the item before it.
@@ -108,12 +108,12 @@ pub struct Lists<T> {
 }
 
 impl<T: Copy> Lists<T> {
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.latest.clear();
         self.items.clear();
     }
 
-    pub fn push(&mut self, node: usize, value: T, budget: &Budget) -> Result<()> {
+    pub(super) fn push(&mut self, node: usize, value: T, budget: &Budget) -> Result<()> {
         while self.latest.len() <= node {
             append(&mut self.latest, &[0], budget)?;
         }
@@ -122,19 +122,19 @@ impl<T: Copy> Lists<T> {
         Ok(())
     }
 
-    pub fn of(&self, node: usize) -> impl Iterator<Item = T> {
+    pub(super) fn of(&self, node: usize) -> impl Iterator<Item = T> {
         let item = |link: usize| link.checked_sub(1).map(|position| self.items[position]);
         std::iter::successors(self.latest.get(node).copied().and_then(item), move |&(_, link)| item(link))
             .map(|(value, _)| value)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = T> {
+    pub(super) fn all(&self) -> impl Iterator<Item = T> {
         self.items.iter().map(|&(value, _)| value)
     }
 }
 
 /// A vector of `len` copies of `value`, within the budget.
-pub fn filled<T: Clone>(value: T, len: usize, budget: &Budget) -> Result<Vec<T>> {
+pub(super) fn filled<T: Clone>(value: T, len: usize, budget: &Budget) -> Result<Vec<T>> {
     budget.reserve(len * size_of::<T>())?;
     Ok(vec![value; len])
 }

@@ -15,7 +15,7 @@ const STATES: Census = Census { depth: None, ends: false, states: true, lenient:
 
 /// The last layers of the search back from the goals, the farthest first, as many as it takes to have `most` states.
 /// Nothing if a move fails in any reachable state.
-pub fn hardest(task: &Task, most: usize) -> Result<Option<(Vec<Layer>, Stats)>> {
+pub(crate) fn hardest(task: &Task, most: usize) -> Result<Option<(Vec<Layer>, Stats)>> {
     let (job, mut goals) = (task.job(), vec![]);
     if job.shape.reversible && job.uniform_cost().is_some() && job.allows(FastPath::Undo) {
         let (status, _) = explore(task, STATES, u64::MAX, &mut |Layer { states, .. }| {

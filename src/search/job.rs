@@ -2,14 +2,14 @@
 
 use super::{FastPath, Options, Shape, Space, Stats};
 use crate::limits::Budget;
-pub use crate::limits::{DEAREST, checked_total};
+pub(super) use crate::limits::{DEAREST, checked_total};
 use crate::problem::Result;
 
 /// No threads start before this many successors are made.
 const LARGE_SEARCH: usize = 100_000;
 
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub(super) struct Job<'a> {
     pub space: &'a dyn Space,
     pub shape: &'a Shape,
     pub words: usize,
@@ -21,7 +21,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(space: &'a dyn Space, options: Options, budget: &'a Budget) -> Self {
+    pub(super) fn new(space: &'a dyn Space, options: Options, budget: &'a Budget) -> Self {
         Self {
             space,
             shape: space.shape(),
@@ -34,35 +34,35 @@ impl<'a> Job<'a> {
     }
 
     /// The same, for a search that has made `done` successors and may make `work` more.
-    pub fn pausing(&self, done: u64, work: u64) -> Self {
+    pub(super) fn pausing(&self, done: u64, work: u64) -> Self {
         Self { pause_at: done.saturating_add(work), ..*self }
     }
 
-    pub fn allows(&self, path: FastPath) -> bool {
+    pub(super) fn allows(&self, path: FastPath) -> bool {
         !self.options.forbidden.contains(path)
     }
 
     /// A size from which something pays, or a tiny one in an eager search.
-    pub fn threshold(&self, usual: usize) -> usize {
+    pub(super) fn threshold(&self, usual: usize) -> usize {
         if self.options.eager { 3 } else { usual }
     }
 
     /// It starts the pool, so ask only when there is work to share.
-    pub fn threads(&self) -> usize {
+    pub(super) fn threads(&self) -> usize {
         let may_share = self.options.threads > 1 && self.allows(FastPath::Threads);
         if may_share && self.budget.threads() > 1 { self.options.threads } else { 1 }
     }
 
     /// Whether to share the expansion of `width` states, given the fewest successors that are worth it.
     #[inline]
-    pub fn threads_pay(&self, stats: &Stats, width: usize, fewest: usize) -> bool {
+    pub(super) fn threads_pay(&self, stats: &Stats, width: usize, fewest: usize) -> bool {
         stats.successors >= self.threshold(LARGE_SEARCH) as u64
             && width * stats.branching() >= self.threshold(fewest)
             && self.threads() > 1
     }
 
     /// Adds workers until there is one for each of `threads`.
-    pub fn hire<W: Default>(
+    pub(super) fn hire<W: Default>(
         &self,
         workers: &mut Vec<W>,
         threads: usize,
@@ -79,7 +79,7 @@ impl<'a> Job<'a> {
 
     /// Repeats a step until it gives an answer. Once it says that it uses threads, it runs on one of the pool's own,
     /// from where sharing work costs a microsecond, and not a sleep and a wake-up.
-    pub fn repeat<T: Send>(&self, mut step: impl FnMut() -> Result<(Option<T>, bool)> + Send) -> Result<T> {
+    pub(super) fn repeat<T: Send>(&self, mut step: impl FnMut() -> Result<(Option<T>, bool)> + Send) -> Result<T> {
         loop {
             match step()? {
                 (Some(answer), _) => return Ok(answer),
@@ -97,13 +97,13 @@ impl<'a> Job<'a> {
     }
 
     /// What every move costs, if they all cost the same.
-    pub fn uniform_cost(&self) -> Option<u64> {
+    pub(super) fn uniform_cost(&self) -> Option<u64> {
         let (least, most) = self.shape.costs;
         (least == most).then_some(least)
     }
 
     /// Calls `visit` with the position of each goal among `states`.
-    pub fn each_goal(&self, states: &[u64], mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
+    pub(super) fn each_goal(&self, states: &[u64], mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
         let mut from = 0;
         while from * self.words < states.len()
             && let Some(offset) = self.space.find_goal(&states[from * self.words..])?

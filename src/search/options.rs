@@ -2,7 +2,7 @@
 
 /// How much of the answer is needed. Each takes more time and memory than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Want {
+pub(crate) enum Want {
     #[default]
     Cost,
     /// The cheapest routes that have the fewest moves.
@@ -12,7 +12,7 @@ pub enum Want {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options {
     pub want: Want,
     /// The most threads to use, once the search is large. 0 and 1 both mean only the caller's.
     pub threads: usize,
@@ -24,13 +24,13 @@ pub struct Options {
 
 /// How far a state is from the start. Cost counts first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Distance {
+pub(crate) struct Distance {
     pub cost: u64,
     pub moves: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stats {
+pub(crate) struct Stats {
     pub stored: u64,
     pub expanded: u64,
     pub successors: u64,
@@ -49,7 +49,7 @@ impl Stats {
     }
 
     /// The figures of two searches together.
-    pub fn add(self, other: Self) -> Self {
+    pub(crate) fn add(self, other: Self) -> Self {
         Self {
             stored: self.stored + other.stored,
             expanded: self.expanded + other.expanded,
@@ -61,13 +61,13 @@ impl Stats {
         }
     }
 
-    pub fn bytes_a_state(&self) -> f64 {
+    pub(crate) fn bytes_a_state(&self) -> f64 {
         self.bytes as f64 / self.stored.max(1) as f64
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FastPath {
+pub(crate) enum FastPath {
     /// A bit or a cost for every possible state, in place of a hash table.
     Dense,
     /// Dense numbers that skip what the factors rule out.
@@ -86,7 +86,7 @@ pub enum FastPath {
 }
 
 impl FastPath {
-    pub const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Dense,
         Self::Ranks,
         Self::Masks,
@@ -97,7 +97,7 @@ impl FastPath {
         Self::Threads,
     ];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Dense => "dense numbering",
             Self::Ranks => "ranks",
@@ -112,18 +112,18 @@ impl FastPath {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FastPaths(u16);
+pub(crate) struct FastPaths(u16);
 
 impl FastPaths {
-    pub fn contains(self, path: FastPath) -> bool {
+    pub(crate) fn contains(self, path: FastPath) -> bool {
         self.0 >> path as u16 & 1 == 1
     }
 
-    pub fn insert(&mut self, path: FastPath) {
+    pub(crate) fn insert(&mut self, path: FastPath) {
         self.0 |= 1 << path as u16;
     }
 
-    pub fn names(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
         FastPath::ALL.into_iter().filter(move |&path| self.contains(path)).map(FastPath::name)
     }
 }

@@ -21,13 +21,13 @@ macro_rules! unrolled {
 pub(super) use unrolled;
 
 #[inline(always)]
-pub fn nth(states: &[u64], words: usize, index: usize) -> &[u64] {
+pub(super) fn nth(states: &[u64], words: usize, index: usize) -> &[u64] {
     &states[index * words..][..words]
 }
 
 /// Copies one state over another in the same run.
 #[inline(always)]
-pub fn shift(states: &mut [u64], words: usize, from: usize, to: usize) {
+pub(super) fn shift(states: &mut [u64], words: usize, from: usize, to: usize) {
     for word in 0..words {
         states[to * words + word] = states[from * words + word];
     }
@@ -35,25 +35,25 @@ pub fn shift(states: &mut [u64], words: usize, from: usize, to: usize) {
 
 /// Equality without a branch or a call to `memcmp`.
 #[inline(always)]
-pub fn same(a: &[u64], b: &[u64]) -> bool {
+pub(super) fn same(a: &[u64], b: &[u64]) -> bool {
     a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0
 }
 
 #[inline]
-pub fn contains(states: &[u64], state: &[u64]) -> bool {
+pub(super) fn contains(states: &[u64], state: &[u64]) -> bool {
     match state {
         [word] => states.contains(word),
         _ => states.chunks_exact(state.len()).any(|other| same(other, state)),
     }
 }
 
-pub const fn low_bits(count: usize) -> u64 {
+pub(super) const fn low_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
 
 /// Up to 64 neighbouring bits of a state, which may straddle two words.
 #[inline(always)]
-pub fn read_bits(state: &[u64], offset: usize, width: usize) -> u64 {
+pub(super) fn read_bits(state: &[u64], offset: usize, width: usize) -> u64 {
     let (word, shift) = (offset / 64, offset % 64);
     let above = if shift + width > 64 { state[word + 1] << (64 - shift) } else { 0 };
     (state[word] >> shift | above) & low_bits(width)
@@ -64,32 +64,32 @@ const ODD_INVERSE: u64 = 0xF1DE_83E1_9937_733D;
 
 /// Scatters a word, one to one.
 #[inline(always)]
-pub fn mix(word: u64) -> u64 {
+pub(super) fn mix(word: u64) -> u64 {
     let word = word.wrapping_mul(ODD);
     (word ^ word >> 32).wrapping_mul(ODD)
 }
 
 #[inline(always)]
-pub fn unmix(mixed: u64) -> u64 {
+pub(super) fn unmix(mixed: u64) -> u64 {
     let word = mixed.wrapping_mul(ODD_INVERSE);
     (word ^ word >> 32).wrapping_mul(ODD_INVERSE)
 }
 
 /// Folds words into one, such that different runs seldom fold alike.
 #[inline(always)]
-pub fn fold(words: &[u64]) -> u64 {
+pub(super) fn fold(words: &[u64]) -> u64 {
     words.iter().fold(0, |folded, &word| (folded ^ word).wrapping_mul(ODD).rotate_left(29))
 }
 
 /// Given the other words, it is one to one in the first. Its high bits are the best.
 #[inline(always)]
-pub fn hash(state: &[u64]) -> u64 {
+pub(super) fn hash(state: &[u64]) -> u64 {
     mix(state[0] ^ fold(&state[1..]))
 }
 
 /// Makes room for `more` items, within the budget. Large vectors grow in small steps, which cost them no copying.
 #[inline]
-pub fn make_room<T>(items: &mut Vec<T>, more: usize, budget: &Budget) -> Result<()> {
+pub(super) fn make_room<T>(items: &mut Vec<T>, more: usize, budget: &Budget) -> Result<()> {
     if items.capacity() - items.len() < more {
         let large = size_of_val(&items[..]) >= 32 << 20;
         let step = more.max(if large { items.len() / 8 } else { items.len() }).max(16);
@@ -100,7 +100,7 @@ pub fn make_room<T>(items: &mut Vec<T>, more: usize, budget: &Budget) -> Result<
 }
 
 #[inline]
-pub fn append<T: Copy>(items: &mut Vec<T>, more: &[T], budget: &Budget) -> Result<()> {
+pub(super) fn append<T: Copy>(items: &mut Vec<T>, more: &[T], budget: &Budget) -> Result<()> {
     make_room(items, more.len(), budget)?;
     items.extend_from_slice(more);
     Ok(())
@@ -108,7 +108,7 @@ pub fn append<T: Copy>(items: &mut Vec<T>, more: &[T], budget: &Budget) -> Resul
 
 /// The first `len` items of a buffer that never shrinks. Their values are left over from earlier uses.
 #[inline]
-pub fn room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+pub(super) fn room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
         buffer.resize(len, T::default());
     }

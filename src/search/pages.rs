@@ -20,7 +20,7 @@ const REUSED: usize = 2 << 20;
 struct CacheLine([u64; 8]);
 
 /// A slice that starts out zeroed, on a cache line's boundary. Its items are never dropped.
-pub struct Pages<T> {
+pub(super) struct Pages<T> {
     items: NonNull<[T]>,
     /// One of these two owns the items.
     heap: Vec<CacheLine>,
@@ -40,7 +40,7 @@ impl<T> Default for Pages<T> {
 
 impl<T: Zeroable> Pages<T> {
     /// Replaces the items by `len` zeroes. If they are `sparse`, only the small pages that get touched take memory.
-    pub fn reset(&mut self, len: usize, sparse: bool, budget: &Budget) -> Result<()> {
+    pub(super) fn reset(&mut self, len: usize, sparse: bool, budget: &Budget) -> Result<()> {
         const { assert!(align_of::<T>() <= align_of::<CacheLine>()) };
         let bytes = len.saturating_mul(size_of::<T>());
         self.items = Self::default().items;
@@ -61,7 +61,7 @@ impl<T: Zeroable> Pages<T> {
     }
 
     /// Adds zeroes until there are `len` items.
-    pub fn grow(&mut self, len: usize, budget: &Budget) -> Result<()>
+    pub(super) fn grow(&mut self, len: usize, budget: &Budget) -> Result<()>
     where
         T: Copy,
     {
@@ -85,13 +85,13 @@ impl<T: Zeroable> Pages<T> {
         Ok(())
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.items.len() * size_of::<T>()
     }
 }
 
 /// The bytes in one of the system's small pages.
-pub fn page_size() -> usize {
+pub(super) fn page_size() -> usize {
     region::page::size()
 }
 

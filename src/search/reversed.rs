@@ -12,7 +12,7 @@ use crate::problem::Result;
 /// How far ahead to fetch, in a list of numbers.
 const AHEAD: usize = 32;
 
-pub struct Reversed {
+pub(super) struct Reversed {
     /// The states of the original space, in the order of their numbers.
     pub states: Vec<u64>,
     shape: Shape,
@@ -60,7 +60,7 @@ impl Numberer {
 
 impl Reversed {
     /// Gives nothing if a move fails.
-    pub fn of(job: &Job, starts: &[u64]) -> Result<Option<Self>> {
+    pub(super) fn of(job: &Job, starts: &[u64]) -> Result<Option<Self>> {
         let (mut numberer, mut batch) = (Numberer::default(), Expander::default());
         numberer.visited.reset(job, true, 0)?;
         batch.prepare(job)?;

@@ -2,7 +2,11 @@
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
+use std::arch::x86_64::{
+    _MM_HINT_T0, _mm_prefetch, _mm256_castsi256_pd, _mm256_cmpeq_epi64, _mm256_loadu_si256, _mm256_movemask_pd,
+    _mm256_or_si256, _mm256_set1_epi64x, _mm256_setzero_si256, _mm512_cmpeq_epi64_mask, _mm512_loadu_si512,
+    _mm512_set1_epi64, _mm512_testn_epi64_mask,
+};
 
 use multiversion::multiversion;
 use multiversion::target::target_cfg_f;
@@ -10,7 +14,7 @@ use multiversion::target::target_cfg_f;
 /// Instructions that this CPU has.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub struct Simd {
+pub(super) struct Simd {
     avx512: bool,
     avx2: bool,
 }
@@ -27,7 +31,7 @@ pub fn vectorised<R, K: FnOnce(Simd) -> R>(kernel: K) -> R {
 impl Simd {
     /// A bit for each word of the line that is `wanted`, or zero.
     #[inline(always)]
-    pub fn equal_or_zero(self, line: &[u64; 8], wanted: u64) -> u8 {
+    pub(super) fn equal_or_zero(self, line: &[u64; 8], wanted: u64) -> u8 {
         #[cfg(target_arch = "x86_64")]
         if self.avx512 {
             // SAFETY: only `vectorised` sets the flag, on a CPU with AVX-512. The load is of exactly `line`.
@@ -54,7 +58,7 @@ impl Simd {
 
 /// Starts to load `items[index]` into the cache. The index may be anything.
 #[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
+pub(super) fn prefetch<T>(items: &[T], index: usize) {
     let _address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and never faults, and every x86-64 has it.
@@ -70,7 +74,7 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 
 /// Starts to take `items[index]` away from other cores, so that a later atomic write need not wait for them.
 #[inline(always)]
-pub fn prefetch_to_write<T>(items: &[T], index: usize) {
+pub(super) fn prefetch_to_write<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and never faults. A CPU without this one takes it for a no-op.
     unsafe {

@@ -6,7 +6,7 @@ use super::packed::read_bits;
 use crate::problem::Result;
 
 /// A graph whose states are `words()` words each. Equal states have equal words; spare bits are zero.
-pub trait Space: Sync {
+pub(crate) trait Space: Sync {
     fn shape(&self) -> &Shape;
 
     /// Appends the successors of a prefix of `states`, each state's in written order, and says how many states
@@ -33,7 +33,7 @@ pub trait Space: Sync {
 
 /// What is known of a space before searching it.
 #[derive(Clone, Debug, Default)]
-pub struct Shape {
+pub(crate) struct Shape {
     /// Only this many low bits of a state are used, counting on from one word into the next.
     pub bits: usize,
     /// They cover the used bits, in ascending order, without gaps.
@@ -48,7 +48,7 @@ pub struct Shape {
 
 /// `count` neighbouring variables of `width` bits, each less than `values`. One may straddle two words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Factor {
+pub(crate) struct Factor {
     pub offset: usize,
     pub width: usize,
     pub count: usize,
@@ -59,7 +59,7 @@ pub struct Factor {
 
 impl Shape {
     /// Whether a state keeps every factor's law. One that doesn't may share its dense number with one that does.
-    pub fn admits(&self, state: &[u64]) -> bool {
+    pub(crate) fn admits(&self, state: &[u64]) -> bool {
         self.factors.iter().all(|factor| factor.admits(state))
     }
 }
@@ -77,7 +77,7 @@ impl Factor {
             Invariant::Chosen(set) => return values.iter().sum::<u64>() == set as u64,
             Invariant::Distinct => {}
             Invariant::DistinctKinds(kinds) => {
-                values.iter_mut().for_each(|value| *value = kinds[*value as usize].into())
+                values.iter_mut().for_each(|value| *value = kinds[*value as usize].into());
             }
         }
         values.sort_unstable();
@@ -87,7 +87,7 @@ impl Factor {
 
 /// What holds of a factor in every reachable state, and lets states be numbered more densely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Invariant {
+pub(crate) enum Invariant {
     Free,
     /// No two variables are equal. With `count == values` they are a permutation.
     Distinct,
@@ -101,12 +101,12 @@ pub enum Invariant {
 
 impl Invariant {
     /// The most values that are sorted into kinds.
-    pub const MOST_KINDED: usize = 64;
+    pub(crate) const MOST_KINDED: usize = 64;
 }
 
 /// A reusable buffer. Its room is the length of its vectors, and only the first `len` successors count.
 #[derive(Debug, Default)]
-pub struct Successors {
+pub(crate) struct Successors {
     pub len: usize,
     /// `words()` for each successor.
     pub states: Vec<u64>,
@@ -122,7 +122,7 @@ pub struct Successors {
 
 impl Successors {
     /// Gives `expand` ever more room, until it has expanded a state. Then cuts the buffer to fit.
-    pub fn of_one(words: usize, mut expand: impl FnMut(&mut Self) -> Result<usize>) -> Result<Self> {
+    pub(crate) fn of_one(words: usize, mut expand: impl FnMut(&mut Self) -> Result<usize>) -> Result<Self> {
         let mut room = 8;
         loop {
             let mut out =
@@ -137,7 +137,7 @@ impl Successors {
     }
 
     /// The states of a buffer that is cut to fit.
-    pub fn iter(&self) -> impl Iterator<Item = &[u64]> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u64]> {
         self.states.chunks_exact(self.states.len().checked_div(self.len).unwrap_or(1))
     }
 }

@@ -7,7 +7,7 @@ use crate::problem::Result;
 
 /// A shortest-path problem. Between two runs of a search it may gain a backward side, or lose states that lead to no goal.
 #[derive(Clone, Copy)]
-pub struct Task<'a> {
+pub(crate) struct Task<'a> {
     pub forward: &'a dyn Space,
     pub starts: &'a [u64],
     pub backward: Option<Backward<'a>>,
@@ -18,7 +18,7 @@ pub struct Task<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Backward<'a> {
+pub(crate) struct Backward<'a> {
     /// It leads from each state to just those that lead to it.
     pub space: &'a dyn Space,
     /// They include every goal that can be reached.
@@ -26,7 +26,7 @@ pub struct Backward<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub(crate) enum Status {
     /// The search has done the work that it was given, and can go on.
     Paused,
     /// The nearest goal costs this much.
@@ -38,7 +38,7 @@ pub enum Status {
 }
 
 /// A search that can be paused. It keeps its buffers from one task to the next.
-pub trait Search: Send {
+pub(crate) trait Search: Send {
     fn start(&mut self, task: &Task) -> Result<()>;
 
     /// Goes on until it ends, or has made about `work` more successors. After an error it can only start again.
@@ -54,7 +54,7 @@ pub trait Search: Send {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(forward: &'a dyn Space, starts: &'a [u64], options: Options, budget: &'a Budget) -> Self {
+    pub(crate) fn new(forward: &'a dyn Space, starts: &'a [u64], options: Options, budget: &'a Budget) -> Self {
         Self { forward, starts, backward: None, heuristics: &[], options, budget }
     }
 

@@ -19,7 +19,7 @@ thread_local! {
 
 /// Runs `work` on each worker and its number, and gives the first error in their order. A thread takes the same worker
 /// each time if it can, since its cache has that worker's memory. It is quickest if the caller is a thread of the pool.
-pub fn share<W: Send>(workers: &mut [W], work: impl Fn(&mut W, usize) -> Result<()> + Sync) -> Result<()> {
+pub(super) fn share<W: Send>(workers: &mut [W], work: impl Fn(&mut W, usize) -> Result<()> + Sync) -> Result<()> {
     if let [only] = workers {
         return work(only, 0);
     }

@@ -10,7 +10,7 @@ use crate::search::{self, Census, Layer, Space, Status};
 
 /// The states at one cost from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Level {
+pub(crate) struct Level {
     pub distance: u64,
     pub states: u64,
     pub goals: u64,
@@ -20,7 +20,7 @@ pub struct Level {
 
 impl Level {
     /// Adds a farther level to a running total.
-    pub fn absorb(&mut self, farther: Level) {
+    pub(crate) fn absorb(&mut self, farther: Level) {
         self.distance = farther.distance;
         self.states += farther.states;
         self.goals += farther.goals;
@@ -30,7 +30,12 @@ impl Level {
 
 impl Solver {
     /// Reports each level once, as soon as it is done. Goals end nothing.
-    pub fn explore(&mut self, job: &Job, census: Census, mut report: impl FnMut(Level) -> Result<()>) -> Result<Stats> {
+    pub(crate) fn explore(
+        &mut self,
+        job: &Job,
+        census: Census,
+        mut report: impl FnMut(Level) -> Result<()>,
+    ) -> Result<Stats> {
         // A search that starts again on another engine goes over the first levels twice.
         let mut reported = None;
         let mut report = |Layer { cost, count, goals, dead_ends, .. }| {
@@ -51,7 +56,7 @@ impl Solver {
     }
 
     /// Up to `most` reachable states with their least cost to a goal, the farthest first, and then in ascending order.
-    pub fn hardest(&mut self, job: &Job, most: usize) -> Result<Searched<Vec<(u64, State)>>> {
+    pub(crate) fn hardest(&mut self, job: &Job, most: usize) -> Result<Searched<Vec<(u64, State)>>> {
         let (found, stats) = self.ask(job, EXPLORING, |session| {
             let (table, machine, mut layers, mut found) = (session.context.table, job.machine(), vec![], vec![]);
             session.search_all(|task, _| {

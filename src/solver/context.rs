@@ -8,7 +8,7 @@ use crate::eval::State;
 use crate::search::{Options, Space, Task, Want};
 
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
+pub(super) struct Context<'a> {
     pub job: &'a Job<'a>,
     pub table: &'a Table<'a>,
     pub start_states: &'a [State],
@@ -20,7 +20,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// A search of `space`, which is the table or stands for it, on one thread.
-    pub fn task(&self, space: &'a dyn Space, want: Want) -> Task<'a> {
+    pub(super) fn task(&self, space: &'a dyn Space, want: Want) -> Task<'a> {
         let plan = self.job.plan;
         let options = Options { want, threads: 1, forbidden: plan.forbidden, eager: plan.eager };
         Task::new(space, self.starts, options, self.job.budget)

@@ -20,12 +20,12 @@ struct Branch {
 }
 
 impl Solver {
-    pub fn count(&mut self, job: &Job) -> Result<Searched<Count>> {
+    pub(crate) fn count(&mut self, job: &Job) -> Result<Searched<Count>> {
         self.count_and(job, |_, _| Ok(()))
     }
 
     /// Visits the cost and the labels of each, in written order, unless they are infinite.
-    pub fn all(
+    pub(crate) fn all(
         &mut self,
         job: &Job,
         mut visit: impl FnMut(u64, &[String]) -> Result<ControlFlow<()>>,

@@ -9,7 +9,7 @@ use crate::problem::{Count, Problem, Result};
 /// Of a long route, this many moves are shown at each end.
 const MOVES_SHOWN: usize = 8;
 
-pub fn explain(job: &Job, Failure { problem, route, choice }: Failure) -> Result<Problem> {
+pub(crate) fn explain(job: &Job, Failure { problem, route, choice }: Failure) -> Result<Problem> {
     let program = job.case.program;
     let mut problem = problem.note(format!("in the move: {}", describe_choice(program, &choice)));
     if !route.end.is_empty() {
@@ -22,7 +22,7 @@ pub fn explain(job: &Job, Failure { problem, route, choice }: Failure) -> Result
 }
 
 /// The move's name and its arguments, whatever its label is.
-pub fn describe_choice(program: &Program, choice: &Choice) -> String {
+pub(crate) fn describe_choice(program: &Program, choice: &Choice) -> String {
     let chosen = &program.moves[choice.move_index];
     let types = chosen.parameters.iter().filter_map(|(_, collection)| collection.ty.item());
     let mut arguments: Vec<_> = choice.arguments.iter().zip(types).map(|(value, ty)| value.quoted(ty)).collect();
@@ -39,7 +39,7 @@ fn describe_route(job: &Job, route: &Solution) -> Result<String> {
     job.machine().replay(route, |_, state, _| {
         match steps.next() {
             Some((number, _)) if left_out.contains(&number) => {
-                labels.extend((number == left_out.start).then(|| "…".into()))
+                labels.extend((number == left_out.start).then(|| "…".into()));
             }
             // A label that fails must not hide the error that is being explained.
             Some((_, choice)) => labels.push(

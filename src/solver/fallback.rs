@@ -11,11 +11,11 @@ use crate::search::FastPath;
 
 /// The parts in which a puzzle has shown a fault. None of its later cases uses them.
 #[derive(Default)]
-pub struct Suspects(AtomicU8);
+pub(super) struct Suspects(AtomicU8);
 
 impl Suspects {
     /// Says whether the suspect is new, so that there is a plainer way to try.
-    pub fn add(&self, suspect: Suspect, plan: &Plan, fault: &Problem, budget: &Budget) -> bool {
+    pub(super) fn add(&self, suspect: Suspect, plan: &Plan, fault: &Problem, budget: &Budget) -> bool {
         debug_assert!(Bug::planted().is_some(), "{}", fault.message);
         self.0.fetch_or(1 << suspect as u8, Relaxed);
         let instead = match suspect {
@@ -29,7 +29,7 @@ impl Suspects {
     }
 
     /// The plan less all suspects, if there are any.
-    pub fn trusted(&self, plan: &Plan) -> Option<Plan> {
+    pub(super) fn trusted(&self, plan: &Plan) -> Option<Plan> {
         let bits = Some(self.0.load(Relaxed)).filter(|&bits| bits != 0)?;
         let all = [Suspect::Shortcuts, Suspect::GridEngines, Suspect::Compiler].into_iter();
         Some(all.filter(|&suspect| bits >> suspect as u8 & 1 == 1).fold(plan.clone(), |plan, it| plan.without(it)))

@@ -20,14 +20,14 @@ const MOST_EXAMPLES: usize = 12;
 
 /// One way to read the labels so far.
 #[derive(Clone)]
-pub struct Reading {
+pub(crate) struct Reading {
     pub state: State,
     pub distance: Distance,
     is_goal: bool,
 }
 
 /// How a route ended.
-pub enum Followed {
+pub(crate) enum Followed {
     Solved(Distance),
     NoStart,
     /// Every move was legal, but this is no goal.
@@ -36,7 +36,7 @@ pub enum Followed {
     Stuck(usize, Reading, Snag),
 }
 
-pub enum Snag {
+pub(crate) enum Snag {
     /// A solution ends at its first goal.
     PastGoal,
     /// What stops each move that has the label.
@@ -55,7 +55,7 @@ struct Follower<'a> {
 }
 
 /// The labels have no blanks around them. An empty one is passed over, unless it is a move's.
-pub fn follow(job: &Job, labels: &[&str]) -> Result<Followed> {
+pub(crate) fn follow(job: &Job, labels: &[&str]) -> Result<Followed> {
     job.budget.enter("following the moves");
     let (mut machine, mut readings) = (job.machine(), Vec::new());
     job.each_start(|start| {

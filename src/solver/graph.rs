@@ -13,18 +13,18 @@ use crate::search::{Census, Space};
 
 /// States are in order of their cost from the start and then of their fields, and have their bags sorted.
 #[derive(Default)]
-pub struct Graph {
+pub(crate) struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
 }
 
-pub struct Node {
+pub(crate) struct Node {
     pub state: State,
     pub is_start: bool,
     pub is_goal: bool,
 }
 
-pub struct Edge {
+pub(crate) struct Edge {
     pub from: usize,
     pub to: usize,
     pub label: String,
@@ -33,7 +33,7 @@ pub struct Edge {
 
 impl Solver {
     /// The states within `depth` of the start, and the moves between them.
-    pub fn graph(&mut self, job: &Job, depth: Option<u64>) -> Result<Graph> {
+    pub(crate) fn graph(&mut self, job: &Job, depth: Option<u64>) -> Result<Graph> {
         let mut machine = job.machine();
         let mut graph = Graph::default();
         for state in self.states(job, depth)? {

@@ -17,14 +17,14 @@ const AUDITED_STEPS: usize = 16;
 
 /// The searcher of the last lattice, which later cases are likely to share.
 #[derive(Default)]
-pub struct Grids {
+pub(super) struct Grids {
     last: Option<(Arc<Grid>, Option<Searcher>)>,
     terms: Terms,
     query: Query,
 }
 
 /// A case that is ready for the search. Its methods give None if that declines.
-pub struct GridSearch<'a> {
+pub(super) struct GridSearch<'a> {
     context: Context<'a>,
     grid: &'a Grid,
     searcher: &'a mut Searcher,
@@ -32,7 +32,7 @@ pub struct GridSearch<'a> {
 }
 
 impl Grids {
-    pub fn search<'a>(&'a mut self, context: Context<'a>) -> Option<GridSearch<'a>> {
+    pub(super) fn search<'a>(&'a mut self, context: Context<'a>) -> Option<GridSearch<'a>> {
         let Context { job, table, starts, .. } = context;
         let grid = table.grid(starts, &mut self.query, job.plan.eager)?;
         let threads = if job.plan.forbidden.contains(FastPath::Threads) { 1 } else { job.plan.threads() };
@@ -48,7 +48,7 @@ impl Grids {
 
 impl GridSearch<'_> {
     /// The least cost, and the solution if it is wanted.
-    pub fn solve(&mut self, wants_solution: bool) -> Result<Option<(Option<u64>, Option<Solution>)>> {
+    pub(super) fn solve(&mut self, wants_solution: bool) -> Result<Option<(Option<u64>, Option<Solution>)>> {
         if !wants_solution {
             return Ok(match self.searcher.cost(self.query, self.context.job.budget)? {
                 Outcome::Solved(cost) => Some((Some(cost), None)),
@@ -78,7 +78,11 @@ impl GridSearch<'_> {
         Ok(Some((Some(cost), Some(solution))))
     }
 
-    pub fn census(&mut self, depth: Option<u64>, report: &mut dyn FnMut(Layer) -> Result<()>) -> Result<Option<()>> {
+    pub(super) fn census(
+        &mut self,
+        depth: Option<u64>,
+        report: &mut dyn FnMut(Layer) -> Result<()>,
+    ) -> Result<Option<()>> {
         let mut report = |cost, count| report(Layer { cost, count, ..Layer::default() });
         let done = self.searcher.census(
             &self.query.starts,
@@ -90,7 +94,7 @@ impl GridSearch<'_> {
     }
 
     /// The run-time check of the lattice: on a walk from a start, it must agree with the evaluator.
-    pub fn audit(&self, budget: &Budget) -> Result<()> {
+    pub(super) fn audit(&self, budget: &Budget) -> Result<()> {
         let Some(&(mut site)) = self.query.starts.first() else { return Ok(()) };
         let mut machine = self.context.job.case.machine(budget);
         for step in 0..AUDITED_STEPS {
@@ -112,11 +116,11 @@ impl GridSearch<'_> {
         Ok(())
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         self.searcher.stats().bytes as u64
     }
 
-    pub fn record(&self, stats: &mut Stats) {
+    pub(super) fn record(&self, stats: &mut Stats) {
         let search = self.searcher.stats();
         (stats.engine, stats.fast_paths) = ("native", vec![search.kind.name()]);
         stats.fast_paths.extend((search.threads > 1).then_some(FastPath::Threads.name()));

@@ -24,7 +24,7 @@ const BATCHES_A_THREAD: usize = 4;
 const DELIVERY_DELAY: Duration = Duration::from_millis(20);
 
 /// The cases of one input, and what to do with each.
-pub struct InOrder<'a, W> {
+pub(crate) struct InOrder<'a, W> {
     pub pool: &'a Pool,
     pub plan: &'a Plan,
     pub budget: &'a Budget,
@@ -52,7 +52,7 @@ struct Pending<C, T> {
 
 impl<W: Sync> InOrder<'_, W> {
     /// Delivers the result of each case, or the failure to read it, until `deliver` fails, as it must for an error.
-    pub fn run<C: Clone + Send + Sync, T: Send, E>(
+    pub(crate) fn run<C: Clone + Send + Sync, T: Send, E>(
         &self,
         mut cases: impl Iterator<Item = Result<C>>,
         mut deliver: impl FnMut(Result<T>) -> Result<(), E>,

@@ -7,7 +7,7 @@ use crate::problem::Result;
 
 /// One case, and the terms on which to search it.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub(crate) struct Job<'a> {
     pub case: &'a Case<'a>,
     /// Search from this state, and not from the puzzle's starts.
     pub from: Option<&'a State>,
@@ -19,16 +19,16 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// Counted from 1.
-    pub fn number(&self) -> usize {
+    pub(crate) fn number(&self) -> usize {
         self.case.constants.case as usize
     }
 
-    pub fn machine(&self) -> Machine<'a> {
+    pub(crate) fn machine(&self) -> Machine<'a> {
         self.case.machine(self.budget)
     }
 
     /// Visits the starts in written order, until `visit` fails.
-    pub fn each_start(&self, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
+    pub(crate) fn each_start(&self, mut visit: impl FnMut(&State) -> Result<()>) -> Result<()> {
         if let Some(state) = self.from {
             return visit(state);
         }
@@ -49,7 +49,7 @@ impl<'a> Job<'a> {
     }
 
     #[cfg(feature = "cli")]
-    pub fn first_starts(&self, most: usize) -> Result<Vec<State>> {
+    pub(crate) fn first_starts(&self, most: usize) -> Result<Vec<State>> {
         let mut starts = Vec::new();
         self.each_start(|start| {
             starts.extend((starts.len() < most).then(|| start.clone()));

@@ -7,7 +7,7 @@ mod counting;
 mod failure;
 mod fallback;
 #[cfg(feature = "cli")]
-pub mod follow;
+pub(crate) mod follow;
 mod graph;
 mod grid;
 mod in_order;
@@ -21,20 +21,21 @@ mod shortcuts;
 mod solve;
 mod stats;
 #[cfg(feature = "cli")]
-pub mod survey;
+pub(crate) mod survey;
 mod tier_up;
 mod tiers;
 mod walk;
 
-pub use census::Level;
-pub use failure::describe_choice;
+pub(crate) use census::Level;
+pub(crate) use failure::describe_choice;
 #[cfg(test)]
-pub use failure::explain;
-pub use graph::Graph;
-pub use in_order::InOrder;
-pub use job::Job;
-pub use plan::{Method, Plan};
-pub use pool::Pool;
-pub use solve::Searched;
+pub(crate) use failure::explain;
+pub(crate) use graph::Graph;
+pub(crate) use in_order::InOrder;
+pub(crate) use job::Job;
+pub use plan::Method;
+pub(crate) use plan::Plan;
+pub(crate) use pool::Pool;
+pub(crate) use solve::Searched;
 pub use stats::{Phases, Stats};
-pub use tiers::Solver;
+pub(crate) use tiers::Solver;

@@ -9,7 +9,7 @@ use crate::search::Space;
 use crate::value::Value;
 
 /// The same packed states, in ascending order.
-pub fn ascending(job: &Job, table: &Table, states: &[u64]) -> Result<Vec<u64>> {
+pub(super) fn ascending(job: &Job, table: &Table, states: &[u64]) -> Result<Vec<u64>> {
     let (words, machine) = (table.words(), job.machine());
     job.budget.reserve(size_of_val(states) + states.len() / words * 3 * size_of::<usize>())?;
     // Decoded states would take ten times the memory of these keys.

@@ -36,7 +36,7 @@ impl Method {
 
 /// Users set the method and the threads. The rest lets tests reach each engine and fast path on a small puzzle.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Plan {
+pub(crate) struct Plan {
     pub method: Method,
     /// `None` for all cores.
     pub threads: Option<usize>,
@@ -53,7 +53,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn threads(&self) -> usize {
+    pub(crate) fn threads(&self) -> usize {
         most_threads(self.threads)
     }
 }

@@ -7,19 +7,19 @@ use super::Solver;
 use super::tiers::Shared;
 
 #[derive(Default)]
-pub struct Pool {
+pub(crate) struct Pool {
     idle: Mutex<Vec<Solver>>,
     shared: Arc<Shared>,
 }
 
 /// A solver that goes back to its pool when dropped.
-pub struct Loan<'a> {
+pub(crate) struct Loan<'a> {
     pool: &'a Pool,
     solver: Option<Solver>,
 }
 
 impl Pool {
-    pub fn take(&self) -> Loan<'_> {
+    pub(crate) fn take(&self) -> Loan<'_> {
         Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_else(|| Solver::sharing(self.shared.clone()))) }
     }
 

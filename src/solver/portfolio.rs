@@ -13,7 +13,7 @@ use crate::search::{Algorithm, Searches, Stats, Status, Task};
 const LEADER_SHARE: u64 = 8;
 const SHORTEST_TURN: u64 = 2_000;
 
-pub struct Portfolio<'a> {
+pub(super) struct Portfolio<'a> {
     pub searches: &'a mut Searches,
     /// In the order of their admission. The one that ran last is the one that ended.
     entrants: SmallVec<[Entrant; 2]>,
@@ -30,18 +30,18 @@ struct Entrant {
 }
 
 impl<'a> Portfolio<'a> {
-    pub fn new(searches: &'a mut Searches) -> Self {
+    pub(super) fn new(searches: &'a mut Searches) -> Self {
         Self { searches, entrants: SmallVec::new(), last: Algorithm::Bfs, dropped: vec![] }
     }
 
     /// Only the forward search, which pauses after `work` successors.
-    pub fn run_forward(&mut self, task: &Task, work: u64) -> Result<Status> {
+    pub(super) fn run_forward(&mut self, task: &Task, work: u64) -> Result<Status> {
         self.entrants.clear();
         self.admit(Algorithm::forward(task), task)?;
         self.searches.get(self.last).run(task, work)
     }
 
-    pub fn run(&mut self, plain: &Task, shortcuts: &mut Shortcuts) -> Result<Status> {
+    pub(super) fn run(&mut self, plain: &Task, shortcuts: &mut Shortcuts) -> Result<Status> {
         let forward = Algorithm::forward(plain);
         self.entrants.clear();
         self.admit(forward, plain)?;
@@ -100,12 +100,12 @@ impl<'a> Portfolio<'a> {
     }
 
     /// The search that ran last.
-    pub fn winner(&self) -> Algorithm {
+    pub(super) fn winner(&self) -> Algorithm {
         self.last
     }
 
     /// The figures of all the searches together.
-    pub fn stats(&mut self) -> Stats {
+    pub(super) fn stats(&mut self) -> Stats {
         self.entrants
             .iter()
             .map(|entrant| self.searches.get(entrant.algorithm).stats())

@@ -16,7 +16,7 @@ const TEMPLATE_WORK: u64 = 120_000;
 
 /// What runs the moves. All but the last give up on a large search.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tier {
+pub(super) enum Tier {
     /// Machine code that many small cases share.
     Template,
     /// The evaluator, for this long.
@@ -25,7 +25,7 @@ pub enum Tier {
     Final,
 }
 
-pub struct Session<'a> {
+pub(super) struct Session<'a> {
     pub context: Context<'a>,
     pub tier: Tier,
     pub phase: &'static str,
@@ -42,7 +42,7 @@ pub struct Session<'a> {
 
 impl Session<'_> {
     /// Nothing if the case is no walk on a grid, or if the grid engines decline it.
-    pub fn on_grid<T>(&mut self, ask: impl FnOnce(&mut GridSearch) -> Result<Option<T>>) -> Result<Option<T>> {
+    pub(super) fn on_grid<T>(&mut self, ask: impl FnOnce(&mut GridSearch) -> Result<Option<T>>) -> Result<Option<T>> {
         let job = self.context.job;
         let may_use = self.tier == Tier::Final && !job.plan.without_lattice;
         let Some(mut grid) = may_use.then(|| self.grids.search(self.context)).flatten() else { return Ok(None) };
@@ -57,7 +57,7 @@ impl Session<'_> {
     }
 
     /// The least cost of a solution, if there is one. A failing move is an error.
-    pub fn find(&mut self, want: Want) -> Result<Option<u64>> {
+    pub(super) fn find(&mut self, want: Want) -> Result<Option<u64>> {
         let (context, patterns) = (self.context, self.patterns);
         let is_plain = matches!(context.job.plan.method, Method::Bfs | Method::Reference);
         let status = if is_plain || self.tier != Tier::Final || want == Want::CheapestRoutes {
@@ -80,18 +80,18 @@ impl Session<'_> {
     }
 
     /// The routes to what the last search ended at. Ask only once.
-    pub fn routes(&mut self, want: Want) -> Result<&mut dyn Routes> {
+    pub(super) fn routes(&mut self, want: Want) -> Result<&mut dyn Routes> {
         self.context.job.budget.enter("tracing the solution");
         let (winner, task) = (self.portfolio.winner(), self.task(self.context.table, want));
         self.portfolio.searches.get(winner).routes(&task)
     }
 
-    pub fn explore(&mut self, census: Census, report: &mut dyn FnMut(Layer) -> Result<()>) -> Result<()> {
+    pub(super) fn explore(&mut self, census: Census, report: &mut dyn FnMut(Layer) -> Result<()>) -> Result<()> {
         self.search_all(|task, work| search::explore(task, census, work, report))
     }
 
     /// Runs a search that goes past goals. Should it meet a failing move, another finds the nearest, for the error.
-    pub fn search_all(&mut self, run: impl FnOnce(&Task, u64) -> Result<(Status, search::Stats)>) -> Result<()> {
+    pub(super) fn search_all(&mut self, run: impl FnOnce(&Task, u64) -> Result<(Status, search::Stats)>) -> Result<()> {
         let status = self.search(Want::Cost, |session, task, work| {
             let (status, stats) = run(task, work)?;
             session.stats.record(session.context.table, &stats);
@@ -144,7 +144,7 @@ impl Session<'_> {
     }
 
     /// Brings the statistics up to date, however the session ended.
-    pub fn finish(&mut self) {
+    pub(super) fn finish(&mut self) {
         self.stats.seconds.walk += lap(&mut self.clock);
         let stats = self.portfolio.stats();
         self.bytes = self.bytes.max(stats.bytes);

@@ -10,7 +10,7 @@ use crate::problem::Result;
 use crate::search::Want;
 
 /// What a search found.
-pub struct Searched<T> {
+pub(crate) struct Searched<T> {
     /// The least cost of a solution, if there is one and the search was for one.
     pub cost: Option<u64>,
     pub found: T,
@@ -19,7 +19,7 @@ pub struct Searched<T> {
 
 impl Solver {
     /// A failing move is an error.
-    pub fn solve(&mut self, job: &Job, wants_solution: bool) -> Result<Searched<Option<Solution>>> {
+    pub(crate) fn solve(&mut self, job: &Job, wants_solution: bool) -> Result<Searched<Option<Solution>>> {
         if job.plan.method == Method::Reference && job.from.is_none() {
             return by_reference(job);
         }

@@ -22,7 +22,7 @@ const STATES_A_PIECE: usize = 256;
 const MOST_STATES_AT_ONCE: u64 = 64 * STATES_A_PIECE as u64;
 
 #[derive(Default)]
-pub struct Survey {
+pub(crate) struct Survey {
     pub extent: Extent,
     pub states: u64,
     pub starts: Tally,
@@ -34,7 +34,7 @@ pub struct Survey {
 
 /// Which states were surveyed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Extent {
+pub(crate) enum Extent {
     /// Only the nearest ones.
     #[default]
     Partial,
@@ -46,7 +46,7 @@ pub enum Extent {
 
 /// What came of one move, or of the starts.
 #[derive(Clone, Default)]
-pub struct Tally {
+pub(crate) struct Tally {
     pub tried: u64,
     pub taken: u64,
     pub failed: u64,
@@ -55,7 +55,7 @@ pub struct Tally {
 
 /// How often a rule refused, and the first time that it did. A start has no choice.
 #[derive(Clone)]
-pub struct Refused {
+pub(crate) struct Refused {
     pub times: u64,
     pub state: State,
     pub choice: Option<Choice>,
@@ -63,7 +63,7 @@ pub struct Refused {
 
 /// The values of a field or, if it is a collection, of its items.
 #[derive(Clone, Default)]
-pub struct Seen {
+pub(crate) struct Seen {
     /// No more are kept than one over the limit.
     pub values: FxHashSet<Value>,
     /// The least and the greatest.
@@ -71,13 +71,13 @@ pub struct Seen {
     pub lengths: Option<(usize, usize)>,
 }
 
-pub fn goal_parts(program: &Program) -> Vec<&Expr> {
+pub(crate) fn goal_parts(program: &Program) -> Vec<&Expr> {
     program.goal.iter().flat_map(conjuncts).collect()
 }
 
 impl Solver {
     /// Stops soon after `most_tries` moves. If it ends in an error, the survey still holds what was seen.
-    pub fn survey(&mut self, job: &Job, most_tries: u64) -> (Survey, Result<()>) {
+    pub(crate) fn survey(&mut self, job: &Job, most_tries: u64) -> (Survey, Result<()>) {
         let (mut survey, mut has_stopped) = (Survey::blank(job.case.program), false);
         let ask = |session: &mut Session| {
             survey = Survey::blank(job.case.program);

@@ -16,7 +16,7 @@ const TOO_SHORT: Duration = Duration::from_micros(20);
 const MOST_PATIENCE: u32 = 8;
 const LONGEST_BACKOFF: u32 = 32;
 
-pub struct TierUpBudget {
+pub(super) struct TierUpBudget {
     compile_time: Duration,
     patience: u32,
     left: Duration,
@@ -25,22 +25,22 @@ pub struct TierUpBudget {
 
 /// Makes tries rarer while they are in vain.
 #[derive(Default)]
-pub struct Backoff {
+pub(super) struct Backoff {
     /// The chances to let pass before the next try, and how many there were after the last.
     left: u32,
     length: u32,
 }
 
 impl Backoff {
-    pub fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.left == 0
     }
 
-    pub fn let_pass(&mut self) {
+    pub(super) fn let_pass(&mut self) {
         self.left = self.left.saturating_sub(1);
     }
 
-    pub fn after_try(&mut self, in_vain: bool) {
+    pub(super) fn after_try(&mut self, in_vain: bool) {
         self.length = if in_vain { (2 * self.length + 1).min(LONGEST_BACKOFF) } else { self.length / 2 };
         self.left = if in_vain { self.length } else { 0 };
     }
@@ -54,17 +54,17 @@ impl Default for TierUpBudget {
 
 impl TierUpBudget {
     /// The time for one piece of work, if there is enough to be worth starting.
-    pub fn allowance(&self) -> Option<Duration> {
+    pub(super) fn allowance(&self) -> Option<Duration> {
         Some(self.left.min(self.compile_time)).filter(|&time| time >= TOO_SHORT && self.backoff.is_over())
     }
 
-    pub fn spend(&mut self, time: Duration, in_vain: bool) {
+    pub(super) fn spend(&mut self, time: Duration, in_vain: bool) {
         self.backoff.after_try(in_vain);
         self.left = self.left.saturating_sub(time);
     }
 
     /// Records how long it took to get a native table, whether it was compiled or found.
-    pub fn renew(&mut self, compile_time: Duration) {
+    pub(super) fn renew(&mut self, compile_time: Duration) {
         self.backoff.let_pass();
         (self.compile_time, self.left) = (compile_time, compile_time * self.patience);
         self.patience = if compile_time < TOO_SHORT { 1 } else { MOST_PATIENCE.min(2 * self.patience) };

@@ -27,7 +27,7 @@ const MOST_IDLE_BYTES: u64 = 16 << 20;
 
 /// Searches one case after another of one puzzle, and keeps its tables, machine code and buffers in between.
 #[derive(Default)]
-pub struct Solver {
+pub(crate) struct Solver {
     compiler: Compiler,
     searches: Searches,
     grids: Grids,
@@ -42,7 +42,7 @@ pub struct Solver {
 
 /// What all the solvers of one puzzle share.
 #[derive(Default)]
-pub struct Shared {
+pub(super) struct Shared {
     patterns: PatternCache,
     suspects: Suspects,
 }
@@ -131,7 +131,7 @@ impl Solver {
             match tier {
                 Tier::Template => self.template_backoff.after_try(gave_up),
                 Tier::Trial(_) => self.tier_up.spend(session.clock - clock, gave_up),
-                Tier::Final => self.tier_up.renew(session.stats.seconds.compile - compiled_before),
+                Tier::Final => self.tier_up.renew(session.stats.seconds.compile.checked_sub(compiled_before).unwrap()),
             }
             if !gave_up {
                 return answer;
@@ -140,7 +140,7 @@ impl Solver {
     }
 
     /// How a case is encoded and compiled, and the expressions that can't be.
-    pub fn describe(&mut self, job: &Job) -> Result<(String, Vec<Problem>)> {
+    pub(crate) fn describe(&mut self, job: &Job) -> Result<(String, Vec<Problem>)> {
         job.budget.enter("compiling");
         let starts = job.starts()?;
         let table = self.compiler.table(job.case, &starts, Engine::Native, job.plan.switches, job.budget)?;

@@ -21,7 +21,7 @@ use crate::value::Value;
 const STRETCH: usize = 256;
 
 /// The first best route to what the search ended at.
-pub fn first_route(context: Context, routes: &dyn Routes) -> Result<Solution> {
+pub(super) fn first_route(context: Context, routes: &dyn Routes) -> Result<Solution> {
     let (budget, table) = (context.job.budget, context.table);
     budget.reserve(routes.distance().moves as usize * size_of::<u32>())?;
     if !table.is_native() || !table.model().keeps_order() {
@@ -130,7 +130,7 @@ impl<'a> Namer<'a> {
 }
 
 /// The error of a search that ended at a failing move.
-pub fn first_failure(context: Context, routes: &dyn Routes) -> Result<Problem> {
+pub(super) fn first_failure(context: Context, routes: &dyn Routes) -> Result<Problem> {
     let route = first_route(context, routes)?;
     let failed = try_moves(&mut context.job.machine(), &route.end, |choice, outcome| match outcome {
         Outcome::Failed(problem) => Ok(Break((choice.to_owned(), problem))),
@@ -142,19 +142,19 @@ pub fn first_failure(context: Context, routes: &dyn Routes) -> Result<Problem> {
 
 /// A choice that is only being looked at.
 #[derive(Clone, Copy)]
-pub struct Tried<'a> {
+pub(super) struct Tried<'a> {
     move_index: usize,
     arguments: &'a [Value],
 }
 
 impl Tried<'_> {
-    pub fn to_owned(self) -> Choice {
+    pub(super) fn to_owned(self) -> Choice {
         Choice { move_index: self.move_index, arguments: self.arguments.to_vec() }
     }
 }
 
 /// Tries every move in written order, until `judge` breaks off with a value.
-pub fn try_moves<T>(
+pub(super) fn try_moves<T>(
     machine: &mut Machine,
     state: &State,
     mut judge: impl FnMut(Tried, Outcome) -> Result<ControlFlow<T>>,

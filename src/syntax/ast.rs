@@ -5,26 +5,26 @@
 use crate::problem::Span;
 
 #[derive(Clone, Debug, Default)]
-pub struct File {
+pub(crate) struct File {
     pub declarations: Vec<Declaration>,
     /// No declaration has more levels than this.
     pub depth: usize,
 }
 
 #[derive(Clone, Debug)]
-pub struct Name {
+pub(crate) struct Name {
     pub text: String,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub struct Declaration {
+pub(crate) struct Declaration {
     pub kind: DeclarationKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum DeclarationKind {
+pub(crate) enum DeclarationKind {
     Enum {
         name: Name,
         variants: Vec<Variant>,
@@ -60,13 +60,13 @@ pub enum DeclarationKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Variant {
+pub(crate) struct Variant {
     pub name: Name,
     pub value: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Repeat {
+pub(crate) enum Repeat {
     /// `input { … }`
     Once,
     /// `input repeat tests { … }`
@@ -76,13 +76,13 @@ pub enum Repeat {
 }
 
 #[derive(Clone, Debug)]
-pub struct InputItem {
+pub(crate) struct InputItem {
     pub kind: InputItemKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum InputItemKind {
+pub(crate) enum InputItemKind {
     Read { name: Name, domain: Domain },
     Skip(Expr),
     Let { pattern: Pattern, value: Expr },
@@ -91,20 +91,20 @@ pub enum InputItemKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Function {
+pub(crate) struct Function {
     pub name: Name,
     pub parameters: Vec<Pattern>,
     pub body: FunctionBody,
 }
 
 #[derive(Clone, Debug)]
-pub enum FunctionBody {
+pub(crate) enum FunctionBody {
     Expr(Expr),
     Block(Block),
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub(crate) struct Field {
     pub name: Name,
     pub domain: Option<Domain>,
     /// Whether `initial` follows `any of`, and so is a collection of initial values.
@@ -113,7 +113,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug)]
-pub struct Move {
+pub(crate) struct Move {
     pub name: Name,
     pub parameters: Vec<Binding>,
     pub label: Option<Expr>,
@@ -122,27 +122,27 @@ pub struct Move {
 
 /// `pattern in collection`
 #[derive(Clone, Debug)]
-pub struct Binding {
+pub(crate) struct Binding {
     pub pattern: Pattern,
     pub collection: Expr,
 }
 
 /// `cells: glyph`, and any clauses after it.
 #[derive(Clone, Debug)]
-pub struct Layer {
+pub(crate) struct Layer {
     pub cells: Expr,
     pub glyph: Expr,
     pub clauses: Vec<Clause>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Domain {
+pub(crate) struct Domain {
     pub kind: DomainKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum DomainKind {
+pub(crate) enum DomainKind {
     /// A collection, or what only the scope can tell from one: `int`, `word`, `cell`, `Colour`, `picture[rows]`.
     Expr(Expr),
     /// Two or more parts.
@@ -170,7 +170,7 @@ pub enum DomainKind {
 }
 
 #[derive(Clone, Debug)]
-pub enum Size {
+pub(crate) enum Size {
     /// A length or a range.
     Given(Expr),
     /// `1..`: only the first index.
@@ -178,13 +178,13 @@ pub enum Size {
 }
 
 #[derive(Clone, Debug)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     pub kind: PatternKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum PatternKind {
+pub(crate) enum PatternKind {
     /// `_`
     Ignore,
     Name(String),
@@ -193,20 +193,20 @@ pub enum PatternKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Block {
+pub(crate) struct Block {
     pub statements: Vec<Statement>,
     /// With the braces.
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub struct Statement {
+pub(crate) struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum StatementKind {
+pub(crate) enum StatementKind {
     Require(Expr),
     Let {
         pattern: Pattern,
@@ -245,14 +245,14 @@ pub enum StatementKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Expr {
+pub(crate) struct Expr {
     pub kind: ExprKind,
     /// With any parentheses around it.
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum ExprKind {
+pub(crate) enum ExprKind {
     /// Never negative, but for `-9223372036854775808`, which has no other spelling.
     Int(i64),
     Bool(bool),
@@ -317,20 +317,20 @@ pub enum ExprKind {
 }
 
 #[derive(Clone, Debug)]
-pub enum StringPart {
+pub(crate) enum StringPart {
     Text(String),
     Expr(Expr),
 }
 
 #[derive(Clone, Debug)]
-pub struct Call {
+pub(crate) struct Call {
     pub name: Name,
     pub arguments: Vec<Expr>,
 }
 
 /// What each round of a comprehension gives.
 #[derive(Clone, Debug)]
-pub enum Yield {
+pub(crate) enum Yield {
     Array(Expr),
     /// With no brackets of its own, as a call's only argument.
     Bare(Expr),
@@ -339,13 +339,13 @@ pub enum Yield {
 }
 
 #[derive(Clone, Debug)]
-pub enum Clause {
+pub(crate) enum Clause {
     For(Binding),
     If(Expr),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
+pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
@@ -360,7 +360,7 @@ pub enum Operator {
 }
 
 impl Operator {
-    pub fn symbol(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         match self {
             Self::Add => "+",
             Self::Subtract => "-",
@@ -378,7 +378,7 @@ impl Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
+pub(crate) enum Comparison {
     Equal,
     NotEqual,
     Less,
@@ -388,7 +388,7 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    pub fn symbol(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         match self {
             Self::Equal => "==",
             Self::NotEqual => "!=",

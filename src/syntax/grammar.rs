@@ -10,15 +10,15 @@ use crate::problem::Span;
 #[grammar = "../grammar/puzzle.pest"]
 struct Grammar;
 
-pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// The farthest place that the grammar reached, and what it would have accepted there.
-pub struct Stuck {
+pub(super) struct Stuck {
     pub offset: usize,
     pub expected: Vec<Rule>,
 }
 
-pub fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
+pub(super) fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
     use pest::error::{ErrorVariant, InputLocation};
     match <Grammar as pest::Parser<Rule>>::parse(Rule::file, text) {
         Ok(mut pairs) => Ok(pairs.next().expect("a match of `file` is one pair")),
@@ -34,7 +34,7 @@ pub fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
 }
 
 /// The length of what a rule matches at the start of a text, or 0.
-pub fn matched(rule: Rule, text: &str) -> usize {
+pub(super) fn matched(rule: Rule, text: &str) -> usize {
     <Grammar as pest::Parser<Rule>>::parse(rule, text).map_or(0, |pairs| pairs.as_str().len())
 }
 
@@ -50,13 +50,13 @@ impl Rule {
 }
 
 /// The span of a pair that ends in a fixed token, such as a bracket.
-pub fn span(pair: &Pair) -> Span {
+pub(super) fn span(pair: &Pair) -> Span {
     let span = pair.as_span();
     Span::new(span.start(), span.end())
 }
 
 /// The span of any pair. pest's own takes in the blanks and comments before an optional part that is absent.
-pub fn trimmed_span(pair: &Pair) -> Span {
+pub(super) fn trimmed_span(pair: &Pair) -> Span {
     let mut last = pair.clone();
     while last.as_rule() != Rule::string
         && let Some(child) = last.clone().into_inner().next_back()
@@ -67,23 +67,23 @@ pub fn trimmed_span(pair: &Pair) -> Span {
 }
 
 /// The children of a pair, less its keywords and punctuation.
-pub struct Parts<'a> {
+pub(super) struct Parts<'a> {
     rest: pest::iterators::Pairs<'a, Rule>,
     peeked: Option<Pair<'a>>,
 }
 
 impl<'a> Parts<'a> {
-    pub fn of(pair: Pair<'a>) -> Self {
+    pub(super) fn of(pair: Pair<'a>) -> Self {
         Self { rest: pair.into_inner(), peeked: None }
     }
 
     /// The next part, which the grammar guarantees.
-    pub fn required(&mut self) -> Pair<'a> {
+    pub(super) fn required(&mut self) -> Pair<'a> {
         self.next().expect("the grammar requires this part")
     }
 
     /// The next part, if it is a `rule`.
-    pub fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
+    pub(super) fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
         self.peeked = self.next();
         self.peeked.take_if(|pair| pair.as_rule() == rule)
     }

@@ -4,7 +4,7 @@ use super::lexer::{Token, TokenKind};
 use crate::limits::{NESTING, PUZZLE_BYTES, TREE_DEPTH, with_stack};
 use crate::problem::{Bytes, Problem, Result};
 
-pub fn check_size(text: &str) -> Result<()> {
+pub(super) fn check_size(text: &str) -> Result<()> {
     if text.len() <= PUZZLE_BYTES {
         return Ok(());
     }
@@ -13,7 +13,7 @@ pub fn check_size(text: &str) -> Result<()> {
 }
 
 /// Runs the grammar on a stack that is deep enough for these tokens. `parse` is told how deeply they nest.
-pub fn with_room<T>(tokens: &[Token], parse: impl FnOnce(usize) -> T) -> Result<T> {
+pub(super) fn with_room<T>(tokens: &[Token], parse: impl FnOnce(usize) -> T) -> Result<T> {
     /// A row of operators recurses in one small function, and a bracket through a dozen rules.
     const OPERATORS_A_BRACKET: usize = 8;
     let nesting = nesting(tokens)?;

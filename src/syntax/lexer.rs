@@ -9,14 +9,14 @@ use super::grammar::{Rule, matched};
 use crate::problem::Span;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TokenKind {
+pub(crate) enum TokenKind {
     Word,
     Number,
     Char,
@@ -35,7 +35,7 @@ pub enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub(crate) enum Flaw {
     UnclosedString,
     UnclosedInterpolation,
     UnknownEscape,
@@ -50,7 +50,7 @@ pub enum Flaw {
 const FOREIGN_SYMBOLS: [&str; 17] =
     ["===", "!==", "<<=", ">>=", "**=", "//=", "...", "..<", "&&", "||", "++", "//", "->", "=>", "<>", "::", ":="];
 
-pub fn tokens(text: &str) -> Vec<Token<'_>> {
+pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
     let mut lexer = Lexer { text, offset: 0, tokens: vec![], strings: vec![] };
     while let Some(next) = lexer.rest().chars().next() {
         lexer.token(next);
@@ -60,7 +60,7 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 }
 
 /// The bracket that closes `opener`, or nothing if that is no bracket.
-pub fn closer(opener: &str) -> &'static str {
+pub(crate) fn closer(opener: &str) -> &'static str {
     match opener {
         "(" => ")",
         "[" => "]",
@@ -104,7 +104,7 @@ impl<'a> Lexer<'a> {
             '0'..='9' => self.number(),
             _ if next == '_' || XID_START(next) => self.push(TokenKind::Word, word_length(rest)),
             '"' | '/' if let Some(length) = self.foreign_comment() => {
-                self.push(TokenKind::Flawed(Flaw::ForeignComment), length)
+                self.push(TokenKind::Flawed(Flaw::ForeignComment), length);
             }
             '"' => {
                 self.strings.push(OpenString { first_token: self.tokens.len(), braces: 0 });

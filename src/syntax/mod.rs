@@ -1,6 +1,6 @@
 //! Text to a tree with spans, and the formatter.
 
-pub mod ast;
+pub(crate) mod ast;
 mod build;
 mod errors;
 mod excerpt;
@@ -8,15 +8,15 @@ mod excerpt;
 mod format;
 mod grammar;
 mod guard;
-pub mod lexer;
+pub(crate) mod lexer;
 mod parser;
-pub mod words;
+pub(crate) mod words;
 
 #[cfg(any(feature = "cli", test))]
-pub use format::format;
-pub use parser::parse;
+pub(crate) use format::format;
+pub(crate) use parser::parse;
 #[cfg(feature = "cli")]
-pub use parser::parse_leniently;
+pub(crate) use parser::parse_leniently;
 
 #[cfg(test)]
 mod tests;

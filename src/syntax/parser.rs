@@ -13,13 +13,13 @@ use crate::problem::{Problem, Result};
 /// Bytes that may be parsed in all, so that a very large file reports fewer errors and not later.
 const RETRY_BYTES: usize = 4 << 20;
 
-pub fn parse(text: &str) -> Result<ast::File, Vec<Problem>> {
+pub(crate) fn parse(text: &str) -> Result<ast::File, Vec<Problem>> {
     let (file, problems) = parse_leniently(text);
     if problems.is_empty() { Ok(file) } else { Err(problems) }
 }
 
 /// The errors in order, and the tree of what is left without them.
-pub fn parse_leniently(text: &str) -> (ast::File, Vec<Problem>) {
+pub(crate) fn parse_leniently(text: &str) -> (ast::File, Vec<Problem>) {
     let mut problems = vec![];
     let file = parse_around_errors(text, &mut problems).unwrap_or_else(|limit| {
         problems.push(limit);

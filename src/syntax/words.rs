@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::grammar::{Rule, matched, recognise};
 
 /// In alphabetical order.
-pub static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+pub(crate) static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
     let pieces = include_str!("../../grammar/puzzle.pest").split([' ', '\n', '(', ')']);
     let literals = pieces.filter_map(|piece| piece.strip_prefix('"')?.strip_suffix('"'));
     // A single letter is an escape.
@@ -14,10 +14,10 @@ pub static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
 });
 
 /// The words that start a declaration.
-pub static DECLARATIONS: LazyLock<Vec<&str>> =
+pub(crate) static DECLARATIONS: LazyLock<Vec<&str>> =
     LazyLock::new(|| ALL.iter().copied().filter(|word| recognise(word).is_err_and(|stuck| stuck.offset > 0)).collect());
 
 /// Whether no name can be this word. The others have a meaning only at some places.
-pub fn is_reserved(word: &str) -> bool {
+pub(crate) fn is_reserved(word: &str) -> bool {
     ALL.contains(word) && matched(Rule::name, word) == 0
 }

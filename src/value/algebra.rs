@@ -11,7 +11,7 @@ use crate::limits::{Budget, SET_CELLS};
 use crate::problem::{Problem, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SetOperation {
+pub(crate) enum SetOperation {
     Union,
     Intersection,
     Difference,
@@ -35,7 +35,7 @@ impl SetOperation {
 
 impl Set {
     /// Replaces `set` by the result, in place if it has one owner and `other` is a few members.
-    pub fn update(set: &mut Arc<Set>, operation: SetOperation, other: &Set, budget: &Budget) -> Result<()> {
+    pub(crate) fn update(set: &mut Arc<Set>, operation: SetOperation, other: &Set, budget: &Budget) -> Result<()> {
         match other {
             Self::Sorted(few) if operation != SetOperation::Intersection && set.takes_one_by_one(few) => {
                 let set = Arc::make_mut(set);
@@ -126,7 +126,7 @@ impl Set {
     }
 
     /// Which cells of a rectangle are members.
-    pub fn mask(&self, rows: Axis, columns: Axis, budget: &Budget) -> Result<Cow<'_, Bitmap>> {
+    pub(crate) fn mask(&self, rows: Axis, columns: Axis, budget: &Budget) -> Result<Cow<'_, Bitmap>> {
         if rows.len.saturating_mul(columns.len.max(64)) > SET_CELLS {
             let size = format!("{} by {}", rows.len, columns.len);
             return Err(Problem::limit(format!(
@@ -172,7 +172,7 @@ impl Set {
         Ok(Self::Sorted(members))
     }
 
-    pub fn is_subset(&self, other: &Set, budget: &Budget) -> Result<bool> {
+    pub(crate) fn is_subset(&self, other: &Set, budget: &Budget) -> Result<bool> {
         match (self, other) {
             (Self::Cells { bits: None, .. }, Self::Cells { bits: None, .. }) => {
                 Ok(self.iter().take(1).chain(self.last()).all(|corner| other.contains(&corner)))

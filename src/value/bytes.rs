@@ -10,18 +10,18 @@ use crate::bitmap::Bitmap;
 const BLOCK: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub struct ByteSet {
+pub(crate) struct ByteSet {
     /// The first byte of each run, and how many more it has.
     runs: Vec<(u8, u8)>,
 }
 
 impl ByteSet {
     /// The bytes that pass `test`.
-    pub fn new(test: impl Fn(u8) -> bool) -> Self {
+    pub(crate) fn new(test: impl Fn(u8) -> bool) -> Self {
         Self::ascending((0..=u8::MAX).filter(|&byte| test(byte)))
     }
 
-    pub fn ascending(bytes: impl IntoIterator<Item = u8>) -> Self {
+    pub(crate) fn ascending(bytes: impl IntoIterator<Item = u8>) -> Self {
         let mut runs: Vec<(u8, u8)> = Vec::new();
         for byte in bytes {
             match runs.last_mut() {
@@ -33,7 +33,7 @@ impl ByteSet {
     }
 
     /// The bytes that occur in `bytes`.
-    pub fn of(mut bytes: &[u8]) -> Self {
+    pub(crate) fn of(mut bytes: &[u8]) -> Self {
         let mut seen = [false; 256];
         let mut set = Self::default();
         while let Some(position) = set.first_outside(bytes) {
@@ -44,12 +44,12 @@ impl ByteSet {
         set
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = u8> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = u8> {
         self.runs.iter().flat_map(|&(first, more)| first..=first + more)
     }
 
     /// The position of the first of `bytes` that is in this set.
-    pub fn first_inside(&self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn first_inside(&self, bytes: &[u8]) -> Option<usize> {
         match self.runs[..] {
             [(byte, 0)] => memchr::memchr(byte, bytes),
             _ => first_where(&self.runs, bytes, 1),
@@ -57,12 +57,12 @@ impl ByteSet {
     }
 
     /// The position of the first of `bytes` that is not in this set.
-    pub fn first_outside(&self, bytes: &[u8]) -> Option<usize> {
+    pub(crate) fn first_outside(&self, bytes: &[u8]) -> Option<usize> {
         first_where(&self.runs, bytes, 0)
     }
 
     /// Makes `bitmap` say which of its cells hold a byte of this set, given their bytes row after row.
-    pub fn mark(&self, bytes: &[u8], bitmap: &mut Bitmap) {
+    pub(crate) fn mark(&self, bytes: &[u8], bitmap: &mut Bitmap) {
         if bitmap.columns > 0 {
             mark(&self.runs, bytes, bitmap.columns, &mut bitmap.words);
         }

@@ -12,7 +12,7 @@ use crate::problem::{Problem, Result};
 
 /// Refuses a collection of `len` items if the limit or the memory forbids it. Call it before making one.
 #[inline]
-pub fn check_len(len: usize, item_size: usize, budget: &Budget) -> Result<()> {
+pub(crate) fn check_len(len: usize, item_size: usize, budget: &Budget) -> Result<()> {
     if len < 1 << 16 {
         Ok(())
     } else if len <= COLLECTION_ITEMS {
@@ -27,7 +27,7 @@ pub fn check_len(len: usize, item_size: usize, budget: &Budget) -> Result<()> {
 
 impl Value {
     /// How many items a collection has, or `usize::MAX` if that is more.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Range(start, end) => Axis::between(*start, *end).len,
             Self::Array(array) => array.items.len(),
@@ -38,12 +38,12 @@ impl Value {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.iter().next().is_none()
     }
 
     /// How many single values this is made of, counting an empty collection as one. It stops counting past `most`.
-    pub fn weight(&self, most: usize) -> usize {
+    pub(crate) fn weight(&self, most: usize) -> usize {
         fn total(values: impl Iterator<Item = Value>, most: usize) -> usize {
             let mut values = values.map(|value| value.weight(most));
             let passed =
@@ -65,7 +65,7 @@ impl Value {
 
     /// An array's items, a grid's row after row, or a set's members or a map's keys in ascending order.
     #[inline]
-    pub fn iter(&self) -> Iter<'_> {
+    pub(crate) fn iter(&self) -> Iter<'_> {
         match self {
             Self::Range(start, end) => Iter::Range(*start..*end),
             Self::Array(array) => array.items.iter(),
@@ -76,11 +76,11 @@ impl Value {
         }
     }
 
-    pub fn first(&self) -> Option<Value> {
+    pub(crate) fn first(&self) -> Option<Value> {
         self.iter().next()
     }
 
-    pub fn last(&self) -> Option<Value> {
+    pub(crate) fn last(&self) -> Option<Value> {
         match self {
             Self::Set(set) => set.last(),
             Self::Map(map) => map.last_key(),
@@ -90,7 +90,7 @@ impl Value {
 
     /// The stored items, if the collection is kept as a list of them.
     #[inline]
-    pub fn stored_items(&self) -> Option<&Items> {
+    pub(crate) fn stored_items(&self) -> Option<&Items> {
         match self {
             Self::Array(array) => Some(&array.items),
             Self::Grid(grid) => Some(&grid.items),
@@ -103,7 +103,7 @@ impl Value {
     }
 
     /// A collection's items, listed now if they are not stored.
-    pub fn items(&self, budget: &Budget) -> Result<Cow<'_, Items>> {
+    pub(crate) fn items(&self, budget: &Budget) -> Result<Cow<'_, Items>> {
         if let Some(items) = self.stored_items() {
             return Ok(Cow::Borrowed(items));
         }
@@ -112,7 +112,7 @@ impl Value {
     }
 
     /// An array, to change in place. It is copied first if it is shared or a range.
-    pub fn array_mut(&mut self, budget: &Budget) -> Result<&mut Array> {
+    pub(crate) fn array_mut(&mut self, budget: &Budget) -> Result<&mut Array> {
         if let Self::Range(..) = self {
             *self = self.items(budget)?.into_owned().into();
         }
@@ -123,7 +123,7 @@ impl Value {
     }
 
     /// The items of an array or grid, to change in place.
-    pub fn items_mut(&mut self, budget: &Budget) -> Result<&mut Items> {
+    pub(crate) fn items_mut(&mut self, budget: &Budget) -> Result<&mut Items> {
         match self {
             Self::Grid(grid) => Ok(&mut Arc::make_mut(grid).items),
             _ => Ok(&mut self.array_mut(budget)?.items),
@@ -131,7 +131,7 @@ impl Value {
     }
 
     /// The set of a collection's items.
-    pub fn to_set(&self, budget: &Budget) -> Result<Value> {
+    pub(crate) fn to_set(&self, budget: &Budget) -> Result<Value> {
         Ok(match (self, self.stored_items()) {
             (Self::Set(_), _) => self.clone(),
             (_, Some(Items::Bytes(bytes))) if bytes.len() > 256 => {
@@ -143,7 +143,7 @@ impl Value {
 
     /// The indices of an array.
     #[inline]
-    pub fn axis(&self) -> Axis {
+    pub(crate) fn axis(&self) -> Axis {
         match self {
             Self::Array(array) => Axis { first: array.first, len: array.items.len() },
             _ => Axis::from_zero(self.len()),
@@ -151,14 +151,14 @@ impl Value {
     }
 
     /// The integers that an array holds, if each is one more than the last.
-    pub fn as_axis(&self) -> Option<Axis> {
+    pub(crate) fn as_axis(&self) -> Option<Axis> {
         let axis = Axis { first: self.first().map_or(0, |first| first.int()), len: self.len() };
         (*self == axis.range()).then_some(axis)
     }
 
     /// The item of an array or grid at a position counted from 0, whatever its indices are.
     #[inline]
-    pub fn item(&self, position: usize) -> Value {
+    pub(crate) fn item(&self, position: usize) -> Value {
         match self {
             Self::Range(start, _) => Self::Int(start.wrapping_add(position as i64)),
             Self::Array(array) => array.items.get(position),
@@ -169,7 +169,7 @@ impl Value {
 
     /// The item of an array, grid or map at one of its own indices.
     #[inline]
-    pub fn get(&self, index: &Value) -> Option<Value> {
+    pub(crate) fn get(&self, index: &Value) -> Option<Value> {
         match self {
             Self::Grid(grid) => Some(grid.items.get(grid.position(index)?)),
             Self::Map(map) => map.get(index),
@@ -179,7 +179,7 @@ impl Value {
 
     /// Whether iterating over a collection gives `member`.
     #[inline]
-    pub fn contains(&self, member: &Value) -> bool {
+    pub(crate) fn contains(&self, member: &Value) -> bool {
         match self {
             Self::Range(start, end) => (*start..*end).contains(&member.int()),
             Self::Array(array) => array.items.position(member).is_some(),
@@ -193,7 +193,7 @@ impl Value {
 
 /// The items of any collection.
 #[derive(Clone)]
-pub enum Iter<'a> {
+pub(crate) enum Iter<'a> {
     Range(Range<i64>),
     Items(&'a Items, Range<usize>),
     /// The rows that remain, the columns of each, and those that remain of the first.
@@ -210,7 +210,7 @@ pub enum Iter<'a> {
 
 impl Iter<'_> {
     /// The next items, at most `most` of them, unless there are none.
-    pub fn block(&mut self, most: usize) -> Option<Items> {
+    pub(crate) fn block(&mut self, most: usize) -> Option<Items> {
         let block = match self {
             Self::Range(ints) => Items::Wide(ints.take(most).collect()),
             Self::Items(items, positions) => {
@@ -229,7 +229,7 @@ impl Iter<'_> {
     }
 
     /// The same items, until the budget runs out.
-    pub fn polled(self, budget: &Budget) -> impl Iterator<Item = Result<Value>> {
+    pub(crate) fn polled(self, budget: &Budget) -> impl Iterator<Item = Result<Value>> {
         self.enumerate().map(|(count, item)| if count % 4096 == 4095 { budget.poll().map(|()| item) } else { Ok(item) })
     }
 }

@@ -4,49 +4,49 @@ use super::{Items, Value};
 
 /// Consecutive indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Axis {
+pub(crate) struct Axis {
     pub first: i64,
     pub len: usize,
 }
 
 impl Axis {
-    pub fn from_zero(len: usize) -> Self {
+    pub(crate) fn from_zero(len: usize) -> Self {
         Self { first: 0, len }
     }
 
     /// From `first` up to, but not including, `end`.
-    pub fn between(first: i64, end: i64) -> Self {
+    pub(crate) fn between(first: i64, end: i64) -> Self {
         Self { first, len: end.max(first).abs_diff(first) as usize }
     }
 
     /// One past the last index.
-    pub fn end(self) -> i64 {
+    pub(crate) fn end(self) -> i64 {
         self.first.saturating_add_unsigned(self.len as u64)
     }
 
     /// How far `index` is from the first, if it is one of these.
     #[inline]
-    pub fn position(self, index: i64) -> Option<usize> {
+    pub(crate) fn position(self, index: i64) -> Option<usize> {
         let position = index.wrapping_sub(self.first) as usize;
         (position < self.len).then_some(position)
     }
 
     #[inline]
-    pub fn index(self, position: usize) -> i64 {
+    pub(crate) fn index(self, position: usize) -> i64 {
         self.first.wrapping_add(position as i64)
     }
 
-    pub fn range(self) -> Value {
+    pub(crate) fn range(self) -> Value {
         Value::Range(self.first, self.end())
     }
 
     /// The least axis that covers both.
-    pub fn hull(self, other: Self) -> Self {
+    pub(crate) fn hull(self, other: Self) -> Self {
         Self::between(self.first.min(other.first), self.end().max(other.end()))
     }
 
     /// The tuple that indexes the item at `position` of a grid with these axes.
-    pub fn cell_at(axes: &[Axis], position: usize) -> Value {
+    pub(crate) fn cell_at(axes: &[Axis], position: usize) -> Value {
         let mut stride: usize = axes.iter().map(|axis| axis.len).product();
         Value::tuple(axes.iter().map(|axis| {
             stride /= axis.len;
@@ -62,7 +62,7 @@ impl std::fmt::Display for Axis {
 }
 
 #[derive(Clone, Debug)]
-pub struct Grid {
+pub(crate) struct Grid {
     pub axes: Vec<Axis>,
     /// Row after row.
     pub items: Items,
@@ -71,7 +71,7 @@ pub struct Grid {
 impl Grid {
     /// Where among `items` the tuple `index` points.
     #[inline]
-    pub fn position(&self, index: &Value) -> Option<usize> {
+    pub(crate) fn position(&self, index: &Value) -> Option<usize> {
         if let (&Value::Pair(row, column), [rows, columns]) = (index, &self.axes[..]) {
             return Some(rows.position(row)? * columns.len + columns.position(column)?);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Value;
 
 /// Equal, and with the same indices throughout, which `==` ignores.
-pub fn interchangeable(a: &Value, b: &Value) -> bool {
+pub(crate) fn interchangeable(a: &Value, b: &Value) -> bool {
     let inside = || a.has_flat_items() || a.iter().zip(b.iter()).all(|(a, b)| interchangeable(&a, &b));
     match a {
         _ if a.address().is_some() && a.address() == b.address() => true,
@@ -21,7 +21,7 @@ pub fn interchangeable(a: &Value, b: &Value) -> bool {
 
 impl Value {
     /// Whether a collection's items have no collection in them, and so no indices.
-    pub fn has_flat_items(&self) -> bool {
+    pub(crate) fn has_flat_items(&self) -> bool {
         fn is_flat(value: Value) -> bool {
             matches!(value, Value::Int(_)) || value.arity() > 0 && value.parts().all(is_flat)
         }
@@ -29,7 +29,7 @@ impl Value {
     }
 
     /// Where a collection is stored, which names it for as long as it is kept.
-    pub fn address(&self) -> Option<usize> {
+    pub(crate) fn address(&self) -> Option<usize> {
         match self {
             Self::Array(array) => Some(Arc::as_ptr(array) as usize),
             Self::Grid(grid) => Some(Arc::as_ptr(grid) as usize),

@@ -7,7 +7,7 @@ use super::{Iter, Value};
 
 /// A sequence of values of one type, stored as compactly as they allow. It widens when it must, and never narrows.
 #[derive(Clone, Debug)]
-pub enum Items {
+pub(crate) enum Items {
     Bytes(Vec<u8>),
     Narrow(Vec<i32>),
     Wide(Vec<i64>),
@@ -31,7 +31,7 @@ macro_rules! each_storage {
 pub(super) use each_storage;
 
 impl Items {
-    pub fn repeated(value: &Value, count: usize) -> Self {
+    pub(crate) fn repeated(value: &Value, count: usize) -> Self {
         let mut items = Self::default();
         items.widen_for(value);
         match (&mut items, value) {
@@ -41,7 +41,7 @@ impl Items {
         items
     }
 
-    pub fn narrowest(ints: &[i64]) -> Self {
+    pub(crate) fn narrowest(ints: &[i64]) -> Self {
         let spills = |fit: fn(i64) -> i64| ints.iter().fold(0, |spilt, &int| spilt | int ^ fit(int)) != 0;
         if !spills(|int| (int as u8).into()) {
             Self::Bytes(ints.iter().map(|&int| int as u8).collect())
@@ -53,16 +53,16 @@ impl Items {
     }
 
     #[inline]
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         each_storage!(self, vector => vector.len(), columns => columns[0].len())
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// About how many bytes each item takes here, leaving out what it points to.
-    pub fn item_size(&self) -> usize {
+    pub(crate) fn item_size(&self) -> usize {
         fn size<T>(_: &[T]) -> usize {
             size_of::<T>()
         }
@@ -70,7 +70,7 @@ impl Items {
     }
 
     #[inline]
-    pub fn get(&self, position: usize) -> Value {
+    pub(crate) fn get(&self, position: usize) -> Value {
         match self {
             Self::Bytes(bytes) => Value::Int(bytes[position].into()),
             Self::Narrow(ints) => Value::Int(ints[position].into()),
@@ -82,7 +82,7 @@ impl Items {
 
     /// The item at `position`, if the items are ints.
     #[inline]
-    pub fn int(&self, position: usize) -> Option<i64> {
+    pub(crate) fn int(&self, position: usize) -> Option<i64> {
         match self {
             Self::Bytes(bytes) => Some(bytes[position].into()),
             Self::Narrow(ints) => Some(ints[position].into()),
@@ -100,12 +100,12 @@ impl Items {
         Value::tuple(columns.iter().map(|column| column.get(position)))
     }
 
-    pub fn iter(&self) -> Iter<'_> {
+    pub(crate) fn iter(&self) -> Iter<'_> {
         Iter::Items(self, 0..self.len())
     }
 
     #[inline]
-    pub fn push(&mut self, value: Value) {
+    pub(crate) fn push(&mut self, value: Value) {
         match (&mut *self, &value) {
             (Self::Bytes(bytes), &Value::Int(int @ 0..=255)) => bytes.push(int as u8),
             (Self::Narrow(ints), &Value::Int(int)) if int == i64::from(int as i32) => ints.push(int as i32),
@@ -113,7 +113,7 @@ impl Items {
         }
     }
 
-    pub fn insert(&mut self, position: usize, value: Value) {
+    pub(crate) fn insert(&mut self, position: usize, value: Value) {
         self.widen_for(&value);
         match self {
             Self::Bytes(bytes) => bytes.insert(position, value.int() as u8),
@@ -126,7 +126,7 @@ impl Items {
         }
     }
 
-    pub fn set(&mut self, position: usize, value: Value) {
+    pub(crate) fn set(&mut self, position: usize, value: Value) {
         self.widen_for(&value);
         match self {
             Self::Bytes(bytes) => bytes[position] = value.int() as u8,
@@ -140,27 +140,27 @@ impl Items {
     }
 
     /// Gives an item that the caller will `set` again, so that meanwhile it has one owner and changes in place.
-    pub fn take(&mut self, position: usize) -> Value {
+    pub(crate) fn take(&mut self, position: usize) -> Value {
         match self {
             Self::Values(values) => std::mem::take(&mut values[position]),
             _ => self.get(position),
         }
     }
 
-    pub fn remove(&mut self, position: usize) {
+    pub(crate) fn remove(&mut self, position: usize) {
         each_storage!(self, vector => _ = vector.remove(position), columns => {
             columns.iter_mut().for_each(|column| column.remove(position));
         });
     }
 
-    pub fn pop(&mut self) -> Option<Value> {
+    pub(crate) fn pop(&mut self) -> Option<Value> {
         let position = self.len().checked_sub(1)?;
         let last = self.take(position);
         self.remove(position);
         Some(last)
     }
 
-    pub fn append(&mut self, other: &Self) {
+    pub(crate) fn append(&mut self, other: &Self) {
         match (&mut *self, other) {
             (Self::Bytes(ours), Self::Bytes(theirs)) => ours.extend(theirs),
             (Self::Narrow(ours), Self::Narrow(theirs)) => ours.extend(theirs),
@@ -172,7 +172,7 @@ impl Items {
         }
     }
 
-    pub fn slice(&self, range: Range<usize>) -> Self {
+    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
         match self {
             Self::Bytes(bytes) => Self::Bytes(bytes[range].into()),
             Self::Narrow(ints) => Self::Narrow(ints[range].into()),
@@ -182,18 +182,18 @@ impl Items {
         }
     }
 
-    pub fn reverse(&mut self) {
+    pub(crate) fn reverse(&mut self) {
         each_storage!(self, vector => vector.reverse(), columns => columns.iter_mut().for_each(Self::reverse));
     }
 
-    pub fn rotate_left(&mut self, by: usize) {
+    pub(crate) fn rotate_left(&mut self, by: usize) {
         each_storage!(self, vector => vector.rotate_left(by), columns => {
             columns.iter_mut().for_each(|column| column.rotate_left(by));
         });
     }
 
     /// Drops each item that equals the one before it.
-    pub fn dedup(&mut self) {
+    pub(crate) fn dedup(&mut self) {
         each_storage!(self, vector => vector.dedup(), columns => {
             let is_new = |&row: &usize| row == 0 || Self::compare_rows(columns, row - 1, row).is_ne();
             if !(0..columns[0].len()).all(|row| is_new(&row)) {
@@ -216,7 +216,7 @@ impl Items {
 
     /// How the item at `position` compares with `value`.
     #[inline]
-    pub fn compare_at(&self, position: usize, value: &Value) -> Ordering {
+    pub(crate) fn compare_at(&self, position: usize, value: &Value) -> Ordering {
         match self {
             Self::Values(values) => values[position].cmp(value),
             Self::Columns(columns) => {
@@ -229,7 +229,7 @@ impl Items {
     }
 
     /// Where `value` first is.
-    pub fn position(&self, value: &Value) -> Option<usize> {
+    pub(crate) fn position(&self, value: &Value) -> Option<usize> {
         match (self, value) {
             (Self::Bytes(bytes), &Value::Int(int)) => memchr::memchr(int.try_into().ok()?, bytes),
             (Self::Narrow(ints), &Value::Int(int)) => ints.iter().position(|&item| i64::from(item) == int),
@@ -238,7 +238,7 @@ impl Items {
     }
 
     /// Where `value` is among ascending items, or else where it belongs.
-    pub fn search(&self, value: &Value) -> Result<usize, usize> {
+    pub(crate) fn search(&self, value: &Value) -> Result<usize, usize> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);

@@ -7,7 +7,7 @@ use super::{Axis, Iter, Value};
 use crate::bitmap::Bitmap;
 
 #[derive(Clone, Debug)]
-pub struct Map(Storage);
+pub(crate) struct Map(Storage);
 
 #[derive(Clone, Debug)]
 enum Storage {
@@ -17,18 +17,18 @@ enum Storage {
 
 impl Map {
     /// `numbers` has an item for every cell of the rectangle, row after row; those of the `keys` count.
-    pub fn of_cells(rows: Axis, columns: Axis, keys: Bitmap, numbers: Vec<u32>) -> Self {
+    pub(crate) fn of_cells(rows: Axis, columns: Axis, keys: Bitmap, numbers: Vec<u32>) -> Self {
         Self(Storage::Cells { rows, columns, keys, numbers })
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match &self.0 {
             Storage::Tree(entries) => entries.len(),
             Storage::Cells { keys, .. } => keys.count(),
         }
     }
 
-    pub fn get(&self, key: &Value) -> Option<Value> {
+    pub(crate) fn get(&self, key: &Value) -> Option<Value> {
         match &self.0 {
             Storage::Tree(entries) => entries.get(key).cloned(),
             Storage::Cells { rows, columns, keys, numbers } => {
@@ -38,14 +38,14 @@ impl Map {
         }
     }
 
-    pub fn keys(&self) -> Iter<'_> {
+    pub(crate) fn keys(&self) -> Iter<'_> {
         match &self.0 {
             Storage::Tree(entries) => Iter::Keys(entries.keys()),
             Storage::Cells { rows, columns, keys, .. } => Iter::Bits((rows.first, columns.first), keys.ones()),
         }
     }
 
-    pub fn last_key(&self) -> Option<Value> {
+    pub(crate) fn last_key(&self) -> Option<Value> {
         match &self.0 {
             Storage::Tree(entries) => entries.keys().next_back().cloned(),
             Storage::Cells { rows, columns, keys, .. } => {
@@ -55,12 +55,12 @@ impl Map {
     }
 
     /// Each key and its value, in ascending order.
-    pub fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
         self.keys().filter_map(|key| self.get(&key).map(|value| (key, value)))
     }
 
     /// The entries, to change in place.
-    pub fn entries_mut(&mut self) -> &mut BTreeMap<Value, Value> {
+    pub(crate) fn entries_mut(&mut self) -> &mut BTreeMap<Value, Value> {
         if let Storage::Cells { .. } = self.0 {
             *self = self.entries().collect();
         }

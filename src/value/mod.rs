@@ -17,21 +17,21 @@ mod types;
 
 use std::sync::Arc;
 
-pub use algebra::SetOperation;
-pub use bytes::ByteSet;
-pub use collection::{Iter, check_len};
-pub use grid::{Axis, Grid};
-pub use identity::interchangeable;
-pub use items::Items;
-pub use map::Map;
-pub use set::{Set, bounds};
-pub use types::{Enum, Type};
+pub(crate) use algebra::SetOperation;
+pub(crate) use bytes::ByteSet;
+pub(crate) use collection::{Iter, check_len};
+pub(crate) use grid::{Axis, Grid};
+pub(crate) use identity::interchangeable;
+pub(crate) use items::Items;
+pub(crate) use map::Map;
+pub(crate) use set::{Set, bounds};
+pub(crate) use types::{Enum, Type};
 
 /// Equality, order and hash are the language's: they ignore how a value is stored, and an array's first index.
 ///
 /// The checker has proved each value's type, so a method for another type's values panics.
 #[derive(Clone, Debug)]
-pub enum Value {
+pub(crate) enum Value {
     /// An integer, a bool (0 or 1), a char (its code point), a variant (its index) or a handle.
     Int(i64),
     /// A tuple of exactly two `Int`s is always stored so.
@@ -46,13 +46,13 @@ pub enum Value {
 }
 
 #[derive(Clone, Debug)]
-pub struct Array {
+pub(crate) struct Array {
     pub first: i64,
     pub items: Items,
 }
 
 impl Value {
-    pub fn tuple(parts: impl IntoIterator<Item = Value>) -> Self {
+    pub(crate) fn tuple(parts: impl IntoIterator<Item = Value>) -> Self {
         let parts: smallvec::SmallVec<[Value; 4]> = parts.into_iter().collect();
         match parts[..] {
             [Self::Int(first), Self::Int(second)] => Self::Pair(first, second),
@@ -61,38 +61,38 @@ impl Value {
     }
 
     /// An array that starts at index 0.
-    pub fn array(items: impl IntoIterator<Item = Value>) -> Self {
+    pub(crate) fn array(items: impl IntoIterator<Item = Value>) -> Self {
         Items::from_iter(items).into()
     }
 
-    pub fn array_from(first: i64, items: Items) -> Self {
+    pub(crate) fn array_from(first: i64, items: Items) -> Self {
         Self::Array(Arc::new(Array { first, items }))
     }
 
-    pub fn range(start: i64, end: i64) -> Self {
+    pub(crate) fn range(start: i64, end: i64) -> Self {
         Self::Range(start, end.max(start))
     }
 
-    pub fn grid(axes: Vec<Axis>, items: Items) -> Self {
+    pub(crate) fn grid(axes: Vec<Axis>, items: Items) -> Self {
         Self::Grid(Arc::new(Grid { axes, items }))
     }
 
     /// The members may come in any order, and more than once.
-    pub fn set(members: impl IntoIterator<Item = Value>) -> Self {
+    pub(crate) fn set(members: impl IntoIterator<Item = Value>) -> Self {
         Set::new(Items::from_iter(members)).into()
     }
 
     /// A later entry replaces an earlier one with the same key.
-    pub fn map(entries: impl IntoIterator<Item = (Value, Value)>) -> Self {
+    pub(crate) fn map(entries: impl IntoIterator<Item = (Value, Value)>) -> Self {
         Map::from_iter(entries).into()
     }
 
-    pub fn string(text: &str) -> Self {
+    pub(crate) fn string(text: &str) -> Self {
         if text.is_ascii() { Items::Bytes(text.into()).into() } else { Self::array(text.chars().map(Self::from)) }
     }
 
     #[inline]
-    pub fn int(&self) -> i64 {
+    pub(crate) fn int(&self) -> i64 {
         match self {
             Self::Int(int) => *int,
             _ => self.is_no("int"),
@@ -100,21 +100,21 @@ impl Value {
     }
 
     #[inline]
-    pub fn is_true(&self) -> bool {
+    pub(crate) fn is_true(&self) -> bool {
         self.int() != 0
     }
 
-    pub fn char(&self) -> char {
+    pub(crate) fn char(&self) -> char {
         char::from_u32(self.int() as u32).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
     /// A variant's place in its enum. Like `char`, it takes any int: the compiler fills its tables for every code that
     /// some bits can hold, and no state reads the entries of those that are no value.
-    pub fn variant(&self, declared: &Enum) -> usize {
+    pub(crate) fn variant(&self, declared: &Enum) -> usize {
         (self.int() as usize).min(declared.variants.len() - 1)
     }
 
-    pub fn pair(&self) -> (i64, i64) {
+    pub(crate) fn pair(&self) -> (i64, i64) {
         match self {
             Self::Pair(first, second) => (*first, *second),
             _ => self.is_no("pair"),
@@ -122,18 +122,18 @@ impl Value {
     }
 
     /// The text of a string.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         self.iter().map(|item| item.char()).collect()
     }
 
-    pub fn as_set(&self) -> &Set {
+    pub(crate) fn as_set(&self) -> &Set {
         match self {
             Self::Set(set) => set,
             _ => self.is_no("set"),
         }
     }
 
-    pub fn as_grid(&self) -> &Grid {
+    pub(crate) fn as_grid(&self) -> &Grid {
         match self {
             Self::Grid(grid) => grid,
             _ => self.is_no("grid"),
@@ -142,7 +142,7 @@ impl Value {
 
     /// How many parts a tuple has. Any other value has none.
     #[inline]
-    pub fn arity(&self) -> usize {
+    pub(crate) fn arity(&self) -> usize {
         match self {
             Self::Pair(..) => 2,
             Self::Tuple(parts) => parts.len(),
@@ -151,7 +151,7 @@ impl Value {
     }
 
     #[inline]
-    pub fn part(&self, index: usize) -> Value {
+    pub(crate) fn part(&self, index: usize) -> Value {
         match self {
             Self::Pair(first, second) => Self::Int(if index == 0 { *first } else { *second }),
             Self::Tuple(parts) => parts[index].clone(),
@@ -159,7 +159,7 @@ impl Value {
         }
     }
 
-    pub fn parts(&self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone {
+    pub(crate) fn parts(&self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator + Clone {
         (0..self.arity()).map(|index| self.part(index))
     }
 

@@ -13,12 +13,12 @@ const BYTES_A_POLL: usize = 1 << 16;
 
 impl Value {
     /// The value as `output` and interpolation print it.
-    pub fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
+    pub(crate) fn display<'a>(&'a self, ty: &'a Type) -> impl Display + 'a {
         fmt::from_fn(move |out| self.print(ty, out))
     }
 
     /// Appends `display` to `text`, unless that would be longer than a string may be.
-    pub fn print_to(&self, text: &mut String, ty: &Type, budget: &Budget) -> Result<()> {
+    pub(crate) fn print_to(&self, text: &mut String, ty: &Type, budget: &Budget) -> Result<()> {
         let weight = self.weight(COLLECTION_ITEMS);
         if text.capacity() - text.len() < weight.max(32) {
             check_len(text.len().saturating_add(weight), 2, budget)?;
@@ -28,7 +28,7 @@ impl Value {
     }
 
     /// The value as a puzzle would write it, on one line, with `…` for the rest of a long one.
-    pub fn quoted(&self, ty: &Type) -> String {
+    pub(crate) fn quoted(&self, ty: &Type) -> String {
         let mut text = String::new();
         self.quote(ty, &mut text);
         text
@@ -66,7 +66,7 @@ impl Value {
             (Type::Char, _) => quote_all("'", [self.char()], "", "'", text, |char, text| escape(char, '\'', text)),
             (Type::Tuple(types), _) => {
                 quote_all("(", self.parts().zip(types.iter()), ", ", ")", text, |(part, ty), text| {
-                    part.quote(ty, text)
+                    part.quote(ty, text);
                 });
             }
             (Type::Array(item) | Type::Bag(item), _) if **item == Type::Char => {
@@ -85,7 +85,7 @@ impl Value {
                     key.quote(key_type, text);
                     *text += ": ";
                     value.quote(value_type, text);
-                })
+                });
             }
             _ => *text += &self.display(ty).to_string(),
         }

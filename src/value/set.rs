@@ -12,7 +12,7 @@ use crate::problem::Result;
 pub(super) const LARGE: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub enum Set {
+pub(crate) enum Set {
     /// Ascending, without repeats.
     Sorted(Items),
     /// Cells of a rectangle: those whose bit is set, or all of them.
@@ -23,12 +23,12 @@ pub enum Set {
 
 impl Set {
     /// The members may come in any order, and more than once.
-    pub fn new(members: Items) -> Self {
+    pub(crate) fn new(members: Items) -> Self {
         Self::within(members, None).expect("only a budget stops a sort")
     }
 
     /// The same, for members that may be very many.
-    pub fn within(mut members: Items, budget: Option<&Budget>) -> Result<Self> {
+    pub(crate) fn within(mut members: Items, budget: Option<&Budget>) -> Result<Self> {
         if let Some(cells) = Self::dense_cells(&members) {
             return Ok(cells);
         }
@@ -37,7 +37,7 @@ impl Set {
         Ok(Self::Sorted(members))
     }
 
-    pub fn cells(rows: Axis, columns: Axis, bits: Bitmap) -> Self {
+    pub(crate) fn cells(rows: Axis, columns: Axis, bits: Bitmap) -> Self {
         Self::Cells { rows, columns, bits: Some(Arc::new(bits)) }
     }
 
@@ -51,7 +51,7 @@ impl Set {
     }
 
     /// How many members it has, or `usize::MAX` if that is more.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match self {
             Self::Sorted(items) => items.len(),
             Self::Cells { bits: Some(bits), .. } => bits.count(),
@@ -60,7 +60,7 @@ impl Set {
         }
     }
 
-    pub fn iter(&self) -> Iter<'_> {
+    pub(crate) fn iter(&self) -> Iter<'_> {
         match self {
             Self::Sorted(items) => items.iter(),
             Self::Cells { rows, columns, bits: Some(bits) } => Iter::Bits((rows.first, columns.first), bits.ones()),
@@ -72,7 +72,7 @@ impl Set {
         }
     }
 
-    pub fn last(&self) -> Option<Value> {
+    pub(crate) fn last(&self) -> Option<Value> {
         match self {
             Self::Sorted(items) => items.len().checked_sub(1).map(|position| items.get(position)),
             Self::Cells { rows, columns, bits } => {
@@ -87,7 +87,7 @@ impl Set {
     }
 
     #[inline]
-    pub fn contains(&self, member: &Value) -> bool {
+    pub(crate) fn contains(&self, member: &Value) -> bool {
         match self {
             Self::Sorted(items) => items.search(member).is_ok(),
             Self::Cells { rows, columns, bits } => place(member, *rows, *columns)
@@ -97,7 +97,7 @@ impl Set {
     }
 
     /// The least rectangle that is known to hold every member of a set of cells.
-    pub fn rectangle(&self) -> Option<(Axis, Axis)> {
+    pub(crate) fn rectangle(&self) -> Option<(Axis, Axis)> {
         match self {
             Self::Cells { rows, columns, .. } => Some((*rows, *columns)),
             _ => bounds(self.iter()),
@@ -120,7 +120,7 @@ pub(super) fn plot(cells: Iter, rows: Axis, columns: Axis) -> Bitmap {
 }
 
 /// The rectangle around some cells, unless there are none or an axis can't express it.
-pub fn bounds(cells: Iter) -> Option<(Axis, Axis)> {
+pub(crate) fn bounds(cells: Iter) -> Option<(Axis, Axis)> {
     let corners = cells.map(|cell| (cell.pair(), cell.pair()));
     let ((top, left), (bottom, right)) = corners.reduce(|(low, high), ((row, column), _)| {
         ((low.0.min(row), low.1.min(column)), (high.0.max(row), high.1.max(column)))

@@ -11,18 +11,18 @@ use crate::problem::Result;
 const PIECE: usize = if cfg!(test) { 100 } else { 1 << 20 };
 
 impl Items {
-    pub fn is_sorted(&self) -> bool {
+    pub(crate) fn is_sorted(&self) -> bool {
         each_storage!(self, vector => vector.is_sorted(), columns => {
             (1..self.len()).all(|row| Self::compare_rows(columns, row - 1, row).is_le())
         })
     }
 
     /// For items that are known to be few enough. Nothing can stop it.
-    pub fn sort(&mut self) {
+    pub(crate) fn sort(&mut self) {
         self.sort_within(None).expect("only a budget stops a sort");
     }
 
-    pub fn sort_within(&mut self, budget: Option<&Budget>) -> Result<()> {
+    pub(crate) fn sort_within(&mut self, budget: Option<&Budget>) -> Result<()> {
         if self.is_sorted() {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use super::Value;
 
 /// A static type. Values carry no type of their own: printing and built-ins are directed by these.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
+pub(crate) enum Type {
     Int,
     Bool,
     Char,
@@ -28,7 +28,7 @@ pub enum Type {
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Enum {
+pub(crate) struct Enum {
     pub name: String,
     pub variants: Vec<String>,
     /// Each variant's constant and their type, if they have any.
@@ -36,22 +36,22 @@ pub struct Enum {
 }
 
 impl Type {
-    pub fn string() -> Self {
+    pub(crate) fn string() -> Self {
         Self::Array(Arc::new(Self::Char))
     }
 
     /// The index of a grid with this many dimensions.
-    pub fn cell(dimensions: usize) -> Self {
+    pub(crate) fn cell(dimensions: usize) -> Self {
         Self::Tuple(vec![Self::Int; dimensions].into())
     }
 
     /// How many collections deep it is, plus one.
-    pub fn levels(&self) -> usize {
+    pub(crate) fn levels(&self) -> usize {
         std::iter::successors(Some(self), |ty| ty.item()).count()
     }
 
     /// What iterating over a collection of this type gives.
-    pub fn item(&self) -> Option<&Type> {
+    pub(crate) fn item(&self) -> Option<&Type> {
         match self {
             Self::Array(item) | Self::Grid(item, _) | Self::Set(item) | Self::Map(item, _) | Self::Bag(item) => {
                 Some(item)

@@ -3,7 +3,7 @@
 use crate::solve::{Solve, assert_has};
 
 /// Case 0 is solved at once. Any other never ends.
-pub const ENDLESS: &str = "
+pub(crate) const ENDLESS: &str = "
 input repeat { target: int }
 state { a = 0, b = 0, c = 0 }
 move first { a += 1 }

@@ -31,7 +31,7 @@ impl Session {
         let size = libc::winsize { ws_row: 20, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
         // SAFETY: the pointers are valid or null, and nothing else owns the two new descriptors.
         let (terminal, screen) = unsafe {
-            assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null(), &size), 0);
+            assert_eq!(libc::openpty(&raw mut ours, &raw mut theirs, null_mut(), null(), &raw const size), 0);
             (File::from_raw_fd(ours), File::from_raw_fd(theirs))
         };
         let mut command = Command::new(env!("CARGO_BIN_EXE_solve"));
@@ -66,7 +66,7 @@ impl Session {
         // SAFETY: all zeros is a valid `termios`, and the descriptor is open.
         let modes = unsafe {
             let mut modes = std::mem::zeroed();
-            assert_eq!(libc::tcgetattr(self.terminal.as_raw_fd(), &mut modes), 0);
+            assert_eq!(libc::tcgetattr(self.terminal.as_raw_fd(), &raw mut modes), 0);
             modes
         };
         modes.c_lflag & libc::ECHO != 0

@@ -9,14 +9,14 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 /// A command line, to be run in a fresh folder: `Solve::new("p.puzzle --path").file("p.puzzle", "…").run()`.
-pub struct Solve {
+pub(crate) struct Solve {
     command: Command,
     stdin: Vec<u8>,
     folder: TempDir,
 }
 
 /// What a run did. Its folder lasts as long as this does.
-pub struct Ran {
+pub(crate) struct Ran {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
@@ -25,7 +25,7 @@ pub struct Ran {
 
 impl Solve {
     /// Blanks part the arguments.
-    pub fn new(arguments: &str) -> Self {
+    pub(crate) fn new(arguments: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_solve"));
         command.args(arguments.split_whitespace()).current_dir(&folder);
@@ -35,26 +35,26 @@ impl Solve {
     }
 
     /// `solve test.puzzle`, with this text in that file.
-    pub fn puzzle(text: &str) -> Self {
+    pub(crate) fn puzzle(text: &str) -> Self {
         Self::new("test.puzzle").file("test.puzzle", text)
     }
 
-    pub fn arg(mut self, argument: impl AsRef<OsStr>) -> Self {
+    pub(crate) fn arg(mut self, argument: impl AsRef<OsStr>) -> Self {
         self.command.arg(argument);
         self
     }
 
-    pub fn args(mut self, arguments: &str) -> Self {
+    pub(crate) fn args(mut self, arguments: &str) -> Self {
         self.command.args(arguments.split_whitespace());
         self
     }
 
-    pub fn stdin(mut self, bytes: impl AsRef<[u8]>) -> Self {
+    pub(crate) fn stdin(mut self, bytes: impl AsRef<[u8]>) -> Self {
         self.stdin = bytes.as_ref().to_vec();
         self
     }
 
-    pub fn file(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+    pub(crate) fn file(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
         let path = self.folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
@@ -62,27 +62,27 @@ impl Solve {
     }
 
     /// Runs in this folder instead.
-    pub fn within(mut self, folder: impl AsRef<Path>) -> Self {
+    pub(crate) fn within(mut self, folder: impl AsRef<Path>) -> Self {
         self.command.current_dir(folder);
         self
     }
 
     /// Changes how the process is started.
-    pub fn with(mut self, change: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         change(&mut self.command);
         self
     }
 
     /// Starts the process with all three streams piped, for a test that talks to it.
-    pub fn spawn(&mut self) -> std::process::Child {
+    pub(crate) fn spawn(&mut self) -> std::process::Child {
         self.try_spawn().unwrap()
     }
 
-    pub fn try_spawn(&mut self) -> std::io::Result<std::process::Child> {
+    pub(crate) fn try_spawn(&mut self) -> std::io::Result<std::process::Child> {
         self.command.spawn()
     }
 
-    pub fn run(mut self) -> Ran {
+    pub(crate) fn run(mut self) -> Ran {
         let mut child = self.spawn();
         let mut pipe = child.stdin.take().unwrap();
         // A run that fails early, or has no input, does not read it.
@@ -96,7 +96,7 @@ impl Solve {
 
     /// The standard output of a run that must succeed.
     #[track_caller]
-    pub fn output(self) -> String {
+    pub(crate) fn output(self) -> String {
         let ran = self.run();
         assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
         ran.stdout
@@ -104,7 +104,7 @@ impl Solve {
 
     /// The standard error of a run that must exit with this status.
     #[track_caller]
-    pub fn fails(self, status: i32) -> String {
+    pub(crate) fn fails(self, status: i32) -> String {
         let ran = self.run();
         assert_eq!(ran.status, status, "{}{}", ran.stdout, ran.stderr);
         ran.stderr
@@ -112,18 +112,18 @@ impl Solve {
 }
 
 impl Ran {
-    pub fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.folder.path().join(name)).unwrap()
     }
 }
 
 /// A path in the repository.
-pub fn project(path: &str) -> PathBuf {
+pub(crate) fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// The files with this extension anywhere under a folder of the repository, in order.
-pub fn files_under(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+pub(crate) fn files_under(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for entry in fs::read_dir(project("").join(folder)).unwrap() {
         let path = entry.unwrap().path();
@@ -138,6 +138,6 @@ pub fn files_under(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
 }
 
 #[track_caller]
-pub fn assert_has(text: &str, part: &str) {
+pub(crate) fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "`{part}` is not in:\n{text}");
 }

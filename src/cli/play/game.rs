@@ -11,7 +11,7 @@ use crate::problem::{Count, Kind, Problem, Result};
 use crate::report::Rules;
 use crate::solver::{Job, Solver};
 
-pub struct Game<'a> {
+pub(super) struct Game<'a> {
     rules: Rules<'a>,
     pub starts: Vec<State>,
     pub start: usize,
@@ -26,7 +26,7 @@ pub struct Game<'a> {
 }
 
 #[derive(Clone)]
-pub struct Position {
+pub(super) struct Position {
     state: State,
     pub moves: usize,
     pub cost: u64,
@@ -35,7 +35,7 @@ pub struct Position {
 
 /// What can be done in a position.
 #[derive(Default)]
-pub struct Menu {
+pub(super) struct Menu {
     pub legal: Vec<Offer>,
     /// There are more legal moves than are listed.
     pub is_cut: bool,
@@ -43,7 +43,7 @@ pub struct Menu {
     barred: [Option<Choice>; 4],
 }
 
-pub struct Offer {
+pub(super) struct Offer {
     choice: Choice,
     pub label: String,
     pub direction: Option<Direction>,
@@ -52,7 +52,7 @@ pub struct Offer {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(job: &Job, rules: Rules<'a>) -> Result<Self> {
+    pub(super) fn new(job: &Job, rules: Rules<'a>) -> Result<Self> {
         let starts = job.first_starts(PLAYED_CHOICES)?;
         if starts.is_empty() {
             let problem = Problem::input("there is no legal start to play from");
@@ -65,12 +65,12 @@ impl<'a> Game<'a> {
         Ok(game)
     }
 
-    pub fn position(&self) -> &Position {
+    pub(super) fn position(&self) -> &Position {
         self.history.last().expect("the start is never undone")
     }
 
     /// A limit or a cancellation is only a message. An error in the puzzle ends the game.
-    pub fn obey(&mut self, command: Command, solver: &mut Solver, job: &Job) -> Result<()> {
+    pub(super) fn obey(&mut self, command: Command, solver: &mut Solver, job: &Job) -> Result<()> {
         match self.run(command, solver, job) {
             Err(problem) if problem.stops_the_run() => {
                 let progress = job.budget.progress();

@@ -9,7 +9,7 @@ use crate::problem::Result;
 use crate::{Cancel, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub(super) enum Command {
     Go(Direction),
     Next,
     Previous,
@@ -27,7 +27,7 @@ pub enum Command {
 }
 
 /// Each command comes with a switch that is thrown as soon as a later key cancels or quits.
-pub fn listen() -> Result<Receiver<(Command, Cancel)>> {
+pub(super) fn listen() -> Result<Receiver<(Command, Cancel)>> {
     let (sender, receiver) = mpsc::channel();
     limits::spawn_watcher(move || {
         let mut cancel = Cancel::new();

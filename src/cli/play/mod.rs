@@ -38,7 +38,7 @@ The time limit applies to each hint.";
 
 #[derive(Args)]
 #[command(after_help = KEYS)]
-pub struct Arguments {
+pub(super) struct Arguments {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -47,7 +47,7 @@ pub struct Arguments {
     settings: Settings,
 }
 
-pub fn run(Arguments { subject, case, settings }: &Arguments) -> Ending {
+pub(super) fn run(Arguments { subject, case, settings }: &Arguments) -> Ending {
     let (puzzle, options) = (subject.open_puzzle()?, settings.options());
     if !io::stdout().is_terminal() {
         let problem = Problem::usage("`solve play` needs a terminal, but its output is redirected");

@@ -15,7 +15,7 @@ use crate::report::printable;
 
 const COLOURS: [Color; 6] = [Color::Cyan, Color::Red, Color::Blue, Color::Green, Color::Yellow, Color::Magenta];
 
-pub fn draw(frame: &mut Frame, title: &str, game: &Game) {
+pub(super) fn draw(frame: &mut Frame, title: &str, game: &Game) {
     let [top, middle, message, keys] = Layout::vertical([Length(1), Fill(1), Length(2), Length(1)]).areas(frame.area());
     let offers: Vec<_> = game.menu.legal.iter().enumerate().map(offer).collect();
     let widest = offers.iter().map(Line::width).max().unwrap_or(0).max(18) + 4;
@@ -23,7 +23,8 @@ pub fn draw(frame: &mut Frame, title: &str, game: &Game) {
         Layout::horizontal([Fill(1), Length(widest.min(middle.width as usize / 2) as u16)]).areas(middle);
 
     let (position, has_starts) = (game.position(), game.starts.len() > 1);
-    let start = if has_starts { format!("   start {} of {}", game.start + 1, game.starts.len()) } else { "".into() };
+    let start =
+        if has_starts { format!("   start {} of {}", game.start + 1, game.starts.len()) } else { String::new() };
     let score = format!("   moves {}   cost {}{start}", position.moves, position.cost);
     frame.render_widget(Line::from_iter([one_line(title).bold(), score.into()]), top);
 

@@ -9,10 +9,10 @@ use ratatui::{DefaultTerminal, Frame};
 use crate::cli::signals;
 use crate::problem::{Problem, Result};
 
-pub struct Terminal(DefaultTerminal);
+pub(super) struct Terminal(DefaultTerminal);
 
 impl Terminal {
-    pub fn take() -> Result<Self> {
+    pub(super) fn take() -> Result<Self> {
         #[cfg(unix)]
         signals::watch(&[libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM], |signal| {
             // The lock is kept, so that no frame follows.
@@ -24,7 +24,7 @@ impl Terminal {
         ratatui::try_init().map(Self).inspect_err(|_| give_back()).map_err(unusable)
     }
 
-    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
+    pub(super) fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
         self.0.draw(render).map(drop).map_err(unusable)
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Effect {
 }
 
 /// About how many operations dispatch takes for a state. A loop's end is hard to foresee, and counts as many.
-pub fn dispatch_cost(operators: &Operators) -> usize {
+pub(super) fn dispatch_cost(operators: &Operators) -> usize {
     match stretches(operators).len() {
         0 => usize::MAX,
         stretches => operators.list.len().div_ceil(64) * (2 * stretches + 25),
@@ -37,7 +37,7 @@ pub fn dispatch_cost(operators: &Operators) -> usize {
 }
 
 /// Nothing if some operator does more than set, flip and copy bits.
-pub fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
+pub(super) fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
     let (key, shelves) = shelves(operators);
     let stretches = stretches(operators);
     let visit = |first: usize| {
@@ -181,7 +181,7 @@ fn new_word(graph: &mut Graph, operator: Node, word: usize, effects: &[Vec<Effec
 }
 
 /// A scope for each operator, not yet lowered, over the layout that has a variable for each slot.
-pub fn unrolled(graph: &mut Graph, operators: &Operators) -> Vec<Statement> {
+pub(super) fn unrolled(graph: &mut Graph, operators: &Operators) -> Vec<Statement> {
     let variable = |graph: &mut Graph, slot: usize| graph.variable(slot, operators.slots[slot].range());
     let scope = |operator: &Operator| {
         let mut condition = Node::TRUE;

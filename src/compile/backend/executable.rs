@@ -23,7 +23,7 @@ const WORK_A_NODE: usize = 400;
 const MOST_UNROLLED: usize = 1_000;
 
 /// The code of a model's moves.
-pub struct Executable {
+pub(crate) struct Executable {
     pub kernel: Kernel,
     /// The name of the fast path by which the moves were lowered.
     pub fast_path: Option<&'static str>,
@@ -31,7 +31,7 @@ pub struct Executable {
 
 /// What to look for among states.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sought {
+pub(crate) enum Sought {
     Goal,
     /// A state in which the goal test fails.
     Failure,
@@ -39,7 +39,7 @@ pub enum Sought {
 
 /// Its methods give nothing where there can be no machine code.
 #[derive(Clone, Copy)]
-pub struct Generator<'a> {
+pub(crate) struct Generator<'a> {
     pub model: &'a Model,
     pub switches: Switches,
     pub backend: &'a Mutex<Backend>,
@@ -48,7 +48,7 @@ pub struct Generator<'a> {
 
 impl Generator<'_> {
     /// `operators` is asked for them once, with the work that dispatch is worth.
-    pub fn moves<'o>(self, operators: impl FnOnce(usize) -> Option<&'o Operators>) -> Option<Executable> {
+    pub(crate) fn moves<'o>(self, operators: impl FnOnce(usize) -> Option<&'o Operators>) -> Option<Executable> {
         let (Moves { graph, statements, .. }, layout) = (self.model.moves.as_ref()?, &self.model.encoding.layout);
         let (graph, statements) = (&mut graph.clone(), &statements[usize::from(Bug::MiscompiledMove.is_planted())..]);
         let lowered = lower(graph, layout, statements, self.switches.fork);
@@ -67,7 +67,7 @@ impl Generator<'_> {
     }
 
     /// Code for other operators on the same states.
-    pub fn operators(self, operators: &Operators) -> Option<Kernel> {
+    pub(crate) fn operators(self, operators: &Operators) -> Option<Kernel> {
         let (graph, words) = (&mut Graph::default(), self.model.words());
         let layout = &Layout { variables: operators.slots.clone(), bits: self.model.encoding.layout.bits };
         let operations: usize =
@@ -82,7 +82,7 @@ impl Generator<'_> {
     }
 
     /// Code that gives, in place of each successor, a tag of this many words: its choice's number, then its arguments.
-    pub fn tags(self) -> Option<(Kernel, usize)> {
+    pub(crate) fn tags(self) -> Option<(Kernel, usize)> {
         let Moves { graph, statements, choices, .. } = self.model.moves.as_ref()?;
         let (graph, words) = (&mut graph.clone(), 1 + choices.iter().map(|choice| choice.arguments.len()).max()?);
         let tagged = Statement::replace(statements, &mut |statement| {
@@ -96,7 +96,7 @@ impl Generator<'_> {
     }
 
     /// Code that "fails" at the first state that is what is sought.
-    pub fn goal(self, goal: &GoalTest, sought: Sought) -> Option<Kernel> {
+    pub(crate) fn goal(self, goal: &GoalTest, sought: Sought) -> Option<Kernel> {
         let graph = &mut goal.graph.clone();
         let statements = Statement::replace(&goal.statements, &mut |statement| match (statement, sought) {
             (Statement::Emit(_), _) => (sought == Sought::Goal).then_some(Statement::Fail(Node::TRUE)),

@@ -14,7 +14,7 @@ const MOST_TRIES: usize = 24;
 type Masks = [i64; 4];
 
 /// Nothing unless every operator pins one slot, and only tests, sets and flips bits.
-pub fn keyed(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
+pub(super) fn keyed(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
     let key = operators.keys().max_by_key(|&slot| operators.slots[slot].values)?;
     let mut by_code = vec![vec![]; 1 << operators.slots[key].width];
     for operator in &operators.list {

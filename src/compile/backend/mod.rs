@@ -6,6 +6,6 @@ mod grid;
 mod keyed;
 mod native;
 
-pub use executable::{Executable, Generator, Sought};
-pub use grid::Grid;
-pub use native::{Backend, Kernel};
+pub(super) use executable::{Executable, Generator, Sought};
+pub(crate) use grid::Grid;
+pub(super) use native::{Backend, Kernel};

@@ -13,7 +13,7 @@ const LANES: usize = 64;
 const WORTH_LANES: usize = 4;
 
 #[derive(Clone, Debug)]
-pub struct Bag {
+pub(super) struct Bag {
     offset: usize,
     /// The bits of one piece.
     width: usize,
@@ -22,12 +22,12 @@ pub struct Bag {
 }
 
 impl Bag {
-    pub fn new(offset: usize, width: usize, count: usize) -> Self {
+    pub(super) fn new(offset: usize, width: usize, count: usize) -> Self {
         let network = if width <= 32 && count <= 256 { sorting_network(count) } else { vec![] };
         Self { offset, width, count, network }
     }
 
-    pub fn sort(&self, states: &mut [u64], words: usize) {
+    pub(super) fn sort(&self, states: &mut [u64], words: usize) {
         if self.network.is_empty() || states.len() < WORTH_LANES * words {
             states.chunks_exact_mut(words).for_each(|state| self.sort_one(state));
         } else {
@@ -96,7 +96,7 @@ fn sort_in_lanes(bag: &Bag, states: &mut [u64], words: usize) {
 }
 
 /// Pairs of places to put in order, one after another, that sort any `count` items: Batcher's odd-even merge sort.
-pub fn sorting_network(count: usize) -> Vec<(usize, usize)> {
+pub(crate) fn sorting_network(count: usize) -> Vec<(usize, usize)> {
     let mut network = vec![];
     for run in (0..).map(|power| 1 << power).take_while(|&run| run < count) {
         for gap in (0..).map(|power| run >> power).take_while(|&gap| gap > 0) {

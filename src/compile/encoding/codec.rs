@@ -12,14 +12,14 @@ use crate::problem::Result;
 use crate::value::{Axis, Set, Type, Value};
 
 /// The most members of a set that gets a bit for each.
-pub const MOST_MEMBERS: usize = 1 << 14;
+pub(crate) const MOST_MEMBERS: usize = 1 << 14;
 
 /// The codes that an interned value may have.
 const INTERNED: u64 = 1 << 40;
 
 /// `guess` marks values that no domain bounds: the codec covers only those that the moves were found to make.
 #[derive(Debug)]
-pub enum Codec {
+pub(crate) enum Codec {
     /// A scalar, counted from the start of its range.
     Span {
         range: Range,
@@ -60,12 +60,12 @@ pub enum Codec {
 
 impl Codec {
     /// The value whose code is 0.
-    pub fn origin(range: Range) -> i64 {
+    pub(crate) fn origin(range: Range) -> i64 {
         if range.len() > 1 << 63 { 0 } else { range.low }
     }
 
     /// How many codes it has, if it is one plain variable.
-    pub fn values(&self) -> Option<u64> {
+    pub(crate) fn values(&self) -> Option<u64> {
         match self {
             Self::Span { range, .. } => Some(if range.len() > 1 << 63 { u64::MAX } else { range.len() }),
             Self::Listed { members, .. } => Some(members.len() as u64),
@@ -74,7 +74,7 @@ impl Codec {
         }
     }
 
-    pub fn guess(&self) -> Option<usize> {
+    pub(crate) fn guess(&self) -> Option<usize> {
         match self {
             Self::Span { guess, .. } | Self::Listed { guess, .. } | Self::Set { guess, .. } => *guess,
             _ => None,
@@ -82,7 +82,7 @@ impl Codec {
     }
 
     /// The codec of an array's items.
-    pub fn item(&self) -> Option<&Codec> {
+    pub(crate) fn item(&self) -> Option<&Codec> {
         if let Self::Array { item, .. } = self { Some(item) } else { None }
     }
 
@@ -96,7 +96,7 @@ impl Codec {
     }
 
     /// Whether native code can't decode it. It can't where there is no value to decode.
-    pub fn is_opaque(&self) -> bool {
+    pub(crate) fn is_opaque(&self) -> bool {
         match self {
             Self::Interned => true,
             Self::Array { count: 0, .. } | Self::List { most: 0, .. } => false,
@@ -107,7 +107,7 @@ impl Codec {
         }
     }
 
-    pub fn variables(&self) -> usize {
+    pub(crate) fn variables(&self) -> usize {
         match self {
             Self::Tuple(parts) => parts.iter().map(Self::variables).sum(),
             Self::Array { count, item, .. } => count * item.variables(),
@@ -118,7 +118,7 @@ impl Codec {
         }
     }
 
-    pub fn bits(&self) -> usize {
+    pub(crate) fn bits(&self) -> usize {
         match self {
             Self::Tuple(parts) => parts.iter().map(Self::bits).sum(),
             Self::Array { count, item, .. } => count * item.bits(),
@@ -129,7 +129,7 @@ impl Codec {
     }
 
     /// Each of some codecs that lie side by side, with its first variable.
-    pub fn placed(codecs: &[Codec], first: usize) -> impl Iterator<Item = (&Codec, usize)> {
+    pub(crate) fn placed(codecs: &[Codec], first: usize) -> impl Iterator<Item = (&Codec, usize)> {
         codecs.iter().scan(first, |next, codec| Some((codec, std::mem::replace(next, *next + codec.variables()))))
     }
 
@@ -155,7 +155,7 @@ impl Codec {
     }
 }
 
-pub struct Builder<'a> {
+pub(super) struct Builder<'a> {
     pub guesses: Option<&'a mut Guesses>,
     pub field: FieldId,
     /// The way from the field to the part in hand: which part of each tuple, and `None` for the items of an array.
@@ -166,7 +166,7 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    pub fn codec(&mut self, domain: &Domain) -> Result<Codec> {
+    pub(super) fn codec(&mut self, domain: &Domain) -> Result<Codec> {
         Ok(match domain {
             Domain::Any(ty) => self.unbounded(ty)?,
             Domain::Members(members) => self.members(members, domain)?,

@@ -11,7 +11,7 @@ use crate::eval::State;
 use crate::value::Value;
 
 /// What one move may store in a guessed place.
-pub struct Escape {
+pub(crate) struct Escape {
     pub guess: usize,
     pub fits: bool,
     /// Of a scalar.
@@ -21,13 +21,13 @@ pub struct Escape {
 }
 
 impl Escape {
-    pub fn is_out_of_range(&self) -> bool {
+    pub(crate) fn is_out_of_range(&self) -> bool {
         !self.fits && !self.range.is_empty()
     }
 }
 
 #[derive(Clone)]
-pub enum Guess {
+pub(super) enum Guess {
     Range(Range),
     /// A set of them.
     Scalars(Value),
@@ -47,7 +47,7 @@ struct Place {
 }
 
 #[derive(Clone)]
-pub struct Guesses {
+pub(crate) struct Guesses {
     starts: std::sync::Arc<[State]>,
     places: Vec<Place>,
     /// How often ranges have been wrong, and how often sets.
@@ -65,7 +65,7 @@ const MOST_FAILURES: usize = 8;
 const MOST_GROWTHS: usize = 48;
 
 impl Guesses {
-    pub fn new(starts: &[State]) -> Self {
+    pub(crate) fn new(starts: &[State]) -> Self {
         Self { starts: starts.into(), places: vec![], failures: 0, growths: 0 }
     }
 
@@ -94,7 +94,7 @@ impl Guesses {
     }
 
     /// Grows the ranges that were wrong, or if there are none, the sets.
-    pub fn widen(&mut self, escapes: &[Escape]) {
+    pub(crate) fn widen(&mut self, escapes: &[Escape]) {
         let of_ranges = escapes.iter().any(Escape::is_out_of_range);
         for (number, place) in
             self.places.iter_mut().enumerate().filter(|(_, place)| place.whole.is_empty() != of_ranges)
@@ -120,16 +120,16 @@ impl Guesses {
         *if of_ranges { &mut self.failures } else { &mut self.growths } += 1;
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.places.is_empty()
     }
 
-    pub fn is_exhausted(&self) -> bool {
+    pub(crate) fn is_exhausted(&self) -> bool {
         self.failures > MOST_FAILURES + 1 || self.growths > MOST_GROWTHS + 1
     }
 
     /// Smaller guesses that are worth checking, given what the moves store under these, whose ranges hold.
-    pub fn narrowed(&self, escapes: &[Escape]) -> Option<Self> {
+    pub(crate) fn narrowed(&self, escapes: &[Escape]) -> Option<Self> {
         let (mut narrowed, mut is_smaller) = (self.clone(), false);
         for (number, place) in narrowed.places.iter_mut().enumerate() {
             if let Guess::Range(range) = &mut place.guess {

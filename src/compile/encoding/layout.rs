@@ -4,13 +4,13 @@ use crate::compile::ir::Range;
 
 /// The variables, one after another from the lowest bit of the first word.
 #[derive(Clone, Debug, Default)]
-pub struct Layout {
+pub(crate) struct Layout {
     pub variables: Vec<Variable>,
     pub bits: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Variable {
+pub(crate) struct Variable {
     pub offset: usize,
     pub width: usize,
     /// How many codes it has, or `u64::MAX` if it may be any word.
@@ -21,7 +21,7 @@ pub struct Variable {
 
 /// The part of a variable that lies in one word.
 #[derive(Clone, Copy, Debug)]
-pub struct Piece {
+pub(crate) struct Piece {
     pub word: usize,
     pub shift: u32,
     pub width: u32,
@@ -31,37 +31,37 @@ pub struct Piece {
 
 impl Layout {
     /// Even an empty domain gets a code: the unused slots of a list hold it.
-    pub fn push(&mut self, values: u64, is_set: bool) {
+    pub(crate) fn push(&mut self, values: u64, is_set: bool) {
         let (width, values) = (width_of(values), values.max(1));
         self.variables.push(Variable { offset: self.bits, width, values, is_set });
         self.bits += width;
     }
 
-    pub fn words(&self) -> usize {
+    pub(crate) fn words(&self) -> usize {
         self.bits.div_ceil(64).max(1)
     }
 }
 
 /// The bits that tell this many values apart.
-pub fn width_of(values: u64) -> usize {
+pub(super) fn width_of(values: u64) -> usize {
     64 - values.saturating_sub(1).leading_zeros() as usize
 }
 
 impl Variable {
     /// A run of at most 64 bits, whatever they mean.
-    pub fn of_bits(offset: usize, width: usize) -> Self {
+    pub(crate) fn of_bits(offset: usize, width: usize) -> Self {
         Self { offset, width, values: Range::of_bits(width).len(), is_set: false }
     }
 
-    pub fn range(&self) -> Range {
+    pub(crate) fn range(&self) -> Range {
         if self.width == 64 { Range::FULL } else { Range::starting(0, self.values as usize) }
     }
 
-    pub fn straddles(&self) -> bool {
+    pub(crate) fn straddles(&self) -> bool {
         self.offset % 64 + self.width > 64
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = Piece> + use<> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece> + use<> {
         let (word, shift) = (self.offset / 64, (self.offset % 64) as u32);
         let low = (self.width as u32).min(64 - shift);
         let high = Piece { word: word + 1, shift: 0, width: self.width as u32 - low, skipped: low };
@@ -69,7 +69,7 @@ impl Variable {
     }
 
     /// The runs of bits that move when this variable is copied to `target`: where from, and where to.
-    pub fn copy_to(&self, target: &Self) -> Vec<(Piece, Piece)> {
+    pub(crate) fn copy_to(&self, target: &Self) -> Vec<(Piece, Piece)> {
         let pairs = self.pieces().flat_map(|from| target.pieces().map(move |to| (from, to)));
         let overlap = |(from, to): (Piece, Piece)| {
             let start = from.skipped.max(to.skipped);
@@ -81,12 +81,12 @@ impl Variable {
         pairs.filter_map(overlap).collect()
     }
 
-    pub fn read(&self, state: &[u64]) -> u64 {
+    pub(crate) fn read(&self, state: &[u64]) -> u64 {
         let bits = |piece: Piece| (state[piece.word] & piece.mask() as u64) >> piece.shift << piece.skipped;
         self.pieces().map(bits).sum()
     }
 
-    pub fn write(&self, state: &mut [u64], code: u64) {
+    pub(crate) fn write(&self, state: &mut [u64], code: u64) {
         for piece in self.pieces() {
             state[piece.word] = state[piece.word] & !piece.mask() as u64 | piece.place(code as i64) as u64;
         }
@@ -94,12 +94,12 @@ impl Variable {
 }
 
 impl Piece {
-    pub fn mask(self) -> i64 {
+    pub(crate) fn mask(self) -> i64 {
         Range::of_bits(self.width as usize).bits() << self.shift
     }
 
     /// Its share of `code`, in place in its word.
-    pub fn place(self, code: i64) -> i64 {
+    pub(crate) fn place(self, code: i64) -> i64 {
         code >> self.skipped << self.shift & self.mask()
     }
 }

@@ -7,9 +7,9 @@ mod layout;
 mod state;
 mod transcode;
 
-pub use bag::sorting_network;
-pub use codec::{Codec, MOST_MEMBERS};
-pub use guess::{Escape, Guesses};
-pub use layout::{Layout, Piece, Variable};
-pub use state::Encoding;
-pub use transcode::Interner;
+pub(super) use bag::sorting_network;
+pub(super) use codec::{Codec, MOST_MEMBERS};
+pub(super) use guess::{Escape, Guesses};
+pub(crate) use layout::{Layout, Piece, Variable};
+pub(super) use state::Encoding;
+pub(super) use transcode::Interner;

@@ -11,7 +11,7 @@ use crate::problem::Result;
 use crate::search::Factor;
 
 #[derive(Debug)]
-pub struct Encoding {
+pub(crate) struct Encoding {
     pub layout: Layout,
     /// Each field's codec and first variable.
     pub(super) fields: Vec<(Codec, usize)>,
@@ -22,7 +22,12 @@ pub struct Encoding {
 
 impl Encoding {
     /// Without guesses, a field with no domain gets room for any value.
-    pub fn new(case: &Case, mut guesses: Option<&mut Guesses>, most_tabled: u64, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(
+        case: &Case,
+        mut guesses: Option<&mut Guesses>,
+        most_tabled: u64,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut fields = vec![];
         for (field, domain) in case.domains.iter().enumerate() {
             let mut builder =
@@ -48,30 +53,30 @@ impl Encoding {
         Ok(Self { layout, fields, is_guessed: guesses.is_some_and(|guesses| !guesses.is_empty()), bags })
     }
 
-    pub fn field(&self, field: FieldId) -> (&Codec, usize) {
+    pub(crate) fn field(&self, field: FieldId) -> (&Codec, usize) {
         (&self.fields[field].0, self.fields[field].1)
     }
 
     /// The bits of a state that hold a field.
-    pub fn bits_of(&self, field: FieldId) -> Range<usize> {
+    pub(crate) fn bits_of(&self, field: FieldId) -> Range<usize> {
         let (codec, first) = self.field(field);
         let start = self.layout.variables.get(first).map_or(self.layout.bits, |variable| variable.offset);
         start..start + codec.bits()
     }
 
-    pub fn fields(&self) -> usize {
+    pub(crate) fn fields(&self) -> usize {
         self.fields.len()
     }
 
-    pub fn is_bag(&self, field: FieldId) -> bool {
+    pub(crate) fn is_bag(&self, field: FieldId) -> bool {
         self.bags.iter().any(|bag| bag.0 == field)
     }
 
-    pub fn has_bags(&self) -> bool {
+    pub(crate) fn has_bags(&self) -> bool {
         !self.bags.is_empty()
     }
 
-    pub fn sort_bags(&self, states: &mut [u64]) {
+    pub(crate) fn sort_bags(&self, states: &mut [u64]) {
         self.bags.iter().for_each(|(_, bag)| bag.sort(states, self.layout.words()));
     }
 }

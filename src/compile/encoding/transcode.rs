@@ -12,7 +12,7 @@ use crate::value::{Items, Set, Value};
 
 /// The codes that one search has given to values that can't be packed.
 #[derive(Debug, Default)]
-pub struct Interner(Mutex<Interned>);
+pub(crate) struct Interner(Mutex<Interned>);
 
 #[derive(Debug, Default)]
 struct Interned {
@@ -22,7 +22,7 @@ struct Interned {
 
 impl Codec {
     /// For a codec of one plain variable.
-    pub fn code(&self, value: &Value) -> Option<u64> {
+    pub(crate) fn code(&self, value: &Value) -> Option<u64> {
         match self {
             Self::Span { range, .. } => {
                 range.contains(value.int()).then(|| value.int().wrapping_sub(Self::origin(*range)) as u64)
@@ -48,20 +48,20 @@ impl Codec {
     }
 
     /// One item of a packed list of these.
-    pub fn unpack(&self, word: u64, position: usize) -> Value {
+    pub(crate) fn unpack(&self, word: u64, position: usize) -> Value {
         self.value(word >> (position * self.bits()) & Range::of_bits(self.bits()).bits() as u64)
     }
 }
 
 impl Encoding {
     /// Packs a state into words that are zero, and sorts its bags. Says whether the encoding has room for it.
-    pub fn encode(&self, state: &[Value], words: &mut [u64], interner: &Interner) -> bool {
+    pub(crate) fn encode(&self, state: &[Value], words: &mut [u64], interner: &Interner) -> bool {
         let fits = state.iter().enumerate().all(|(field, value)| self.encode_field(field, value, words, interner));
         self.sort_bags(words);
         fits
     }
 
-    pub fn encode_field(&self, field: FieldId, value: &Value, words: &mut [u64], interner: &Interner) -> bool {
+    pub(crate) fn encode_field(&self, field: FieldId, value: &Value, words: &mut [u64], interner: &Interner) -> bool {
         let (codec, first) = self.field(field);
         self.put(codec, first, value, words, interner).is_some()
     }
@@ -118,7 +118,7 @@ impl Encoding {
         Some(())
     }
 
-    pub fn decode(&self, words: &[u64], interner: &Interner) -> State {
+    pub(crate) fn decode(&self, words: &[u64], interner: &Interner) -> State {
         self.fields.iter().map(|(codec, first)| self.get(codec, *first, words, interner)).collect()
     }
 

@@ -26,7 +26,7 @@ const WORTH_A_TEMPLATE: usize = 6;
 
 /// The cache of one puzzle's cases.
 #[derive(Default)]
-pub struct Compiler {
+pub(crate) struct Compiler {
     /// The constants that moves read, and those that the goal reads.
     reads: Option<[Vec<ConstantId>; 2]>,
     /// Most recently used last.
@@ -50,7 +50,7 @@ struct Kept {
 
 impl Compiler {
     /// A table for the states that can be reached from `starts`.
-    pub fn table<'a>(
+    pub(crate) fn table<'a>(
         &mut self,
         case: &'a Case<'a>,
         starts: &[State],
@@ -61,27 +61,23 @@ impl Compiler {
         let [moves_read, goal_reads] = self.reads.get_or_insert_with(|| reads(case.program));
         let grounding = Grounding { case, starts, switches, givens: None, budget };
         let values = |ids: &[ConstantId]| ids.iter().map(|&id| case.constants[id].clone()).collect();
-        match self.kept.iter().rposition(|kept| kept.fits(case, starts, moves_read, engine, switches)) {
-            Some(at) => self.kept[at..].rotate_left(1),
-            None => {
-                let is_current = |old: &Value| case.constants.iter().any(|value| value.address() == old.address());
-                self.kept.retain(|kept| {
-                    kept.constants
-                        .iter()
-                        .all(|value| value.address().is_none() || value.len() < LARGE || is_current(value))
-                });
-                self.kept.drain(..self.kept.len().saturating_sub(KEPT - 1));
-                self.made += 1;
-                let compiled =
-                    Compiled::new(ground(grounding, engine, &mut self.cache)?, switches, self.backend.clone());
-                self.kept.push(Kept {
-                    engine,
-                    domains: case.domains.clone(),
-                    constants: values(moves_read),
-                    compiled,
-                    goal: None,
-                });
-            }
+        if let Some(at) = self.kept.iter().rposition(|kept| kept.fits(case, starts, moves_read, engine, switches)) {
+            self.kept[at..].rotate_left(1)
+        } else {
+            let is_current = |old: &Value| case.constants.iter().any(|value| value.address() == old.address());
+            self.kept.retain(|kept| {
+                kept.constants.iter().all(|value| value.address().is_none() || value.len() < LARGE || is_current(value))
+            });
+            self.kept.drain(..self.kept.len().saturating_sub(KEPT - 1));
+            self.made += 1;
+            let compiled = Compiled::new(ground(grounding, engine, &mut self.cache)?, switches, self.backend.clone());
+            self.kept.push(Kept {
+                engine,
+                domains: case.domains.clone(),
+                constants: values(moves_read),
+                compiled,
+                goal: None,
+            });
         }
         let Kept { compiled, goal, .. } = self.kept.last_mut().expect("the model was just found or made");
         let goal = match goal {
@@ -99,7 +95,7 @@ impl Compiler {
     }
 
     /// A table whose code serves other cases too, if so many have needed their own that one is worth having.
-    pub fn template<'a>(
+    pub(crate) fn template<'a>(
         &mut self,
         case: &'a Case<'a>,
         starts: &[State],
@@ -110,9 +106,10 @@ impl Compiler {
             self.kept.iter().rev().any(|kept| kept.fits(case, starts, reads, Engine::Native, switches))
         };
         let pays = || self.made >= WORTH_A_TEMPLATE && !self.reads.as_ref().is_some_and(has_own);
-        match switches.template.unwrap_or_else(pays) {
-            true => self.templates.table(case, starts, switches, &self.backend, budget),
-            false => Ok(None),
+        if switches.template.unwrap_or_else(pays) {
+            self.templates.table(case, starts, switches, &self.backend, budget)
+        } else {
+            Ok(None)
         }
     }
 }
@@ -139,9 +136,9 @@ fn reads(program: &Program) -> [Vec<ConstantId>; 2] {
             }
         });
         if of_moves {
-            visitor.moves()
+            visitor.moves();
         } else {
-            visitor.exprs(&program.goal)
+            visitor.exprs(&program.goal);
         }
         constants.sort_unstable();
         constants.dedup();

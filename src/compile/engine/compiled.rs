@@ -10,7 +10,7 @@ use crate::compile::switches::Switches;
 use crate::eval::State;
 use crate::limits::Budget;
 
-pub struct Compiled {
+pub(super) struct Compiled {
     pub model: Model,
     pub switches: Switches,
     backend: Arc<Mutex<Backend>>,
@@ -23,26 +23,26 @@ pub struct Compiled {
     grid: OnceLock<Option<Arc<Grid>>>,
 }
 
-pub struct CompiledGoal {
+pub(super) struct CompiledGoal {
     pub goal: Goal,
     /// For each thing that is sought.
     kernels: [OnceLock<Option<Kernel>>; 2],
 }
 
 impl Compiled {
-    pub fn new(model: Model, switches: Switches, backend: Arc<Mutex<Backend>>) -> Arc<Self> {
+    pub(super) fn new(model: Model, switches: Switches, backend: Arc<Mutex<Backend>>) -> Arc<Self> {
         let (operators, too_little, prepared, tags, grid) = Default::default();
         Arc::new(Self { model, switches, backend, operators, too_little, prepared, tags, grid })
     }
 
     /// Runs a pass of the backend.
-    pub fn generate<T>(&self, budget: &Budget, pass: impl FnOnce(Generator) -> T) -> T {
+    pub(super) fn generate<T>(&self, budget: &Budget, pass: impl FnOnce(Generator) -> T) -> T {
         with_room(|| pass(Generator { model: &self.model, switches: self.switches, backend: &self.backend, budget }))
     }
 
     /// A grid engine needs neither, so they are made only when they are first asked for.
     #[inline]
-    pub fn prepared(&self, budget: &Budget) -> &(Invariants, Option<Executable>) {
+    pub(super) fn prepared(&self, budget: &Budget) -> &(Invariants, Option<Executable>) {
         self.prepared.get_or_init(|| {
             let operators = |work| self.invariant_operators().or_else(|| self.operators(work)).map(|all| &**all);
             let executable = self.generate(budget, |generator| generator.moves(operators));
@@ -51,11 +51,11 @@ impl Compiled {
         })
     }
 
-    pub fn tags(&self, budget: &Budget) -> Option<&(Kernel, usize)> {
+    pub(super) fn tags(&self, budget: &Budget) -> Option<&(Kernel, usize)> {
         self.tags.get_or_init(|| self.generate(budget, |generator| generator.tags())).as_ref()
     }
 
-    pub fn grid(&self, eager: bool, budget: &Budget) -> Option<&Arc<Grid>> {
+    pub(super) fn grid(&self, eager: bool, budget: &Budget) -> Option<&Arc<Grid>> {
         if self.grid.get().is_none() {
             let grid = Grid::of(&self.model, eager, budget);
             // A pass that was cut short says nothing of the next case.
@@ -66,7 +66,7 @@ impl Compiled {
     }
 
     /// The operators, if they are known or `work` is enough to find them.
-    pub fn operators(&self, work: usize) -> Option<&Arc<Operators>> {
+    pub(super) fn operators(&self, work: usize) -> Option<&Arc<Operators>> {
         self.operators_while(work, &mut |_, _| true)
     }
 
@@ -95,17 +95,17 @@ impl Compiled {
     }
 
     /// Whether all that was worked out from the first starts holds for these too.
-    pub fn admits(&self, starts: &[State]) -> bool {
+    pub(super) fn admits(&self, starts: &[State]) -> bool {
         starts.iter().all(|start| self.model.admits(start, self.prepared.get().map(|prepared| &prepared.0)))
     }
 }
 
 impl CompiledGoal {
-    pub fn new(goal: Goal) -> Arc<Self> {
+    pub(super) fn new(goal: Goal) -> Arc<Self> {
         Arc::new(Self { goal, kernels: Default::default() })
     }
 
-    pub fn kernel(&self, sought: Sought, moves: &Compiled, budget: &Budget) -> Option<&Kernel> {
+    pub(super) fn kernel(&self, sought: Sought, moves: &Compiled, budget: &Budget) -> Option<&Kernel> {
         let Goal::Compiled(test) = &self.goal else { return None };
         self.kernels[sought as usize].get_or_init(|| moves.generate(budget, |it| it.goal(test, sought))).as_ref()
     }

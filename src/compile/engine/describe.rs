@@ -13,7 +13,7 @@ use crate::value::{Axis, Type, Value};
 const MOST_LINES: (usize, usize) = (200, 20);
 
 impl Table<'_> {
-    pub fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         let (encoding, fields) = (&self.model().encoding, &self.case.program.fields);
         let mut lines = vec![format!(
             "Encoding: {} in {}",
@@ -91,7 +91,7 @@ impl Table<'_> {
 fn name_variables(codec: &Codec, name: String, names: &mut std::slice::IterMut<String>) {
     match codec {
         Codec::Tuple(parts) => {
-            parts.iter().enumerate().for_each(|(at, part)| name_variables(part, format!("{name}[{at}]"), names))
+            parts.iter().enumerate().for_each(|(at, part)| name_variables(part, format!("{name}[{at}]"), names));
         }
         Codec::Array { axes, count, item, .. } => (0..*count).for_each(|at| {
             let index = match &axes[..] {

@@ -7,5 +7,5 @@ mod evaluated;
 mod table;
 mod template;
 
-pub use cache::Compiler;
-pub use table::Table;
+pub(crate) use cache::Compiler;
+pub(crate) use table::Table;

@@ -17,7 +17,7 @@ use crate::value::Value;
 /// Words of tags that are worth making in one call.
 const TAG_ROOM: usize = 2048;
 
-pub struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub(super) case: &'a Case<'a>,
     compiled: Arc<Compiled>,
     goal: Arc<CompiledGoal>,
@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
         Self { case, compiled, goal, budget, failing_shape: OnceLock::new(), interner: Interner::default(), buffer }
     }
 
-    pub fn model(&self) -> &Model {
+    pub(crate) fn model(&self) -> &Model {
         &self.compiled.model
     }
 
@@ -49,26 +49,26 @@ impl<'a> Table<'a> {
     }
 
     /// The operators, if they are known or `work` is enough to find them.
-    pub fn operators(&self, work: usize) -> Option<Arc<Operators>> {
+    pub(crate) fn operators(&self, work: usize) -> Option<Arc<Operators>> {
         self.compiled.operators(work.max(1)).cloned()
     }
 
-    pub fn outline(&self, operators: &Operators) -> Outline {
+    pub(crate) fn outline(&self, operators: &Operators) -> Outline {
         self.goal().outline(&self.model().encoding.layout, operators)
     }
 
     /// Other moves on the same states. They must keep the shape's laws. Nothing if there can be no machine code.
-    pub fn with_operators(&'a self, operators: &Operators) -> Option<impl Space + use<'a>> {
+    pub(crate) fn with_operators(&'a self, operators: &Operators) -> Option<impl Space + use<'a>> {
         Some(OtherMoves { table: self, kernel: self.compiled.generate(self.budget, |it| it.operators(operators))? })
     }
 
     /// The moves as steps on a grid, with the starts and the goal put into `query`. `eager` asks however small it is.
-    pub fn grid(&self, starts: &[u64], query: &mut Query, eager: bool) -> Option<&Arc<Grid>> {
+    pub(crate) fn grid(&self, starts: &[u64], query: &mut Query, eager: bool) -> Option<&Arc<Grid>> {
         let grid = self.compiled.grid(eager, self.budget)?;
         grid.ask(self.goal(), starts.chunks(self.words()), query, self.budget).map(|()| grid)
     }
 
-    pub fn state_at(&self, grid: &Grid, site: Site) -> State {
+    pub(crate) fn state_at(&self, grid: &Grid, site: Site) -> State {
         let mut words = vec![0; self.words()];
         grid.pack(site, &mut words);
         self.decode(&words)
@@ -90,13 +90,13 @@ impl<'a> Table<'a> {
     }
 
     /// Appends a state that can be reached from the table's starts, packed.
-    pub fn encode_into(&self, state: &[Value], words: &mut Vec<u64>) -> Result<()> {
+    pub(crate) fn encode_into(&self, state: &[Value], words: &mut Vec<u64>) -> Result<()> {
         let start = words.len();
         words.resize(start + self.words(), 0);
         self.pack(state, &mut words[start..])
     }
 
-    pub fn encode(&self, state: &[Value]) -> Result<Vec<u64>> {
+    pub(crate) fn encode(&self, state: &[Value]) -> Result<Vec<u64>> {
         let mut words = vec![];
         self.encode_into(state, &mut words).map(|()| words)
     }
@@ -107,7 +107,7 @@ impl<'a> Table<'a> {
     }
 
     /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's laws.
-    pub fn audit(&self, sample: Sample, budget: &Budget) -> Result<()> {
+    pub(crate) fn audit(&self, sample: Sample, budget: &Budget) -> Result<()> {
         let (Sample::Expanded(state) | Sample::Goal(state)) = sample;
         if self.model().moves.is_none() {
             return Ok(());
@@ -126,22 +126,22 @@ impl<'a> Table<'a> {
         Suspect::Compiler.unless(is_lawful, "a move breaks a law that the encoding rests on")
     }
 
-    pub fn decode(&self, words: &[u64]) -> State {
+    pub(crate) fn decode(&self, words: &[u64]) -> State {
         self.model().encoding.decode(words, &self.interner)
     }
 
     /// Whether the moves run as machine code, which is made now if it has not been yet.
-    pub fn is_native(&self) -> bool {
+    pub(crate) fn is_native(&self) -> bool {
         self.kernel().is_some()
     }
 
     /// Warnings that name what has to run on the evaluator.
-    pub fn uncompiled(&self) -> Vec<Problem> {
+    pub(crate) fn uncompiled(&self) -> Vec<Problem> {
         let of_goal = if let Goal::Evaluated(reason) = self.goal() { reason } else { &None };
         self.model().uncompiled.iter().chain(of_goal).cloned().collect()
     }
 
-    pub fn fast_paths(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn fast_paths(&self) -> impl Iterator<Item = &'static str> {
         let has_index = self.model().moves.as_ref().is_some_and(|moves| moves.has_index);
         let lowering = self.compiled.prepared(self.budget).1.as_ref().and_then(|executable| executable.fast_path);
         [has_index.then_some("index"), lowering, self.buffer.as_ref().map(|_| "template")].into_iter().flatten()
@@ -149,7 +149,7 @@ impl<'a> Table<'a> {
 
     /// Shows `visit` each state's number, and the tag of the move that makes its successor at that one of `positions`.
     /// There are no tags without native code. `scratch` is for its use.
-    pub fn tags(
+    pub(crate) fn tags(
         &self,
         states: &[u64],
         positions: &[usize],
@@ -176,7 +176,7 @@ impl<'a> Table<'a> {
     }
 
     /// The choice that a tag stands for, if native code can tell.
-    pub fn choice(&self, tag: &[u64]) -> Option<Choice> {
+    pub(crate) fn choice(&self, tag: &[u64]) -> Option<Choice> {
         self.model().moves.as_ref()?.choices[tag[0] as usize].complete(bytemuck::cast_slice(&tag[1..]))
     }
 

@@ -20,7 +20,7 @@ const FIRST_MISFITS: usize = 3;
 const MOST_STARTS: usize = 64;
 
 #[derive(Default)]
-pub struct Templates {
+pub(super) struct Templates {
     sources: Option<Arc<Sources>>,
     all: Vec<Template>,
 }
@@ -43,7 +43,7 @@ struct TemplateCode {
 
 impl Templates {
     /// None if the case fits no template yet, or can't.
-    pub fn table<'a>(
+    pub(super) fn table<'a>(
         &mut self,
         case: &'a Case<'a>,
         starts: &[State],
@@ -55,17 +55,11 @@ impl Templates {
         let known = self.all.iter().position(|template| template.seen.has_frame_of(case));
         let is_hopeless = known.map_or(self.all.len() == MOST_TEMPLATES, |at| self.all[at].is_hopeless());
         let Some(values) = (!is_hopeless).then(|| sources.values(case, budget)).flatten() else { return Ok(None) };
-        let template = match known {
-            Some(at) => &mut self.all[at],
-            None => {
-                let seen = Givens::new(sources.clone(), case, &values);
-                self.all.push_mut(Template {
-                    seen,
-                    starts: vec![],
-                    misfits: (FIRST_MISFITS, FIRST_MISFITS),
-                    code: None,
-                })
-            }
+        let template = if let Some(at) = known {
+            &mut self.all[at]
+        } else {
+            let seen = Givens::new(sources.clone(), case, &values);
+            self.all.push_mut(Template { seen, starts: vec![], misfits: (FIRST_MISFITS, FIRST_MISFITS), code: None })
         };
         if let Some(table) = template.table(case, starts, &values, budget) {
             return Ok(Some(table));

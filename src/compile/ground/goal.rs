@@ -13,7 +13,7 @@ use crate::eval::{Case, Machine};
 use crate::limits::Budget;
 use crate::problem::Result;
 
-pub fn ground_goal(grounding: Grounding, model: &Model, cache: &mut Cache) -> Result<Goal> {
+pub(crate) fn ground_goal(grounding: Grounding, model: &Model, cache: &mut Cache) -> Result<Goal> {
     let Grounding { case, switches, givens, budget, .. } = grounding;
     if case.program.goal.is_empty() {
         return Ok(Goal::Never);

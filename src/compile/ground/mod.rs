@@ -6,7 +6,7 @@ mod parameters;
 mod passes;
 mod specialise;
 
-pub use goal::ground_goal;
-pub use moves::{Grounding, ground};
-pub use parameters::{Givens, Sources};
-pub use specialise::Cache;
+pub(super) use goal::ground_goal;
+pub(super) use moves::{Grounding, ground};
+pub(super) use parameters::{Givens, Sources};
+pub(super) use specialise::Cache;

@@ -16,7 +16,7 @@ use crate::value::{Set, Value};
 
 /// A case, and the terms on which to ground it.
 #[derive(Clone, Copy)]
-pub struct Grounding<'a> {
+pub(crate) struct Grounding<'a> {
     pub case: &'a Case<'a>,
     pub starts: &'a [State],
     pub switches: Switches,
@@ -26,7 +26,7 @@ pub struct Grounding<'a> {
 }
 
 /// `cache` only saves time: the model is the same without it.
-pub fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) -> Result<Model> {
+pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) -> Result<Model> {
     let Grounding { case, starts, switches, givens, budget } = grounding;
     let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
     let (mut uncompiled, mut compiled) = (None, None);
@@ -59,7 +59,7 @@ pub fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) -> Result
 }
 
 /// A warning that names what has no native code. An error if it was the budget that stopped the specialiser.
-pub fn explain(stop: Stop, budget: &Budget) -> Result<Problem> {
+pub(super) fn explain(stop: Stop, budget: &Budget) -> Result<Problem> {
     budget.poll()?;
     let (what, span) = match stop {
         Stop::Unsupported(Unsupported { what, span }) => (what, span),

@@ -32,7 +32,7 @@ impl Pass {
     }
 }
 
-pub struct Passes<'a> {
+pub(super) struct Passes<'a> {
     pub case: &'a Case<'a>,
     pub starts: &'a [State],
     pub rolls: bool,
@@ -45,7 +45,7 @@ pub struct Passes<'a> {
 
 impl Passes<'_> {
     /// The encoding, the moves, and the range of their costs.
-    pub fn run(mut self) -> Result<Step<(Encoding, Moves, Range)>> {
+    pub(super) fn run(mut self) -> Result<Step<(Encoding, Moves, Range)>> {
         let (encoding, mut pass) = match self.settle_guesses()? {
             Ok(found) => found,
             Err(stop) => return Ok(Err(stop)),

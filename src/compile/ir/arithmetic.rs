@@ -8,7 +8,7 @@ use super::{Binary, Graph, Node, Op, Range};
 type Terms = SmallVec<[(Node, i64); 8]>;
 
 impl Graph {
-    pub fn offset(&mut self, x: Node, by: i64) -> Node {
+    pub(crate) fn offset(&mut self, x: Node, by: i64) -> Node {
         let (base, earlier) = self.without_offset(x);
         match earlier.wrapping_add(by) {
             0 => base,
@@ -16,20 +16,20 @@ impl Graph {
         }
     }
 
-    pub fn add(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn add(&mut self, a: Node, b: Node) -> Node {
         self.linear(&[(a, 1), (b, 1)], 0)
     }
 
-    pub fn subtract(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn subtract(&mut self, a: Node, b: Node) -> Node {
         self.linear(&[(a, 1), (b, -1)], 0)
     }
 
-    pub fn scale(&mut self, x: Node, factor: i64) -> Node {
+    pub(crate) fn scale(&mut self, x: Node, factor: i64) -> Node {
         self.linear(&[(x, factor)], 0)
     }
 
     /// A node, and the constant that is added to it to make `x`.
-    pub fn without_offset(&self, x: Node) -> (Node, i64) {
+    pub(crate) fn without_offset(&self, x: Node) -> (Node, i64) {
         match self.op(x) {
             Op::Const(value) => (Node::ZERO, value),
             Op::Offset(by) => (self.operand(x), by),
@@ -38,7 +38,7 @@ impl Graph {
     }
 
     /// The sum of `constant` and each node times its factor.
-    pub fn linear(&mut self, parts: &[(Node, i64)], constant: i64) -> Node {
+    pub(crate) fn linear(&mut self, parts: &[(Node, i64)], constant: i64) -> Node {
         let (mut terms, mut total) = self.gather(parts, constant, true);
         if terms.len() > TERMS {
             (terms, total) = self.gather(parts, constant, false);
@@ -112,7 +112,7 @@ impl Graph {
         Some((self.function_of(pivot, sums.into()), 1))
     }
 
-    pub fn binary(&mut self, op: Binary, a: Node, b: Node) -> Node {
+    pub(crate) fn binary(&mut self, op: Binary, a: Node, b: Node) -> Node {
         let swap = op.commutes() && (self.value(a).is_some(), a) > (self.value(b).is_some(), b);
         let (a, b) = if swap { (b, a) } else { (a, b) };
         let (left, right) = (self.range(a), self.range(b));
@@ -135,18 +135,18 @@ impl Graph {
     }
 
     /// `op` with a constant on its right.
-    pub fn binary_with(&mut self, op: Binary, a: Node, b: i64) -> Node {
+    pub(crate) fn binary_with(&mut self, op: Binary, a: Node, b: i64) -> Node {
         let b = self.constant(b);
         self.binary(op, a, b)
     }
 
     /// `index` itself where it is one of `len` places, and some such place elsewhere.
-    pub fn clamp(&mut self, index: Node, len: usize) -> Node {
+    pub(crate) fn clamp(&mut self, index: Node, len: usize) -> Node {
         self.binary_with(Binary::MinUnsigned, index, len.max(1) as i64 - 1)
     }
 
     /// One number for a tuple of small integers, the same for equal tuples and different for others.
-    pub fn tuple_keys(&mut self, a: &[Node], b: &[Node]) -> Option<(Node, Node)> {
+    pub(crate) fn tuple_keys(&mut self, a: &[Node], b: &[Node]) -> Option<(Node, Node)> {
         let (mut left, mut right): (Terms, Terms) = (smallvec![], smallvec![]);
         let mut weight = 1i64;
         for (at, (&x, &y)) in a.iter().zip(b).enumerate().rev() {

@@ -10,7 +10,7 @@ use crate::bitmap::Bitmap;
 use crate::value::{ByteSet, Items, Set, Value};
 
 #[derive(Debug)]
-pub struct Column {
+pub(crate) struct Column {
     source: Source,
     range: OnceLock<Range>,
     /// Where each value first is.
@@ -27,7 +27,7 @@ enum Source {
     Words(Arc<Bitmap>),
 }
 
-pub enum Ints<'a> {
+pub(crate) enum Ints<'a> {
     Bytes(&'a [u8]),
     Narrow(&'a [i32]),
     Wide(&'a [i64]),
@@ -40,7 +40,7 @@ impl Column {
     }
 
     /// The items of a collection, in its order.
-    pub fn of(collection: &Value) -> Arc<Self> {
+    pub(crate) fn of(collection: &Value) -> Arc<Self> {
         match (collection.stored_items(), collection) {
             (Some(Items::Values(_)), _) if matches!(collection.first(), None | Some(Value::Int(_))) => {
                 Self::of_values(collection.iter())
@@ -52,19 +52,19 @@ impl Column {
     }
 
     /// Another column of the same items, which the first can own without owning itself.
-    pub fn shared(column: &Self) -> Arc<Self> {
+    pub(crate) fn shared(column: &Self) -> Arc<Self> {
         Self::new(column.source.clone())
     }
 
-    pub fn of_values(values: impl IntoIterator<Item = Value>) -> Arc<Self> {
+    pub(crate) fn of_values(values: impl IntoIterator<Item = Value>) -> Arc<Self> {
         Self::of_items(values.into_iter().collect())
     }
 
-    pub fn of_items(items: Items) -> Arc<Self> {
+    pub(crate) fn of_items(items: Items) -> Arc<Self> {
         Self::new(Source::Stored(items.into(), vec![]))
     }
 
-    pub fn of_ints(ints: Vec<i64>) -> Arc<Self> {
+    pub(crate) fn of_ints(ints: Vec<i64>) -> Arc<Self> {
         let range = Range::spanning(ints.iter().copied());
         let column = Self::of_items(if Range::of_bits(8).covers(range) {
             Items::Bytes(ints.iter().map(|&int| int as u8).collect())
@@ -77,11 +77,11 @@ impl Column {
         column
     }
 
-    pub fn of_words(bitmap: Arc<Bitmap>) -> Arc<Self> {
+    pub(crate) fn of_words(bitmap: Arc<Bitmap>) -> Arc<Self> {
         Self::new(Source::Words(bitmap))
     }
 
-    pub fn items(&self) -> &Items {
+    pub(crate) fn items(&self) -> &Items {
         let Source::Stored(collection, path) = &self.source else { unreachable!("a bitmap's words are only loaded") };
         path.iter().fold(collection.stored_items().expect("only stored items are shared"), |items, &part| match items {
             Items::Columns(columns) => &columns[part],
@@ -90,7 +90,7 @@ impl Column {
     }
 
     /// The storage of a column of integers.
-    pub fn ints(&self) -> Ints<'_> {
+    pub(crate) fn ints(&self) -> Ints<'_> {
         if let Source::Words(bitmap) = &self.source {
             return Ints::Wide(bytemuck::cast_slice(&bitmap.words));
         }
@@ -102,22 +102,22 @@ impl Column {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match &self.source {
             Source::Words(bitmap) => bitmap.words.len(),
             Source::Stored(..) => self.items().len(),
         }
     }
 
-    pub fn get(&self, position: usize) -> Value {
+    pub(crate) fn get(&self, position: usize) -> Value {
         self.items().get(position)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Value> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Value> {
         self.items().iter()
     }
 
-    pub fn int(&self, position: usize) -> i64 {
+    pub(crate) fn int(&self, position: usize) -> i64 {
         match self.ints() {
             Ints::Bytes(bytes) => bytes[position].into(),
             Ints::Narrow(ints) => ints[position].into(),
@@ -125,7 +125,7 @@ impl Column {
         }
     }
 
-    pub fn widened(&self) -> Arc<[i64]> {
+    pub(crate) fn widened(&self) -> Arc<[i64]> {
         match self.ints() {
             Ints::Bytes(bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
             Ints::Narrow(ints) => ints.iter().map(|&int| int.into()).collect(),
@@ -133,7 +133,7 @@ impl Column {
         }
     }
 
-    pub fn range(&self) -> Range {
+    pub(crate) fn range(&self) -> Range {
         *self.range.get_or_init(|| match self.ints() {
             _ if matches!(self.source, Source::Words(_)) => Range::FULL,
             Ints::Bytes(bytes) => extremes(bytes),
@@ -146,7 +146,7 @@ impl Column {
         self.positions.get_or_init(|| (0..self.len()).rev().map(|position| (self.get(position), position)).collect())
     }
 
-    pub fn position(&self, value: &Value) -> Option<usize> {
+    pub(crate) fn position(&self, value: &Value) -> Option<usize> {
         match self.len() {
             ..=16 => self.items().position(value),
             // A few searches of a long list are quicker than hashing all of it.
@@ -156,7 +156,7 @@ impl Column {
     }
 
     /// Its different values, ascending.
-    pub fn distinct(&self) -> Arc<Self> {
+    pub(crate) fn distinct(&self) -> Arc<Self> {
         let distinct = self.distinct.get_or_init(|| match self.items() {
             Items::Bytes(bytes) => Self::of_items(Items::Bytes(ByteSet::of(bytes).iter().collect())),
             items => Self::of(&Set::new(items.clone()).into()),
@@ -165,7 +165,7 @@ impl Column {
     }
 
     /// For a column of sets: for each 64 members of a universe, which of them each set has.
-    pub fn as_bits(&self, universe: &Self) -> Vec<Arc<Self>> {
+    pub(crate) fn as_bits(&self, universe: &Self) -> Vec<Arc<Self>> {
         let all: Vec<Vec<i64>> = self.iter().map(|set| universe.bits_of(&set)).collect();
         (0..universe.len().div_ceil(64))
             .map(|word| Self::of_ints(all.iter().map(|words| words[word]).collect()))
@@ -173,7 +173,7 @@ impl Column {
     }
 
     /// Which of its items a set has.
-    pub fn bits_of(&self, set: &Value) -> Vec<i64> {
+    pub(crate) fn bits_of(&self, set: &Value) -> Vec<i64> {
         let mut words = vec![0; self.len().div_ceil(64)];
         let mut mark = |position: usize| words[position / 64] |= 1 << (position % 64);
         if set.len() < self.len() {
@@ -185,7 +185,7 @@ impl Column {
     }
 
     /// The set of the items whose bits are set.
-    pub fn set_of(&self, words: &[i64]) -> Value {
+    pub(crate) fn set_of(&self, words: &[i64]) -> Value {
         let positions = (0..self.len()).filter(|position| words[position / 64] >> (position % 64) & 1 == 1);
         Value::set(positions.map(|position| self.get(position)))
     }
@@ -195,12 +195,12 @@ impl Column {
         matches!(&self.source, Source::Stored(Value::Set(_), path) if path.is_empty())
     }
 
-    pub fn is_distinct(&self) -> bool {
+    pub(crate) fn is_distinct(&self) -> bool {
         self.is_set() || self.positions().len() == self.len()
     }
 
     /// The columns of a column of tuples, which is not empty.
-    pub fn parts(&self) -> &[Arc<Column>] {
+    pub(crate) fn parts(&self) -> &[Arc<Column>] {
         self.parts.get_or_init(|| {
             let part = |part| match (&self.source, self.items()) {
                 (Source::Stored(collection, path), Items::Columns(_)) => {
@@ -213,7 +213,7 @@ impl Column {
     }
 
     /// The insides of a column of collections.
-    pub fn nested(&self) -> &Nested {
+    pub(crate) fn nested(&self) -> &Nested {
         self.nested.get_or_init(|| Nested::new(self))
     }
 }

@@ -17,7 +17,7 @@ const SIDE_EFFORT: u32 = 6;
 const TRACKED: u64 = 256;
 
 #[derive(Default)]
-pub struct Facts {
+pub(crate) struct Facts {
     ranges: FxHashMap<Node, Range>,
     /// For a pivot, whether it may still have each of its values.
     possible: FxHashMap<Node, Arc<[bool]>>,
@@ -33,15 +33,15 @@ enum Undo {
 
 /// A moment to which the facts can return.
 #[derive(Clone, Copy)]
-pub struct Mark(usize, Option<u64>);
+pub(crate) struct Mark(usize, Option<u64>);
 
 impl Facts {
-    pub fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self) -> Mark {
         Mark(self.undo.len(), self.undo.last().map(|last| last.0))
     }
 
     /// Whether all that was known at the mark still is.
-    pub fn include(&self, Mark(len, last): Mark) -> bool {
+    pub(crate) fn include(&self, Mark(len, last): Mark) -> bool {
         self.undo.get(..len).is_some_and(|then| then.last().map(|last| last.0) == last)
     }
 
@@ -50,7 +50,7 @@ impl Facts {
         self.undo.push((self.learnt, undo));
     }
 
-    pub fn forget_since(&mut self, mark: Mark) {
+    pub(crate) fn forget_since(&mut self, mark: Mark) {
         for (_, undo) in self.undo.drain(mark.0..).rev() {
             match undo {
                 Undo::Range(node, Some(range)) => drop(self.ranges.insert(node, range)),
@@ -61,21 +61,21 @@ impl Facts {
         }
     }
 
-    pub fn assume(&mut self, graph: &Graph, condition: Node) {
+    pub(crate) fn assume(&mut self, graph: &Graph, condition: Node) {
         self.confine(graph, condition, Range::only(1));
     }
 
-    pub fn confine(&mut self, graph: &Graph, node: Node, range: Range) {
+    pub(crate) fn confine(&mut self, graph: &Graph, node: Node, range: Range) {
         self.learn(graph, node, range, &mut { EFFORT });
     }
 
     /// The range of `node` here. It is empty if the facts contradict each other.
-    pub fn range(&mut self, graph: &Graph, node: Node) -> Range {
+    pub(crate) fn range(&mut self, graph: &Graph, node: Node) -> Range {
         self.measure(graph, node, &mut { EFFORT })
     }
 
     /// The range of `node` as far as it is known without reasoning from its operands.
-    pub fn recorded(&self, graph: &Graph, node: Node) -> Range {
+    pub(crate) fn recorded(&self, graph: &Graph, node: Node) -> Range {
         let range = self.ranges.get(&node).copied().unwrap_or(Range::FULL).meet(graph.range(node));
         let Some(possible) = graph.pivot(node).and_then(|pivot| self.possible.get(&pivot)) else { return range };
         let left = graph.values(node).iter().zip(possible.iter()).filter(|(_, possible)| **possible);

@@ -10,20 +10,20 @@ use super::{Binary, Column, Op, Range, SMALL, Sheet};
 
 /// An expression of a `Graph`. Equal expressions are one node, and operands are older than their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Node(u32);
+pub(crate) struct Node(u32);
 
 impl Node {
-    pub const ZERO: Node = Node(0);
-    pub const ONE: Node = Node(1);
-    pub const FALSE: Node = Node::ZERO;
-    pub const TRUE: Node = Node::ONE;
+    pub(crate) const ZERO: Node = Node(0);
+    pub(crate) const ONE: Node = Node(1);
+    pub(crate) const FALSE: Node = Node::ZERO;
+    pub(crate) const TRUE: Node = Node::ONE;
 
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-pub type Operands = SmallVec<[Node; 4]>;
+pub(super) type Operands = SmallVec<[Node; 4]>;
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -41,7 +41,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Clone)]
-pub struct Graph {
+pub(crate) struct Graph {
     entries: Vec<Entry>,
     known: HashTable<Node>,
     pub(super) tables: Vec<Arc<Column>>,
@@ -86,61 +86,61 @@ impl Default for Graph {
 }
 
 impl Graph {
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    pub fn op(&self, node: Node) -> Op {
+    pub(crate) fn op(&self, node: Node) -> Op {
         self.entry(node).op
     }
 
-    pub fn operands(&self, node: Node) -> &[Node] {
+    pub(crate) fn operands(&self, node: Node) -> &[Node] {
         &self.entry(node).operands
     }
 
     /// The first operand.
-    pub fn operand(&self, node: Node) -> Node {
+    pub(crate) fn operand(&self, node: Node) -> Node {
         self.operands(node)[0]
     }
 
-    pub fn range(&self, node: Node) -> Range {
+    pub(crate) fn range(&self, node: Node) -> Range {
         self.entry(node).range
     }
 
-    pub fn value(&self, node: Node) -> Option<i64> {
+    pub(crate) fn value(&self, node: Node) -> Option<i64> {
         if let Op::Const(value) = self.op(node) { Some(value) } else { None }
     }
 
-    pub fn is_bool(&self, node: Node) -> bool {
+    pub(crate) fn is_bool(&self, node: Node) -> bool {
         Range::BOOL.covers(self.range(node))
     }
 
-    pub fn constant(&mut self, value: i64) -> Node {
+    pub(crate) fn constant(&mut self, value: i64) -> Node {
         self.intern(Op::Const(value), &[])
     }
 
-    pub fn variable(&mut self, number: usize, range: Range) -> Node {
+    pub(crate) fn variable(&mut self, number: usize, range: Range) -> Node {
         self.plain(Op::Variable(number, range), &[])
     }
 
     /// A new value that nothing is known of but its range.
-    pub fn register(&mut self, range: Range) -> Node {
+    pub(crate) fn register(&mut self, range: Range) -> Node {
         self.registers += 1;
         self.intern(Op::Register(self.registers, range), &[])
     }
 
     /// The number of the newest register so far.
-    pub fn registers(&self) -> u32 {
+    pub(crate) fn registers(&self) -> u32 {
         self.registers
     }
 
     /// The number of the newest register that `node` reads, or 0.
-    pub fn newest_register(&self, node: Node) -> u32 {
+    pub(crate) fn newest_register(&self, node: Node) -> u32 {
         self.entry(node).register
     }
 
     /// `op` on `operands`, simplified.
-    pub fn build(&mut self, op: Op, operands: &[Node]) -> Node {
+    pub(crate) fn build(&mut self, op: Op, operands: &[Node]) -> Node {
         match op {
             Op::Offset(by) => self.offset(operands[0], by),
             Op::Sum(factors) => self.linear(&operands.iter().copied().zip(factors).collect::<Vec<_>>(), 0),
@@ -167,7 +167,7 @@ impl Graph {
     }
 
     /// `op` on `operands`, exactly as given.
-    pub fn intern(&mut self, op: Op, operands: &[Node]) -> Node {
+    pub(crate) fn intern(&mut self, op: Op, operands: &[Node]) -> Node {
         self.work += 1;
         let hash = FxBuildHasher.hash_one((op, operands));
         if let Some(&node) = self.known.find(hash, |&node| self.op(node) == op && self.operands(node) == operands) {
@@ -207,7 +207,7 @@ impl Graph {
     }
 
     /// Every node that computing `roots` takes, constants aside, each after its operands.
-    pub fn reachable(&self, roots: impl IntoIterator<Item = Node>) -> Vec<Node> {
+    pub(crate) fn reachable(&self, roots: impl IntoIterator<Item = Node>) -> Vec<Node> {
         let (mut seen, mut found) = (FxHashSet::with_capacity_and_hasher(28, FxBuildHasher), Vec::with_capacity(28));
         let mut waiting: Vec<Node> = roots.into_iter().collect();
         while let Some(node) = waiting.pop() {
@@ -221,12 +221,12 @@ impl Graph {
     }
 
     /// The variables and registers that `node` reads.
-    pub fn leaves(&self, node: Node) -> Vec<Node> {
+    pub(crate) fn leaves(&self, node: Node) -> Vec<Node> {
         self.reachable([node]).into_iter().filter(|&node| self.op(node).is_leaf()).collect()
     }
 
     /// The conditions that must all hold for `condition` to hold.
-    pub fn conjuncts(&self, condition: Node) -> Vec<Node> {
+    pub(crate) fn conjuncts(&self, condition: Node) -> Vec<Node> {
         let (mut waiting, mut found, mut seen) = (vec![condition], vec![], FxHashSet::default());
         while let Some(node) = waiting.pop() {
             if node == Node::TRUE || !seen.insert(node) {

@@ -15,7 +15,7 @@ const MOST_WORDS: usize = 256;
 const MOST_MEMBERS: usize = 1024;
 
 #[derive(Debug)]
-pub struct Keys {
+pub(crate) struct Keys {
     pub pattern: Pattern,
     /// For each word of a key, that word of every key.
     pub words: Vec<Arc<Column>>,
@@ -24,7 +24,7 @@ pub struct Keys {
 
 /// How a value is written as words. What a short array lacks is written as zeros.
 #[derive(Debug)]
-pub enum Pattern {
+pub(crate) enum Pattern {
     Scalar,
     Tuple(Vec<Pattern>),
     /// An array or a set: its length, and then this many items.
@@ -34,7 +34,7 @@ pub enum Pattern {
 }
 
 #[derive(Debug)]
-pub enum Table {
+pub(crate) enum Table {
     /// The keys nearly fill the box that their words span. For each point: 1 more than its key's first position, or 0.
     /// Nothing if the keys are all its points, in order.
     Box(Option<Arc<Column>>),
@@ -43,7 +43,7 @@ pub enum Table {
 
 /// A hash is the sum of the words times the factors. Its top bits lead to a bucket of the sorted hashes.
 #[derive(Debug)]
-pub struct Hashed {
+pub(crate) struct Hashed {
     pub factors: Vec<i64>,
     pub shift: u32,
     pub starts: Arc<Column>,
@@ -55,7 +55,7 @@ pub struct Hashed {
 
 impl Keys {
     /// Nothing for grids, maps and very long values.
-    pub fn new(column: &Arc<Column>) -> Option<Self> {
+    pub(crate) fn new(column: &Arc<Column>) -> Option<Self> {
         let mut words = vec![];
         let pattern = Pattern::of(column, &mut words)?;
         let volume = words.iter().fold(1u64, |volume, word| volume.saturating_mul(word.range().len()));
@@ -111,7 +111,7 @@ impl Pattern {
         Some(Self::Sequence(most, item.into()))
     }
 
-    pub fn words(&self) -> usize {
+    pub(crate) fn words(&self) -> usize {
         match self {
             Self::Scalar => 1,
             Self::Tuple(parts) => parts.iter().map(Self::words).sum(),

@@ -3,42 +3,42 @@
 use super::{Binary, Graph, Node, Op, Range};
 
 impl Graph {
-    pub fn not(&mut self, condition: Node) -> Node {
+    pub(crate) fn not(&mut self, condition: Node) -> Node {
         self.within(condition, Range::only(0))
     }
 
-    pub fn and(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn and(&mut self, a: Node, b: Node) -> Node {
         self.binary(Binary::And, a, b)
     }
 
-    pub fn or(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn or(&mut self, a: Node, b: Node) -> Node {
         self.binary(Binary::Or, a, b)
     }
 
-    pub fn xor(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn xor(&mut self, a: Node, b: Node) -> Node {
         self.binary(Binary::Xor, a, b)
     }
 
-    pub fn and_not(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn and_not(&mut self, a: Node, b: Node) -> Node {
         let not = self.not(b);
         self.and(a, not)
     }
 
-    pub fn implies(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn implies(&mut self, a: Node, b: Node) -> Node {
         let not = self.not(a);
         self.or(not, b)
     }
 
-    pub fn is(&mut self, x: Node, value: i64) -> Node {
+    pub(crate) fn is(&mut self, x: Node, value: i64) -> Node {
         self.within(x, Range::only(value))
     }
 
-    pub fn is_not(&mut self, x: Node, value: i64) -> Node {
+    pub(crate) fn is_not(&mut self, x: Node, value: i64) -> Node {
         let is = self.is(x, value);
         self.not(is)
     }
 
-    pub fn within(&mut self, x: Node, range: Range) -> Node {
+    pub(crate) fn within(&mut self, x: Node, range: Range) -> Node {
         let all = self.range(x);
         let range = range.meet(all);
         if range.is_empty() || range == all {
@@ -70,7 +70,7 @@ impl Graph {
         self.plain(Op::Within(range), &[x])
     }
 
-    pub fn equal(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn equal(&mut self, a: Node, b: Node) -> Node {
         let ((x, x_offset), (y, y_offset)) = (self.without_offset(a), self.without_offset(b));
         match (self.value(a), self.value(b)) {
             (_, Some(value)) => self.is(a, value),
@@ -81,7 +81,7 @@ impl Graph {
         }
     }
 
-    pub fn less(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn less(&mut self, a: Node, b: Node) -> Node {
         match (self.value(a), self.value(b)) {
             (_, Some(i64::MIN)) | (Some(i64::MAX), _) => Node::FALSE,
             (_, Some(value)) => self.within(a, Range::new(i64::MIN, value - 1)),
@@ -91,7 +91,7 @@ impl Graph {
         }
     }
 
-    pub fn masked(&mut self, x: Node, keep: i64, flip: i64) -> Node {
+    pub(crate) fn masked(&mut self, x: Node, keep: i64, flip: i64) -> Node {
         if let Op::Masked { keep: inner_keep, flip: inner_flip } = self.op(x) {
             return self.masked(self.operand(x), inner_keep & keep, inner_flip & keep ^ flip);
         }
@@ -105,7 +105,7 @@ impl Graph {
     }
 
     /// `x` as a masked word: the word, what is kept of it, and what is then flipped.
-    pub fn as_masked(&self, x: Node) -> (Node, i64, i64) {
+    pub(crate) fn as_masked(&self, x: Node) -> (Node, i64, i64) {
         match self.op(x) {
             Op::Masked { keep, flip } => (self.operand(x), keep, flip),
             _ => (x, self.range(x).bits(), 0),
@@ -113,7 +113,7 @@ impl Graph {
     }
 
     /// `condition` as a test of some bits of a word: the word, which bits, and their values.
-    pub fn as_bit_test(&self, condition: Node) -> Option<(Node, i64, i64)> {
+    pub(crate) fn as_bit_test(&self, condition: Node) -> Option<(Node, i64, i64)> {
         let (x, range) = match self.op(condition) {
             Op::Within(range) => (self.operand(condition), range),
             _ => (condition, Range::only(1)),
@@ -129,7 +129,7 @@ impl Graph {
     }
 
     /// Whether the bits `mask` of `word` are `value`.
-    pub fn bit_test(&mut self, word: Node, mask: i64, value: i64) -> Node {
+    pub(crate) fn bit_test(&mut self, word: Node, mask: i64, value: i64) -> Node {
         let difference = self.masked(word, mask, value);
         self.is(difference, 0)
     }
@@ -191,7 +191,7 @@ impl Graph {
         Some(self.misses(word, union))
     }
 
-    pub fn misses(&mut self, a: Node, b: Node) -> Node {
+    pub(crate) fn misses(&mut self, a: Node, b: Node) -> Node {
         let common = self.and(a, b);
         self.is(common, 0)
     }
@@ -211,7 +211,7 @@ impl Graph {
         Some((word, pairs.map(|pair| pair[usize::from(pair[0] == word)])))
     }
 
-    pub fn select(&mut self, condition: Node, then: Node, otherwise: Node) -> Node {
+    pub(crate) fn select(&mut self, condition: Node, then: Node, otherwise: Node) -> Node {
         if let Some(value) = self.value(condition) {
             return if value != 0 { then } else { otherwise };
         }
@@ -263,7 +263,7 @@ impl Graph {
     }
 
     /// `items[index]`.
-    pub fn pick(&mut self, index: Node, items: &[Node]) -> Node {
+    pub(crate) fn pick(&mut self, index: Node, items: &[Node]) -> Node {
         let last = items.len() - 1;
         if let Some(index) = self.value(index) {
             return items[(index as usize).min(last)];

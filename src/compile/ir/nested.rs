@@ -12,7 +12,7 @@ use crate::value::{Axis, Items, Set, Value};
 const MOST_UNSTORED: usize = 1 << 22;
 
 #[derive(Debug)]
-pub struct Nested {
+pub(crate) struct Nested {
     /// A length that is no int is negative.
     pub lens: Arc<Column>,
     /// Each array's first index.
@@ -25,7 +25,7 @@ pub struct Nested {
 
 /// The ranges or rectangles among some collections.
 #[derive(Debug)]
-pub struct Bounds {
+pub(crate) struct Bounds {
     /// The start and the end of each along each axis. Any other collection has empty ones.
     pub axes: Vec<[Arc<Column>; 2]>,
     /// The collections with those emptied, unless no item is then left.
@@ -33,7 +33,7 @@ pub struct Bounds {
 }
 
 #[derive(Debug)]
-pub struct Listing {
+pub(crate) struct Listing {
     /// Where each collection's items start.
     pub starts: Arc<Column>,
     pub items: Arc<Column>,
@@ -55,13 +55,13 @@ impl Nested {
     }
 
     /// The length of the longest collection.
-    pub fn longest(&self) -> usize {
+    pub(crate) fn longest(&self) -> usize {
         let lens = self.lens.range();
         if lens.low < 0 { usize::MAX } else { lens.high.max(0) as usize }
     }
 
     /// All the items, unless they are too many to list.
-    pub fn listing(&self) -> Option<&Listing> {
+    pub(crate) fn listing(&self) -> Option<&Listing> {
         let list = || {
             let (mut starts, mut items) = (vec![], Items::default());
             for collection in self.collections.iter() {

@@ -3,10 +3,10 @@
 use super::Range;
 
 /// The most terms of one `Sum`. Longer sums nest, so that their prefixes are shared.
-pub const TERMS: usize = 4;
+pub(super) const TERMS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
+pub(crate) enum Op {
     Const(i64),
     /// The code of the state's variable with this number.
     Variable(usize, Range),
@@ -50,14 +50,14 @@ pub enum Op {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Unary {
+pub(crate) enum Unary {
     CountOnes,
     TrailingZeros,
 }
 
 /// Arithmetic wraps, shifts count modulo 64, and division rounds down and takes a zero divisor for 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Binary {
+pub(crate) enum Binary {
     Multiply,
     Divide,
     Remainder,
@@ -79,8 +79,8 @@ pub enum Binary {
 }
 
 impl Binary {
-    pub fn commutes(self) -> bool {
-        use Binary::*;
+    pub(crate) fn commutes(self) -> bool {
+        use Binary::{AddOverflows, And, Equal, Max, Min, MinUnsigned, Multiply, MultiplyOverflows, Or, Xor};
         matches!(self, Multiply | And | Or | Xor | Min | Max | MinUnsigned | Equal | AddOverflows | MultiplyOverflows)
     }
 
@@ -145,7 +145,7 @@ impl Binary {
 }
 
 impl Op {
-    pub fn is_leaf(self) -> bool {
+    pub(crate) fn is_leaf(self) -> bool {
         matches!(self, Op::Const(_) | Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Binary, Graph, Node, Op, Statement, Unary, Write};
 
-pub struct Printer<'a> {
+pub(crate) struct Printer<'a> {
     graph: &'a Graph,
     variables: &'a [String],
     choice: &'a dyn Fn(usize) -> String,
@@ -22,7 +22,7 @@ const LONG: usize = 48;
 
 impl<'a> Printer<'a> {
     /// At most about `most` lines.
-    pub fn print(
+    pub(crate) fn print(
         graph: &'a Graph,
         variables: &'a [String],
         choice: &'a dyn Fn(usize) -> String,

@@ -4,7 +4,7 @@ use super::graph::Operands;
 use super::{Graph, Node, Op};
 
 /// Builds expressions again with some nodes replaced, simplifying as it goes.
-pub struct Rewriter {
+pub(crate) struct Rewriter {
     done: FxHashMap<Node, Node>,
 }
 
@@ -15,20 +15,20 @@ impl Default for Rewriter {
 }
 
 impl Rewriter {
-    pub fn replace(&mut self, old: Node, new: Node) {
+    pub(crate) fn replace(&mut self, old: Node, new: Node) {
         self.done.insert(old, new);
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.done.clear();
     }
 
-    pub fn rewrite(&mut self, graph: &mut Graph, node: Node) -> Node {
+    pub(crate) fn rewrite(&mut self, graph: &mut Graph, node: Node) -> Node {
         self.rewrite_with(graph, node, &mut |_, _| None)
     }
 
     /// `rule` sees each node before its operands, and may give another to rewrite in its place.
-    pub fn rewrite_with(
+    pub(crate) fn rewrite_with(
         &mut self,
         graph: &mut Graph,
         node: Node,

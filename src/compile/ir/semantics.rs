@@ -5,7 +5,7 @@ use super::{Graph, Op, Range, Unary};
 impl Graph {
     /// The value of `op` on these operands. An index outside a table or a `Pick` takes the last entry.
     #[inline(always)]
-    pub fn apply(&self, op: Op, operands: &[i64]) -> i64 {
+    pub(crate) fn apply(&self, op: Op, operands: &[i64]) -> i64 {
         let x = operands.first().copied().unwrap_or_default();
         match op {
             Op::Const(value) => value,
@@ -31,7 +31,7 @@ impl Graph {
     }
 
     /// A range that holds `op`'s value whenever these hold its operands'.
-    pub fn range_of(&self, op: Op, operands: &[Range]) -> Range {
+    pub(crate) fn range_of(&self, op: Op, operands: &[Range]) -> Range {
         if operands.iter().any(|range| range.is_empty()) {
             return Range::EMPTY;
         }

@@ -6,21 +6,21 @@ use crate::value::{Axis, Items};
 
 /// A constant rectangle of integers, not empty, with zeros all around it: a grid, or a set of cells.
 #[derive(Clone, Debug)]
-pub struct Sheet {
+pub(crate) struct Sheet {
     pub rows: Axis,
     pub columns: Axis,
     pub cells: Cells,
 }
 
 #[derive(Clone, Debug)]
-pub enum Cells {
+pub(crate) enum Cells {
     /// Row after row.
     Ints(Arc<Column>),
     Bits(Arc<Bitmap>),
 }
 
 impl Sheet {
-    pub fn is(&self, other: &Self) -> bool {
+    pub(crate) fn is(&self, other: &Self) -> bool {
         let same_cells = match (&self.cells, &other.cells) {
             (Cells::Ints(a), Cells::Ints(b)) => Arc::ptr_eq(a, b),
             (Cells::Bits(a), Cells::Bits(b)) => Arc::ptr_eq(a, b),
@@ -29,15 +29,15 @@ impl Sheet {
         same_cells && (self.rows, self.columns) == (other.rows, other.columns)
     }
 
-    pub fn is_bitmap(&self) -> bool {
+    pub(crate) fn is_bitmap(&self) -> bool {
         matches!(self.cells, Cells::Bits(_))
     }
 
-    pub fn bounds(&self) -> (Range, Range) {
+    pub(crate) fn bounds(&self) -> (Range, Range) {
         (Range::starting(self.rows.first, self.rows.len), Range::starting(self.columns.first, self.columns.len))
     }
 
-    pub fn at(&self, row: i64, column: i64) -> i64 {
+    pub(crate) fn at(&self, row: i64, column: i64) -> i64 {
         let (Some(row), Some(column)) = (self.rows.position(row), self.columns.position(column)) else { return 0 };
         match &self.cells {
             Cells::Ints(ints) => ints.int(row * self.columns.len + column),
@@ -46,14 +46,14 @@ impl Sheet {
     }
 
     /// A range that holds its values in these rows and columns.
-    pub fn range(&self, rows: Range, columns: Range) -> Range {
+    pub(crate) fn range(&self, rows: Range, columns: Range) -> Range {
         let Cells::Ints(ints) = &self.cells else { return Range::BOOL };
         let inside = self.bounds().0.covers(rows) && self.bounds().1.covers(columns);
         if inside { ints.range() } else { ints.range().hull(Range::only(0)) }
     }
 
     /// Its cells as they are stored, and how many cells, or bits, lie between one row and the next.
-    pub fn storage(&self) -> (Arc<Column>, usize) {
+    pub(crate) fn storage(&self) -> (Arc<Column>, usize) {
         match &self.cells {
             Cells::Ints(ints) => (ints.clone(), self.columns.len),
             Cells::Bits(bits) => (Column::of_words(bits.clone()), 64 * bits.words_per_row()),
@@ -61,7 +61,7 @@ impl Sheet {
     }
 
     /// Its values in a rectangle that covers it, row after row.
-    pub fn padded(&self, rows: Range, columns: Range) -> Arc<Column> {
+    pub(crate) fn padded(&self, rows: Range, columns: Range) -> Arc<Column> {
         let width = self.columns.len;
         Column::of_items(match &self.cells {
             Cells::Bits(bits) => Items::Bytes(self.pad(rows, columns, |row, out| {

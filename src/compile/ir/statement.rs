@@ -1,7 +1,7 @@
 use super::Node;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Statement {
+pub(crate) enum Statement {
     /// Leaves the innermost scope unless the condition holds.
     Guard(Node),
     /// If the condition holds, marks the state as one in which a move fails, and leaves the innermost scope.
@@ -16,7 +16,7 @@ pub enum Statement {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Carried {
+pub(crate) struct Carried {
     pub register: Node,
     pub initial: Node,
     pub next: Node,
@@ -24,7 +24,7 @@ pub struct Carried {
 
 /// A successor: the state with these writes made in order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Emit {
+pub(crate) struct Emit {
     pub writes: Vec<Write>,
     pub cost: Node,
     /// Which of the table's choices this is, and the nodes that say which arguments it has.
@@ -34,7 +34,7 @@ pub struct Emit {
 
 /// Stores `code` in variable number `first + stride * index`, if `index` is one of `0..count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Write {
+pub(crate) struct Write {
     pub first: usize,
     pub stride: usize,
     pub count: usize,
@@ -43,18 +43,18 @@ pub struct Write {
 }
 
 impl Emit {
-    pub fn new(writes: Vec<Write>, cost: Node) -> Self {
+    pub(crate) fn new(writes: Vec<Write>, cost: Node) -> Self {
         Self { writes, cost, choice: None, arguments: vec![] }
     }
 }
 
 impl Write {
-    pub fn to(variable: usize, code: Node) -> Self {
+    pub(crate) fn to(variable: usize, code: Node) -> Self {
         Self { first: variable, stride: 1, count: 1, index: Node::ZERO, code }
     }
 
     /// The variable that it stores into for each index.
-    pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn targets(&self) -> impl Iterator<Item = usize> + use<> {
         let Self { first, stride, count, .. } = *self;
         (0..count).map(move |index| first + stride * index)
     }
@@ -62,20 +62,20 @@ impl Write {
 
 impl Statement {
     /// Whether `test` holds for this statement or one inside it.
-    pub fn any(&self, test: &impl Fn(&Statement) -> bool) -> bool {
+    pub(crate) fn any(&self, test: &impl Fn(&Statement) -> bool) -> bool {
         test(self)
             || matches!(self, Self::Scope(body) | Self::Loop(_, body) if body.iter().any(|inner| inner.any(test)))
     }
 
-    pub fn can_fail(&self) -> bool {
+    pub(crate) fn can_fail(&self) -> bool {
         self.any(&|statement| matches!(statement, Self::Fail(_)))
     }
 
-    pub fn emits(&self) -> bool {
+    pub(crate) fn emits(&self) -> bool {
         self.any(&|statement| matches!(statement, Self::Emit(_)))
     }
 
-    pub fn count_emits(statements: &[Statement]) -> usize {
+    pub(crate) fn count_emits(statements: &[Statement]) -> usize {
         let count = |statement: &Statement| match statement {
             Self::Scope(body) | Self::Loop(_, body) => Self::count_emits(body),
             _ => matches!(statement, Self::Emit(_)).into(),
@@ -83,12 +83,12 @@ impl Statement {
         statements.iter().map(count).sum()
     }
 
-    pub fn has_loop(&self) -> bool {
+    pub(crate) fn has_loop(&self) -> bool {
         self.any(&|statement| matches!(statement, Self::Loop(..)))
     }
 
     /// Appends the nodes that it, and the statements inside it, use.
-    pub fn roots(&self, roots: &mut Vec<Node>) {
+    pub(crate) fn roots(&self, roots: &mut Vec<Node>) {
         match self {
             Self::Guard(node) | Self::Fail(node) | Self::Exit(node) => roots.push(*node),
             Self::Scope(body) => body.iter().for_each(|inner| inner.roots(roots)),
@@ -104,7 +104,7 @@ impl Statement {
     }
 
     /// The same statement, with `change` of each of its nodes.
-    pub fn map(&self, change: &mut impl FnMut(Node) -> Node) -> Statement {
+    pub(crate) fn map(&self, change: &mut impl FnMut(Node) -> Node) -> Statement {
         match self {
             Self::Guard(node) => Self::Guard(change(*node)),
             Self::Fail(node) => Self::Fail(change(*node)),
@@ -129,7 +129,7 @@ impl Statement {
     }
 
     /// The same statements, with `replace` of each that has none inside it.
-    pub fn replace(
+    pub(crate) fn replace(
         statements: &[Statement],
         replace: &mut impl FnMut(&Statement) -> Option<Statement>,
     ) -> Vec<Statement> {
@@ -141,7 +141,7 @@ impl Statement {
         statements.iter().filter_map(replaced).collect()
     }
 
-    pub fn roots_of(statements: &[Statement]) -> Vec<Node> {
+    pub(crate) fn roots_of(statements: &[Statement]) -> Vec<Node> {
         let mut roots = vec![];
         statements.iter().for_each(|statement| statement.roots(&mut roots));
         roots

@@ -15,20 +15,20 @@ const TINY: u64 = 64;
 const LOOK_UP: u8 = 3;
 
 impl Graph {
-    pub fn table(&self, table: usize) -> &Arc<Column> {
+    pub(crate) fn table(&self, table: usize) -> &Arc<Column> {
         &self.tables[table]
     }
 
-    pub fn sheet(&self, sheet: usize) -> &Sheet {
+    pub(crate) fn sheet(&self, sheet: usize) -> &Sheet {
         &self.sheets[sheet]
     }
 
-    pub fn pivot(&self, node: Node) -> Option<Node> {
+    pub(crate) fn pivot(&self, node: Node) -> Option<Node> {
         self.entry(node).pivot
     }
 
     /// `column[index]`, for a column of integers that is not empty.
-    pub fn load(&mut self, column: &Arc<Column>, index: Node) -> Node {
+    pub(crate) fn load(&mut self, column: &Arc<Column>, index: Node) -> Node {
         if column.len() as u64 <= self.most_tabled {
             return self.look_up(index, column.widened());
         }
@@ -40,7 +40,7 @@ impl Graph {
     }
 
     /// `values[index]`.
-    pub fn look_up(&mut self, index: Node, values: Arc<[i64]>) -> Node {
+    pub(crate) fn look_up(&mut self, index: Node, values: Arc<[i64]>) -> Node {
         let at = |index: i64| values[(index as usize).min(values.len() - 1)];
         if let Some(index) = self.value(index) {
             return self.constant(at(index));
@@ -53,7 +53,7 @@ impl Graph {
         self.plain(Op::Load { table, first: 0 }, &[index])
     }
 
-    pub fn cell(&mut self, sheet: Sheet, row: Node, column: Node) -> Node {
+    pub(crate) fn cell(&mut self, sheet: Sheet, row: Node, column: Node) -> Node {
         let sheet = self.sheets.iter().position(|known| known.is(&sheet)).unwrap_or_else(|| {
             self.sheets.push(sheet);
             self.sheets.len() - 1
@@ -70,7 +70,7 @@ impl Graph {
     }
 
     /// The node that is `values[n]` where `pivot` has its nth value.
-    pub fn function_of(&mut self, pivot: Node, values: Arc<[i64]>) -> Node {
+    pub(crate) fn function_of(&mut self, pivot: Node, values: Arc<[i64]>) -> Node {
         let first = self.range(pivot).low;
         let step = values[values.len().min(2) - 1].wrapping_sub(values[0]);
         if values.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step) {
@@ -100,7 +100,7 @@ impl Graph {
     }
 
     /// The value of `node`, which has a pivot, for each value of that pivot.
-    pub fn values(&self, node: Node) -> &Arc<[i64]> {
+    pub(crate) fn values(&self, node: Node) -> &Arc<[i64]> {
         self.entry(node).values.get_or_init(|| {
             let pivot = self.pivot(node).expect("only a node with a pivot has a list of values");
             self.listed_bytes.0.fetch_add(self.range(pivot).len() as usize * size_of::<i64>(), Relaxed);
@@ -116,12 +116,12 @@ impl Graph {
         })
     }
 
-    pub fn listed_bytes(&self) -> usize {
+    pub(crate) fn listed_bytes(&self) -> usize {
         self.listed_bytes.0.load(Relaxed)
     }
 
     /// The value of `node` for each of `count` settings of some nodes, or nothing if it reads others too.
-    pub fn evaluate(&self, node: Node, given: &[(Node, &[i64])], count: usize) -> Option<Vec<i64>> {
+    pub(crate) fn evaluate(&self, node: Node, given: &[(Node, &[i64])], count: usize) -> Option<Vec<i64>> {
         fn visit(
             graph: &Graph,
             node: Node,
@@ -174,7 +174,7 @@ impl Graph {
             .collect()
     }
 
-    pub fn shared_pivot(&self, operands: &[Node]) -> Option<Node> {
+    pub(crate) fn shared_pivot(&self, operands: &[Node]) -> Option<Node> {
         let mut pivots = operands.iter().filter(|&&x| self.value(x).is_none()).map(|&x| self.pivot(x));
         let first = pivots.next()??;
         pivots.all(|pivot| pivot == Some(first)).then_some(first)

@@ -8,13 +8,13 @@ use crate::value::Value;
 
 /// A move, with what is known of its arguments beforehand.
 #[derive(Clone, Debug)]
-pub struct Choice {
+pub(crate) struct Choice {
     pub move_index: usize,
     pub arguments: Vec<Argument>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Argument {
+pub(crate) enum Argument {
     Fixed(Value),
     /// The running code gives it.
     Int,
@@ -25,7 +25,7 @@ pub enum Argument {
 
 impl Choice {
     /// The whole choice, given what the running code says of its arguments. None if some is unknown.
-    pub fn complete(&self, given: &[i64]) -> Option<eval::Choice> {
+    pub(crate) fn complete(&self, given: &[i64]) -> Option<eval::Choice> {
         let mut given = given.iter();
         let arguments = self.arguments.iter().map(|argument| match argument {
             Argument::Fixed(value) => Some(value.clone()),

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::compile::ir::{Graph, Statement};
 use crate::problem::Problem;
 
-pub enum Goal {
+pub(crate) enum Goal {
     Never,
     Bits(GoalPattern),
     Compiled(Box<GoalTest>),
@@ -14,16 +14,16 @@ pub enum Goal {
 }
 
 /// For each word of a state: which bits count, and what they must be.
-pub type GoalPattern = SmallVec<[(u64, u64); 2]>;
+pub(crate) type GoalPattern = SmallVec<[(u64, u64); 2]>;
 
-pub struct GoalTest {
+pub(crate) struct GoalTest {
     pub graph: Graph,
     /// One scope, which emits where the state is a goal.
     pub statements: Vec<Statement>,
 }
 
 impl Goal {
-    pub fn can_fail(&self) -> bool {
+    pub(crate) fn can_fail(&self) -> bool {
         match self {
             Self::Never | Self::Bits(_) => false,
             Self::Compiled(compiled) => compiled.statements.iter().any(Statement::can_fail),

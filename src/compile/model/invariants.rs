@@ -7,14 +7,14 @@ use crate::compile::operators::{Operators, slots_in};
 use crate::search::{Factor, Invariant, Shape};
 use crate::value::Value;
 
-pub struct Invariants {
+pub(crate) struct Invariants {
     pub shape: Shape,
     /// The fields for which the shape has a law that rests on the starts.
     lawful: Vec<(usize, Invariant)>,
 }
 
 impl Invariants {
-    pub fn new(model: &Model, operators: Option<&Operators>, may_be_reversible: bool) -> Self {
+    pub(crate) fn new(model: &Model, operators: Option<&Operators>, may_be_reversible: bool) -> Self {
         let (factors, lawful) = factors(model, operators);
         let may_fail = model.moves.as_ref().is_none_or(|moves| moves.statements.iter().any(Statement::can_fail));
         let (bits, can_fail) = (model.encoding.layout.bits, operators.is_none() && may_fail);
@@ -25,7 +25,7 @@ impl Invariants {
 
 impl Model {
     /// Whether all that the model, and its invariants if they are known yet, assume of the starts holds for this one.
-    pub fn admits(&self, start: &[Value], invariants: Option<&Invariants>) -> bool {
+    pub(crate) fn admits(&self, start: &[Value], invariants: Option<&Invariants>) -> bool {
         let keeps = |&(field, ref contents): &(usize, Value)| {
             let is_relied_on = self.moves.as_ref().is_some_and(|moves| moves.relied_on.contains(&field));
             let law = |invariants: &Invariants| invariants.lawful.iter().find(|law| law.0 == field).map(|law| law.1);
@@ -43,7 +43,7 @@ impl Model {
 }
 
 /// What exchanging its items, or moving its members, leaves the same.
-pub fn contents_of(collection: &Value) -> Value {
+pub(crate) fn contents_of(collection: &Value) -> Value {
     if let Value::Set(set) = collection {
         return Value::Int(set.len() as i64);
     }

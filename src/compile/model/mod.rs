@@ -6,8 +6,8 @@ mod invariants;
 mod moves;
 mod outline;
 
-pub use choice::{Argument, Choice};
-pub use goal::{Goal, GoalPattern, GoalTest};
-pub use invariants::{Invariants, contents_of};
-pub use moves::{Field, Model, Moves};
-pub use outline::{Outline, Size};
+pub(super) use choice::{Argument, Choice};
+pub(super) use goal::{Goal, GoalPattern, GoalTest};
+pub(super) use invariants::{Invariants, contents_of};
+pub(crate) use moves::{Field, Model, Moves};
+pub(crate) use outline::{Outline, Size};

@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use crate::value::Value;
 
 /// All of a table that does not depend on the goal. The same case, starts and switches always give the same model.
-pub struct Model {
+pub(crate) struct Model {
     pub encoding: Encoding,
     pub field_names: Vec<String>,
     pub move_names: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Model {
     pub contents: Vec<(usize, Value)>,
 }
 
-pub struct Moves {
+pub(crate) struct Moves {
     /// A pass that builds more nodes works on a copy.
     pub graph: Graph,
     pub statements: Vec<Statement>,
@@ -39,28 +39,28 @@ pub struct Moves {
 }
 
 /// Where a field lies in a state, and among the operators' slots.
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     pub name: &'a str,
     pub bits: Range<usize>,
     pub slots: Range<usize>,
 }
 
 impl Model {
-    pub fn words(&self) -> usize {
+    pub(crate) fn words(&self) -> usize {
         self.encoding.layout.words()
     }
 
-    pub fn has_equal_costs(&self) -> bool {
+    pub(crate) fn has_equal_costs(&self) -> bool {
         self.costs.0 == self.costs.1
     }
 
     /// Whether a state's successors come in the same order as they do for every state that packs as it does.
-    pub fn keeps_order(&self) -> bool {
+    pub(crate) fn keeps_order(&self) -> bool {
         !self.encoding.has_bags()
     }
 
     /// The operators, if `work` is enough to find them and all are wanted. They leave bags unsorted.
-    pub fn operators(&self, work: usize, is_wanted: Wanted) -> Option<Arc<Operators>> {
+    pub(crate) fn operators(&self, work: usize, is_wanted: Wanted) -> Option<Arc<Operators>> {
         let Moves { graph, statements, operators, .. } = self.moves.as_ref()?;
         match operators {
             Ok(operators) => Some(operators.clone()),
@@ -70,14 +70,14 @@ impl Model {
         }
     }
 
-    pub fn fields(&self, operators: &Operators) -> Vec<Field<'_>> {
+    pub(crate) fn fields(&self, operators: &Operators) -> Vec<Field<'_>> {
         let places = (0..).map(|number| self.encoding.bits_of(number));
         let fields = self.field_names.iter().zip(places);
         fields.map(|(name, bits)| Field { name, slots: slots_in(&operators.slots, bits.clone()), bits }).collect()
     }
 
     /// The name of the move that an operator came from.
-    pub fn move_of(&self, operator: &Operator) -> Option<&str> {
+    pub(crate) fn move_of(&self, operator: &Operator) -> Option<&str> {
         Some(&self.move_names[self.moves.as_ref()?.choices[operator.choice?].move_index])
     }
 }

@@ -12,21 +12,21 @@ use crate::compile::stack::with_room;
 const SPLITTING: usize = 20_000;
 
 /// Every goal passes the tests of one of the cases, and has all the sizes. Other states may too.
-pub struct Outline {
+pub(crate) struct Outline {
     pub cases: Vec<Tests>,
     pub sizes: Vec<Size>,
 }
 
 /// How many of some one-bit slots are set.
 #[derive(Clone)]
-pub struct Size {
+pub(crate) struct Size {
     /// In ascending order.
     pub slots: Vec<usize>,
     pub allowed: RangeInclusive<i64>,
 }
 
 impl Goal {
-    pub fn outline(&self, layout: &Layout, operators: &Operators) -> Outline {
+    pub(crate) fn outline(&self, layout: &Layout, operators: &Operators) -> Outline {
         let cases = match self {
             Goal::Never => vec![],
             Goal::Bits(pattern) => vec![tests_of_bits(pattern, operators)],

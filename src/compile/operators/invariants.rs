@@ -12,13 +12,13 @@ use crate::compile::ir::SMALL;
 use crate::search::Invariant;
 
 /// The slots that lie in these bits of the state.
-pub fn slots_in(slots: &[Variable], bits: Range<usize>) -> Range<usize> {
+pub(crate) fn slots_in(slots: &[Variable], bits: Range<usize>) -> Range<usize> {
     let before = |bit| slots.partition_point(|slot| slot.offset < bit);
     before(bits.start)..before(bits.end)
 }
 
 impl Operator {
-    pub fn only_exchanges(&self, slots: Range<usize>) -> bool {
+    pub(crate) fn only_exchanges(&self, slots: Range<usize>) -> bool {
         let held = |slot| self.pinned(slot).ok_or(slot);
         let mut before: Vec<_> = self.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
         let after = self.writes.range(slots).map(|(_, source)| match *source {
@@ -35,13 +35,13 @@ impl Operator {
 
 impl Operators {
     /// Whether every operator only exchanges the codes in these bits of the state.
-    pub fn only_exchange(&self, bits: Range<usize>) -> bool {
+    pub(crate) fn only_exchange(&self, bits: Range<usize>) -> bool {
         self.list.iter().all(|operator| operator.only_exchanges(slots_in(&self.slots, bits.clone())))
     }
 
     /// If every operator only moves the codes in these bits about, perhaps through tables: a kind for each code, which no
     /// table changes. Kinds are as small as they can be, and counted from 0.
-    pub fn kinds(&self, bits: Range<usize>) -> Option<[u8; Invariant::MOST_KINDED]> {
+    pub(crate) fn kinds(&self, bits: Range<usize>) -> Option<[u8; Invariant::MOST_KINDED]> {
         let slots = slots_in(&self.slots, bits);
         let values =
             Some(self.slots.get(slots.start)?.values as usize).filter(|&values| values <= Invariant::MOST_KINDED)?;
@@ -64,14 +64,14 @@ impl Operators {
     }
 
     /// Whether every move can be undone by a move, as far as a quick look can tell.
-    pub fn are_reversible(&self) -> bool {
+    pub(crate) fn are_reversible(&self) -> bool {
         const FEW_SPLITS: usize = 64;
         matches!(self.inverses(FEW_SPLITS), Ok(None))
     }
 
     /// The operators that undo these, or `None` if these undo themselves. An operator that forgets a slot's code is split into one
     /// for each code that it allows there. If that fails, or adds more than `most_splits` operators, the operator and the slot.
-    pub fn inverses(&self, most_splits: usize) -> Result<Option<Vec<Operator>>, (Operator, usize)> {
+    pub(crate) fn inverses(&self, most_splits: usize) -> Result<Option<Vec<Operator>>, (Operator, usize)> {
         let mut waiting: Vec<_> = self.list.iter().map(Cow::Borrowed).collect();
         let (mut parts, mut inverses) = (vec![], vec![]);
         while let Some(operator) = waiting.pop() {

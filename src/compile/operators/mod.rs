@@ -5,6 +5,6 @@ mod invariants;
 mod operator;
 mod split;
 
-pub use invariants::slots_in;
-pub use operator::{Operator, Operators, Source, Tests, allows, pinned};
-pub use split::{SPLITTING, Wanted, split};
+pub(super) use invariants::slots_in;
+pub(crate) use operator::{Operator, Operators, Source, Tests, allows, pinned};
+pub(super) use split::{SPLITTING, Wanted, split};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::compile::encoding::Variable;
 
 #[derive(Clone, Debug)]
-pub struct Operators {
+pub(crate) struct Operators {
     /// The state's variables in ascending order, with a large set's taken apart into one slot a member.
     pub slots: Vec<Variable>,
     /// In written order.
@@ -14,10 +14,10 @@ pub struct Operators {
 }
 
 /// For each slot that is tested, whether each of its codes is allowed. Some code is not.
-pub type Tests = BTreeMap<usize, Arc<[bool]>>;
+pub(crate) type Tests = BTreeMap<usize, Arc<[bool]>>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Operator {
+pub(crate) struct Operator {
     pub tests: Tests,
     /// All sources are read before any slot is written. A source that the tests pin to one code is a constant.
     pub writes: BTreeMap<usize, Source>,
@@ -27,7 +27,7 @@ pub struct Operator {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Source {
+pub(crate) enum Source {
     Constant(u64),
     Copy(usize),
     /// A slot, and the new code for each of its codes: 0 for those that are not allowed.
@@ -36,7 +36,7 @@ pub enum Source {
 
 impl Operators {
     /// What is left of an operator for the states that have `code` in a slot.
-    pub fn narrowed(&self, operator: &Operator, slot: usize, code: u64) -> Operator {
+    pub(crate) fn narrowed(&self, operator: &Operator, slot: usize, code: u64) -> Operator {
         let mut narrowed = Operator { tests: operator.tests.clone(), writes: BTreeMap::new(), ..*operator };
         narrowed.test(slot, (0..self.slots[slot].values).map(|other| other == code).collect());
         for (&target, source) in &operator.writes {
@@ -51,29 +51,29 @@ impl Operators {
     }
 
     /// The slots that every operator pins.
-    pub fn keys(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn keys(&self) -> impl Iterator<Item = usize> {
         let tested = self.list.first().into_iter().flat_map(|operator| operator.tests.keys().copied());
         tested.filter(|&slot| self.list.iter().all(|operator| operator.pinned(slot).is_some()))
     }
 }
 
 impl Operator {
-    pub fn allows(&self, slot: usize, code: usize) -> bool {
+    pub(crate) fn allows(&self, slot: usize, code: usize) -> bool {
         allows(&self.tests, slot, code)
     }
 
-    pub fn pinned(&self, slot: usize) -> Option<u64> {
+    pub(crate) fn pinned(&self, slot: usize) -> Option<u64> {
         pinned(&self.tests, slot)
     }
 
     /// The memory that its tests and writes take for listing codes.
-    pub fn table_bytes(&self) -> usize {
+    pub(crate) fn table_bytes(&self) -> usize {
         let written = |source: &Source| if let Source::Table(_, codes) = source { size_of_val(&codes[..]) } else { 0 };
         self.tests.values().map(|allowed| allowed.len()).chain(self.writes.values().map(written)).sum()
     }
 
     /// Makes `slot` take `codes[c]` where `source` held `c`, in the simplest form that says so.
-    pub fn write_table(&mut self, slot: usize, source: usize, codes: &[u64]) {
+    pub(crate) fn write_table(&mut self, slot: usize, source: usize, codes: &[u64]) {
         let used = || codes.iter().enumerate().filter(|&(code, _)| self.allows(source, code));
         let first = used().next().map_or(0, |(_, &new)| new);
         if used().all(|(_, &new)| new == first) {
@@ -87,7 +87,7 @@ impl Operator {
     }
 
     /// Records a write, unless it changes nothing.
-    pub fn write(&mut self, slot: usize, source: Source) {
+    pub(crate) fn write(&mut self, slot: usize, source: Source) {
         match source {
             Source::Constant(code) if self.pinned(slot) == Some(code) => drop(self.writes.remove(&slot)),
             Source::Copy(from) if from == slot => drop(self.writes.remove(&slot)),
@@ -95,19 +95,19 @@ impl Operator {
         }
     }
 
-    pub fn test(&mut self, slot: usize, allowed: Arc<[bool]>) {
+    pub(crate) fn test(&mut self, slot: usize, allowed: Arc<[bool]>) {
         if allowed.contains(&false) {
             self.tests.insert(slot, allowed);
         }
     }
 }
 
-pub fn allows(tests: &Tests, slot: usize, code: usize) -> bool {
+pub(crate) fn allows(tests: &Tests, slot: usize, code: usize) -> bool {
     tests.get(&slot).is_none_or(|allowed| allowed[code])
 }
 
 /// The only code that the tests allow in a slot.
-pub fn pinned(tests: &Tests, slot: usize) -> Option<u64> {
+pub(crate) fn pinned(tests: &Tests, slot: usize) -> Option<u64> {
     let allowed = tests.get(&slot)?;
     let first = allowed.iter().position(|&allowed| allowed)?;
     (!allowed[first + 1..].contains(&true)).then_some(first as u64)

@@ -17,11 +17,11 @@ const LEAST_WORK: usize = 100;
 const MOST_BYTES: usize = 48 << 20;
 
 /// The work that splitting may take before the search starts.
-pub const SPLITTING: usize = 300_000;
+pub(crate) const SPLITTING: usize = 300_000;
 
 /// The operators that mean the same as `statements`, unless there are none, finding them takes more than `work`, or
 /// `is_wanted` turns one down.
-pub fn split(
+pub(crate) fn split(
     graph: &mut Graph,
     layout: &Layout,
     statements: &[Statement],
@@ -62,7 +62,7 @@ fn is_split(variable: &Variable) -> bool {
 }
 
 /// Is shown the slots and each operator as it is found, and says whether to go on.
-pub type Wanted<'a> = &'a mut dyn FnMut(&[Variable], &Operator) -> bool;
+pub(crate) type Wanted<'a> = &'a mut dyn FnMut(&[Variable], &Operator) -> bool;
 
 struct Splitter<'a> {
     graph: &'a mut Graph,

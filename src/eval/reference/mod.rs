@@ -17,7 +17,7 @@ use std::ops::ControlFlow::Continue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[cfg(test)]
-pub use self::{
+pub(crate) use self::{
     oracle::Oracle,
     space::{Effort, Space},
 };
@@ -29,7 +29,7 @@ use crate::problem::{Problem, Result};
 type Distance = (u64, u64);
 
 #[derive(Debug)]
-pub enum Verdict {
+pub(crate) enum Verdict {
     Solved(Solution),
     Unsolvable,
     Failed(Box<Failure>),
@@ -37,7 +37,7 @@ pub enum Verdict {
 
 /// A move that fails, in the state that `route` ends at.
 #[derive(Debug)]
-pub struct Failure {
+pub(crate) struct Failure {
     pub problem: Problem,
     pub route: Solution,
     /// If a parameter's collection failed, it has only the arguments before that one.
@@ -45,7 +45,7 @@ pub struct Failure {
 }
 
 /// The verdict, and how many states were stored to reach it. An error is a failing start, a limit or an interrupt.
-pub fn solve(case: &Case, budget: &Budget) -> Result<(Verdict, usize)> {
+pub(crate) fn solve(case: &Case, budget: &Budget) -> Result<(Verdict, usize)> {
     let mut search = Search::new(case, budget)?;
     let verdict = match search.settle()? {
         Some(end) => search.walk(end)?,

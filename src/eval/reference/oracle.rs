@@ -12,12 +12,12 @@ use crate::limits::{Budget, checked_total};
 use crate::problem::Result;
 
 /// A cost, and how many states, goals and dead ends have it.
-pub type Level = [u64; 4];
+pub(super) type Level = [u64; 4];
 
 /// Each state with whether it is a start and a goal; and each move's two states, label and cost.
-pub type Drawing = (Vec<(State, bool, bool)>, Vec<(usize, usize, String, u64)>);
+pub(super) type Drawing = (Vec<(State, bool, bool)>, Vec<(usize, usize, String, u64)>);
 
-pub struct Oracle<'a> {
+pub(crate) struct Oracle<'a> {
     pub case: &'a Case<'a>,
     pub space: &'a Space,
     budget: &'a Budget,
@@ -26,7 +26,7 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(case: &'a Case<'a>, space: &'a Space, budget: &'a Budget) -> Result<Self> {
+    pub(crate) fn new(case: &'a Case<'a>, space: &'a Space, budget: &'a Budget) -> Result<Self> {
         let (mut machine, mut is_goal) = (case.machine(budget), vec![false; space.nodes.len()]);
         for (number, node) in space.each() {
             is_goal[number] = machine.is_goal(&node.state)?;
@@ -46,11 +46,11 @@ impl<'a> Oracle<'a> {
     }
 
     /// Whether `verdict`, `count` and `solutions` are known.
-    pub fn is_decided(&self) -> bool {
+    pub(crate) fn is_decided(&self) -> bool {
         self.space.horizon.is_none() || self.end().is_some()
     }
 
-    pub fn verdict(&self) -> Result<Verdict> {
+    pub(crate) fn verdict(&self) -> Result<Verdict> {
         self.end().map_or(Ok(Verdict::Unsolvable), |end| self.walk(end))
     }
 
@@ -70,7 +70,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// The error of an exploration to `depth`. Unless it counts dead ends, it overlooks failures at `depth` itself.
-    pub fn failure(&self, depth: Option<u64>, counts_ends: bool) -> Result<Option<Failure>> {
+    pub(crate) fn failure(&self, depth: Option<u64>, counts_ends: bool) -> Result<Option<Failure>> {
         let is_reported = |cost| depth.is_none_or(|depth| cost < depth || cost == depth && counts_ends);
         match self.failing_end().filter(|end| is_reported(end.distance.0)).map(|end| self.walk(end)).transpose()? {
             Some(Verdict::Failed(failure)) => Ok(Some(*failure)),
@@ -79,7 +79,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// The levels that `explore` prints. If it fails, they are those that cost less than the failing state.
-    pub fn levels(&self, depth: Option<u64>, counts_ends: bool) -> Result<Vec<Level>> {
+    pub(crate) fn levels(&self, depth: Option<u64>, counts_ends: bool) -> Result<Vec<Level>> {
         let failing = self.failure(depth, counts_ends)?.map(|failure| failure.route.cost);
         let mut levels = BTreeMap::new();
         for (number, node) in self.explored(depth).filter(|(_, node)| failing.is_none_or(|cost| node.distance.0 < cost))
@@ -107,7 +107,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// What `--dot` draws where it does not fail: states by cost and then by their fields, and moves in written order.
-    pub fn drawing(&self, depth: Option<u64>) -> Result<Drawing> {
+    pub(crate) fn drawing(&self, depth: Option<u64>) -> Result<Drawing> {
         let mut drawn: Vec<(usize, &Node)> = self.explored(depth).collect();
         drawn.sort_by_key(|(_, node)| (node.distance.0, &node.state));
         let places: BTreeMap<&State, usize> = drawn.iter().map(|(_, node)| &node.state).zip(0..).collect();
@@ -127,7 +127,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// In a whole space where no move fails: the states farthest from a goal, ties in ascending order of their fields.
-    pub fn hardest(&self, most: usize) -> Result<Vec<(u64, State)>> {
+    pub(crate) fn hardest(&self, most: usize) -> Result<Vec<(u64, State)>> {
         let goals = self.space.each().filter(|(number, _)| self.is_goal[*number]);
         let remaining = self.costs_to(goals.map(|(number, _)| number));
         let mut states: Vec<(Reverse<u64>, &State)> =
@@ -161,7 +161,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// How many solutions have the least cost, which is `least`. Nothing if free moves can loop on one.
-    pub fn count(&self, least: u64) -> Option<BigUint> {
+    pub(crate) fn count(&self, least: u64) -> Option<BigUint> {
         let (is_cheapest, nodes) = (self.on_cheapest(least), &self.space.nodes);
         let onward = |from: usize| {
             let edges = nodes[from].edges.iter().filter(move |_| !self.is_goal[from]);
@@ -188,7 +188,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Visits the labels of the first `most` solutions of cost `least`, in written order. They must be finitely many.
-    pub fn solutions(&self, least: u64, most: usize, mut visit: impl FnMut(&[String])) -> Result<()> {
+    pub(crate) fn solutions(&self, least: u64, most: usize, mut visit: impl FnMut(&[String])) -> Result<()> {
         let (is_cheapest, mut search) = (self.on_cheapest(least), Search::new(self.case, self.budget)?);
         // Each entry is a state, its distance, and the move that leads to it. The next to try is on top.
         let mut pending: Vec<_> = search.starts.iter().rev().map(|start| (start.clone(), (0, 0), None)).collect();

@@ -12,7 +12,7 @@ use crate::problem::Result;
 
 /// When to stop building. Work is counted in the evaluator's rounds and not in time, so that runs repeat.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub(crate) struct Effort {
     pub states: usize,
     pub rounds: u64,
 }
@@ -29,7 +29,7 @@ pub(super) struct Node {
 
 /// Goals and failing moves end nothing, so puzzles that differ only in goals that can't fail have one space.
 #[derive(Default)]
-pub struct Space {
+pub(crate) struct Space {
     pub(super) nodes: Vec<Node>,
     pub(super) numbers: FxHashMap<State, usize>,
     /// In written order. Some may be equal.
@@ -44,7 +44,7 @@ pub struct Space {
 
 impl Space {
     /// An error is a failing start or a limit.
-    pub fn new(case: &Case, effort: Effort, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(case: &Case, effort: Effort, budget: &Budget) -> Result<Self> {
         let (mut search, mut space, mut queue) = (Search::new(case, budget)?, Self::default(), BinaryHeap::new());
         for start in &search.starts {
             let number = space.reach(search.machine.canonical(start.clone()), (0, 0), &mut queue);
@@ -84,18 +84,18 @@ impl Space {
     }
 
     /// How many states lie within the horizon.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.settled.len()
     }
 
     /// The nth nearest state, and its cost.
-    pub fn nth(&self, nth: usize) -> (&State, u64) {
+    pub(crate) fn nth(&self, nth: usize) -> (&State, u64) {
         let node = &self.nodes[self.settled[nth]];
         (&node.state, node.distance.0)
     }
 
     /// The cost of the nearest state in which a move fails.
-    pub fn failure_cost(&self) -> Option<u64> {
+    pub(crate) fn failure_cost(&self) -> Option<u64> {
         self.each().find(|(_, node)| node.fails).map(|(_, node)| node.distance.0)
     }
 

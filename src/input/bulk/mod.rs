@@ -10,11 +10,11 @@ mod numbers;
 mod rows;
 mod scan;
 
-pub use numbers::{number_lines, numbers};
-pub use rows::rows;
+pub(super) use numbers::{number_lines, numbers};
+pub(super) use rows::rows;
 
 /// Fewer items than this are quicker to read one by one.
-pub const WORTHWHILE: usize = 64;
+pub(super) const WORTHWHILE: usize = 64;
 
 /// The text that one thread takes at a time, which fits in its cache along with what it makes of it.
 const CHUNK: usize = 64 << 10;

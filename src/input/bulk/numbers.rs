@@ -20,13 +20,13 @@ struct Chunk {
 
 /// Adds at most `most` items, whatever lines they are on, and gives how many.
 #[inline]
-pub fn numbers(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) -> Result<usize> {
+pub(crate) fn numbers(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) -> Result<usize> {
     let is_worthwhile = most.min(reader.cursor.rest_bytes().len() / 4) >= WORTHWHILE;
     if is_worthwhile { read(reader, item, most, false, items) } else { Ok(0) }
 }
 
 /// At the start of a line, adds whole lines of one item each.
-pub fn number_lines(reader: &mut Reader, item: &Form, items: &mut Items) -> Result<()> {
+pub(crate) fn number_lines(reader: &mut Reader, item: &Form, items: &mut Items) -> Result<()> {
     read(reader, item, usize::MAX, true, items).map(drop)
 }
 

@@ -10,7 +10,7 @@ use crate::value::Items;
 /// With the first row in `items` and the cursor at its end, adds fewer than `most` further rows, and gives how many.
 ///
 /// The last regular row is left unread, since only the reader can tell whether more follows on its line.
-pub fn rows(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) -> Result<usize> {
+pub(crate) fn rows(reader: &mut Reader, item: &Form, most: usize, items: &mut Items) -> Result<usize> {
     let (Some(alphabet), Items::Bytes(first_row)) = (item.alphabet(), items) else { return Ok(0) };
     let (width, text, mut next_line) = (first_row.len(), reader.cursor.rest_bytes(), reader.cursor);
     if most.saturating_mul(width).min(text.len()) < WORTHWHILE || next_line.has_more_on_line(item.commas()) {

@@ -18,7 +18,7 @@ static PLAIN: LazyLock<ByteSet> =
 const DIGIT_BITS: u64 = 0x1010_1010_1010_1010;
 
 /// Every so many of a chunk's integers.
-pub struct Lane {
+pub(super) struct Lane {
     pub items: Items,
     /// The least and the greatest.
     pub bounds: Option<[i64; 2]>,

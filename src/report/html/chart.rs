@@ -10,7 +10,7 @@ const MOST_BARS: u64 = 160;
 
 #[derive(Template)]
 #[template(path = "chart.html")]
-pub struct Chart {
+pub(crate) struct Chart {
     title: String,
     cases: Vec<Histogram>,
 }
@@ -24,17 +24,17 @@ struct Histogram {
 }
 
 impl Chart {
-    pub fn new(puzzle: &str) -> Self {
+    pub(crate) fn new(puzzle: &str) -> Self {
         Self { title: super::title(puzzle), cases: Vec::new() }
     }
 
     /// `is_whole` says that no depth was set.
-    pub fn begin_case(&mut self, is_whole: bool) {
+    pub(crate) fn begin_case(&mut self, is_whole: bool) {
         self.cases.push(Histogram { bars: Vec::new(), span: 1, total: Level::default(), is_whole });
     }
 
     /// Levels come in order of distance.
-    pub fn add(&mut self, level: Level) {
+    pub(crate) fn add(&mut self, level: Level) {
         let Histogram { bars, span, total, .. } = self.cases.last_mut().expect("a case has begun");
         while level.distance / *span >= MOST_BARS {
             let sum = |pair: &[Level]| {

@@ -3,8 +3,8 @@
 mod chart;
 mod replay;
 
-pub use chart::Chart;
-pub use replay::Replay;
+pub(crate) use chart::Chart;
+pub(crate) use replay::Replay;
 
 const STYLE: &str = include_str!("page.css");
 

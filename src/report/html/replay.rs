@@ -21,7 +21,7 @@ const BYTES_A_CASE: usize = 200;
 
 #[derive(Template)]
 #[template(path = "replay.html")]
-pub struct Replay {
+pub(crate) struct Replay {
     title: String,
     cases: Vec<Recording>,
     room: Room,
@@ -52,12 +52,12 @@ struct Recording {
 struct Room(usize);
 
 impl Replay {
-    pub fn new(puzzle: &str) -> Self {
+    pub(crate) fn new(puzzle: &str) -> Self {
         Self { title: super::title(puzzle), cases: Vec::new(), room: Room(PAGE_BYTES) }
     }
 
     /// A case with no solution shows its first start.
-    pub fn add<'a>(
+    pub(crate) fn add<'a>(
         &mut self,
         job: &Job,
         output: &str,

@@ -10,7 +10,7 @@ use crate::search::packed::append;
 use crate::search::{Task, bounds};
 
 /// The states of the first route of `moves` moves, but for its goal. There must be one, and none shorter.
-pub fn first_route(task: &Task, moves: usize) -> Result<Vec<u64>> {
+pub(super) fn first_route(task: &Task, moves: usize) -> Result<Vec<u64>> {
     let job = &task.job();
     let (words, mut expander, mut buffer) = (job.words, Expander::default(), vec![]);
     expander.prepare(job)?;

@@ -19,7 +19,7 @@ use crate::problem::Result;
 const BATCH: usize = 256;
 
 #[derive(Default)]
-pub struct AStar {
+pub(super) struct AStar {
     /// The waiting states, by their sum and then by the moves made.
     waiting: Vec<Vec<Vec<u64>>>,
     /// No lower sum has any, and no deeper bucket of this sum.

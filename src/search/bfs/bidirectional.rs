@@ -13,7 +13,7 @@ use crate::search::visited::{Batch, Scratch};
 use crate::search::{Backward, Shape, Space, Status, Successors, Want};
 
 #[derive(Default)]
-pub struct BackwardSide {
+pub(super) struct BackwardSide {
     pub levels: Levels,
     /// The levels before the frontier, if routes are wanted.
     passed: Vec<Vec<u64>>,
@@ -47,9 +47,10 @@ impl Bfs {
         let side_job = side_job.pausing(side.successors(), work);
         // New states are looked up on the other side as they come, unless its frontier is the far shorter list.
         let looks_up = !keeps_routes && 2 * other.width() >= side.width();
-        let stop = match looks_up {
-            true => side.advance(&Job { space: &Meeting { space: side_job.space, other }, ..side_job }, Aim::Goal)?,
-            false => side.advance(&side_job, Aim::All)?,
+        let stop = if looks_up {
+            side.advance(&Job { space: &Meeting { space: side_job.space, other }, ..side_job }, Aim::Goal)?
+        } else {
+            side.advance(&side_job, Aim::All)?
         };
         let moves = side.depth + other.depth;
         let shared = match stop {

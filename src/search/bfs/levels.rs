@@ -22,7 +22,7 @@ const WIDE_LEVEL: usize = 16_000;
 
 /// What becomes of a level's successors.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
+pub(crate) enum Aim {
     /// The new ones are stored until one is a goal.
     Goal,
     /// The new ones are stored.
@@ -33,7 +33,7 @@ pub enum Aim {
 
 /// Why a level was left unfinished. Of two reasons, the later one counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stop {
+pub(crate) enum Stop {
     Paused,
     /// The next level holds a goal.
     Goal,
@@ -42,7 +42,7 @@ pub enum Stop {
 }
 
 #[derive(Default)]
-pub struct Levels {
+pub(crate) struct Levels {
     pub visited: Visited,
     /// The number of moves to the frontier.
     pub depth: u64,
@@ -59,7 +59,7 @@ pub struct Levels {
 }
 
 impl Levels {
-    pub fn begin(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
+    pub(crate) fn begin(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
         (self.depth, self.open, self.widest) = (0, None, 0);
         let before = std::mem::replace(&mut self.stats, Stats { threads: 1, ..Stats::default() });
         self.visited.reset(job, false, before.stored)?;
@@ -85,26 +85,26 @@ impl Levels {
     }
 
     /// The frontier's states, in runs. There are none once the search is exhausted.
-    pub fn blocks(&self) -> impl Iterator<Item = &[u64]> {
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[u64]> {
         self.frontier.iter().map(Vec::as_slice)
     }
 
     /// How many states the level has.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.stats.width
     }
 
-    pub fn is_exhausted(&self) -> bool {
+    pub(crate) fn is_exhausted(&self) -> bool {
         self.width() == 0
     }
 
     /// Whether a pause has left the level half expanded.
-    pub fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.open.is_some()
     }
 
     /// Replaces the frontier by the next level. After a stop `depth` is unchanged, and only a pause can be gone on from.
-    pub fn advance(&mut self, job: &Job, aim: Aim) -> Result<Option<Stop>> {
+    pub(crate) fn advance(&mut self, job: &Job, aim: Aim) -> Result<Option<Stop>> {
         let (mut stop, mut dead_ends) = self.open.take().unwrap_or_default();
         while !self.frontier.is_empty() && !ends_level(job, stop) {
             if self.stats.successors >= job.pause_at {
@@ -138,19 +138,19 @@ impl Levels {
     }
 
     /// Whether it has begun to use threads.
-    pub fn is_shared(&self) -> bool {
+    pub(crate) fn is_shared(&self) -> bool {
         self.workers.len() > 1
     }
 
-    pub fn successors(&self) -> u64 {
+    pub(crate) fn successors(&self) -> u64 {
         self.stats.successors
     }
 
-    pub fn stored(&self) -> u64 {
+    pub(crate) fn stored(&self) -> u64 {
         self.stats.stored
     }
 
-    pub fn expander(&mut self) -> &mut Expander {
+    pub(crate) fn expander(&mut self) -> &mut Expander {
         &mut self.workers[0].expander
     }
 }

@@ -6,7 +6,7 @@ mod narrow;
 mod worker;
 
 use bidirectional::BackwardSide;
-pub use levels::Levels;
+pub(super) use levels::Levels;
 use levels::{Aim, Stop};
 
 use super::census::Layers;
@@ -16,7 +16,7 @@ use super::{Search, Stats, Status, Task, Want};
 use crate::problem::Result;
 
 #[derive(Default)]
-pub struct Bfs {
+pub(super) struct Bfs {
     forward: Levels,
     backward: Option<BackwardSide>,
     /// The levels that were expanded, if routes are wanted.

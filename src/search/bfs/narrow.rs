@@ -22,7 +22,7 @@ const MOST_SUCCESSORS: u64 = 1 << 14;
 const FEW: usize = 24;
 
 #[derive(Default)]
-pub struct Stretch {
+pub(super) struct Stretch {
     queue: Vec<u64>,
     /// Where in the queue each level starts, and the last one ends.
     bounds: Vec<usize>,

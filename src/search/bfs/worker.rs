@@ -16,14 +16,14 @@ const BLOCK: usize = 2048;
 const SPARE_BLOCKS: usize = 256;
 
 /// The work on a level until it ends or pauses, or the visited set is due for a review.
-pub struct Round<'a> {
+pub(super) struct Round<'a> {
     pub job: &'a Job<'a>,
     pub visited: &'a Visited,
     pub aim: Aim,
     pub progress: Mutex<Progress<'a>>,
 }
 
-pub struct Progress<'a> {
+pub(super) struct Progress<'a> {
     pub blocks: &'a mut VecDeque<Vec<u64>>,
     pub stats: &'a mut Stats,
     pub stop: Option<Stop>,
@@ -31,13 +31,13 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Round<'a> {
-    pub fn progress(&self) -> MutexGuard<'_, Progress<'a>> {
+    pub(super) fn progress(&self) -> MutexGuard<'_, Progress<'a>> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 /// A failure in this level is nearer than a goal in the next, so where one may be, a goal does not end the level.
-pub fn ends_level(job: &Job, stop: Option<Stop>) -> bool {
+pub(super) fn ends_level(job: &Job, stop: Option<Stop>) -> bool {
     stop.is_some_and(|stop| stop != Stop::Goal || !job.shape.can_fail)
 }
 
@@ -53,14 +53,14 @@ struct Tally {
 
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Worker {
+pub(super) struct Worker {
     pub expander: Expander,
     pub scratch: Scratch,
     pub next: Blocks,
 }
 
 impl Worker {
-    pub fn prepare(&mut self, job: &Job, used: impl Iterator<Item = Vec<u64>>) -> Result<()> {
+    pub(super) fn prepare(&mut self, job: &Job, used: impl Iterator<Item = Vec<u64>>) -> Result<()> {
         used.for_each(|block| self.next.recycle(block));
         while let Some(block) = self.next.filled.pop() {
             self.next.recycle(block);
@@ -69,7 +69,7 @@ impl Worker {
     }
 
     /// Expands blocks until the round is over.
-    pub fn work(&mut self, round: &Round, nth: usize) -> Result<()> {
+    pub(super) fn work(&mut self, round: &Round, nth: usize) -> Result<()> {
         let mut tally = Tally::default();
         loop {
             let mut progress = round.progress();
@@ -124,14 +124,14 @@ impl Worker {
 
 /// A growing run of states that never moves in memory.
 #[derive(Default)]
-pub struct Blocks {
+pub(super) struct Blocks {
     /// None is empty.
     pub filled: Vec<Vec<u64>>,
     spare: Vec<Vec<u64>>,
 }
 
 impl Blocks {
-    pub fn push(&mut self, job: &Job, mut states: &[u64]) -> Result<()> {
+    pub(super) fn push(&mut self, job: &Job, mut states: &[u64]) -> Result<()> {
         let size = (job.threshold(BLOCK) / job.words).max(1) * job.words;
         while !states.is_empty() {
             let block = match self.filled.last_mut() {
@@ -151,7 +151,7 @@ impl Blocks {
         Ok(())
     }
 
-    pub fn recycle(&mut self, mut block: Vec<u64>) {
+    pub(super) fn recycle(&mut self, mut block: Vec<u64>) {
         if self.spare.len() < SPARE_BLOCKS {
             block.clear();
             self.spare.push(block);

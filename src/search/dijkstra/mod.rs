@@ -41,7 +41,7 @@ fn lesser(a: Option<u64>, b: Option<u64>) -> Option<u64> {
 }
 
 #[derive(Default)]
-pub struct Dijkstra {
+pub(super) struct Dijkstra {
     /// Among the states expanded in this layer, if they are counted.
     dead_ends: u64,
     nearest: Nearest,

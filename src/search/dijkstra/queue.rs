@@ -15,14 +15,14 @@ const REUSED_WORDS: usize = 1 << 14;
 
 /// The cheapest items of a queue.
 #[derive(Default)]
-pub struct Turn {
+pub(super) struct Turn {
     pub states: Vec<u64>,
     /// One for each state, or a single one for all.
     pub costs: Vec<u64>,
 }
 
 #[derive(Default)]
-pub struct Queue {
+pub(super) struct Queue {
     words: usize,
     floor: u64,
     /// A bit for each bucket that has items, and one for each word of those that is not zero.
@@ -37,7 +37,7 @@ pub struct Queue {
 }
 
 impl Queue {
-    pub fn reset(&mut self, words: usize) {
+    pub(super) fn reset(&mut self, words: usize) {
         self.buckets.resize_with(BUCKETS, Vec::new);
         while let Some(first) = self.first() {
             let bucket = self.remove(first);
@@ -47,7 +47,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, states: &[u64], costs: &[u64], budget: &Budget) -> Result<()> {
+    pub(super) fn push(&mut self, states: &[u64], costs: &[u64], budget: &Budget) -> Result<()> {
         let words = self.words;
         unrolled!(
             words,
@@ -111,7 +111,7 @@ impl Queue {
 
     /// Takes the cheapest items: all of one cost, or up to `slack` of several costs, in no order.
     /// From then on, nothing cheaper than the cheapest of them may be pushed.
-    pub fn take(&mut self, slack: usize, turn: &mut Turn, budget: &Budget) -> Result<()> {
+    pub(super) fn take(&mut self, slack: usize, turn: &mut Turn, budget: &Budget) -> Result<()> {
         let words = self.words;
         turn.states.clear();
         turn.costs.clear();
@@ -166,7 +166,7 @@ impl Queue {
         Ok(())
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.most_held * size_of::<u64>()
     }
 }

@@ -11,7 +11,7 @@ use crate::search::simd::vectorised;
 use crate::search::visited::{Batch, Scratch, Visited};
 
 #[derive(Default)]
-pub struct Tally {
+pub(super) struct Tally {
     pub expanded: u64,
     pub successors: u64,
     pub dead_ends: u64,
@@ -21,7 +21,7 @@ pub struct Tally {
 
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Worker {
+pub(super) struct Worker {
     pub expander: Expander,
     pub tally: Tally,
     scratch: Scratch,
@@ -32,7 +32,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn prepare(&mut self, job: &Job) -> Result<()> {
+    pub(super) fn prepare(&mut self, job: &Job) -> Result<()> {
         self.tally = Tally::default();
         self.states.clear();
         self.costs.clear();
@@ -42,7 +42,7 @@ impl Worker {
 
     /// Takes one or more states off the front, and leaves their successors in the expander, with total costs.
     /// Gives the greatest of those.
-    pub fn expand(&mut self, job: &Job, states: &mut &[u64], costs: &mut &[u64]) -> Result<u64> {
+    pub(super) fn expand(&mut self, job: &Job, states: &mut &[u64], costs: &mut &[u64]) -> Result<u64> {
         job.budget.poll()?;
         let taken = self.expander.expand(job, states)?;
         let bases = &costs[..taken];
@@ -74,7 +74,7 @@ impl Worker {
         ))
     }
 
-    pub fn gather<'a>(
+    pub(super) fn gather<'a>(
         &mut self,
         job: &Job,
         pieces: impl Iterator<Item = (&'a [u64], &'a [u64])>,
@@ -92,7 +92,7 @@ impl Worker {
         Ok(())
     }
 
-    pub fn hand_over(&mut self, job: &Job, store: &mut Store) -> Result<()> {
+    pub(super) fn hand_over(&mut self, job: &Job, store: &mut Store) -> Result<()> {
         const PIECE: usize = 2048;
         for (states, costs) in self.states.chunks_mut(PIECE * job.words).zip(self.costs.chunks_mut(PIECE)) {
             store.offer(job, Batch { states, costs }, self.dearest)?;

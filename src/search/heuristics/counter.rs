@@ -3,7 +3,7 @@
 use super::Heuristic;
 use crate::search::simd::vectorised;
 
-pub struct Counter {
+pub(crate) struct Counter {
     pub mask: Vec<u64>,
     /// For each count.
     pub moves_left: Vec<u32>,

@@ -15,7 +15,7 @@ const BATCH: usize = 64;
 /// Smaller tables are not worth a thread each.
 const WORTH_THREADS: u64 = 1 << 20;
 
-pub struct Databases {
+pub(crate) struct Databases {
     /// The most codes in a group.
     pub size: usize,
     cells: Cells,
@@ -30,7 +30,7 @@ struct Bank {
 }
 
 /// What databases would take.
-pub struct Price {
+pub(crate) struct Price {
     pub bytes: u64,
     /// The moves that filling them tries.
     pub moves: u64,
@@ -38,7 +38,7 @@ pub struct Price {
 
 impl Databases {
     /// Nothing if groups of this size are too large to index, or no larger than those of the size before.
-    pub fn price(permutation: &Permutation, size: usize) -> Option<Price> {
+    pub(crate) fn price(permutation: &Permutation, size: usize) -> Option<Price> {
         let (count, anchors) = (permutation.cells.count as u64, permutation.anchors.len() as u32);
         if size + anchors as usize > count as usize {
             return None;
@@ -56,13 +56,14 @@ impl Databases {
     }
 
     /// `size` must have a price.
-    pub fn new(permutation: &Permutation, size: usize, threads: usize, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(permutation: &Permutation, size: usize, threads: usize, budget: &Budget) -> Result<Self> {
         let (groups, cells) = (groups(permutation, size), permutation.cells);
         let pattern = |group: &Vec<u8>| Pattern::new(permutation, group, budget);
         let is_large = Self::price(permutation, size).is_some_and(|price| price.moves >= WORTH_THREADS);
-        let mut patterns: Vec<Pattern> = match threads > 1 && is_large && budget.threads() > 1 {
-            true => groups.par_iter().map(pattern).collect::<Result<_>>()?,
-            false => groups.iter().map(pattern).collect::<Result<_>>()?,
+        let mut patterns: Vec<Pattern> = if threads > 1 && is_large && budget.threads() > 1 {
+            groups.par_iter().map(pattern).collect::<Result<_>>()?
+        } else {
+            groups.iter().map(pattern).collect::<Result<_>>()?
         };
         let mut banks = vec![];
         while !patterns.is_empty() {

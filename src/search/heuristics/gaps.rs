@@ -9,7 +9,7 @@ use crate::search::packed::unrolled;
 /// With moves that make more new links than this, the bound is too low to be worth its time.
 const MOST_NEW_LINKS: usize = 2;
 
-pub struct Gaps {
+pub(crate) struct Gaps {
     cells: Cells,
     ends: Ends,
     /// For each two codes, 1 if the goal does not link them. The last code is the wall's.
@@ -38,7 +38,7 @@ impl Ends {
 }
 
 impl Gaps {
-    pub fn new(Permutation { cells, goal, moves, .. }: &Permutation) -> Option<Self> {
+    pub(crate) fn new(Permutation { cells, goal, moves, .. }: &Permutation) -> Option<Self> {
         let most_new = |ends: Ends| {
             let links = ends.links(cells.count);
             let new_in = |sources: &[u8]| {

@@ -6,25 +6,30 @@ mod gaps;
 mod pattern;
 mod permutation;
 
-pub use counter::Counter;
-pub use databases::Databases;
-pub use gaps::Gaps;
-pub use permutation::{Cells, Exchange, Permutation};
+pub(crate) use counter::Counter;
+pub(crate) use databases::Databases;
+pub(crate) use gaps::Gaps;
+pub(crate) use permutation::{Cells, Exchange, Permutation};
 
 use super::packed::room;
 use crate::problem::Bug;
 
 /// The bound of a state from which no goal can be reached.
-pub const NO_ROUTE: u32 = u32::MAX;
+pub(crate) const NO_ROUTE: u32 = u32::MAX;
 
 /// A lower bound on the moves to a goal. It is 0 for a goal, and no move lowers it by more than 1.
-pub trait Heuristic: Sync {
+pub(crate) trait Heuristic: Sync {
     /// Raises each state's bound to this heuristic's.
     fn raise(&self, states: &[u64], words: usize, bounds: &mut [u32]);
 }
 
 /// The highest of the heuristics' bounds for each state.
-pub fn bounds<'a>(heuristics: &[&dyn Heuristic], states: &[u64], words: usize, buffer: &'a mut Vec<u32>) -> &'a [u32] {
+pub(crate) fn bounds<'a>(
+    heuristics: &[&dyn Heuristic],
+    states: &[u64],
+    words: usize,
+    buffer: &'a mut Vec<u32>,
+) -> &'a [u32] {
     let bounds = room(buffer, states.len() / words);
     bounds.fill(0);
     heuristics.iter().for_each(|heuristic| heuristic.raise(states, words, bounds));

@@ -11,8 +11,8 @@ use crate::search::packed::{make_room, room};
 use crate::search::pages::Pages;
 use crate::search::simd::{prefetch, vectorised};
 
-pub const LANES: usize = 8;
-pub type Lanes = [u32; LANES];
+pub(super) const LANES: usize = 8;
+pub(super) type Lanes = [u32; LANES];
 
 /// An entry is twice its distance, plus 1 until its moves are tried.
 const UNSEEN: u8 = u8::MAX;
@@ -20,28 +20,28 @@ const UNSEEN: u8 = u8::MAX;
 const FARTHEST: u8 = 126;
 /// Set in an index if the move there is paid for.
 const PAID: u32 = 1 << 31;
-pub const MOST_ENTRIES: u64 = PAID as u64;
+pub(super) const MOST_ENTRIES: u64 = PAID as u64;
 
 const SCANNED_AT_ONCE: usize = 1 << 14;
 const BATCH: usize = 256;
 
-pub struct Pattern {
+pub(super) struct Pattern {
     pub pieces: Vec<u8>,
     entries: Pages<u64>,
 }
 
 #[inline(always)]
-pub fn add(sum: &mut Lanes, more: &Lanes) {
+pub(super) fn add(sum: &mut Lanes, more: &Lanes) {
     *sum = std::array::from_fn(|lane| sum[lane].wrapping_add(more[lane]));
 }
 
 #[inline(always)]
-pub fn distance(entry: u8) -> u32 {
+pub(super) fn distance(entry: u8) -> u32 {
     if entry == UNSEEN { NO_ROUTE } else { u32::from(entry / 2) }
 }
 
 impl Pattern {
-    pub fn new(permutation: &Permutation, group: &[u8], budget: &Budget) -> Result<Self> {
+    pub(super) fn new(permutation: &Permutation, group: &[u8], budget: &Budget) -> Result<Self> {
         let (pieces, count) = ([&permutation.anchors, group].concat(), permutation.cells.count);
         let mut entries = Pages::default();
         entries.reset(count.pow(pieces.len() as u32).div_ceil(size_of::<u64>()), false, budget)?;
@@ -58,7 +58,7 @@ impl Pattern {
         Ok(Self { pieces, entries })
     }
 
-    pub fn entries(&self) -> &[u8] {
+    pub(super) fn entries(&self) -> &[u8] {
         bytemuck::cast_slice(&self.entries)
     }
 }

@@ -2,7 +2,7 @@
 
 /// In every reachable state the cells hold the codes of `goal`, once each. Each move of the space is one of `moves`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Permutation {
+pub(crate) struct Permutation {
     pub cells: Cells,
     /// The code in each cell of every goal.
     pub goal: Vec<u8>,
@@ -13,14 +13,14 @@ pub struct Permutation {
 
 /// `count` neighbouring variables of `width` bits, which is at most 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cells {
+pub(crate) struct Cells {
     pub offset: usize,
     pub width: usize,
     pub count: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Exchange {
+pub(crate) struct Exchange {
     /// Cells, and the anchor that each must hold.
     pub needs: Vec<(u8, u8)>,
     /// For each cell, the one whose code it gets.
@@ -29,7 +29,7 @@ pub struct Exchange {
 
 impl Cells {
     #[inline(always)]
-    pub fn read(&self, state: &[u64], cell: usize) -> usize {
+    pub(crate) fn read(&self, state: &[u64], cell: usize) -> usize {
         let (bit, last) = (self.offset + cell * self.width, state.len() - 1);
         let (low, high) = (state[(bit / 64).min(last)], state[(bit / 64 + 1).min(last)]);
         ((u128::from(high) << 64 | u128::from(low)) >> (bit % 64)) as usize & ((1 << self.width) - 1)
@@ -37,7 +37,7 @@ impl Cells {
 
     /// Calls `visit` with each cell's code in turn.
     #[inline(always)]
-    pub fn each(&self, state: &[u64], mut visit: impl FnMut(usize, usize)) {
+    pub(crate) fn each(&self, state: &[u64], mut visit: impl FnMut(usize, usize)) {
         if let [word] = *state {
             let mut rest = word >> self.offset;
             for cell in 0..self.count {

@@ -9,7 +9,7 @@ const GRACE: u64 = 1 << 21;
 
 /// How a lattice may be searched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Terms {
+pub(crate) struct Terms {
     /// The only engine to use, whether or not it pays.
     pub only: Option<Kind>,
     pub threads: usize,
@@ -19,7 +19,7 @@ pub struct Terms {
 
 /// An engine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     #[default]
     Windows,
     Queue,
@@ -27,7 +27,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Windows => "grid windows",
             Self::Queue => "grid queue",
@@ -36,7 +36,7 @@ impl Kind {
     }
 }
 
-pub enum End {
+pub(super) enum End {
     /// `moves` and `start`, the first of the starts that were reached, are known only to a backward search.
     Reached {
         cost: u64,
@@ -49,10 +49,10 @@ pub enum End {
 }
 
 /// Told the number, cost and size of each level that has states; says whether to go on.
-pub type Census<'a> = &'a mut dyn FnMut(u64, u64, u64) -> Result<bool>;
+pub(super) type Census<'a> = &'a mut dyn FnMut(u64, u64, u64) -> Result<bool>;
 
 /// Follows the progress of a run.
-pub struct Watch<'a, 'c> {
+pub(super) struct Watch<'a, 'c> {
     pub budget: &'a Budget,
     pub census: Option<Census<'c>>,
     pub states: u64,
@@ -64,18 +64,18 @@ pub struct Watch<'a, 'c> {
 }
 
 impl<'a, 'c> Watch<'a, 'c> {
-    pub fn new(budget: &'a Budget, census: Option<Census<'c>>) -> Self {
+    pub(super) fn new(budget: &'a Budget, census: Option<Census<'c>>) -> Self {
         Self { budget, census, states: 0, work: 0, patience: None, levels: 0, next_poll: 0 }
     }
 
-    pub fn begin(&mut self, patience: Option<u64>) {
+    pub(super) fn begin(&mut self, patience: Option<u64>) {
         self.levels = 0;
         (self.states, self.work, self.patience, self.next_poll) = (0, 0, patience, POLL_INTERVAL);
     }
 
     /// Tells the census of a level, and says whether to go on.
     #[inline]
-    pub fn report(&mut self, cost: u64, count: u64) -> Result<bool> {
+    pub(super) fn report(&mut self, cost: u64, count: u64) -> Result<bool> {
         let Some(census) = self.census.as_mut().filter(|_| count > 0) else { return Ok(true) };
         self.levels += 1;
         census(self.levels - 1, cost, count)
@@ -83,7 +83,7 @@ impl<'a, 'c> Watch<'a, 'c> {
 
     /// Whether to go on, now that no solution is known to cost less than `cost`.
     #[inline]
-    pub fn go_on(&mut self, cost: u64) -> Result<bool> {
+    pub(super) fn go_on(&mut self, cost: u64) -> Result<bool> {
         if self.work < self.next_poll {
             return Ok(true);
         }
@@ -94,7 +94,7 @@ impl<'a, 'c> Watch<'a, 'c> {
     }
 }
 
-pub fn position_or_push<T>(items: &mut Vec<T>, wanted: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> usize {
+pub(super) fn position_or_push<T>(items: &mut Vec<T>, wanted: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> usize {
     items.iter().position(wanted).unwrap_or_else(|| {
         items.push(make());
         items.len() - 1

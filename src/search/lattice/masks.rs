@@ -3,7 +3,7 @@
 use super::{Goal, Lattice, Offset, Query, Site, Test};
 
 impl Query {
-    pub fn is_goal(&self, site: Site) -> bool {
+    pub(crate) fn is_goal(&self, site: Site) -> bool {
         self.goals.iter().any(|goal| match goal {
             Goal::Site(goal) => *goal == site,
             Goal::Region { planes, tests } => {
@@ -15,7 +15,7 @@ impl Query {
 
 impl Lattice {
     /// The states that one leads to, in written order, with the cost of each step.
-    pub fn exits(&self, site: Site) -> impl Iterator<Item = (Site, u64)> {
+    pub(crate) fn exits(&self, site: Site) -> impl Iterator<Item = (Site, u64)> {
         self.steps.iter().filter(move |step| step.from == site.plane).filter_map(move |step| {
             let at = |offset| moved(site.row, site.column, offset);
             let (row, column) = at(step.shift);
@@ -34,7 +34,7 @@ impl Test {
         Self { offset: (self.offset.0 - shift.0, self.offset.1 - shift.1), ..self.clone() }
     }
 
-    pub fn holds(&self, row: usize, column: usize) -> bool {
+    pub(crate) fn holds(&self, row: usize, column: usize) -> bool {
         self.holds_from(row as isize, column as isize) & 1 == 1
     }
 
@@ -51,18 +51,18 @@ impl Test {
 
 /// The rows and columns of a lattice.
 #[derive(Clone, Copy)]
-pub struct Rectangle {
+pub(super) struct Rectangle {
     pub rows: usize,
     pub columns: usize,
 }
 
 impl Rectangle {
-    pub fn of(lattice: &Lattice) -> Self {
+    pub(super) fn of(lattice: &Lattice) -> Self {
         Self { rows: lattice.rows, columns: lattice.columns }
     }
 
     /// Fills `words`, which are just enough for a row, with its cells where all the tests hold.
-    pub fn select_row(&self, tests: &[Test], row: usize, words: &mut [u64]) {
+    pub(super) fn select_row(&self, tests: &[Test], row: usize, words: &mut [u64]) {
         words.fill(if row < self.rows { u64::MAX } else { 0 });
         words[words.len() - 1] >>= self.columns.wrapping_neg() % 64;
         for test in tests {
@@ -74,7 +74,7 @@ impl Rectangle {
 
     /// The same for a word from each of the rows from `top` down. It must overlap the rectangle, but may stick out.
     #[inline(always)]
-    pub fn select_square(&self, tests: &[Test], (top, left): (isize, isize), words: &mut [u64; 64]) {
+    pub(super) fn select_square(&self, tests: &[Test], (top, left): (isize, isize), words: &mut [u64; 64]) {
         let inside = |first: isize, length: usize| (-first).max(0) as usize..(length as isize - first).min(64) as usize;
         let (rows, columns) = (inside(top, self.rows), inside(left, self.columns));
         *words = [0; 64];
@@ -88,6 +88,6 @@ impl Rectangle {
 }
 
 /// A coordinate that falls below zero wraps round, and so lies outside every rectangle.
-pub fn moved(row: usize, column: usize, shift: Offset) -> (usize, usize) {
+pub(super) fn moved(row: usize, column: usize, shift: Offset) -> (usize, usize) {
     (row.wrapping_add_signed(shift.0 as isize), column.wrapping_add_signed(shift.1 as isize))
 }

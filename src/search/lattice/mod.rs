@@ -17,8 +17,8 @@ mod tests;
 mod tight;
 mod windows;
 
-pub use buckets::DEAREST_TOLL;
-pub use engine::{Kind, Terms};
-pub use model::*;
-pub use route::*;
-pub use searcher::*;
+pub(crate) use buckets::DEAREST_TOLL;
+pub(crate) use engine::{Kind, Terms};
+pub(crate) use model::*;
+pub(crate) use route::*;
+pub(crate) use searcher::*;

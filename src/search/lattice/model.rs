@@ -6,11 +6,11 @@ use std::sync::Arc;
 use crate::bitmap::Bitmap;
 
 /// Rows down and columns to the right.
-pub type Offset = (i32, i32);
+pub(crate) type Offset = (i32, i32);
 
 /// A graph whose states are a cell of a rectangle and a plane. The plane numbers the rest of the puzzle's state.
 #[derive(Clone, Debug)]
-pub struct Lattice {
+pub(crate) struct Lattice {
     pub rows: usize,
     pub columns: usize,
     pub planes: usize,
@@ -20,7 +20,7 @@ pub struct Lattice {
 
 /// One way to move. It can't fail, and is illegal where it would leave the rectangle.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub(crate) struct Step {
     pub from: usize,
     pub to: usize,
     pub shift: Offset,
@@ -35,14 +35,14 @@ pub struct Step {
 
 /// A multiple of the terrain's entry at `offset` from the step's source cell.
 #[derive(Clone, Debug)]
-pub struct Toll {
+pub(crate) struct Toll {
     pub terrain: Arc<dyn Terrain>,
     pub offset: Offset,
     pub factor: u64,
 }
 
 /// A grid of natural numbers. Its corner is the lattice's, and entries outside it count as zero.
-pub trait Terrain: Debug + Send + Sync {
+pub(crate) trait Terrain: Debug + Send + Sync {
     /// No entry is greater.
     fn most(&self) -> u64;
 
@@ -55,7 +55,7 @@ pub trait Terrain: Debug + Send + Sync {
 /// Holds where the mask's bit at `offset` from the step's source cell equals `set`.
 /// The mask's corner is the lattice's, and bits outside the mask count as clear.
 #[derive(Clone, Debug)]
-pub struct Test {
+pub(crate) struct Test {
     pub mask: Arc<Bitmap>,
     pub offset: Offset,
     pub set: bool,
@@ -70,7 +70,7 @@ impl PartialEq for Test {
 
 /// One state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Site {
+pub(crate) struct Site {
     pub plane: usize,
     pub row: usize,
     pub column: usize,
@@ -78,7 +78,7 @@ pub struct Site {
 
 /// What changes from case to case on one lattice.
 #[derive(Clone, Debug, Default)]
-pub struct Query {
+pub(crate) struct Query {
     /// In written order.
     pub starts: Vec<Site>,
     /// A state is a goal if any of these holds it.
@@ -86,7 +86,7 @@ pub struct Query {
 }
 
 #[derive(Clone, Debug)]
-pub enum Goal {
+pub(crate) enum Goal {
     Site(Site),
     /// The cells where all the tests hold, in each of the planes.
     Region {

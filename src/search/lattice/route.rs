@@ -5,7 +5,7 @@ use super::{Site, Step};
 
 /// The cheapest solution; of those the shortest; of those the first.
 #[derive(Clone, Debug)]
-pub struct Route {
+pub(crate) struct Route {
     pub cost: u64,
     /// Its position among the query's starts.
     pub start: usize,
@@ -15,7 +15,7 @@ pub struct Route {
 
 /// One step, taken some times in a row.
 #[derive(Clone, Copy, Debug)]
-pub struct Run {
+pub(crate) struct Run {
     /// Its position in the lattice.
     pub step: u16,
     pub times: u16,

@@ -9,7 +9,7 @@ use super::masks::{Rectangle, moved};
 use super::{Lattice, Offset, Site, Step, Test, Toll};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
+pub(super) enum Direction {
     /// From the starts, for the cost alone.
     Forward,
     /// From the goals, noting in each state the steps that begin its best routes.
@@ -18,7 +18,7 @@ pub enum Direction {
     Noting,
 }
 
-pub struct Rules {
+pub(super) struct Rules {
     pub direction: Direction,
     pub rectangle: Rectangle,
     pub planes: usize,
@@ -31,7 +31,7 @@ pub struct Rules {
 }
 
 /// A step, or a step undone.
-pub struct Edge {
+pub(super) struct Edge {
     pub from: usize,
     pub to: usize,
     pub shift: Offset,
@@ -42,7 +42,7 @@ pub struct Edge {
 }
 
 impl Rules {
-    pub fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], direction: Direction) -> Self {
+    pub(super) fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], direction: Direction) -> Self {
         let (mut edges, mut masks) = (vec![], vec![]);
         let mut ways = ways(lattice, exits).flat_map(|way| way.steps.iter().map(move |_| way.rank));
         for exits in exits {
@@ -67,7 +67,7 @@ impl Rules {
         Self { direction, rectangle, planes, floor: floor.to_vec(), edges, masks, ranks }
     }
 
-    pub fn is_floor(&self, site: Site) -> bool {
+    pub(super) fn is_floor(&self, site: Site) -> bool {
         self.floor.iter().all(|test| test.holds(site.row, site.column))
     }
 }
@@ -99,7 +99,7 @@ impl Step {
 impl Lattice {
     /// The tests that every step makes of a cell before entering it. A walker that starts on the floor never leaves it,
     /// so a search can treat all other cells as already seen and drop these tests.
-    pub fn floor(&self) -> Vec<Test> {
+    pub(crate) fn floor(&self) -> Vec<Test> {
         let mut moving = self.steps.iter().filter(|step| step.shift != (0, 0));
         let Some(first) = moving.next() else { return vec![] };
         let mut shared: Vec<Test> = first.tests.iter().map(|test| test.seen_from(first.shift)).collect();
@@ -111,7 +111,7 @@ impl Lattice {
 }
 
 /// For each plane, the positions of the steps that leave it, fit in the rectangle and need no bit of an empty mask.
-pub fn exits(lattice: &Lattice) -> Vec<Vec<usize>> {
+pub(super) fn exits(lattice: &Lattice) -> Vec<Vec<usize>> {
     let (mut exits, mut blank) = (vec![vec![]; lattice.planes], FxHashMap::default());
     let mut never_holds =
         |test: &Test| test.set && *blank.entry(Arc::as_ptr(&test.mask)).or_insert_with(|| test.mask.last().is_none());
@@ -126,7 +126,7 @@ pub fn exits(lattice: &Lattice) -> Vec<Vec<usize>> {
 
 /// Neighbouring steps of one move that differ only in their tests and costs.
 #[derive(Clone, Copy)]
-pub struct Way<'a> {
+pub(super) struct Way<'a> {
     /// Their positions.
     pub steps: &'a [usize],
     /// Its place among the ways into its plane.
@@ -134,7 +134,7 @@ pub struct Way<'a> {
 }
 
 /// In the order of the exits.
-pub fn ways<'a>(lattice: &'a Lattice, exits: &'a [Vec<usize>]) -> impl Iterator<Item = Way<'a>> {
+pub(super) fn ways<'a>(lattice: &'a Lattice, exits: &'a [Vec<usize>]) -> impl Iterator<Item = Way<'a>> {
     let key = |position: usize| &lattice.steps[position];
     let key = move |position| (key(position).to, key(position).shift, key(position).tag);
     let mut entering = vec![0; lattice.planes];

@@ -18,7 +18,7 @@ const PATIENCE: u64 = 12;
 const PATIENCE_WITH_COSTS: u64 = 40;
 
 /// Answers one query after another on one lattice.
-pub struct Searcher {
+pub(crate) struct Searcher {
     lattice: Lattice,
     exits: Vec<Vec<usize>>,
     floor: Vec<Test>,
@@ -35,7 +35,7 @@ pub struct Searcher {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome<T> {
+pub(crate) enum Outcome<T> {
     Solved(T),
     Unsolvable,
     /// Another kind of search would do better, or need less memory.
@@ -43,7 +43,7 @@ pub enum Outcome<T> {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stats {
+pub(crate) struct Stats {
     pub kind: Kind,
     pub states: u64,
     pub bytes: usize,
@@ -51,7 +51,7 @@ pub struct Stats {
 }
 
 impl Searcher {
-    pub fn new(lattice: Lattice, terms: Terms) -> Option<Self> {
+    pub(crate) fn new(lattice: Lattice, terms: Terms) -> Option<Self> {
         let states = lattice.rows.checked_mul(lattice.columns)?.checked_mul(lattice.planes)?;
         let fits = (1..=MOST_STATES).contains(&states)
             && lattice.rows.max(lattice.columns) <= LONGEST_SIDE
@@ -75,11 +75,11 @@ impl Searcher {
     }
 
     /// Of the last search.
-    pub fn stats(&self) -> Stats {
+    pub(crate) fn stats(&self) -> Stats {
         self.stats
     }
 
-    pub fn cost(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<u64>> {
+    pub(crate) fn cost(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<u64>> {
         Ok(match self.run(Direction::Forward, query, None, budget)? {
             End::Reached { cost, .. } => Outcome::Solved(cost),
             End::Exhausted => Outcome::Unsolvable,
@@ -87,7 +87,7 @@ impl Searcher {
         })
     }
 
-    pub fn route(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<Route>> {
+    pub(crate) fn route(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<Route>> {
         let direction = if self.is_uniform { Direction::Backward } else { Direction::Noting };
         let (cost, moves, start) = match self.run(direction, query, None, budget)? {
             End::Reached { cost, moves, start } => (cost, moves, start),
@@ -121,7 +121,7 @@ impl Searcher {
 
     /// Reports each cost up to `depth` at which there are states, and their number. False if it declines,
     /// which it may do after some reports.
-    pub fn census(
+    pub(crate) fn census(
         &mut self,
         starts: &[Site],
         depth: u64,

@@ -11,7 +11,7 @@ use super::{Goal, Kind, Lattice, Outcome, Query, Route, Searcher, Step, Terms, T
 use crate::{limits::Budget, problem::Result};
 
 /// `windows` have been noting, and reached a goal at `cost`. None if there is too little memory.
-pub fn route(
+pub(super) fn route(
     lattice: &Lattice,
     exits: &[Vec<usize>],
     windows: &Windows,

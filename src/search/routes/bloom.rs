@@ -5,14 +5,14 @@ use crate::problem::Result;
 use crate::search::packed::make_room;
 
 #[derive(Default)]
-pub struct BloomFilter {
+pub(super) struct BloomFilter {
     /// Their number is a power of two.
     words: Vec<u64>,
 }
 
 impl BloomFilter {
     /// Holds just these hashes, and has room for as many again.
-    pub fn assign(&mut self, hashes: impl ExactSizeIterator<Item = u64>, budget: &Budget) -> Result<()> {
+    pub(super) fn assign(&mut self, hashes: impl ExactSizeIterator<Item = u64>, budget: &Budget) -> Result<()> {
         let len = hashes.len().next_power_of_two().max(32);
         self.words.clear();
         make_room(&mut self.words, len, budget)?;
@@ -21,17 +21,17 @@ impl BloomFilter {
         Ok(())
     }
 
-    pub fn room(&self) -> usize {
+    pub(super) fn room(&self) -> usize {
         2 * self.words.len()
     }
 
-    pub fn insert(&mut self, hash: u64) {
+    pub(super) fn insert(&mut self, hash: u64) {
         let (word, bits) = self.place(hash);
         self.words[word] |= bits;
     }
 
     #[inline(always)]
-    pub fn may_hold(&self, hash: u64) -> bool {
+    pub(super) fn may_hold(&self, hash: u64) -> bool {
         let (word, bits) = self.place(hash);
         self.words[word] & bits != 0
     }

@@ -18,7 +18,7 @@ const FEW: usize = 8;
 
 /// Levels of states, one after another. Tracing leaves only the states that lie on a route.
 #[derive(Default)]
-pub struct Trail {
+pub(crate) struct Trail {
     pub(super) states: Vec<u64>,
     /// Where each level ends, after where the first starts.
     pub(super) bounds: Vec<usize>,
@@ -35,7 +35,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.states.clear();
         self.bounds.clear();
         self.bounds.push(0);
@@ -44,19 +44,23 @@ impl Trail {
         (self.stretch, self.has_undone_moves) = (STRETCH, false);
     }
 
-    pub fn push_level<'a>(&mut self, mut blocks: impl Iterator<Item = &'a [u64]>, budget: &Budget) -> Result<()> {
+    pub(crate) fn push_level<'a>(
+        &mut self,
+        mut blocks: impl Iterator<Item = &'a [u64]>,
+        budget: &Budget,
+    ) -> Result<()> {
         blocks.try_for_each(|block| budget.poll().and_then(|()| append(&mut self.states, block, budget)))?;
         append(&mut self.bounds, &[self.states.len()], budget)
     }
 
     /// Adds the levels of `states` that lie between these bounds, of which the first is zero.
-    pub fn push_levels(&mut self, states: &[u64], bounds: &[usize], budget: &Budget) -> Result<()> {
+    pub(crate) fn push_levels(&mut self, states: &[u64], bounds: &[usize], budget: &Budget) -> Result<()> {
         make_room(&mut self.bounds, bounds.len(), budget)?;
         self.bounds.extend(bounds[1..].iter().map(|bound| self.states.len() + bound));
         append(&mut self.states, &states[..bounds[bounds.len() - 1]], budget)
     }
 
-    pub fn stats(&self) -> Stats {
+    pub(crate) fn stats(&self) -> Stats {
         let bytes = (size_of_val(&self.states[..]) + size_of_val(&self.bounds[..])) as u64;
         Stats {
             bytes,
@@ -74,7 +78,7 @@ impl Trail {
     }
 
     /// The trail must end with the level of the failures, or the one before the goals.
-    pub fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<()> {
+    pub(crate) fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<()> {
         let words = job.words;
         // A state in which a move fails may not give all its successors.
         let can_undo = job.shape.reversible && job.allows(FastPath::Undo) && target == Target::Goal;
@@ -222,9 +226,12 @@ impl Routes for Trail {
                 nodes.assign(next, words, job.budget)?;
             }
             let sum = |states: &[u64]| {
-                let find = |state| match next.len() > FEW {
-                    true => nodes.find(state),
-                    false => next.chunks_exact(words).position(|other| same(other, state)),
+                let find = |state| {
+                    if next.len() > FEW {
+                        nodes.find(state)
+                    } else {
+                        next.chunks_exact(words).position(|other| same(other, state))
+                    }
                 };
                 let mut sum = Ways::NONE;
                 states.chunks_exact(words).filter_map(find).for_each(|node| sum.add(&onward[node]));

@@ -12,9 +12,9 @@ mod wanted;
 mod ways;
 mod weighted;
 
-pub use layered::Trail;
+pub(super) use layered::Trail;
 use num_bigint::BigUint;
-pub use weighted::Settled;
+pub(super) use weighted::Settled;
 
 use super::expander::Expander;
 use super::{Distance, Task};
@@ -22,36 +22,36 @@ use crate::limits::Budget;
 use crate::problem::{Problem, Result, Suspect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub(super) enum Target {
     Goal,
     /// A state in which a move fails.
     Failure,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Count {
+pub(crate) enum Count {
     Finite(BigUint),
     /// Free moves can loop on a cheapest route.
     Infinite,
 }
 
 /// The fault of a walk that finds no way on.
-pub fn lost_route() -> Problem {
+pub(crate) fn lost_route() -> Problem {
     Problem::fault(Suspect::Compiler, "the route that the search found can't be followed")
 }
 
 /// One state of a route.
-pub struct Step<'a> {
+pub(crate) struct Step<'a> {
     pub state: &'a [u64],
     /// Its place among the starts, or among the successors of the state before.
     pub position: usize,
     pub distance: Distance,
 }
 
-pub type Visit<'a> = &'a mut dyn FnMut(Step) -> Result<()>;
+pub(super) type Visit<'a> = &'a mut dyn FnMut(Step) -> Result<()>;
 
 /// The traced routes of a search that has ended.
-pub trait Routes {
+pub(crate) trait Routes {
     /// How far the nearest targets are.
     fn distance(&self) -> Distance;
 
@@ -75,7 +75,7 @@ pub trait Routes {
 }
 
 /// Visits the first best route, from its start on: first by the order of the starts, and then of the successors.
-pub fn walk(routes: &dyn Routes, task: &Task, visit: Visit) -> Result<()> {
+pub(crate) fn walk(routes: &dyn Routes, task: &Task, visit: Visit) -> Result<()> {
     let (job, mut expander, mut distance) = (task.job(), Expander::default(), Distance::default());
     expander.prepare(&job)?;
     let mut starts = task.starts.chunks_exact(job.words).enumerate();

@@ -13,11 +13,11 @@ use crate::search::packed::{make_room, nth, same, shift, unrolled};
 /// The most states in a narrow level.
 const NARROW: usize = 16;
 /// The most states in a stretch.
-pub const STRETCH: usize = 256;
+pub(super) const STRETCH: usize = 256;
 
 /// A traced state's first successor on a route: its place among the successors, and how many states further on it lies.
 #[derive(Clone, Copy, Default)]
-pub struct Link {
+pub(super) struct Link {
     position: u16,
     /// 0 if the state has no link.
     hop: u16,

@@ -10,14 +10,14 @@ use crate::search::team::share;
 const PIECE: usize = 1 << 11;
 
 /// How many threads `keep` shares a level of this many words among.
-pub fn threads_for(job: &Job, level: usize) -> usize {
+pub(super) fn threads_for(job: &Job, level: usize) -> usize {
     let pieces = level / job.words / job.threshold(PIECE);
     if pieces > 1 { pieces.min(job.threads()) } else { 1 }
 }
 
 /// Expands a level, and moves the states that `pick` lists in each batch, in ascending order, to the level's front.
 /// Says how many words they take.
-pub fn keep(
+pub(super) fn keep(
     job: &Job,
     level: &mut [u64],
     expander: &mut Expander,
@@ -61,7 +61,7 @@ pub fn keep(
 type Parents = smallvec::SmallVec<[usize; 16]>;
 
 #[inline(always)]
-pub fn pick_parents(batch: &Expander, words: usize, parents: &mut Parents, wanted: impl Fn(&[u64]) -> bool) {
+pub(super) fn pick_parents(batch: &Expander, words: usize, parents: &mut Parents, wanted: impl Fn(&[u64]) -> bool) {
     let (mut parent, mut from) = (0, 0);
     unrolled!(
         words,

@@ -8,19 +8,19 @@ use crate::search::job::Job;
 use crate::search::packed::{hash, nth, shift, unrolled};
 
 #[derive(Default)]
-pub struct Wanted {
+pub(super) struct Wanted {
     pub nodes: Nodes,
     filter: BloomFilter,
 }
 
 impl Wanted {
-    pub fn assign(&mut self, job: &Job, states: &[u64]) -> Result<()> {
+    pub(super) fn assign(&mut self, job: &Job, states: &[u64]) -> Result<()> {
         self.nodes.assign(states, job.words, job.budget)?;
         self.fill_filter(job)
     }
 
     /// Holds the successors of `states`.
-    pub fn assign_neighbours(&mut self, job: &Job, states: &[u64], expander: &mut Expander) -> Result<()> {
+    pub(super) fn assign_neighbours(&mut self, job: &Job, states: &[u64], expander: &mut Expander) -> Result<()> {
         expander.collect(job, states, &mut self.nodes)?;
         self.fill_filter(job)
     }
@@ -30,12 +30,12 @@ impl Wanted {
     }
 
     #[inline(always)]
-    pub fn contains(&self, state: &[u64]) -> bool {
+    pub(super) fn contains(&self, state: &[u64]) -> bool {
         self.filter.may_hold(hash(state)) && self.nodes.find(state).is_some()
     }
 
     /// Moves the members among `states` to the front, and says how many words they take.
-    pub fn keep_members(&self, job: &Job, states: &mut [u64]) -> Result<usize> {
+    pub(super) fn keep_members(&self, job: &Job, states: &mut [u64]) -> Result<usize> {
         let (words, mut kept) = (job.words, 0);
         unrolled!(
             words,

@@ -4,17 +4,17 @@ use num_bigint::BigUint;
 
 /// Stays off the heap while it fits a word.
 #[derive(Clone)]
-pub enum Ways {
+pub(super) enum Ways {
     Few(u64),
     Many(BigUint),
 }
 
 impl Ways {
-    pub const NONE: Self = Self::Few(0);
-    pub const ONE: Self = Self::Few(1);
+    pub(super) const NONE: Self = Self::Few(0);
+    pub(super) const ONE: Self = Self::Few(1);
 
     #[inline]
-    pub fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
         match (&mut *self, other) {
             (Self::Few(a), &Self::Few(b)) => {
                 *self = a.checked_add(b).map_or_else(|| Self::Many(BigUint::from(*a) + b), Self::Few);
@@ -25,7 +25,7 @@ impl Ways {
         }
     }
 
-    pub fn into_big(self) -> BigUint {
+    pub(super) fn into_big(self) -> BigUint {
         match self {
             Self::Few(ways) => ways.into(),
             Self::Many(ways) => ways,

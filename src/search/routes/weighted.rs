@@ -24,7 +24,7 @@ const UNREACHED: u32 = u32::MAX;
 
 /// The states that a search expanded, and once traced, the graph of those on a route.
 #[derive(Default)]
-pub struct Settled {
+pub(crate) struct Settled {
     states: Vec<u64>,
     costs: Vec<u64>,
     graph: Graph,
@@ -110,22 +110,22 @@ impl Plateau {
 }
 
 impl Settled {
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.states.clear();
         self.costs.clear();
     }
 
-    pub fn push(&mut self, states: &[u64], costs: &[u64], budget: &Budget) -> Result<()> {
+    pub(crate) fn push(&mut self, states: &[u64], costs: &[u64], budget: &Budget) -> Result<()> {
         append(&mut self.states, states, budget)?;
         append(&mut self.costs, costs, budget)
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.states[..]) + size_of_val(&self.costs[..])
     }
 
     /// Builds the graph of routes to the targets that cost `best`, which none may undercut.
-    pub fn trace(
+    pub(crate) fn trace(
         &mut self,
         job: &Job,
         starts: &[u64],

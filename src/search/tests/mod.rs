@@ -1,4 +1,4 @@
 mod large;
 mod layers;
 mod methods;
-pub mod toy;
+pub(super) mod toy;

@@ -7,21 +7,21 @@ use crate::problem::Result;
 use crate::search::packed::mix;
 use crate::search::*;
 
-pub struct Random(pub u64);
+pub(crate) struct Random(pub u64);
 
 impl Random {
-    pub fn below(&mut self, bound: usize) -> usize {
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.0 += 1;
         ((u128::from(mix(self.0)) * bound as u128) >> 64) as usize
     }
 
-    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())]
     }
 }
 
 /// Checks searches of seeded graphs, with random options.
-pub fn on_random_graphs(count: u64, mut check: impl FnMut(&Toy, &Task, &mut Random)) {
+pub(crate) fn on_random_graphs(count: u64, mut check: impl FnMut(&Toy, &Task, &mut Random)) {
     for seed in 0..count {
         let mut random = Random(seed << 32);
         let toy = Toy::random(&mut random);
@@ -37,7 +37,7 @@ pub fn on_random_graphs(count: u64, mut check: impl FnMut(&Toy, &Task, &mut Rand
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Node {
+pub(crate) struct Node {
     /// Where each move leads, and its cost.
     pub moves: Vec<(usize, u64)>,
     pub goal: bool,
@@ -45,7 +45,7 @@ pub struct Node {
 }
 
 #[derive(Debug)]
-pub struct Toy {
+pub(crate) struct Toy {
     pub nodes: Vec<Node>,
     pub starts: Vec<usize>,
     pub shape: Shape,
@@ -56,7 +56,7 @@ pub struct Toy {
 impl Toy {
     /// A state of one word spells its node in base 3. One of three has a set of a few members between two
     /// small variables. Any other has the node's low bits in its last word.
-    pub fn new(nodes: Vec<Node>, starts: Vec<usize>, words: usize) -> Self {
+    pub(crate) fn new(nodes: Vec<Node>, starts: Vec<usize>, words: usize) -> Self {
         let count = nodes.len().ilog(3) as usize + 1;
         let free = |offset, width, count, values| Factor { offset, width, count, values, law: Invariant::Free };
         let factors = match words {
@@ -88,7 +88,7 @@ impl Toy {
         Self { nodes, starts, shape, numbers: states.iter().cloned().zip(0..).collect(), states }
     }
 
-    pub fn random(random: &mut Random) -> Self {
+    pub(crate) fn random(random: &mut Random) -> Self {
         let size = 1 + random.pick(&[3, 12, 40, 150]);
         let costs: &[u64] = random.pick(&[
             &[1][..],
@@ -120,11 +120,11 @@ impl Toy {
         Self::new(nodes, starts, random.pick(&[1, 1, 1, 1, 2, 3, 4, 6]))
     }
 
-    pub fn pack(&self, nodes: &[usize]) -> Vec<u64> {
+    pub(crate) fn pack(&self, nodes: &[usize]) -> Vec<u64> {
         nodes.iter().flat_map(|&node| self.states[node].clone()).collect()
     }
 
-    pub fn node(&self, state: &[u64]) -> usize {
+    pub(crate) fn node(&self, state: &[u64]) -> usize {
         self.numbers[state]
     }
 
@@ -147,18 +147,18 @@ impl Toy {
         }
     }
 
-    pub fn distances(&self) -> Vec<Option<Distance>> {
+    pub(crate) fn distances(&self) -> Vec<Option<Distance>> {
         self.relax(&self.starts, |from, to| Some((from, to)))
     }
 
     /// How far each node is from the first target on its way.
-    pub fn distances_to(&self, is_target: impl Fn(&Node) -> bool) -> Vec<Option<Distance>> {
+    pub(crate) fn distances_to(&self, is_target: impl Fn(&Node) -> bool) -> Vec<Option<Distance>> {
         let targets: Vec<usize> = (0..self.nodes.len()).filter(|&node| is_target(&self.nodes[node])).collect();
         self.relax(&targets, |from, to| (!is_target(&self.nodes[from])).then_some((to, from)))
     }
 
     /// The distance of the nearest target, and the first route there: each node with its position.
-    pub fn first_route(&self, is_target: impl Fn(&Node) -> bool) -> Option<(Distance, Vec<(usize, usize)>)> {
+    pub(crate) fn first_route(&self, is_target: impl Fn(&Node) -> bool) -> Option<(Distance, Vec<(usize, usize)>)> {
         let left = self.distances_to(is_target);
         let (best, position) = self.starts.iter().zip(0..).filter_map(|(&node, nth)| Some((left[node]?, nth))).min()?;
         let mut route = vec![(self.starts[position], position)];
@@ -172,7 +172,7 @@ impl Toy {
     }
 
     /// Counts the cheapest routes of each length in turn. One that is longer than there are nodes has a loop.
-    pub fn count(&self, best: u64) -> Count {
+    pub(crate) fn count(&self, best: u64) -> Count {
         let left: Vec<_> = self.distances_to(|node| node.goal).iter().map(|left| left.map(|left| left.cost)).collect();
         let mut ways = vec![num_bigint::BigUint::ZERO; self.nodes.len()];
         self.starts.iter().filter(|&&node| left[node] == Some(best)).for_each(|&node| ways[node] += 1u8);
@@ -231,14 +231,14 @@ impl Space for Toy {
 }
 
 /// A space of one word, too large to list. `moves` gives a state's successors and their costs.
-pub struct Rule<F> {
+pub(crate) struct Rule<F> {
     pub shape: Shape,
     pub moves: F,
     pub goal: u64,
 }
 
 impl<F: Fn(u64) -> Vec<(u64, u64)> + Sync> Rule<F> {
-    pub fn new(bits: usize, costs: (u64, u64), goal: u64, moves: F) -> Self {
+    pub(crate) fn new(bits: usize, costs: (u64, u64), goal: u64, moves: F) -> Self {
         let values = 1u64.checked_shl(bits as u32).unwrap_or(u64::MAX);
         let factors = vec![Factor { offset: 0, width: bits, count: 1, values, law: Invariant::Free }];
         Self { shape: Shape { bits, factors, costs, ..Shape::default() }, moves, goal }

@@ -6,7 +6,7 @@ mod pruned;
 mod sampled;
 mod sparse;
 
-pub use overlooked::{WithoutFailures, WithoutGoals};
-pub use pruned::Pruned;
-pub use sampled::{Sample, Sampled};
-pub use sparse::SparseSets;
+pub(crate) use overlooked::{WithoutFailures, WithoutGoals};
+pub(crate) use pruned::Pruned;
+pub(crate) use sampled::{Sample, Sampled};
+pub(super) use sparse::SparseSets;

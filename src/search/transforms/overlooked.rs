@@ -3,7 +3,7 @@
 use crate::problem::Result;
 use crate::search::{Shape, Space, Successors};
 
-pub struct WithoutGoals<'a>(pub &'a dyn Space);
+pub(crate) struct WithoutGoals<'a>(pub &'a dyn Space);
 
 impl Space for WithoutGoals<'_> {
     fn shape(&self) -> &Shape {
@@ -16,7 +16,7 @@ impl Space for WithoutGoals<'_> {
 }
 
 /// A state in which a move fails has no successors here.
-pub struct WithoutFailures<'a>(pub &'a dyn Space);
+pub(crate) struct WithoutFailures<'a>(pub &'a dyn Space);
 
 impl Space for WithoutFailures<'_> {
     fn shape(&self) -> &Shape {

@@ -34,7 +34,7 @@ struct Buffers {
 
 /// A packed state has the bits below the run, those above it, and then the list: zeros, and ascending positions plus 1.
 #[derive(Clone)]
-pub struct Packing {
+pub(super) struct Packing {
     shape: Shape,
     whole_words: usize,
     /// The bits of a whole state that the run has, and where it lies.
@@ -47,14 +47,14 @@ pub struct Packing {
 }
 
 /// A space or a heuristic, on packed states.
-pub struct Packed<'a, T: ?Sized> {
+pub(super) struct Packed<'a, T: ?Sized> {
     pub inner: &'a T,
     pub packing: &'a Packing,
 }
 
 impl Packing {
     /// None unless states shrink to half, or in an `eager` search fit at all.
-    pub fn new(space: &dyn Space, starts: &[u64], eager: bool) -> Option<Self> {
+    pub(super) fn new(space: &dyn Space, starts: &[u64], eager: bool) -> Option<Self> {
         let (whole, words) = (space.shape(), space.words());
         (eager || words >= FEWEST_WORDS).then_some(())?;
         let bits = whole.factors.iter().filter(|factor| factor.width == 1).max_by_key(|factor| factor.count)?;
@@ -76,16 +76,16 @@ impl Packing {
         Some(Self { shape, whole_words: words, run, below, end, above, list, has_overflowed: Arc::default() })
     }
 
-    pub fn words(&self) -> usize {
+    pub(super) fn words(&self) -> usize {
         self.shape.bits.div_ceil(64)
     }
 
     /// Whether the error that a search ended in was only that.
-    pub fn has_overflowed(&self) -> bool {
+    pub(super) fn has_overflowed(&self) -> bool {
         self.has_overflowed.load(Relaxed)
     }
 
-    pub fn pack_all(&self, whole: &[u64]) -> Result<Vec<u64>> {
+    pub(super) fn pack_all(&self, whole: &[u64]) -> Result<Vec<u64>> {
         let mut states = vec![0; whole.len() / self.whole_words * self.words()];
         for (whole, state) in whole.chunks_exact(self.whole_words).zip(states.chunks_exact_mut(self.words())) {
             self.pack(whole, state)?;
@@ -93,7 +93,7 @@ impl Packing {
         Ok(states)
     }
 
-    pub fn unpack_all(&self, states: &[u64]) -> Vec<u64> {
+    pub(super) fn unpack_all(&self, states: &[u64]) -> Vec<u64> {
         let mut whole = vec![];
         self.unpack(states, &mut whole);
         whole

@@ -4,7 +4,7 @@ use crate::problem::Result;
 use crate::search::packed::{nth, unrolled};
 use crate::search::{Shape, Space, Successors};
 
-pub struct Pruned<'a> {
+pub(crate) struct Pruned<'a> {
     pub space: &'a dyn Space,
     /// A state with the bits that no successor may have. Empty if there are none.
     pub dead: &'a [u64],

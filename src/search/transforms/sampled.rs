@@ -10,13 +10,13 @@ const INTERVAL: usize = 4096;
 
 /// A state that the search has reached from its starts.
 #[derive(Clone, Copy)]
-pub enum Sample<'a> {
+pub(crate) enum Sample<'a> {
     Expanded(&'a [u64]),
     /// The space has called it a goal.
     Goal(&'a [u64]),
 }
 
-pub struct Sampled<'a, S> {
+pub(crate) struct Sampled<'a, S> {
     pub space: &'a S,
     /// Its budget ends when the check has had its share of the run.
     pub check: &'a (dyn Fn(Sample, &Budget) -> Result<()> + Sync),

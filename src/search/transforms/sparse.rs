@@ -5,7 +5,7 @@ use crate::problem::Result;
 use crate::search::{Backward, FastPath, Heuristic, Routes, Search, Stats, Status, Task};
 
 #[derive(Default)]
-pub struct SparseSets<S> {
+pub(crate) struct SparseSets<S> {
     search: S,
     packing: Option<Packing>,
     /// The task's starts and goals, packed.

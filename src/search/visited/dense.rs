@@ -25,7 +25,7 @@ const CACHED: usize = 1 << 20;
 
 /// How many bits are stored for each number.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cell {
+pub(super) enum Cell {
     #[default]
     Bit = 1,
     ShortCost = 16,
@@ -34,17 +34,17 @@ pub enum Cell {
 }
 
 impl Cell {
-    pub fn bytes(self, numbers: u64) -> u64 {
+    pub(super) fn bytes(self, numbers: u64) -> u64 {
         numbers.saturating_mul(self as u64).div_ceil(8)
     }
 
-    pub fn for_cost(cost: u64) -> Self {
+    pub(super) fn for_cost(cost: u64) -> Self {
         [Self::ShortCost, Self::Cost].into_iter().find(|&cell| cost < (1 << cell as u32) - 1).unwrap_or(Self::LongCost)
     }
 }
 
 #[derive(Default)]
-pub struct Dense {
+pub(super) struct Dense {
     pub numbering: Numbering,
     words: usize,
     cell: Cell,
@@ -83,7 +83,7 @@ macro_rules! with_costs {
 }
 
 impl Dense {
-    pub fn reset(
+    pub(super) fn reset(
         &mut self,
         numbering: Numbering,
         words: usize,
@@ -100,25 +100,25 @@ impl Dense {
         Ok(())
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.cell.bytes(self.numbering.size) as usize
     }
 
     /// The bitmap, if a state is its own number there.
-    pub fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
+    pub(super) fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
         (self.cell == Cell::Bit && self.numbering.is_packed()).then_some(&mut self.bits)
     }
 
     /// Moves the costs into longer cells.
     #[cold]
-    pub fn lengthen(&mut self, cell: Cell, budget: &Budget) -> Result<()> {
+    pub(super) fn lengthen(&mut self, cell: Cell, budget: &Budget) -> Result<()> {
         let mut old = std::mem::take(self);
         self.reset(std::mem::take(&mut old.numbering), old.words, cell, old.sparse, budget)?;
         with_costs!(old, from => with_costs!(self, to => copy_costs(from, to, budget)))
     }
 
     /// Costs may be inserted by only one thread at a time, and bits by several if all say that they are `shared`.
-    pub fn insert(&self, batch: Batch, scratch: &mut Scratch, shared: bool) -> Kept {
+    pub(super) fn insert(&self, batch: Batch, scratch: &mut Scratch, shared: bool) -> Kept {
         if self.cell != Cell::Bit {
             return with_costs!(self, cells => self.lower_costs(cells, batch, scratch));
         }
@@ -157,12 +157,12 @@ impl Dense {
         Kept { len, new }
     }
 
-    pub fn read_costs(&self, states: &[u64], costs: &mut [u64]) {
+    pub(super) fn read_costs(&self, states: &[u64], costs: &mut [u64]) {
         self.numbering.number(states, self.words, costs);
         with_costs!(self, cells => costs.iter_mut().for_each(|slot| *slot = cells[*slot as usize].cost()));
     }
 
-    pub fn keep_cheaper(&self, batch: Batch, scratch: &mut Scratch) -> usize {
+    pub(super) fn keep_cheaper(&self, batch: Batch, scratch: &mut Scratch) -> usize {
         let passed = with_costs!(self, cells => self.sift_cheaper(cells, &batch, scratch));
         self.keep(batch, passed, |_, _| true)
     }
@@ -171,7 +171,7 @@ impl Dense {
         self.sift::<_, 1>(cells, batch, scratch, |cell, _, cost| cost < cell.cost())
     }
 
-    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {
+    pub(super) fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {
         let passed = match self.cell {
             Cell::Bit => self.sift::<_, 64>(&self.bits, &batch, scratch, |word, number, _| has_bit(word, number)),
             _ => {

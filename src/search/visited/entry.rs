@@ -10,13 +10,13 @@ use crate::search::packed::{fold, hash, low_bits, mix, nth, unmix, unrolled};
 use crate::search::simd::vectorised;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Layout {
+pub(super) struct Layout {
     pub words: usize,
     pub rule: Rule,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Rule {
+pub(super) enum Rule {
     /// No value.
     #[default]
     Plain,
@@ -28,7 +28,7 @@ pub enum Rule {
 
 /// Up to six neighbouring bits in one word of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Window {
+pub(super) struct Window {
     pub word: usize,
     pub shift: usize,
     pub width: usize,
@@ -37,39 +37,39 @@ pub struct Window {
 impl Window {
     /// The window's bits in the nth word of a state.
     #[inline(always)]
-    pub fn bits_in(self, nth: usize) -> u64 {
+    pub(super) fn bits_in(self, nth: usize) -> u64 {
         if nth == self.word { low_bits(self.width) << self.shift } else { 0 }
     }
 }
 
 impl Rule {
     #[inline(always)]
-    pub fn merge(self, stored: u64, value: u64) -> u64 {
+    pub(super) fn merge(self, stored: u64, value: u64) -> u64 {
         if self == Self::Cost { stored.max(value) } else { stored | value }
     }
 
     /// What a value adds to the stored one, given that it adds something.
     #[inline(always)]
-    pub fn news(self, stored: u64, value: u64) -> u64 {
+    pub(super) fn news(self, stored: u64, value: u64) -> u64 {
         if self == Self::Cost { value } else { value & !stored }
     }
 
     /// What two values agree on.
     #[inline(always)]
-    pub fn common(self, stored: u64, value: u64) -> u64 {
+    pub(super) fn common(self, stored: u64, value: u64) -> u64 {
         if self == Self::Cost && stored != value { 0 } else { stored & value }
     }
 }
 
 impl Layout {
     #[inline(always)]
-    pub fn stride(self) -> usize {
+    pub(super) fn stride(self) -> usize {
         self.words + usize::from(!matches!(self.rule, Rule::Plain))
     }
 }
 
 /// Writes an entry for each state, or fewer where masks can be joined, and says how many.
-pub fn encode(Layout { words, rule }: Layout, states: &[u64], costs: &[u64], entries: &mut [u64]) -> usize {
+pub(super) fn encode(Layout { words, rule }: Layout, states: &[u64], costs: &[u64], entries: &mut [u64]) -> usize {
     match rule {
         Rule::Plain if words == 1 => map_words(states, entries, mix),
         Rule::Mask(window) => unrolled!(words, encode_masks(words, window, states, entries)),
@@ -122,7 +122,7 @@ fn encode_masks(words: usize, window: Window, states: &[u64], entries: &mut [u64
 }
 
 /// Writes the states of the entries, and says how many they are.
-pub fn decode(Layout { words, rule }: Layout, entries: &[u64], states: &mut [u64], costs: &mut [u64]) -> usize {
+pub(super) fn decode(Layout { words, rule }: Layout, entries: &[u64], states: &mut [u64], costs: &mut [u64]) -> usize {
     match rule {
         Rule::Plain if words == 1 => map_words(entries, states, unmix),
         Rule::Mask(window) => unrolled!(words, decode_masks(words, window, entries, states)),
@@ -151,7 +151,7 @@ fn decode_masks(words: usize, window: Window, entries: &[u64], states: &mut [u64
         decode_key(&entry[..words], state);
         let inside = u64::from(mask.trailing_zeros()) << window.shift;
         state.iter_mut().enumerate().for_each(|(nth, word)| *word |= inside & window.bits_in(nth));
-        (index, taken) = select_unpredictable(mask & (mask - 1) == 0, (index + 1, 0), (index, mask ^ (mask - 1)));
+        (index, taken) = select_unpredictable(mask.is_power_of_two(), (index + 1, 0), (index, mask ^ (mask - 1)));
         len += 1;
     }
     len

@@ -13,7 +13,7 @@ use crate::problem::Result;
 use crate::search::packed::{room, unrolled};
 
 #[derive(Default)]
-pub struct Hashed {
+pub(super) struct Hashed {
     pub layout: Layout,
     /// Their number is a power of two.
     shards: Vec<Shard>,
@@ -30,25 +30,25 @@ impl Shard {
 }
 
 impl Hashed {
-    pub fn reset(&mut self, layout: Layout, shards: usize, entries: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn reset(&mut self, layout: Layout, shards: usize, entries: usize, budget: &Budget) -> Result<()> {
         self.layout = layout;
         self.shards.resize_with(shards, Shard::default);
         self.shards.iter().try_for_each(|shard| shard.lock().reset(layout, shards.ilog2(), entries / shards, budget))
     }
 
-    pub fn shards(&self) -> usize {
+    pub(super) fn shards(&self) -> usize {
         self.shards.len()
     }
 
-    pub fn entries(&self) -> usize {
+    pub(super) fn entries(&self) -> usize {
         self.shards.iter().map(|shard| shard.lock().len()).sum()
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.shards.iter().map(|shard| shard.lock().bytes()).sum()
     }
 
-    pub fn insert(&self, batch: Batch, scratch: &mut Scratch, budget: &Budget) -> Result<Kept> {
+    pub(super) fn insert(&self, batch: Batch, scratch: &mut Scratch, budget: &Budget) -> Result<Kept> {
         let mut new = 0;
         let len = self.filter(batch, scratch, |table, entries| {
             let kept = table.insert(entries, budget)?;
@@ -58,12 +58,12 @@ impl Hashed {
         Ok(Kept { len, new: if self.layout.rule == Rule::Cost { new } else { len } })
     }
 
-    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> Result<usize> {
+    pub(super) fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> Result<usize> {
         self.filter(batch, scratch, |table, entries| Ok(table.keep_known(entries)))
     }
 
     /// Only one thread inserts costs, so they are all in one table.
-    pub fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
+    pub(super) fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
         let entries = room(&mut scratch.keys, costs.len() * self.layout.stride());
         encode(self.layout, states, costs, entries);
         self.shards[0].lock().look_up(entries, |_, index, value| costs[index] = !value);
@@ -103,7 +103,7 @@ impl Hashed {
     }
 
     /// Calls `visit` with all the states, a batch at a time.
-    pub fn each_batch(&self, budget: &Budget, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
+    pub(super) fn each_batch(&self, budget: &Budget, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
         let (Layout { words, rule }, stride) = (self.layout, self.layout.stride());
         let (mut states, mut costs) = (Vec::new(), Vec::new());
         let mut visit_run = |entries: &[u64]| {

@@ -12,7 +12,7 @@ const STRETCH: usize = 12;
 /// Where an entry's places lie, above its nibbles.
 const NIBBLES: usize = 40;
 
-pub struct Kinds {
+pub(super) struct Kinds {
     pub kinds: u64,
     /// How many settings all the places have.
     pub places: u64,
@@ -24,7 +24,7 @@ pub struct Kinds {
 
 impl Kinds {
     /// None if the kinds or the places are too many for an entry.
-    pub fn new(&Factor { width, count, values, .. }: &Factor, kind_of: &[u8]) -> Option<Self> {
+    pub(super) fn new(&Factor { width, count, values, .. }: &Factor, kind_of: &[u8]) -> Option<Self> {
         let kind_of = kind_of.get(..values as usize)?;
         let place_of = |value: usize| kind_of[..value].iter().filter(|&&kind| kind == kind_of[value]).count() as u64;
         let (kinds, radix) = (u64::from(*kind_of.iter().max()?) + 1, (0..kind_of.len()).map(place_of).max()? + 1);
@@ -52,7 +52,7 @@ impl Kinds {
     }
 
     #[inline(always)]
-    pub fn rank(&self, mut fields: Lanes) -> Lanes {
+    pub(super) fn rank(&self, mut fields: Lanes) -> Lanes {
         let (mut parts, mask) = ([0u64; LANES], low_bits(self.bits) as usize % (1 << STRETCH));
         for table in &self.tables {
             let mut entries = [0; LANES];

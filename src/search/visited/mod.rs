@@ -20,19 +20,19 @@ use super::{FastPath, Stats};
 use crate::problem::Result;
 
 /// States, and a cost for each if the set keeps costs. Operations move the ones they keep to the front.
-pub struct Batch<'a> {
+pub(super) struct Batch<'a> {
     pub states: &'a mut [u64],
     pub costs: &'a mut [u64],
 }
 
 impl<'a> Batch<'a> {
-    pub fn of(states: &'a mut [u64]) -> Self {
+    pub(super) fn of(states: &'a mut [u64]) -> Self {
         Self { states, costs: &mut [] }
     }
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Kept {
+pub(super) struct Kept {
     /// How many states were new, or cheaper than before.
     pub len: usize,
     /// How many were new.
@@ -41,14 +41,14 @@ pub struct Kept {
 
 /// One thread's buffers.
 #[derive(Default)]
-pub struct Scratch {
+pub(super) struct Scratch {
     keys: Vec<u64>,
     hands: Vec<Vec<u64>>,
     passed: Vec<u32>,
 }
 
 #[derive(Default)]
-pub struct Visited {
+pub(super) struct Visited {
     is_dense: bool,
     /// Whether several threads insert at once.
     shared: bool,
@@ -59,7 +59,7 @@ pub struct Visited {
 
 impl Visited {
     /// `stored_before` is how many states the last search stored.
-    pub fn reset(&mut self, job: &Job, with_costs: bool, stored_before: u64) -> Result<()> {
+    pub(super) fn reset(&mut self, job: &Job, with_costs: bool, stored_before: u64) -> Result<()> {
         self.policy = Policy::new(job, if with_costs { Cell::ShortCost } else { Cell::Bit });
         self.shared = false;
         self.adopt(job, self.policy.first_plan(job, stored_before), 0)
@@ -80,13 +80,13 @@ impl Visited {
     }
 
     /// How many states may be stored before `review` is due.
-    pub fn next_review(&self) -> u64 {
+    pub(super) fn next_review(&self) -> u64 {
         if self.is_dense { u64::MAX } else { self.policy.next_review }
     }
 
     /// Moves to another kind of set, if the `stored` states show that it will do better.
     #[inline]
-    pub fn review(&mut self, job: &Job, stored: u64) -> Result<()> {
+    pub(super) fn review(&mut self, job: &Job, stored: u64) -> Result<()> {
         if stored >= self.next_review()
             && let Some(plan) = self.policy.better_plan(job, &self.hashed, stored)?
         {
@@ -96,7 +96,7 @@ impl Visited {
     }
 
     /// Says how many threads will insert from now on.
-    pub fn share(&mut self, job: &Job, threads: usize) -> Result<()> {
+    pub(super) fn share(&mut self, job: &Job, threads: usize) -> Result<()> {
         self.shared = threads > 1;
         if self.shared && !self.is_dense && self.hashed.shards() == 1 {
             let plan = Plan::Hashed { rule: self.hashed.layout.rule, shards: (4 * threads).next_power_of_two() };
@@ -114,7 +114,7 @@ impl Visited {
 
     /// Call before inserting a cost as high as this.
     #[inline]
-    pub fn admit(&mut self, job: &Job, cost: u64) -> Result<()> {
+    pub(super) fn admit(&mut self, job: &Job, cost: u64) -> Result<()> {
         let cell = Cell::for_cost(cost);
         if cell > self.policy.cell {
             self.policy.cell = cell;
@@ -127,7 +127,7 @@ impl Visited {
 
     /// Adds the batch, and keeps in it the states that were new or are now cheaper.
     #[inline]
-    pub fn insert(&self, job: &Job, batch: Batch, scratch: &mut Scratch) -> Result<Kept> {
+    pub(super) fn insert(&self, job: &Job, batch: Batch, scratch: &mut Scratch) -> Result<Kept> {
         if self.is_dense {
             Ok(self.dense.insert(batch, scratch, self.shared))
         } else {
@@ -136,36 +136,36 @@ impl Visited {
     }
 
     /// Keeps the states that are in the set (at just that cost, if it has costs), and says how many they are.
-    pub fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> Result<usize> {
+    pub(super) fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> Result<usize> {
         if self.is_dense { Ok(self.dense.keep_known(batch, scratch)) } else { self.hashed.keep_known(batch, scratch) }
     }
 
     /// Writes the cost of each state. All must be in the set.
-    pub fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
+    pub(super) fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
         if self.is_dense {
-            self.dense.read_costs(states, costs)
+            self.dense.read_costs(states, costs);
         } else {
-            self.hashed.read_costs(states, costs, scratch)
+            self.hashed.read_costs(states, costs, scratch);
         }
     }
 
     /// Drops states that are known to cost no more, where that can be told without writing, and counts the others.
     /// None costs more than `dearest`.
-    pub fn drop_dearer(&self, batch: Batch, dearest: u64, scratch: &mut Scratch) -> usize {
+    pub(super) fn drop_dearer(&self, batch: Batch, dearest: u64, scratch: &mut Scratch) -> usize {
         let can_tell = self.is_dense && Cell::for_cost(dearest) <= self.policy.cell;
         if can_tell { self.dense.keep_cheaper(batch, scratch) } else { batch.costs.len() }
     }
 
-    pub fn is_dense(&self) -> bool {
+    pub(super) fn is_dense(&self) -> bool {
         self.is_dense
     }
 
     /// The set as a bitmap, if it is one in which a state is its own number.
-    pub fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
+    pub(super) fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
         if self.is_dense { self.dense.bits_of_states() } else { None }
     }
 
-    pub fn describe(&self, stats: &mut Stats) {
+    pub(super) fn describe(&self, stats: &mut Stats) {
         if self.is_dense {
             stats.bytes += self.dense.bytes() as u64;
             stats.fast_paths.insert(FastPath::Dense);

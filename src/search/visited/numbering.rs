@@ -11,14 +11,14 @@ use crate::search::packed::{low_bits, read_bits};
 use crate::search::simd::vectorised;
 use crate::search::{Factor, Invariant, Shape};
 
-pub const LANES: usize = 32;
-pub type Lanes = [u64; LANES];
+pub(super) const LANES: usize = 32;
+pub(super) type Lanes = [u64; LANES];
 
 /// The most binomial coefficients to tabulate for one factor.
 const LARGEST_TABLE: usize = 1 << 16;
 
 #[derive(Default)]
-pub struct Numbering {
+pub(super) struct Numbering {
     /// Every number is less than this.
     pub size: u64,
     /// The most significant first. With none, a state is its own number.
@@ -54,7 +54,7 @@ struct Join {
 
 impl Numbering {
     /// Takes a state as its own number.
-    pub fn packed(shape: &Shape) -> Option<Self> {
+    pub(super) fn packed(shape: &Shape) -> Option<Self> {
         let size = 1u64.checked_shl(u32::try_from(shape.bits).ok()?)?;
         let size = match shape.factors.last() {
             Some(top) if top.count > 0 && top.values < 1 << top.width => top.values << (shape.bits - top.width),
@@ -64,7 +64,7 @@ impl Numbering {
     }
 
     /// Leaves out what the factors rule out.
-    pub fn ranked(shape: &Shape) -> Option<Self> {
+    pub(super) fn ranked(shape: &Shape) -> Option<Self> {
         let (mut size, mut digits) = (1u64, Vec::<Digit>::new());
         for factor in shape.factors.iter().filter(|factor| factor.width * factor.count > 0) {
             let digit = Digit::new(factor)?;
@@ -80,18 +80,18 @@ impl Numbering {
         (!digits.is_empty()).then_some(Self { size, digits })
     }
 
-    pub fn is_packed(&self) -> bool {
+    pub(super) fn is_packed(&self) -> bool {
         self.digits.is_empty()
     }
 
     /// Writes the number of each state.
-    pub fn number(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
+    pub(super) fn number(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
         if self.is_packed() { numbers.copy_from_slice(states) } else { self.rank(states, words, numbers) }
     }
 
     /// The same, where states are not their own numbers.
     #[inline(never)]
-    pub fn rank(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
+    pub(super) fn rank(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
         numbers.fill(0);
         vectorised(
             #[inline(always)]
@@ -241,7 +241,7 @@ fn arrangements(count: usize, values: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn arrangement(mut fields: Lanes, width: usize, count: usize, values: u64) -> Lanes {
+pub(super) fn arrangement(mut fields: Lanes, width: usize, count: usize, values: u64) -> Lanes {
     let (mut ranks, nibbles) = ([0u64; LANES], low_bits(width.min(4)) * 4);
     for field in &mut fields {
         *field = field.rotate_left(2);

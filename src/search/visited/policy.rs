@@ -36,25 +36,25 @@ const LAST_STUDY: u64 = 1 << 19;
 /// Masks pay once an entry holds this many states.
 const STATES_A_MASK: usize = 3;
 
-pub enum Plan {
+pub(super) enum Plan {
     Dense { numbering: Numbering, sparse: bool },
     Hashed { rule: Rule, shards: usize },
 }
 
 #[derive(Default)]
-pub struct Policy {
+pub(super) struct Policy {
     pub cell: Cell,
     pub next_review: u64,
     next_study: u64,
 }
 
 impl Policy {
-    pub fn new(job: &Job, cell: Cell) -> Self {
+    pub(super) fn new(job: &Job, cell: Cell) -> Self {
         Self { cell, next_review: job.threshold(FIRST_REVIEW) as u64, next_study: job.threshold(FIRST_STUDY) as u64 }
     }
 
     /// The cases of one input tend to be alike, so each of the last one's states earns this one a little memory.
-    pub fn first_plan(&self, job: &Job, stored_before: u64) -> Plan {
+    pub(super) fn first_plan(&self, job: &Job, stored_before: u64) -> Plan {
         let at_once = job.allows(FastPath::Dense) && !job.options.eager;
         let small = (BYTES_A_STATE * stored_before).clamp(TINY, CACHED);
         match Numbering::packed(job.shape).filter(|packed| at_once && self.cell.bytes(packed.size) <= small) {
@@ -64,7 +64,7 @@ impl Policy {
     }
 
     #[cold]
-    pub fn better_plan(&mut self, job: &Job, hashed: &Hashed, stored: u64) -> Result<Option<Plan>> {
+    pub(super) fn better_plan(&mut self, job: &Job, hashed: &Hashed, stored: u64) -> Result<Option<Plan>> {
         self.next_review = 2 * stored;
         let study = (self.next_study..LAST_STUDY).contains(&stored);
         if study {

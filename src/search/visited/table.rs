@@ -19,7 +19,7 @@ const AHEAD: usize = 40;
 const CACHED: usize = 32 << 10;
 
 #[derive(Default)]
-pub struct Table {
+pub(super) struct Table {
     layout: Layout,
     /// How many top bits all heads here share, having been dealt to this table by them.
     shared_bits: u32,
@@ -31,23 +31,23 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn reset(&mut self, layout: Layout, shared_bits: u32, room: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn reset(&mut self, layout: Layout, shared_bits: u32, room: usize, budget: &Budget) -> Result<()> {
         self.buckets = buckets_for(room);
         (self.layout, self.shared_bits, self.len) = (layout, shared_bits, 0);
         self.headless.clear();
         self.words.reset(self.buckets * SLOTS * layout.stride(), false, budget)
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.len
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.words.bytes()
     }
 
     /// Merges `entries` in, and moves what was new in them to the front.
-    pub fn insert(&mut self, entries: &mut [u64], budget: &Budget) -> Result<Kept> {
+    pub(super) fn insert(&mut self, entries: &mut [u64], budget: &Budget) -> Result<Kept> {
         let needed = self.len + entries.len() / self.layout.stride();
         if buckets_for(needed) > self.buckets {
             self.grow(needed, budget)?;
@@ -61,7 +61,7 @@ impl Table {
     }
 
     /// Moves what the table already knows of `entries` to the front, and says how many entries that is.
-    pub fn keep_known(&self, entries: &mut [u64]) -> usize {
+    pub(super) fn keep_known(&self, entries: &mut [u64]) -> usize {
         let (Layout { words: key, rule }, stride) = (self.layout, self.layout.stride());
         let mut kept = 0;
         self.look_up(entries, |entries, index, stored| {
@@ -79,7 +79,7 @@ impl Table {
 
     /// Calls `visit` with the entries, the position of each, and the value stored for its key. That is zero if the
     /// key is absent, and one if it is present but keys have no values.
-    pub fn look_up(&self, entries: &mut [u64], mut visit: impl FnMut(&mut [u64], usize, u64)) {
+    pub(super) fn look_up(&self, entries: &mut [u64], mut visit: impl FnMut(&mut [u64], usize, u64)) {
         let (key, stride) = (self.layout.words, self.layout.stride());
         let (probe, words) = (self.probe(stride, key), &*self.words);
         vectorised(
@@ -104,7 +104,7 @@ impl Table {
     }
 
     /// Calls `visit` with all the entries, a few at a time.
-    pub fn each_run(&self, mut visit: impl FnMut(&[u64]) -> Result<()>) -> Result<()> {
+    pub(super) fn each_run(&self, mut visit: impl FnMut(&[u64]) -> Result<()>) -> Result<()> {
         let stride = self.layout.stride();
         let mut run = self.headless.clone();
         for buckets in self.words.chunks(64 * SLOTS * stride) {

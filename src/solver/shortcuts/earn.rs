@@ -18,7 +18,7 @@ const FIRST_LOOK: u64 = 10_000;
 const WORK_AN_OPERATOR: u64 = 200;
 /// The successors that earn one step of splitting moves into operators, and the most steps that it ever gets.
 const WORK_A_SPLIT: u64 = 4;
-pub const MOST_SPLITTING: usize = 4_000_000;
+pub(super) const MOST_SPLITTING: usize = 4_000_000;
 /// Below this many states a level, one end is as good as two.
 const WIDE: usize = 32;
 /// The goals that are listed at once, for a proof that none can be reached, and the most that ever are.
@@ -30,7 +30,7 @@ const WORK_A_GOAL: u64 = 256;
 const COMPILING: u64 = 60_000;
 const FIRST_DATABASES: u64 = 60_000;
 
-pub struct Shortcuts<'a> {
+pub(crate) struct Shortcuts<'a> {
     context: Context<'a>,
     patterns: &'a PatternCache,
     /// Whether to take each shortcut at once, and not only when the search has earned it.
@@ -55,7 +55,7 @@ struct PendingBackward<'a> {
 }
 
 /// What the portfolio must act on.
-pub enum Earned {
+pub(crate) enum Earned {
     Nothing,
     /// There is no solution.
     Proof,
@@ -66,7 +66,7 @@ pub enum Earned {
 }
 
 impl<'a> Shortcuts<'a> {
-    pub fn new(context: Context<'a>, patterns: &'a PatternCache) -> Self {
+    pub(crate) fn new(context: Context<'a>, patterns: &'a PatternCache) -> Self {
         let is_hasty = context.job.plan.eager || context.job.plan.method != Method::Auto;
         let (next_look, (dead, pending, backward, heuristics, taken)) =
             (if is_hasty { 0 } else { FIRST_LOOK }, Default::default());
@@ -74,7 +74,7 @@ impl<'a> Shortcuts<'a> {
     }
 
     /// `work` and `width` are those of the forward search, and `guided_work` is that of A*.
-    pub fn earn(&mut self, work: u64, width: usize, guided_work: u64) -> Result<Earned> {
+    pub(crate) fn earn(&mut self, work: u64, width: usize, guided_work: u64) -> Result<Earned> {
         let work = if self.is_hasty { u64::MAX - 1 } else { work };
         if work >= self.next_look && self.look(work)? {
             return Ok(Earned::Proof);
@@ -90,7 +90,7 @@ impl<'a> Shortcuts<'a> {
     }
 
     /// How much more work the forward search can do before anything could be earned.
-    pub fn wait(&self, work: u64) -> u64 {
+    pub(crate) fn wait(&self, work: u64) -> u64 {
         if self.pending.is_some() || self.heuristics.is_some() { 0 } else { self.next_look.saturating_sub(work) }
     }
 
@@ -169,7 +169,7 @@ impl<'a> Shortcuts<'a> {
     }
 
     /// Gives `call` the task with all that is earned so far, and with the run-time checks of it.
-    pub fn with_task<T>(&self, plain: &Task, call: impl FnOnce(&Task) -> T) -> T {
+    pub(crate) fn with_task<T>(&self, plain: &Task, call: impl FnOnce(&Task) -> T) -> T {
         if !self.holds_memory() && self.dead[0].is_empty() {
             return call(plain);
         }
@@ -189,12 +189,12 @@ impl<'a> Shortcuts<'a> {
     }
 
     /// Whether plain `bfs` would have more memory to itself.
-    pub fn holds_memory(&self) -> bool {
+    pub(crate) fn holds_memory(&self) -> bool {
         self.pending.is_some() || self.backward.is_some() || self.heuristics.is_some()
     }
 
     /// Says what was taken and what was passed over, given the search that ended.
-    pub fn record(&mut self, winner: Algorithm, stats: &mut Stats) {
+    pub(crate) fn record(&mut self, winner: Algorithm, stats: &mut Stats) {
         if self.pending.as_ref().is_some_and(|pending| pending.goals.is_none()) {
             self.taken.pass_over(Shortcut::Bidirectional, &Obstacle::ManyGoals);
         }

@@ -8,7 +8,7 @@ use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::{Counter, Databases, Gaps, Heuristic, Permutation};
 
-pub struct Heuristics {
+pub(super) struct Heuristics {
     counter: Option<Counter>,
     gaps: Option<Gaps>,
     series: Option<Arc<Series>>,
@@ -18,7 +18,7 @@ pub struct Heuristics {
 }
 
 impl Heuristics {
-    pub fn new(
+    pub(super) fn new(
         analysis: &Analysis,
         permutation: &Result<Permutation, Obstacle>,
         cache: &PatternCache,
@@ -34,12 +34,12 @@ impl Heuristics {
     }
 
     /// Whether an earlier case has built databases, or none are needed.
-    pub fn are_ready(&self) -> bool {
+    pub(super) fn are_ready(&self) -> bool {
         self.series.as_ref().is_none_or(|series| series.largest().is_some())
     }
 
     /// Says whether the bounds are new or have changed, now that A* has made `work` successors in all.
-    pub fn improve(&mut self, work: u64, threads: usize, budget: &Budget) -> Result<bool> {
+    pub(super) fn improve(&mut self, work: u64, threads: usize, budget: &Budget) -> Result<bool> {
         let counted = self.counted.replace(work);
         let Some(series) = &self.series else { return Ok(counted.is_none()) };
         series.count(work.saturating_sub(counted.unwrap_or(0)));
@@ -49,13 +49,13 @@ impl Heuristics {
             || before.map(|databases| databases.size) != self.databases.as_ref().map(|databases| databases.size))
     }
 
-    pub fn all(&self) -> Vec<&dyn Heuristic> {
+    pub(super) fn all(&self) -> Vec<&dyn Heuristic> {
         let counter = self.counter.as_ref().map(|it| it as &dyn Heuristic);
         let gaps = self.gaps.as_ref().map(|it| it as &dyn Heuristic);
         [counter, gaps, self.databases.as_deref().map(|it| it as &dyn Heuristic)].into_iter().flatten().collect()
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         let names = [
             self.series.as_ref().map(|_| "pattern databases"),
             self.gaps.as_ref().map(|_| "gap heuristic"),

@@ -5,6 +5,6 @@ mod heuristics;
 mod pattern_cache;
 mod report;
 
-pub use earn::{Earned, Shortcuts};
-pub use pattern_cache::PatternCache;
-pub use report::describe;
+pub(super) use earn::{Earned, Shortcuts};
+pub(super) use pattern_cache::PatternCache;
+pub(super) use report::describe;

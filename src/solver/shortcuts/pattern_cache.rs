@@ -17,10 +17,10 @@ const MEMORY_SHARE: u64 = 3;
 
 /// Most recently used last.
 #[derive(Default)]
-pub struct PatternCache(Mutex<Vec<Arc<Series>>>);
+pub(crate) struct PatternCache(Mutex<Vec<Arc<Series>>>);
 
 /// Ever larger databases for one permutation.
-pub struct Series {
+pub(crate) struct Series {
     permutation: Permutation,
     /// The successors that searches have made with them.
     spent: AtomicU64,
@@ -34,11 +34,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl PatternCache {
-    pub fn clear(&self) {
+    pub(crate) fn clear(&self) {
         lock(&self.0).clear();
     }
 
-    pub fn series(&self, permutation: &Permutation) -> Arc<Series> {
+    pub(crate) fn series(&self, permutation: &Permutation) -> Arc<Series> {
         let mut kept = lock(&self.0);
         let series = match kept.iter().position(|series| series.permutation == *permutation) {
             Some(position) => kept.remove(position),
@@ -57,16 +57,16 @@ impl PatternCache {
 }
 
 impl Series {
-    pub fn largest(&self) -> Option<Arc<Databases>> {
+    pub(crate) fn largest(&self) -> Option<Arc<Databases>> {
         lock(&self.largest).clone()
     }
 
-    pub fn count(&self, successors: u64) {
+    pub(crate) fn count(&self, successors: u64) {
         self.spent.fetch_add(successors, Relaxed);
     }
 
     /// Builds the largest databases that take no longer than the searches so far have.
-    pub fn grow(&self, threads: usize, budget: &Budget) -> Result<()> {
+    pub(crate) fn grow(&self, threads: usize, budget: &Budget) -> Result<()> {
         let spent = self.spent.load(Relaxed);
         let Ok(_building) = self.building.try_lock() else { return Ok(()) };
         let is_earned = |&size: &usize| {

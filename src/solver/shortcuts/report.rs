@@ -15,7 +15,7 @@ use crate::solver::{Method, Stats};
 const CHECKED_GOALS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shortcut {
+pub(super) enum Shortcut {
     Bidirectional,
     Guided,
     Parity,
@@ -23,7 +23,7 @@ pub enum Shortcut {
 }
 
 impl Shortcut {
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Bidirectional => Method::Bidirectional.name(),
             Self::Guided => Method::Guided.name(),
@@ -35,29 +35,29 @@ impl Shortcut {
 
 /// What came of looking for shortcuts in one search.
 #[derive(Default)]
-pub struct Taken {
+pub(super) struct Taken {
     /// What showed that there is no solution, with no search.
     pub proof: Option<&'static str>,
     pub passed_over: Vec<(Shortcut, Obstacle)>,
 }
 
 impl Taken {
-    pub fn pass_over(&mut self, shortcut: Shortcut, obstacle: &Obstacle) {
+    pub(super) fn pass_over(&mut self, shortcut: Shortcut, obstacle: &Obstacle) {
         self.passed_over.retain(|(other, _)| *other != shortcut);
         self.passed_over.push((shortcut, obstacle.clone()));
     }
 
-    pub fn pass_over_all(&mut self, obstacle: &Obstacle) {
+    pub(super) fn pass_over_all(&mut self, obstacle: &Obstacle) {
         self.pass_over(Shortcut::Bidirectional, obstacle);
         self.pass_over(Shortcut::Guided, obstacle);
     }
 
-    pub fn unless_refused<T>(&mut self, shortcut: Shortcut, found: Result<T, Obstacle>) -> Option<T> {
+    pub(super) fn unless_refused<T>(&mut self, shortcut: Shortcut, found: Result<T, Obstacle>) -> Option<T> {
         found.inspect_err(|obstacle| self.pass_over(shortcut, obstacle)).ok()
     }
 
     /// Says why methods were passed over, or why the one that was `asked` for gave way.
-    pub fn record(&self, asked: Method, stats: &mut Stats) {
+    pub(super) fn record(&self, asked: Method, stats: &mut Stats) {
         let reasons = self.passed_over.iter().map(|(shortcut, obstacle)| (shortcut.name(), obstacle));
         if asked == Method::Auto {
             stats.passed_over = reasons.map(|(name, obstacle)| format!("{name}: {obstacle}")).collect();
@@ -69,7 +69,7 @@ impl Taken {
 }
 
 /// A line for each shortcut: what it has to work with, or why it does not apply.
-pub fn describe(table: &Table, starts: &[u64]) -> Result<String> {
+pub(crate) fn describe(table: &Table, starts: &[u64]) -> Result<String> {
     let operators = match analyse::is_fit(table).and_then(|()| analyse::find_operators(table, MOST_SPLITTING)) {
         Ok(operators) => operators,
         Err(obstacle) => return Ok(format!("Shortcuts: none, as {obstacle}\n")),

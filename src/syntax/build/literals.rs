@@ -5,13 +5,16 @@ use crate::syntax::grammar::{Pair, Parts, Rule, span};
 
 impl Builder<'_> {
     pub(super) fn integer(&self, pair: Pair) -> ExprKind {
-        pair.as_str().parse().map(ExprKind::Int).unwrap_or_else(|_| {
-            self.refuse(
-                Problem::puzzle("this number is too large")
-                    .at(span(&pair), format!("it has {} digits", pair.as_str().len()))
-                    .help(format!("integers have 64 bits: the largest is {}", i64::MAX)),
-            )
-        })
+        pair.as_str().parse().map_or_else(
+            |_| {
+                self.refuse(
+                    Problem::puzzle("this number is too large")
+                        .at(span(&pair), format!("it has {} digits", pair.as_str().len()))
+                        .help(format!("integers have 64 bits: the largest is {}", i64::MAX)),
+                )
+            },
+            ExprKind::Int,
+        )
     }
 
     /// Whether `operand` is 2^63, which was just refused but fits after a minus sign. If so, the refusal is withdrawn.

@@ -18,7 +18,7 @@ use crate::limits::TREE_DEPTH;
 use crate::problem::{Problem, Span};
 
 /// The tree of a `file` pair. It is sound only if there are no problems.
-pub fn build(text: &str, file: Pair, nesting: usize) -> (File, Vec<Problem>) {
+pub(super) fn build(text: &str, file: Pair, nesting: usize) -> (File, Vec<Problem>) {
     let builder = Builder { text, ..Builder::default() };
     let declarations = Parts::of(file).map(|pair| builder.declaration(pair)).collect();
     // The builder counts no levels for the brackets of patterns and domains.

@@ -151,7 +151,7 @@ fn compare(left: Node, comparison: Comparison, right: Expr) -> ExprKind {
 }
 
 fn comparison(symbol: &str) -> Comparison {
-    use Comparison::*;
+    use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
     let mut comparisons = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual].into_iter();
     comparisons.find(|comparison| comparison.symbol() == symbol).expect("the grammar lists the same comparisons")
 }

@@ -109,7 +109,7 @@ impl Builder<'_> {
 }
 
 fn update_operator(update: &str) -> Operator {
-    use Operator::*;
+    use Operator::{Add, BitAnd, BitOr, BitXor, Divide, Multiply, Remainder, Subtract};
     let mut operators = [Add, Subtract, Multiply, Divide, Remainder, BitOr, BitAnd, BitXor].into_iter();
     operators.find(|operator| update.starts_with(operator.symbol())).expect("the grammar lists the same operators")
 }

@@ -5,7 +5,7 @@ use super::site::Site;
 use crate::problem::Problem;
 use crate::syntax::lexer::{TokenKind, closer};
 
-pub fn explain(site: &Site) -> Option<Problem> {
+pub(super) fn explain(site: &Site) -> Option<Problem> {
     let token = site.token();
     let unclosed = site.open.iter().rev().find_map(|&opener| unclosed(site, opener));
     if token.kind == TokenKind::Close && closer(site.bracket()) != token.text {

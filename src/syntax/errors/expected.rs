@@ -6,7 +6,7 @@ use crate::syntax::excerpt::excerpt;
 use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
 
-pub fn explain(site: &Site) -> Problem {
+pub(super) fn explain(site: &Site) -> Problem {
     let (due, help) = due(site);
     let token = site.token();
     let found = match token.kind {
@@ -29,37 +29,37 @@ fn due(site: &Site) -> (&'static str, String) {
     let like = |otherwise: &str| form.map_or(otherwise.to_owned(), |form| format!("the form is `{form}`"));
     let starts_operand = !matches!(site.token().kind, TokenKind::Newline | TokenKind::Symbol | TokenKind::Close);
     match () {
-        _ if any(&[Rule::OF]) && !any(&[Rule::comparison]) => ("`of`", "write, for example, `array[3] of int`".into()),
-        _ if any(&[Rule::ELSE]) && unfinished_choice(site) => {
+        () if any(&[Rule::OF]) && !any(&[Rule::comparison]) => ("`of`", "write, for example, `array[3] of int`".into()),
+        () if any(&[Rule::ELSE]) && unfinished_choice(site) => {
             ("`else`", "a value that depends on a condition needs both choices: `a if condition else b`".into())
         }
-        _ if any(&[Rule::IN]) => ("`in`", like("write, for example, `x in xs`")),
-        _ if any(&[Rule::array_domain]) => {
+        () if any(&[Rule::IN]) => ("`in`", like("write, for example, `x in xs`")),
+        () if any(&[Rule::array_domain]) => {
             ("a domain", "write, for example, `int`, `0..10` or `array[3] of bool`".into())
         }
-        _ if site.expects_value() && site.index > site.statement() => {
+        () if site.expects_value() && site.index > site.statement() => {
             ("a value", format!("add one after `{}`", excerpt(site.near(-1))))
         }
-        _ if any(&[Rule::block, Rule::OPEN_BRACE]) => ("`{`", like("a block goes in braces")),
-        _ if site.near(-2) == "fn" => ("`(`", like("parameters go in parentheses")),
-        _ if any(&[Rule::COLON]) && !any(&[Rule::EQUALS]) => ("`:`", like("a map is written `{key: value}`")),
-        _ if any(&[Rule::EQUALS]) && !any(&[Rule::END]) => ("`=`", like("an assignment is written `x = value`")),
-        _ if any(&[Rule::action]) => ("a statement", "write, for example, `require x > 0` or `x += 1`".into()),
-        _ if any(&[Rule::name, Rule::binding, Rule::variant, Rule::field, Rule::read]) => {
+        () if any(&[Rule::block, Rule::OPEN_BRACE]) => ("`{`", like("a block goes in braces")),
+        () if site.near(-2) == "fn" => ("`(`", like("parameters go in parentheses")),
+        () if any(&[Rule::COLON]) && !any(&[Rule::EQUALS]) => ("`:`", like("a map is written `{key: value}`")),
+        () if any(&[Rule::EQUALS]) && !any(&[Rule::END]) => ("`=`", like("an assignment is written `x = value`")),
+        () if any(&[Rule::action]) => ("a statement", "write, for example, `require x > 0` or `x += 1`".into()),
+        () if any(&[Rule::name, Rule::binding, Rule::variant, Rule::field, Rule::read]) => {
             ("a name", like("a name starts with a letter or `_`"))
         }
-        _ if any(&[Rule::layer]) => ("a layer", like("")),
-        _ if any(&[Rule::COMMA]) && starts_operand && !site.is_line_end(site.index - 1) => {
+        () if any(&[Rule::layer]) => ("a layer", like("")),
+        () if any(&[Rule::COMMA]) && starts_operand && !site.is_line_end(site.index - 1) => {
             ("`,`", format!("if these are two items, {}", site.repaired(site.index..site.index, ",")))
         }
-        _ if any(&[Rule::COMMA]) => ("`,` or a closing bracket", like("items are parted by commas")),
-        _ if site.index == site.statement() => {
+        () if any(&[Rule::COMMA]) => ("`,` or a closing bracket", like("items are parted by commas")),
+        () if site.index == site.statement() => {
             ("a declaration", "write, for example, `let n = 3` or `goal x == n`".into())
         }
-        _ if site.bracket() == "(" => ("`)`", "a comprehension needs brackets, or a call, of its own".into()),
-        _ if any(&[Rule::CLOSE_SQUARE]) => ("`]`", like("an array has one size, and a grid two or more")),
-        _ if starts_operand => ("the line to end", "join the two parts with an operator, or give each a line".into()),
-        _ => ("the line to end", like("remove it, or put it in a string")),
+        () if site.bracket() == "(" => ("`)`", "a comprehension needs brackets, or a call, of its own".into()),
+        () if any(&[Rule::CLOSE_SQUARE]) => ("`]`", like("an array has one size, and a grid two or more")),
+        () if starts_operand => ("the line to end", "join the two parts with an operator, or give each a line".into()),
+        () => ("the line to end", like("remove it, or put it in a string")),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::syntax::lexer::Flaw;
 
 const ESCAPES: &str = r#"the escapes are \n \t \" \' \\ \{ and \}"#;
 
-pub fn explain(site: &Site, flaw: Flaw) -> Problem {
+pub(super) fn explain(site: &Site, flaw: Flaw) -> Problem {
     match flaw {
         Flaw::UnclosedString => site
             .problem("this string is never closed", "it reaches the end of the line")
@@ -125,9 +125,10 @@ fn character(site: &Site) -> Problem {
     let code = format!("U+{:04X}", u32::from(character));
     let Some(plain) = plain_form(character) else {
         let invisible = character.is_control() || pest::unicode::FORMAT(character);
-        return match invisible {
-            true => site.problem(format!("there is an invisible character here ({code})"), "it is here"),
-            false => site.problem(format!("`{character}` ({code}) has no meaning here"), "this is not in a string"),
+        return if invisible {
+            site.problem(format!("there is an invisible character here ({code})"), "it is here")
+        } else {
+            site.problem(format!("`{character}` ({code}) has no meaning here"), "this is not in a string")
         }
         .help("delete it, or type this part of the line again");
     };

@@ -6,7 +6,7 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
 use crate::syntax::words::is_reserved;
 
-pub fn explain(site: &Site) -> Option<Problem> {
+pub(super) fn explain(site: &Site) -> Option<Problem> {
     heading(site).or_else(|| in_string(site)).or_else(|| slice(site)).or_else(|| operator(site))
 }
 

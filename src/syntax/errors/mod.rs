@@ -16,14 +16,14 @@ use super::lexer::{Flaw, Token, TokenKind};
 use crate::problem::{Problem, Span};
 use site::Site;
 
-pub struct Mistake {
+pub(super) struct Mistake {
     pub problem: Problem,
     /// Without this text, the rest of the file has no error that follows from this one.
     pub spoiled: Span,
 }
 
 /// The first token that no puzzle can hold.
-pub fn first_flaw(text: &str, tokens: &[Token]) -> Option<Mistake> {
+pub(super) fn first_flaw(text: &str, tokens: &[Token]) -> Option<Mistake> {
     tokens.iter().find_map(|token| {
         let TokenKind::Flawed(flaw) = token.kind else { return None };
         let site = Site::new(text, tokens, token.span.start, &[]);
@@ -32,7 +32,7 @@ pub fn first_flaw(text: &str, tokens: &[Token]) -> Option<Mistake> {
     })
 }
 
-pub fn explain(text: &str, tokens: &[Token], stuck: &Stuck) -> Mistake {
+pub(super) fn explain(text: &str, tokens: &[Token], stuck: &Stuck) -> Mistake {
     let site = Site::new(text, tokens, stuck.offset, &stuck.expected);
     let problem = brackets::explain(&site)
         .or_else(|| statements::explain(&site))

@@ -7,7 +7,7 @@ use crate::problem::Span;
 use crate::syntax::lexer::TokenKind;
 
 /// The lines of the wrong statement or, if its declaration's brackets don't pair up, that whole declaration.
-pub fn spoiled(site: &Site) -> Span {
+pub(super) fn spoiled(site: &Site) -> Span {
     let Some(anchor) = site.code_before(site.index + 1) else { return Span::default() };
     let declaration = declaration(site, anchor);
     if unpaired(site, declaration.clone()) != (0, 0) {
@@ -27,7 +27,7 @@ pub fn spoiled(site: &Site) -> Span {
 }
 
 /// The tokens from the start of the declaration that is open at a token, up to what looks like the next one.
-pub fn declaration(site: &Site, index: usize) -> Range<usize> {
+pub(super) fn declaration(site: &Site, index: usize) -> Range<usize> {
     let inside = site.open.first().map_or(index, |&outermost| outermost.min(index));
     let start = site.line(inside).start;
     start..(inside + 1..site.tokens.len()).find(|&it| site.starts_declaration(it)).unwrap_or(site.tokens.len())

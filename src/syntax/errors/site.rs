@@ -8,7 +8,7 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::{Token, TokenKind};
 use crate::syntax::words::DECLARATIONS;
 
-pub struct Site<'a> {
+pub(super) struct Site<'a> {
     pub text: &'a str,
     /// Without comments, and with one more line end to stand for the end of the file.
     pub tokens: Vec<Token<'a>>,
@@ -20,7 +20,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(text: &'a str, tokens: &[Token<'a>], offset: usize, expected: &'a [Rule]) -> Self {
+    pub(super) fn new(text: &'a str, tokens: &[Token<'a>], offset: usize, expected: &'a [Rule]) -> Self {
         let code = |token: &&Token| token.kind != TokenKind::Comment && !token.text.is_empty();
         let mut tokens: Vec<_> = tokens.iter().filter(code).copied().collect();
         let mut index = tokens.partition_point(|token| token.span.end <= offset);
@@ -40,59 +40,59 @@ impl<'a> Site<'a> {
         Self { text, tokens, index, open, expected }
     }
 
-    pub fn token(&self) -> Token<'a> {
+    pub(super) fn token(&self) -> Token<'a> {
         self.tokens[self.index]
     }
 
     /// The text of a token, or nothing if there is no such token.
-    pub fn text_at(&self, index: usize) -> &'a str {
+    pub(super) fn text_at(&self, index: usize) -> &'a str {
         self.tokens.get(index).map_or("", |token| token.text)
     }
 
     /// The text of the token that is `steps` after the wrong one.
-    pub fn near(&self, steps: isize) -> &'a str {
+    pub(super) fn near(&self, steps: isize) -> &'a str {
         self.text_at(self.index.wrapping_add_signed(steps))
     }
 
-    pub fn expects(&self, rule: Rule) -> bool {
+    pub(super) fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }
 
-    pub fn expects_value(&self) -> bool {
+    pub(super) fn expects_value(&self) -> bool {
         [Rule::expr, Rule::test, Rule::integer, Rule::values, Rule::size].into_iter().any(|rule| self.expects(rule))
     }
 
     /// The innermost open bracket, or nothing.
-    pub fn bracket(&self) -> &'a str {
+    pub(super) fn bracket(&self) -> &'a str {
         self.open.last().map_or("", |&index| self.text_at(index))
     }
 
     /// The word that starts the declaration whose brackets are open here, or nothing.
-    pub fn declaration(&self) -> &'a str {
+    pub(super) fn declaration(&self) -> &'a str {
         self.open.first().map_or("", |&index| self.text_at(self.line(index).start))
     }
 
-    pub fn is_line_end(&self, index: usize) -> bool {
+    pub(super) fn is_line_end(&self, index: usize) -> bool {
         self.tokens[index].kind == TokenKind::Newline
     }
 
     /// The tokens on the line of one, less the line end.
-    pub fn line(&self, index: usize) -> Range<usize> {
+    pub(super) fn line(&self, index: usize) -> Range<usize> {
         let start = (0..index).rfind(|&index| self.is_line_end(index)).map_or(0, |end| end + 1);
         start..(index..).find(|&index| self.is_line_end(index)).expect("the last token is a line end")
     }
 
     /// The last token before `index` that is not a line end.
-    pub fn code_before(&self, index: usize) -> Option<usize> {
+    pub(super) fn code_before(&self, index: usize) -> Option<usize> {
         (0..index).rfind(|&index| !self.is_line_end(index))
     }
 
-    pub fn code_from(&self, index: usize) -> Option<usize> {
+    pub(super) fn code_from(&self, index: usize) -> Option<usize> {
         (index..self.tokens.len()).find(|&index| !self.is_line_end(index))
     }
 
     /// The first token of the statement, item or declaration, or of its part on this line.
-    pub fn statement(&self) -> usize {
+    pub(super) fn statement(&self) -> usize {
         let brace =
             self.open.iter().rfind(|&&index| self.tokens[index].kind == TokenKind::Open && self.text_at(index) == "{");
         let start = self.line(self.index).start.max(brace.map_or(0, |brace| brace + 1));
@@ -100,7 +100,7 @@ impl<'a> Site<'a> {
     }
 
     /// The first of `texts` from a token on, outside any further brackets; or else where its brackets or line end.
-    pub fn scan(&self, from: usize, texts: &[&str]) -> usize {
+    pub(super) fn scan(&self, from: usize, texts: &[&str]) -> usize {
         let mut depth = 0;
         for (index, token) in self.tokens.iter().enumerate().skip(from) {
             match token.kind {
@@ -116,12 +116,12 @@ impl<'a> Site<'a> {
     }
 
     /// The blanks before the first token of a line, in bytes.
-    pub fn indentation(&self, first: usize) -> usize {
+    pub(super) fn indentation(&self, first: usize) -> usize {
         self.tokens[first].span.start - first.checked_sub(1).map_or(0, |before| self.tokens[before].span.end)
     }
 
     /// Whether a token looks like the start of a declaration, whatever brackets are open.
-    pub fn starts_declaration(&self, index: usize) -> bool {
+    pub(super) fn starts_declaration(&self, index: usize) -> bool {
         let text = self.text_at(index);
         text != "let"
             && DECLARATIONS.contains(&text)
@@ -132,36 +132,36 @@ impl<'a> Site<'a> {
     }
 
     /// Whether the line goes on past a line end after this token.
-    pub fn continues(&self, index: usize) -> bool {
+    pub(super) fn continues(&self, index: usize) -> bool {
         let token = self.tokens[index];
         token.kind == TokenKind::Symbol && ![",", ";", ":"].contains(&token.text)
             || ["and", "or", "in"].contains(&token.text)
     }
 
     /// From the start of the first token to the end of the last. With none, it is the place after the one before.
-    pub fn span(&self, tokens: Range<usize>) -> Span {
+    pub(super) fn span(&self, tokens: Range<usize>) -> Span {
         let end = tokens.end.checked_sub(1).map_or(0, |last| self.tokens[last].span.end);
         Span::new(if tokens.is_empty() { end } else { self.tokens[tokens.start].span.start }, end)
     }
 
-    pub fn source(&self, tokens: Range<usize>) -> &'a str {
+    pub(super) fn source(&self, tokens: Range<usize>) -> &'a str {
         let span = self.span(tokens);
         &self.text[span.start..span.end]
     }
 
     /// A problem that points at the wrong token, or at the last one before it if that is a line end.
-    pub fn problem(&self, message: impl Into<String>, label: impl Into<String>) -> Problem {
+    pub(super) fn problem(&self, message: impl Into<String>, label: impl Into<String>) -> Problem {
         let index = self.code_before(self.index + 1).unwrap_or(self.index);
         Problem::puzzle(message).at(self.tokens[index].span, label)
     }
 
     /// Help that shows the line with some of its tokens replaced.
-    pub fn repaired(&self, tokens: Range<usize>, replacement: &str) -> String {
+    pub(super) fn repaired(&self, tokens: Range<usize>, replacement: &str) -> String {
         self.edited(&[(self.span(tokens), replacement)])
     }
 
     /// Help that shows the line of some edits, which are in order.
-    pub fn edited(&self, edits: &[(Span, &str)]) -> String {
+    pub(super) fn edited(&self, edits: &[(Span, &str)]) -> String {
         const CONTEXT: usize = 60;
         let first = edits[0].0.start;
         let line = self.span(self.line(self.tokens.partition_point(|it| it.span.end <= first && !it.text.is_empty())));
@@ -179,7 +179,7 @@ impl<'a> Site<'a> {
     }
 
     /// Help that shows the line with the wrong token replaced, and every later one like it.
-    pub fn replaced(&self, replacement: &str) -> String {
+    pub(super) fn replaced(&self, replacement: &str) -> String {
         let alike = self.tokens[self.index..self.line(self.index).end].iter().filter(|it| it.text == self.near(0));
         self.edited(&alike.map(|token| (token.span, replacement)).collect::<Vec<_>>())
     }

@@ -7,7 +7,7 @@ use crate::syntax::grammar::Rule;
 use crate::syntax::lexer::TokenKind;
 use crate::syntax::words::{DECLARATIONS, is_reserved};
 
-pub fn explain(site: &Site) -> Option<Problem> {
+pub(super) fn explain(site: &Site) -> Option<Problem> {
     line_break(site).or_else(|| first_word(site)).or_else(|| misplaced(site))
 }
 

@@ -12,7 +12,7 @@ use roles::Roles;
 
 const INDENT: &str = "  ";
 
-pub fn format(text: &str) -> Result<String, Vec<Problem>> {
+pub(crate) fn format(text: &str) -> Result<String, Vec<Problem>> {
     parse(text)?;
     let tokens = tokens(text);
     let roles = guard::with_room(&tokens, |_| grammar::recognise(text).ok().map(Roles::of));
@@ -116,7 +116,7 @@ impl<'a> Printer<'a> {
     }
 
     fn space(&self, last: Token, token: Token) -> &'static str {
-        use TokenKind::*;
+        use TokenKind::{Close, Comment, Enter, Leave, Open, Symbol};
         let is_block = |brace: Token| self.roles.blocks.contains(&brace.span.start);
         let tight = match ((last.kind, last.text), (token.kind, token.text)) {
             (_, (Comment, _)) => return "  ",

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::syntax::grammar::{Pair, Rule, span};
 
 #[derive(Default)]
-pub struct Roles {
+pub(super) struct Roles {
     /// Both braces of each block, unlike those of a set or map.
     pub blocks: FxHashSet<usize>,
     /// Those of them that are on different lines.
@@ -19,7 +19,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub fn of(file: Pair) -> Self {
+    pub(super) fn of(file: Pair) -> Self {
         let mut roles = Self::default();
         roles.items.extend(file.clone().into_inner().map(|item| span(&item).start));
         for pair in file.into_inner().flatten() {

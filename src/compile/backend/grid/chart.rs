@@ -11,7 +11,7 @@ const MOST_VARIABLES: usize = 10;
 const MOST_CANDIDATES: usize = 4;
 
 #[derive(Clone, Copy)]
-pub enum Position {
+pub(super) enum Position {
     /// One variable, which numbers the cells row after row.
     Cell(usize),
     /// The row's variable and the column's.
@@ -19,7 +19,7 @@ pub enum Position {
 }
 
 #[derive(Clone)]
-pub struct Chart {
+pub(super) struct Chart {
     pub position: Position,
     pub rows: usize,
     pub columns: usize,
@@ -31,7 +31,7 @@ pub struct Chart {
 
 impl Chart {
     /// The likeliest first.
-    pub fn candidates(encoding: &Encoding) -> Vec<Self> {
+    pub(super) fn candidates(encoding: &Encoding) -> Vec<Self> {
         let variables = &encoding.layout.variables;
         if variables.len() > MOST_VARIABLES || encoding.has_bags() {
             return vec![];
@@ -62,7 +62,7 @@ impl Chart {
     }
 
     /// Each small variable, and its code in a plane.
-    pub fn codes(&self, plane: usize) -> impl Iterator<Item = (usize, u64)> {
+    pub(super) fn codes(&self, plane: usize) -> impl Iterator<Item = (usize, u64)> {
         self.small.iter().scan(plane as u64, |rest, &number| {
             let values = self.variables[number].values;
             Some((number, std::mem::replace(rest, *rest / values) % values))
@@ -70,7 +70,7 @@ impl Chart {
     }
 
     /// The plane in which each small variable has the code that `code` gives.
-    pub fn plane(&self, mut code: impl FnMut(usize) -> Option<u64>) -> Option<usize> {
+    pub(super) fn plane(&self, mut code: impl FnMut(usize) -> Option<u64>) -> Option<usize> {
         self.small.iter().rev().try_fold(0, |plane, &number| {
             let values = self.variables[number].values;
             Some(plane * values as usize + code(number).filter(|&code| code < values)? as usize)
@@ -78,7 +78,7 @@ impl Chart {
     }
 
     /// The cell that a packed state's position variables name, which may be outside the rectangle if it is no state.
-    pub fn cell(&self, state: &[u64]) -> (usize, usize) {
+    pub(super) fn cell(&self, state: &[u64]) -> (usize, usize) {
         let read = |number: usize| self.variables[number].read(state) as usize;
         match self.position {
             Position::Cell(cell) => (read(cell) / self.columns, read(cell) % self.columns),
@@ -86,19 +86,19 @@ impl Chart {
         }
     }
 
-    pub fn site(&self, state: &[u64]) -> Option<Site> {
+    pub(super) fn site(&self, state: &[u64]) -> Option<Site> {
         let (row, column) = self.cell(state);
         Some(Site { plane: self.plane(|number| Some(self.variables[number].read(state)))?, row, column })
     }
 
-    pub fn position_variables(&self) -> SmallVec<[usize; 2]> {
+    pub(super) fn position_variables(&self) -> SmallVec<[usize; 2]> {
         match self.position {
             Position::Cell(cell) => [cell][..].into(),
             Position::Pair(row, column) => [row, column].into(),
         }
     }
 
-    pub fn pack(&self, site: Site, state: &mut [u64]) {
+    pub(super) fn pack(&self, site: Site, state: &mut [u64]) {
         let mut write = |number: usize, code: u64| self.variables[number].write(state, code);
         self.codes(site.plane).for_each(|(number, code)| write(number, code));
         match self.position {

@@ -15,7 +15,7 @@ use crate::value::ByteSet;
 const MOST_MASKS: usize = 48;
 
 /// Every method gives None for a condition that it can't put as a mask, or has no room for.
-pub struct Masks<'a> {
+pub(super) struct Masks<'a> {
     budget: &'a Budget,
     tests: FxHashMap<Node, Test>,
     /// For a sheet and some bytes, the cells that hold them.
@@ -24,12 +24,12 @@ pub struct Masks<'a> {
 }
 
 impl<'a> Masks<'a> {
-    pub fn new(budget: &'a Budget) -> Self {
+    pub(super) fn new(budget: &'a Budget) -> Self {
         Self { budget, tests: FxHashMap::default(), marked: FxHashMap::default(), made: 0 }
     }
 
     /// Leaves out the bounds that hold all over `given`.
-    pub fn tests(&mut self, scene: &Scene, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
+    pub(super) fn tests(&mut self, scene: &Scene, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
         let mut tests = vec![];
         for &condition in conditions.iter().filter(|&&node| !scene.bound(node).is_some_and(|area| covers(area, given)))
         {

@@ -37,7 +37,7 @@ const SHORTEST_SIDE: usize = 8;
 const MOST_CELLS_CHECKED: u64 = 1 << 20;
 
 /// A table's moves as a lattice, and the way between its states and the lattice's.
-pub struct Grid {
+pub(crate) struct Grid {
     pub lattice: Lattice,
     /// The move that each tag names. None if some move's arguments aren't known.
     pub choices: Option<Vec<Choice>>,
@@ -48,7 +48,7 @@ pub struct Grid {
 
 impl Grid {
     /// `eager` asks for one however small the grid is.
-    pub fn of(model: &Model, eager: bool, budget: &Budget) -> Option<Self> {
+    pub(crate) fn of(model: &Model, eager: bool, budget: &Budget) -> Option<Self> {
         let moves = model.moves.as_ref()?;
         let mut charts = Chart::candidates(&model.encoding).into_iter().filter(|chart| eager || is_large(chart));
         charts.find_map(|chart| with_room(|| Self::new(chart, model, moves, budget)))
@@ -79,7 +79,7 @@ impl Grid {
     }
 
     /// Puts a case's starts, which are packed, and its goal into `query`. None if the goal can't be put so.
-    pub fn ask<'s>(
+    pub(crate) fn ask<'s>(
         &self,
         goal: &Goal,
         starts: impl Iterator<Item = &'s [u64]>,
@@ -100,7 +100,7 @@ impl Grid {
     }
 
     /// Packs a site into words that are zero.
-    pub fn pack(&self, site: Site, words: &mut [u64]) {
+    pub(crate) fn pack(&self, site: Site, words: &mut [u64]) {
         self.chart.pack(site, words);
     }
 
@@ -122,9 +122,10 @@ impl Grid {
             _ if row >= chart.rows || column >= chart.columns => {}
             [true] | [true, true] => goals.extend(planes.map(|plane| lattice::Goal::Site(Site { plane, row, column }))),
             [true, false] | [false, true] => {
-                let (line, offset) = match fixed[0] {
-                    true => (Bitmap::full(1, chart.columns), (-(row as i32), 0)),
-                    false => (Bitmap::full(chart.rows, 1), (0, -(column as i32))),
+                let (line, offset) = if fixed[0] {
+                    (Bitmap::full(1, chart.columns), (-(row as i32), 0))
+                } else {
+                    (Bitmap::full(chart.rows, 1), (0, -(column as i32)))
                 };
                 let tests = vec![Test { mask: line.into(), offset, set: true }];
                 goals.push(lattice::Goal::Region { planes: planes.collect(), tests });

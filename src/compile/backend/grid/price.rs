@@ -46,12 +46,12 @@ impl Terrain for Heights {
 
 /// The terrain of each sheet that has been met.
 #[derive(Default)]
-pub struct Prices(FxHashMap<usize, Arc<dyn Terrain>>);
+pub(super) struct Prices(FxHashMap<usize, Arc<dyn Terrain>>);
 
 impl Prices {
     /// The constant and the tolls that make up `cost` all over `area`. None if it is no such sum, is too dear,
     /// or has just two values, which are better off as two steps.
-    pub fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
+    pub(super) fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
         let (mut constant, mut tolls, mut spread, mut parts) = (0i64, vec![], 0u64, vec![(cost, 1i64)]);
         let mut dearest = 0i64;
         while let Some((node, factor)) = parts.pop() {

@@ -5,9 +5,9 @@ use crate::compile::ir::{Binary, Graph, Node, Op, Range, Rewriter};
 use crate::search::lattice::Offset;
 
 /// Rows, and columns.
-pub type Area = (Range, Range);
+pub(super) type Area = (Range, Range);
 
-pub struct Scene<'a> {
+pub(super) struct Scene<'a> {
     pub graph: Graph,
     pub chart: &'a Chart,
     pub row: Node,
@@ -15,18 +15,18 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(mut graph: Graph, chart: &'a Chart) -> Self {
+    pub(super) fn new(mut graph: Graph, chart: &'a Chart) -> Self {
         let row = graph.register(Range::starting(0, chart.rows));
         let column = graph.register(Range::starting(0, chart.columns));
         Self { graph, chart, row, column }
     }
 
-    pub fn variable(&mut self, number: usize) -> Node {
+    pub(super) fn variable(&mut self, number: usize) -> Node {
         self.graph.variable(number, self.chart.variables[number].range())
     }
 
     /// What stands for each variable in a plane.
-    pub fn bindings(&mut self, plane: usize) -> Vec<(Node, Node)> {
+    pub(super) fn bindings(&mut self, plane: usize) -> Vec<(Node, Node)> {
         let chart = self.chart;
         let mut bindings: Vec<_> = chart
             .codes(plane)
@@ -47,7 +47,7 @@ impl<'a> Scene<'a> {
     }
 
     /// For a node that reads a sheet near the cell: the sheet, and where that is from the sheet's corner.
-    pub fn probe(&self, node: Node) -> Option<(usize, Offset)> {
+    pub(super) fn probe(&self, node: Node) -> Option<(usize, Offset)> {
         let Op::Cell(number) = self.graph.op(node) else { return None };
         let (sheet, operands) = (self.graph.sheet(number), self.graph.operands(node));
         let offset = |operand: Node, axis: Node, first: i64| {
@@ -59,19 +59,19 @@ impl<'a> Scene<'a> {
     }
 
     /// The cells from which a probe falls on its sheet.
-    pub fn reach(&self, (sheet, (down, right)): (usize, Offset)) -> Area {
+    pub(super) fn reach(&self, (sheet, (down, right)): (usize, Offset)) -> Area {
         let sheet = self.graph.sheet(sheet);
         (Range::starting(-i64::from(down), sheet.rows.len), Range::starting(-i64::from(right), sheet.columns.len))
     }
 
     /// The cells from which a shift stays in the rectangle.
-    pub fn room(&self, (down, right): Offset) -> Area {
+    pub(super) fn room(&self, (down, right): Offset) -> Area {
         let along = |by: i32, len: usize| Range::starting(-i64::from(by), len).meet(Range::starting(0, len));
         (along(down, self.chart.rows), along(right, self.chart.columns))
     }
 
     /// For a condition that bounds the row or the column, the cells where it holds.
-    pub fn bound(&self, condition: Node) -> Option<Area> {
+    pub(super) fn bound(&self, condition: Node) -> Option<Area> {
         let Op::Within(range) = self.graph.op(condition) else { return self.flag(condition, Range::only(1)) };
         self.flag(self.graph.operand(condition), range)
     }
@@ -82,18 +82,18 @@ impl<'a> Scene<'a> {
     }
 
     /// Cells outside which some of the conditions fail.
-    pub fn area(&self, conditions: &[Node]) -> Area {
+    pub(super) fn area(&self, conditions: &[Node]) -> Area {
         let areas =
             conditions.iter().filter_map(|&node| self.bound(node).or_else(|| Some(self.reach(self.probe(node)?))));
         areas.fold(self.room((0, 0)), |a, b| (a.0.meet(b.0), a.1.meet(b.1)))
     }
 }
 
-pub fn covers(outer: Area, inner: Area) -> bool {
+pub(super) fn covers(outer: Area, inner: Area) -> bool {
     outer.0.covers(inner.0) && outer.1.covers(inner.1)
 }
 
-pub fn rewriter(bindings: &[(Node, Node)]) -> Rewriter {
+pub(super) fn rewriter(bindings: &[(Node, Node)]) -> Rewriter {
     let mut rewriter = Rewriter::default();
     bindings.iter().for_each(|&(old, new)| rewriter.replace(old, new));
     rewriter

@@ -17,13 +17,13 @@ const MOST_TOLLED_BRANCHES: usize = 256;
 const MOST_WORK: usize = 30_000;
 
 /// What happens in the cells where some conditions all hold.
-pub struct Branch {
+pub(super) struct Branch {
     pub conditions: Vec<Node>,
     /// None if a move fails there.
     pub effect: Option<Effect>,
 }
 
-pub struct Effect {
+pub(super) struct Effect {
     pub plane: usize,
     pub shift: Offset,
     pub cost: u64,
@@ -33,7 +33,7 @@ pub struct Effect {
 }
 
 /// Every method gives None if the statements are not those of a lattice.
-pub struct Tracer<'s, 'a> {
+pub(super) struct Tracer<'s, 'a> {
     pub scene: &'s mut Scene<'a>,
     bindings: Vec<(Node, Node)>,
     rewriter: Rewriter,
@@ -54,13 +54,13 @@ enum Flow {
 }
 
 impl<'s, 'a> Tracer<'s, 'a> {
-    pub fn new(scene: &'s mut Scene<'a>) -> Self {
+    pub(super) fn new(scene: &'s mut Scene<'a>) -> Self {
         let (bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls) = Default::default();
         Self { scene, bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls }
     }
 
     /// In written order.
-    pub fn plane(&mut self, plane: usize, statements: &[Statement]) -> Option<Vec<Branch>> {
+    pub(super) fn plane(&mut self, plane: usize, statements: &[Statement]) -> Option<Vec<Branch>> {
         self.deadline = self.scene.graph.work + MOST_WORK;
         self.bindings = self.scene.bindings(plane);
         self.rewriter = rewriter(&self.bindings);

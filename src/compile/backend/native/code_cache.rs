@@ -26,7 +26,7 @@ const MOST_STACK: usize = 1 << 19;
 const BYTES_AN_INSTRUCTION: usize = 1200;
 
 #[derive(Default)]
-pub struct Backend {
+pub(crate) struct Backend {
     kernels: usize,
     /// Most recently used last.
     shared: Vec<(Function, Arc<MachineCode>)>,
@@ -34,7 +34,7 @@ pub struct Backend {
 
 impl Backend {
     /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing if this host can't run them.
-    pub fn kernel(
+    pub(crate) fn kernel(
         &mut self,
         graph: &Graph,
         Lowered { layout, statements }: &Lowered,
@@ -49,18 +49,17 @@ impl Backend {
         if function.sized_stack_slots.values().map(|slot| slot.size as usize).sum::<usize>() > MOST_STACK {
             return None;
         }
-        let code = match self.shared.iter().rposition(|(known, _)| known.stencil == function.stencil) {
-            Some(at) => self.shared.remove(at).1,
-            None => {
-                let compiled = match budget.affords(function.dfg.num_insts() * BYTES_AN_INSTRUCTION) {
-                    true => compile(function.clone(), plan.emits() > 0, isa).map_err(|error| error.to_string()),
-                    false => Err("compiling them would pass the memory limit".into()),
-                };
-                let warning = |cause| {
-                    Problem::new(Kind::Warning, "the moves run on the evaluator, which is far slower").note(cause)
-                };
-                Arc::new(compiled.map_err(|cause| budget.warn(warning(cause))).ok()?)
-            }
+        let code = if let Some(at) = self.shared.iter().rposition(|(known, _)| known.stencil == function.stencil) {
+            self.shared.remove(at).1
+        } else {
+            let compiled = if budget.affords(function.dfg.num_insts() * BYTES_AN_INSTRUCTION) {
+                compile(function.clone(), plan.emits() > 0, isa).map_err(|error| error.to_string())
+            } else {
+                Err("compiling them would pass the memory limit".into())
+            };
+            let warning =
+                |cause| Problem::new(Kind::Warning, "the moves run on the evaluator, which is far slower").note(cause);
+            Arc::new(compiled.map_err(|cause| budget.warn(warning(cause))).ok()?)
         };
         if self.shared.len() == KEPT {
             self.shared.remove(0);

@@ -17,7 +17,7 @@ use crate::compile::encoding::Layout;
 use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, SMALL, Statement};
 
 /// Skipping this many operations pays for a branch.
-pub fn worth_a_branch(words: usize) -> usize {
+pub(super) fn worth_a_branch(words: usize) -> usize {
     // Those on a wide state count for more, as its words are unpacked, kept on the stack and stored.
     if words < 3 { 40 } else { 20 }
 }
@@ -25,7 +25,7 @@ pub fn worth_a_branch(words: usize) -> usize {
 /// A guard this cheap joins those before it, rather than wait behind their branch.
 const CHEAP_GUARD: usize = 6;
 
-pub struct Plan<'a> {
+pub(super) struct Plan<'a> {
     pub graph: &'a Graph,
     pub layout: &'a Layout,
     pub statements: &'a [Statement],
@@ -37,7 +37,7 @@ pub struct Plan<'a> {
 
 impl Plan<'_> {
     /// The most successors that are written between two checks for room.
-    pub fn emits(&self) -> usize {
+    pub(super) fn emits(&self) -> usize {
         count_emits(self.statements, self.graph)
     }
 }
@@ -70,7 +70,7 @@ fn is_brief(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
         || carried.iter().any(counts_to_little) && !body.iter().any(Statement::has_loop)
 }
 
-pub fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
+pub(super) fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
     let mut signature = Signature::new(isa.default_call_conv());
     signature.params.push(AbiParam::new(I64));
     signature.returns.push(AbiParam::new(I64));

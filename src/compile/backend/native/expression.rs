@@ -17,7 +17,7 @@ use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, 
 
 /// What generated code reads besides the state.
 #[derive(Default)]
-pub struct Data {
+pub(super) struct Data {
     pub constants: Vec<i64>,
     pub tables: Vec<Arc<Column>>,
     pub buffer_len: usize,
@@ -39,7 +39,7 @@ enum Computed {
     Array(StackSlot),
 }
 
-pub struct Emitter<'a> {
+pub(super) struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub data: Data,
     pub(super) graph: &'a Graph,
@@ -56,7 +56,7 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(
+    pub(super) fn new(
         builder: FunctionBuilder<'a>,
         graph: &'a Graph,
         layout: &'a Layout,
@@ -67,13 +67,13 @@ impl<'a> Emitter<'a> {
         Self { builder, data, graph, layout, constants, buffer, words, registers, computed, order, bounds }
     }
 
-    pub fn read_state(&mut self, address: Value) {
+    pub(super) fn read_state(&mut self, address: Value) {
         let offsets = (0..self.layout.words()).map(|word| 8 * word as i32);
         self.words =
             offsets.map(|offset| self.builder.ins().load(I64, MemFlagsData::trusted(), address, offset)).collect();
     }
 
-    pub fn assign(&mut self, carried: &[Carried], values: &[Value]) {
+    pub(super) fn assign(&mut self, carried: &[Carried], values: &[Value]) {
         for (carried, &value) in carried.iter().zip(values) {
             let variable = *self.registers.entry(carried.register).or_insert_with(|| self.builder.declare_var(I64));
             self.builder.def_var(variable, value);
@@ -81,11 +81,11 @@ impl<'a> Emitter<'a> {
     }
 
     /// How much has been computed so far.
-    pub fn computed(&self) -> usize {
+    pub(super) fn computed(&self) -> usize {
         self.order.len()
     }
 
-    pub fn forget_since(&mut self, computed: usize) {
+    pub(super) fn forget_since(&mut self, computed: usize) {
         for key in self.order.drain(computed..) {
             self.computed.remove(&key);
         }
@@ -106,7 +106,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Whether computing `roots` from here takes more than `operations`.
-    pub fn costs_more(&self, mut roots: Vec<Node>, operations: usize) -> bool {
+    pub(super) fn costs_more(&self, mut roots: Vec<Node>, operations: usize) -> bool {
         let mut seen = FxHashSet::default();
         while let Some(node) = roots.pop().filter(|_| seen.len() <= operations) {
             if self.graph.value(node).is_none() && !self.computed.contains_key(&Key::Node(node)) && seen.insert(node) {
@@ -117,13 +117,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// Computes now whatever `roots` need that reads no register from `first_register` on.
-    pub fn hoist(&mut self, roots: Vec<Node>, first_register: u32) {
+    pub(super) fn hoist(&mut self, roots: Vec<Node>, first_register: u32) {
         let graph = self.graph;
         let is_invariant = |node: &Node| graph.newest_register(*node) < first_register;
         for node in graph.reachable(roots.iter().copied()).into_iter().filter(|node| !is_invariant(node)) {
             match graph.operands(node) {
                 [_, items @ ..] if graph.op(node) == Op::Pick && items.iter().all(is_invariant) => {
-                    _ = self.array(items)
+                    _ = self.array(items);
                 }
                 operands => self.compute_all(operands.iter().copied().filter(is_invariant)),
             }
@@ -136,13 +136,13 @@ impl<'a> Emitter<'a> {
         nodes.filter(|&node| graph.value(node).is_none()).for_each(|node| _ = self.value(node));
     }
 
-    pub fn constant(&mut self, value: i64) -> Value {
+    pub(super) fn constant(&mut self, value: i64) -> Value {
         let Some(address) = self.constants else { return self.builder.ins().iconst(I64, value) };
         self.data.constants.push(value);
         self.builder.ins().load(I64, MemFlagsData::trusted(), address, 8 * (self.data.constants.len() as i32 - 1))
     }
 
-    pub fn value(&mut self, node: Node) -> Value {
+    pub(super) fn value(&mut self, node: Node) -> Value {
         match self.graph.value(node) {
             Some(value) => self.constant(value),
             None => self.once(Key::Node(node), |this| this.compute(node)),
@@ -150,13 +150,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// A condition as a word that is certainly 0 or 1.
-    pub fn bit(&mut self, node: Node) -> Value {
+    pub(super) fn bit(&mut self, node: Node) -> Value {
         let value = self.value(node);
         if Range::BOOL.covers(self.bounds(node)) { value } else { self.builder.ins().band_imm_s(value, 1) }
     }
 
     /// A condition to branch or select on. A comparison is made again, so that it fuses with its use.
-    pub fn condition(&mut self, node: Node) -> Value {
+    pub(super) fn condition(&mut self, node: Node) -> Value {
         let operands = self.graph.operands(node);
         let (comparison, a, b) = match self.graph.op(node) {
             Op::Within(range) => {
@@ -230,12 +230,11 @@ impl<'a> Emitter<'a> {
             Op::Buffer => self.buffer,
             Op::Given { start, count, .. } => {
                 self.data.buffer_len = self.data.buffer_len.max((start + count) as usize);
-                let (address, place) = match self.graph.value(operands[0]) {
-                    Some(place) => (self.buffer, (place as u64).min(u64::from(count) - 1) as u32),
-                    None => {
-                        let index = self.index(operands[0], Range::starting(0, count as usize));
-                        (self.address(self.buffer, index, 8), 0)
-                    }
+                let (address, place) = if let Some(place) = self.graph.value(operands[0]) {
+                    (self.buffer, (place as u64).min(u64::from(count) - 1) as u32)
+                } else {
+                    let index = self.index(operands[0], Range::starting(0, count as usize));
+                    (self.address(self.buffer, index, 8), 0)
                 };
                 self.builder.ins().load(I64, MemFlagsData::trusted(), address, 8 * (start + place) as i32)
             }
@@ -286,7 +285,7 @@ impl<'a> Emitter<'a> {
         })
     }
 
-    pub fn address(&mut self, array: Value, index: Value, bytes: usize) -> Value {
+    pub(super) fn address(&mut self, array: Value, index: Value, bytes: usize) -> Value {
         let distance = match bytes {
             1 => index,
             _ if bytes.is_power_of_two() => self.builder.ins().ishl_imm_u(index, i64::from(bytes.ilog2())),

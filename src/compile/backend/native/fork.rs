@@ -11,14 +11,19 @@ use crate::compile::encoding::Layout;
 use crate::compile::ir::{Graph, Node, Op, Rewriter, Statement};
 
 /// The statements, with each `Emit` writing whole words. `wanted` is `None` to fork only where it pays.
-pub fn forked(graph: &mut Graph, layout: &Layout, statements: &[Statement], wanted: Option<bool>) -> Vec<Statement> {
+pub(super) fn forked(
+    graph: &mut Graph,
+    layout: &Layout,
+    statements: &[Statement],
+    wanted: Option<bool>,
+) -> Vec<Statement> {
     let mut all = vec![];
     for statement in statements {
         match statement {
             Statement::Scope(row) if let Some(sides) = fork(graph, layout, row, wanted) => all.extend(sides),
             Statement::Scope(body) => all.push(Statement::Scope(forked(graph, layout, body, wanted))),
             Statement::Loop(carried, body) => {
-                all.push(Statement::Loop(carried.clone(), forked(graph, layout, body, wanted)))
+                all.push(Statement::Loop(carried.clone(), forked(graph, layout, body, wanted)));
             }
             _ => all.push(packed(graph, layout, statement)),
         }

@@ -10,7 +10,7 @@ use crate::problem::{Problem, Result};
 use crate::search::Successors;
 
 /// Machine code, with the tables and constants that it reads.
-pub struct Kernel {
+pub(crate) struct Kernel {
     pub(super) code: Arc<MachineCode>,
     /// Of each state that it reads, and each successor that it writes.
     pub(super) words: (usize, usize),
@@ -52,7 +52,13 @@ extern "C" fn poll(call: &mut Call) -> usize {
 
 impl Kernel {
     /// Does what `Space::expand` promises.
-    pub fn expand(&self, states: &[u64], buffer: &[i64], out: &mut Successors, budget: &Budget) -> Result<usize> {
+    pub(crate) fn expand(
+        &self,
+        states: &[u64],
+        buffer: &[i64],
+        out: &mut Successors,
+        budget: &Budget,
+    ) -> Result<usize> {
         let states = &states[..states.len().min(out.ends.len() * self.words.0)];
         let expanded = self.run(states, buffer, out, budget)?;
         if !self.code.emits {
@@ -62,7 +68,7 @@ impl Kernel {
     }
 
     /// The first of `states` in which code that emits nothing fails.
-    pub fn first_failing(&self, states: &[u64], buffer: &[i64], budget: &Budget) -> Result<Option<usize>> {
+    pub(crate) fn first_failing(&self, states: &[u64], buffer: &[i64], budget: &Budget) -> Result<Option<usize>> {
         assert!(!self.code.emits);
         let mut out = Successors::default();
         let done = self.run(states, buffer, &mut out, budget)?;

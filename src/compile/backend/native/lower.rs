@@ -12,13 +12,18 @@ use crate::compile::ir::{Binary, Column, Graph, Node, Op, Range, Rewriter, State
 const MOST_PADDED: usize = 1 << 24;
 
 /// Statements that are ready for machine code, with the layout whose variables they read.
-pub struct Lowered<'a> {
+pub(crate) struct Lowered<'a> {
     pub layout: &'a Layout,
     pub statements: Vec<Statement>,
 }
 
 /// The same statements, with each `Emit` writing whole words: a write's `first` is then a word's number.
-pub fn lower<'a>(graph: &mut Graph, layout: &'a Layout, statements: &[Statement], fork: Option<bool>) -> Lowered<'a> {
+pub(crate) fn lower<'a>(
+    graph: &mut Graph,
+    layout: &'a Layout,
+    statements: &[Statement],
+    fork: Option<bool>,
+) -> Lowered<'a> {
     let packed = forked(graph, layout, statements, fork);
     lower_nodes(graph, layout, &nested(packed))
 }
@@ -46,7 +51,7 @@ fn nested(statements: Vec<Statement>) -> Vec<Statement> {
 }
 
 /// Lowers only the expressions, and leaves what each `Emit` writes as it is.
-pub fn lower_nodes<'a>(graph: &mut Graph, layout: &'a Layout, statements: &[Statement]) -> Lowered<'a> {
+pub(crate) fn lower_nodes<'a>(graph: &mut Graph, layout: &'a Layout, statements: &[Statement]) -> Lowered<'a> {
     let (mut rewriter, padded) = (Rewriter::default(), padded_sheets(graph, statements));
     let mut rule = |graph: &mut Graph, node| match graph.op(node) {
         Op::Within(_) => test_in_place(graph, layout, node),

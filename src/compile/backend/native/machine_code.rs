@@ -10,7 +10,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, default_libcall_names};
 
-pub struct MachineCode {
+pub(super) struct MachineCode {
     entry: usize,
     /// Whether it writes successors.
     pub emits: bool,
@@ -18,7 +18,7 @@ pub struct MachineCode {
 }
 
 impl MachineCode {
-    pub fn entry(&self) -> *const u8 {
+    pub(super) fn entry(&self) -> *const u8 {
         self.entry as *const u8
     }
 }
@@ -35,7 +35,7 @@ impl Drop for MachineCode {
 }
 
 /// Nothing on a processor that Cranelift does not support.
-pub fn host() -> Option<&'static OwnedTargetIsa> {
+pub(super) fn host() -> Option<&'static OwnedTargetIsa> {
     static HOST: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
     HOST.get_or_init(|| {
         let mut flags = settings::builder();
@@ -50,7 +50,7 @@ pub fn host() -> Option<&'static OwnedTargetIsa> {
 }
 
 /// It fails where the system allows no memory to be made executable.
-pub fn compile(function: Function, emits: bool, isa: &OwnedTargetIsa) -> Result<MachineCode, Box<ModuleError>> {
+pub(super) fn compile(function: Function, emits: bool, isa: &OwnedTargetIsa) -> Result<MachineCode, Box<ModuleError>> {
     let module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
     let mut code = MachineCode { entry: 0, emits, module: Mutex::new(None) };
     let module = code.module.get_mut().unwrap_or_else(PoisonError::into_inner).insert(module);

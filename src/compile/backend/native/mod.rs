@@ -10,6 +10,6 @@ mod lower;
 mod machine_code;
 mod pack;
 
-pub use code_cache::Backend;
-pub use kernel::Kernel;
-pub use lower::{Lowered, lower, lower_nodes};
+pub(crate) use code_cache::Backend;
+pub(crate) use kernel::Kernel;
+pub(super) use lower::{Lowered, lower, lower_nodes};

@@ -17,7 +17,7 @@ struct Change {
 }
 
 /// If it is an `Emit`, one that writes whole words.
-pub fn packed(graph: &mut Graph, layout: &Layout, statement: &Statement) -> Statement {
+pub(super) fn packed(graph: &mut Graph, layout: &Layout, statement: &Statement) -> Statement {
     let Statement::Emit(emit) = statement else { return statement.clone() };
     let words = pack(graph, layout, &emit.writes).into_iter().enumerate();
     Statement::Emit(Emit::new(words.map(|(word, node)| Write::to(word, node)).collect(), emit.cost))

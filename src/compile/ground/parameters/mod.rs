@@ -9,5 +9,5 @@ mod shape;
 mod template_parameters;
 mod widen;
 
-pub use shape::{Members, Mould, Part, Point};
-pub use template_parameters::{Givens, Sources};
+pub(super) use shape::{Members, Mould, Part, Point};
+pub(crate) use template_parameters::{Givens, Sources};

@@ -4,7 +4,7 @@ use crate::compile::ir::Range;
 use crate::value::{Type, Value};
 
 #[derive(Clone, Debug)]
-pub enum Mould {
+pub(crate) enum Mould {
     Scalar(Part),
     Tuple(Vec<Mould>),
     /// Its start and its end.
@@ -26,7 +26,7 @@ pub enum Mould {
 
 /// A flag for each point of a box, or just one word of them if it [`is_word`](Self::is_word).
 #[derive(Clone, Debug)]
-pub struct Members {
+pub(crate) struct Members {
     pub form: Point,
     /// The range of each coordinate.
     pub hull: Vec<Part>,
@@ -35,7 +35,7 @@ pub struct Members {
 
 /// What a member is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Point {
+pub(crate) enum Point {
     Scalar,
     Tuple,
     /// All have one length.
@@ -44,7 +44,7 @@ pub enum Point {
 
 /// One scalar of a value, or that scalar of all its items.
 #[derive(Clone, Copy, Debug)]
-pub struct Part {
+pub(crate) struct Part {
     pub range: Range,
     /// Any integer is a value of its type, so the range may be wider than what was seen.
     pub(super) is_number: bool,
@@ -62,7 +62,7 @@ impl Part {
     }
 
     /// The greatest length, if it is one.
-    pub fn most(&self) -> usize {
+    pub(crate) fn most(&self) -> usize {
         self.range.high.max(0) as usize
     }
 }
@@ -97,7 +97,7 @@ impl Members {
     }
 
     /// Whether they are so few scalars that a word has a bit for each.
-    pub fn is_word(&self) -> bool {
+    pub(crate) fn is_word(&self) -> bool {
         self.form == Point::Scalar && self.hull[0].range.len() < 64
     }
 

@@ -12,14 +12,14 @@ use crate::limits::Budget;
 use crate::value::{Type, Value, interchangeable};
 
 /// The expressions that are givens.
-pub struct Sources {
+pub(crate) struct Sources {
     exprs: Vec<Expr>,
     /// By an expression's address in the program. A constant has one number, however often it is named.
     numbers: FxHashMap<usize, usize>,
 }
 
 impl Sources {
-    pub fn new(program: &Program) -> Self {
+    pub(crate) fn new(program: &Program) -> Self {
         let (mut exprs, mut numbers, mut inside) = (Vec::<Expr>::new(), FxHashMap::default(), FxHashSet::default());
         let mut visitor = Visitor::new(program, |expr: &Expr| {
             if inside.contains(&address(expr)) {
@@ -48,7 +48,7 @@ impl Sources {
     }
 
     /// Those of the expressions, and then the members of the domains. None if an expression fails.
-    pub fn values(&self, case: &Case, budget: &Budget) -> Option<Vec<Value>> {
+    pub(crate) fn values(&self, case: &Case, budget: &Budget) -> Option<Vec<Value>> {
         let mut machine = case.machine(budget);
         let mut values: Vec<Value> = self.exprs.iter().map(|expr| machine.eval(expr).ok()).collect::<Option<_>>()?;
         for (domain, field) in case.domains.iter().zip(&case.program.fields) {
@@ -64,7 +64,7 @@ fn address(expr: &Expr) -> usize {
 
 /// What has been seen of the givens, in cases whose domains differ only in their members.
 #[derive(Clone)]
-pub struct Givens {
+pub(crate) struct Givens {
     sources: Arc<Sources>,
     /// The first case's.
     domains: Arc<[Domain]>,
@@ -80,7 +80,7 @@ struct Given {
 }
 
 impl Givens {
-    pub fn new(sources: Arc<Sources>, case: &Case, values: &[Value]) -> Self {
+    pub(crate) fn new(sources: Arc<Sources>, case: &Case, values: &[Value]) -> Self {
         let mut types: Vec<Type> = sources.exprs.iter().map(|expr| expr.ty.clone()).collect();
         for (domain, field) in case.domains.iter().zip(&case.program.fields) {
             each_members(domain, &field.ty, &mut |members, ty| {
@@ -95,12 +95,12 @@ impl Givens {
         Self { sources, domains: case.domains.clone(), all }
     }
 
-    pub fn has_frame_of(&self, case: &Case) -> bool {
+    pub(crate) fn has_frame_of(&self, case: &Case) -> bool {
         self.domains.iter().zip(case.domains.iter()).all(|(a, b)| have_one_frame(a, b))
     }
 
     /// The same, with room for these values too, and a buffer for it. `is_eager` gives moulds to values that stay the same.
-    pub fn widened(&self, values: &[Value], is_eager: bool) -> Option<(Self, Vec<i64>)> {
+    pub(crate) fn widened(&self, values: &[Value], is_eager: bool) -> Option<(Self, Vec<i64>)> {
         let (mut wider, mut buffer) = (self.clone(), vec![]);
         for (Given { ty, first, mould }, value) in wider.all.iter_mut().zip(values) {
             let has_varied = mould.is_some() || !interchangeable(first, value);
@@ -118,7 +118,7 @@ impl Givens {
     }
 
     /// None if the values don't fit.
-    pub fn pour(&self, values: &[Value], buffer: &mut [i64]) -> Option<()> {
+    pub(crate) fn pour(&self, values: &[Value], buffer: &mut [i64]) -> Option<()> {
         self.all.iter().zip(values).try_for_each(|(given, value)| match &given.mould {
             Some(mould) => mould.pour(value, 0, buffer),
             None => interchangeable(&given.first, value).then_some(()),
@@ -126,12 +126,16 @@ impl Givens {
     }
 
     /// If the expression is a given that varies.
-    pub fn mould_of(&self, expr: &Expr) -> Option<&Mould> {
+    pub(crate) fn mould_of(&self, expr: &Expr) -> Option<&Mould> {
         self.all[*self.sources.numbers.get(&address(expr))?].mould.as_ref()
     }
 
     /// A field's domain in the first case, and the mould of each of its members that vary, in order.
-    pub fn domain(&self, program: &Program, field: usize) -> (&Domain, impl Iterator<Item = Option<&Mould>> + Clone) {
+    pub(crate) fn domain(
+        &self,
+        program: &Program,
+        field: usize,
+    ) -> (&Domain, impl Iterator<Item = Option<&Mould>> + Clone) {
         let mut before = self.sources.exprs.len();
         for (domain, field) in self.domains[..field].iter().zip(&program.fields) {
             each_members(domain, &field.ty, &mut |_, _| before += 1);
@@ -140,7 +144,7 @@ impl Givens {
     }
 
     /// Domains that hold those of every case that fits.
-    pub fn hulls(&self) -> Arc<[Domain]> {
+    pub(crate) fn hulls(&self) -> Arc<[Domain]> {
         let mut moulds = self.all[self.sources.exprs.len()..].iter().map(|given| given.mould.as_ref());
         self.domains.iter().map(|domain| hull(domain, &mut moulds)).collect()
     }
@@ -184,7 +188,7 @@ fn each_members(domain: &Domain, ty: &Type, visit: &mut impl FnMut(&Value, &Type
 }
 
 fn have_one_frame(a: &Domain, b: &Domain) -> bool {
-    use Domain::*;
+    use Domain::{Array, Grid, List, Members, Set, Tuple};
     match (a, b) {
         (Members(a), Members(b)) => matches!(a, Value::Range(..)) == matches!(b, Value::Range(..)),
         (Tuple(a), Tuple(b)) => a.iter().zip(b).all(|(a, b)| have_one_frame(a, b)),

@@ -12,7 +12,7 @@ use crate::compile::ir::keys::Keys;
 use crate::value::Value;
 
 #[derive(Default)]
-pub struct Cache {
+pub(crate) struct Cache {
     columns: Memo<Arc<Column>>,
     /// A map's values, by its keys.
     pub values: Memo<Arc<Column>>,
@@ -29,13 +29,13 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn column(&mut self, collection: &Value) -> Arc<Column> {
+    pub(crate) fn column(&mut self, collection: &Value) -> Arc<Column> {
         let Some(address) = collection.address() else { return Column::of(collection) };
         self.columns.at([address][..].into(), || (Box::new(collection.clone()), Column::of(collection)))
     }
 
     /// Forgets what holds for one case only, and whatever the last case did not use.
-    pub fn next_case(&mut self) {
+    pub(crate) fn next_case(&mut self) {
         self.results.clear();
         [&mut self.columns, &mut self.values, &mut self.gathered].into_iter().for_each(Memo::age);
         self.words.age();
@@ -50,7 +50,7 @@ type Addresses = SmallVec<[usize; 2]>;
 type Entry<T> = (Box<dyn Any + Send>, T);
 
 /// Things made from shared values, by those values' addresses.
-pub struct Memo<T> {
+pub(crate) struct Memo<T> {
     young: FxHashMap<Addresses, Entry<T>>,
     old: FxHashMap<Addresses, Entry<T>>,
 }
@@ -62,7 +62,7 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T: Clone> Memo<T> {
-    pub fn of(&mut self, columns: &[Arc<Column>], make: impl FnOnce() -> T) -> T {
+    pub(crate) fn of(&mut self, columns: &[Arc<Column>], make: impl FnOnce() -> T) -> T {
         self.at(columns.iter().map(|column| Arc::as_ptr(column) as usize).collect(), || {
             (Box::new(columns.to_vec()), make())
         })

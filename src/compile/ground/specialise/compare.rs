@@ -178,17 +178,14 @@ impl Specialiser<'_> {
             && let Set::Cells { rows, columns, bits } = &**set
         {
             let [row, column] = &self.nodes(item)?[..] else { unreachable!("a cell has two parts") };
-            return Ok(match bits.clone().filter(|bits| !bits.words.is_empty()) {
-                Some(bits) => {
-                    self.graph.cell(Sheet { rows: *rows, columns: *columns, cells: Cells::Bits(bits) }, *row, *column)
-                }
-                None => {
-                    let [row, column] = [(row, rows), (column, columns)].map(|(&x, axis)| {
-                        let inside = self.graph.within(x, Range::starting(axis.first, axis.len));
-                        self.known(inside)
-                    });
-                    self.graph.and(row, column)
-                }
+            return Ok(if let Some(bits) = bits.clone().filter(|bits| !bits.words.is_empty()) {
+                self.graph.cell(Sheet { rows: *rows, columns: *columns, cells: Cells::Bits(bits) }, *row, *column)
+            } else {
+                let [row, column] = [(row, rows), (column, columns)].map(|(&x, axis)| {
+                    let inside = self.graph.within(x, Range::starting(axis.first, axis.len));
+                    self.known(inside)
+                });
+                self.graph.and(row, column)
             });
         }
         let members = self.column(collection)?;

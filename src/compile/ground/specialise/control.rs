@@ -223,7 +223,7 @@ impl Specialiser<'_> {
 }
 
 /// Nothing where the move can't get.
-pub fn reachable<T>(outcome: Step<T>) -> Step<Option<T>> {
+pub(super) fn reachable<T>(outcome: Step<T>) -> Step<Option<T>> {
     match outcome {
         Err(Stop::Unreachable) => Ok(None),
         outcome => outcome.map(Some),

@@ -10,7 +10,7 @@ use crate::compile::encoding::{Codec, Escape, MOST_MEMBERS};
 use crate::compile::ir::{Binary, Node, Range, Write};
 
 /// What encoding a value comes to.
-pub struct Encoded {
+pub(super) struct Encoded {
     /// Whether it is inside its domain. If not, the codes mean nothing.
     pub inside: Node,
     pub writes: Vec<Write>,

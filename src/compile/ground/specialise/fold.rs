@@ -17,10 +17,10 @@ struct Tally {
 }
 
 /// Runs once for each item of a comprehension.
-pub type Visit<'v, 'a> = dyn FnMut(&mut Specialiser<'a>) -> Step<()> + 'v;
+pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Specialiser<'a>) -> Step<()> + 'v;
 
 /// Whether a loop should go on.
-pub type Going<'v, 'a> = dyn Fn(&mut Specialiser<'a>) -> Node + 'v;
+pub(super) type Going<'v, 'a> = dyn Fn(&mut Specialiser<'a>) -> Node + 'v;
 
 impl<'a> Specialiser<'a> {
     pub(super) fn fold(&mut self, fold: &'a Fold) -> Step<Symbol> {

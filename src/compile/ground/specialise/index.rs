@@ -17,7 +17,7 @@ type Test = (Node, Node);
 const WORTH_THREADS: usize = 1 << 18;
 
 /// A collection's items by key.
-pub struct Index {
+pub(crate) struct Index {
     /// The keys, if they lie too far apart for each integer of their range to have a bucket.
     keys: Option<Arc<Column>>,
     range: Range,

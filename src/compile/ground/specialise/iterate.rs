@@ -13,10 +13,10 @@ const MOST_ROUNDS: usize = 128;
 /// The same for a loop that may end sooner.
 const MOST_UNCERTAIN_ROUNDS: usize = 16;
 
-pub const UNROLLING: usize = 8_000;
+pub(super) const UNROLLING: usize = 8_000;
 
 /// One loop's way through (part of) a collection. A register holds how far it has come.
-pub enum Cursor {
+pub(super) enum Cursor {
     /// Counts through positions of a collection.
     Count { collection: Symbol, start: Node, end: Node },
     /// Strikes out the bits of one word of a set.

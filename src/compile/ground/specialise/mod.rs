@@ -31,6 +31,6 @@ mod tabulate;
 mod text;
 mod zip;
 
-pub use cache::Cache;
+pub(crate) use cache::Cache;
 use specialiser::{Arrival, Jump, OPAQUE, OpenBody, Recollection, Slot, unsupported};
-pub use specialiser::{Specialiser, Step, Stop, Subject, Unsupported};
+pub(super) use specialiser::{Specialiser, Step, Stop, Subject, Unsupported};

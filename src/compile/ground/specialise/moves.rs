@@ -46,7 +46,7 @@ struct Plan<'a> {
 
 impl<'a> Specialiser<'a> {
     /// Every move, each unrolled as far as keeps it within `most_nodes`.
-    pub fn moves(&mut self, most_nodes: usize) -> Step<Vec<Statement>> {
+    pub(crate) fn moves(&mut self, most_nodes: usize) -> Step<Vec<Statement>> {
         for (move_index, declared) in self.program.moves.iter().enumerate() {
             let count = declared.parameters.len();
             let cheap = (0..if self.rolls { 0 } else { count }).map(|rolled| (rolled, false));
@@ -85,7 +85,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// One scope, which emits where the state is a goal.
-    pub fn goal(&mut self) -> Step<Vec<Statement>> {
+    pub(crate) fn goal(&mut self) -> Step<Vec<Statement>> {
         let goal = &self.program.goal;
         self.attempt(MOST_WORK, |this| {
             this.scope(|this| {

@@ -8,7 +8,10 @@ use crate::eval;
 
 impl Specialiser<'_> {
     pub(super) fn operate(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
-        use Operator::*;
+        use Operator::{
+            Difference, Equal, Greater, GreaterOrEqual, In, Intersection, Join, Less, LessOrEqual, NotEqual, Subset,
+            SymmetricDifference, Union,
+        };
         let evaluate = |this: &mut Self| {
             this.apply(&[a.clone(), b.clone()], |this, values| {
                 eval::binary(operator, values[0].clone(), &values[1], this.budget)

@@ -200,7 +200,7 @@ impl<'a> Specialiser<'a> {
                             .iter()
                             .enumerate()
                             .map(|(at, axis)| Axis { first: domain.first_index(at), ..*axis })
-                            .collect()
+                            .collect();
                     }
                     None => sequence.first = self.graph.constant(domain.first_index(0)),
                 }

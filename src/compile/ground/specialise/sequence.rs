@@ -10,7 +10,7 @@ use crate::compile::ir::{Binary, Bounds, Column, Node, Range};
 use crate::value::Value;
 
 /// The most items of an array that is taken apart into a symbol for each.
-pub const MOST_ITEMS: usize = 4096;
+pub(super) const MOST_ITEMS: usize = 4096;
 
 /// More stores than this are carried out on the slots.
 const MOST_STORES: usize = 4;
@@ -124,20 +124,17 @@ impl Specialiser<'_> {
     fn item_in_bounds(&mut self, bounds: &Bounds, chosen: Node, position: Node) -> Step<Symbol> {
         let axes: Vec<[Node; 2]> =
             bounds.axes.iter().map(|axis| axis.each_ref().map(|bound| self.graph.load(bound, chosen))).collect();
-        let counted = match axes[..] {
-            [[top, _], [left, right]] => {
-                let width = self.graph.subtract(right, left);
-                let parts = [(top, Binary::Divide), (left, Binary::Remainder)].map(|(first, op)| {
-                    let steps = self.graph.binary(op, position, width);
-                    let index = self.graph.add(first, steps);
-                    self.word(index)
-                });
-                Symbol::tuple(parts.into())
-            }
-            _ => {
-                let item = self.graph.add(axes[0][0], position);
-                self.word(item)
-            }
+        let counted = if let [[top, _], [left, right]] = axes[..] {
+            let width = self.graph.subtract(right, left);
+            let parts = [(top, Binary::Divide), (left, Binary::Remainder)].map(|(first, op)| {
+                let steps = self.graph.binary(op, position, width);
+                let index = self.graph.add(first, steps);
+                self.word(index)
+            });
+            Symbol::tuple(parts.into())
+        } else {
+            let item = self.graph.add(axes[0][0], position);
+            self.word(item)
         };
         let Some(rest) = &bounds.rest else { return Ok(counted) };
         let is_bounded = self.graph.less(axes[0][0], axes[0][1]);
@@ -363,6 +360,6 @@ impl Specialiser<'_> {
 }
 
 /// An array that starts at index 0.
-pub fn list(len: Node, items: Vec<Symbol>) -> Sequence {
+pub(super) fn list(len: Node, items: Vec<Symbol>) -> Sequence {
     Sequence { axes: None, first: Node::ZERO, len, slots: Slots::Each(items.into()), stores: vec![] }
 }

@@ -14,13 +14,13 @@ use crate::limits::Budget;
 use crate::problem::Span;
 use crate::value::Value;
 
-pub const OPAQUE: &str = "a field that can hold too many different values to be packed";
+pub(super) const OPAQUE: &str = "a field that can hold too many different values to be packed";
 
-pub type Step<T> = Result<T, Stop>;
+pub(crate) type Step<T> = Result<T, Stop>;
 
 /// Why specialising does not go on from here.
 #[derive(Clone, Copy, Debug)]
-pub enum Stop {
+pub(crate) enum Stop {
     /// No move gets any further this way.
     Unreachable,
     /// The work allowed is spent.
@@ -30,18 +30,18 @@ pub enum Stop {
 
 /// Something that has no native code.
 #[derive(Clone, Copy, Debug)]
-pub struct Unsupported {
+pub(crate) struct Unsupported {
     pub what: &'static str,
     pub span: Option<Span>,
 }
 
-pub fn unsupported<T>(what: &'static str) -> Step<T> {
+pub(super) fn unsupported<T>(what: &'static str) -> Step<T> {
     Err(Stop::Unsupported(Unsupported { what, span: None }))
 }
 
 impl Stop {
     /// Gives a reason that has no place yet this one.
-    pub fn at(self, span: Span) -> Self {
+    pub(crate) fn at(self, span: Span) -> Self {
         match self {
             Self::Unsupported(Unsupported { what, span: None }) => {
                 Self::Unsupported(Unsupported { what, span: Some(span) })
@@ -51,14 +51,14 @@ impl Stop {
     }
 
     /// When a second way has failed too, the first way's reason is the better one.
-    pub fn or(self, first: Unsupported) -> Self {
+    pub(crate) fn or(self, first: Unsupported) -> Self {
         if matches!(self, Self::Unreachable) { self } else { Self::Unsupported(first) }
     }
 }
 
 /// Something that statements can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub(super) enum Slot {
     Field(FieldId),
     Cost,
     /// Of the move's `while` loops so far.
@@ -81,7 +81,7 @@ impl From<Root> for Slot {
 }
 
 /// One way of arriving somewhere.
-pub struct Arrival {
+pub(super) struct Arrival {
     /// Whether the move goes this way.
     pub path: Node,
     pub slots: Vec<(Slot, Symbol)>,
@@ -91,14 +91,14 @@ pub struct Arrival {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Jump {
+pub(super) enum Jump {
     Break,
     Continue,
     Return,
 }
 
 /// A result that took no statements, and all that it rests on.
-pub struct Recollection {
+pub(super) struct Recollection {
     pub(super) inputs: Vec<(Slot, Symbol)>,
     pub(super) path: Node,
     pub(super) facts: Mark,
@@ -107,7 +107,7 @@ pub struct Recollection {
 
 /// A body that has begun and not ended.
 #[derive(Clone)]
-pub struct OpenBody<'a> {
+pub(super) struct OpenBody<'a> {
     /// Fields that it has stored into and not yet tested, each with the path of the store.
     pub unchecked: Vec<(FieldId, Node)>,
     /// The statements that are still to come, at each level of `if`.
@@ -117,7 +117,7 @@ pub struct OpenBody<'a> {
 
 /// What a specialiser works from.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub(crate) struct Subject<'a> {
     pub case: &'a Case<'a>,
     pub starts: &'a [State],
     pub encoding: &'a Encoding,
@@ -129,7 +129,7 @@ pub struct Subject<'a> {
     pub budget: &'a Budget,
 }
 
-pub struct Specialiser<'a> {
+pub(crate) struct Specialiser<'a> {
     pub(super) program: &'a Program,
     pub(super) domains: &'a [Domain],
     pub(super) starts: &'a [State],
@@ -172,7 +172,7 @@ pub struct Specialiser<'a> {
 }
 
 impl<'a> Specialiser<'a> {
-    pub fn new(subject: Subject<'a>, graph: &'a mut Graph, cache: &'a mut Cache) -> Step<Self> {
+    pub(crate) fn new(subject: Subject<'a>, graph: &'a mut Graph, cache: &'a mut Cache) -> Step<Self> {
         let Subject { case, starts, encoding, exchanged, givens, rolls, budget } = subject;
         let fields = 0..case.program.fields.len();
         let mut this = Self {

@@ -8,7 +8,7 @@ use crate::compile::ir::{Column, Node};
 use crate::value::{Axis, Type, Value, interchangeable};
 
 #[derive(Clone, Debug)]
-pub enum Symbol {
+pub(super) enum Symbol {
     Const(Value),
     /// An integer, bool, char or variant. The node is no constant.
     Word(Node),
@@ -24,11 +24,11 @@ pub enum Symbol {
 }
 
 /// An item, and the condition under which it is there.
-pub type Guarded = (Node, Symbol);
+pub(super) type Guarded = (Node, Symbol);
 
 /// An array, list or grid whose length has a small bound.
 #[derive(Clone, Debug)]
-pub struct Sequence {
+pub(super) struct Sequence {
     /// A grid's.
     pub axes: Option<Rc<[Axis]>>,
     /// An array's first index.
@@ -41,7 +41,7 @@ pub struct Sequence {
 }
 
 #[derive(Clone, Debug)]
-pub enum Slots {
+pub(super) enum Slots {
     /// Those past the length hold anything.
     Each(Rc<[Symbol]>),
     /// The codes of up to `most` items in one word, the first lowest, and zeros past the length.
@@ -50,7 +50,7 @@ pub enum Slots {
 
 /// A set, as a bit for each member of a constant universe.
 #[derive(Clone, Debug)]
-pub struct Bitset {
+pub(super) struct Bitset {
     pub universe: Arc<Column>,
     pub words: Vec<Node>,
     /// Members outside the universe, perhaps with repeats.
@@ -58,7 +58,7 @@ pub struct Bitset {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub(super) enum Form {
     Scalar,
     Tuple,
     Array,
@@ -68,7 +68,7 @@ pub enum Form {
 }
 
 impl Form {
-    pub fn of(value: &Value) -> Self {
+    pub(super) fn of(value: &Value) -> Self {
         match value {
             Value::Int(_) => Self::Scalar,
             Value::Pair(..) | Value::Tuple(_) => Self::Tuple,
@@ -81,17 +81,17 @@ impl Form {
 }
 
 impl Symbol {
-    pub const FALSE: Symbol = Symbol::Const(Value::Int(0));
-    pub const TRUE: Symbol = Symbol::Const(Value::Int(1));
+    pub(super) const FALSE: Symbol = Symbol::Const(Value::Int(0));
+    pub(super) const TRUE: Symbol = Symbol::Const(Value::Int(1));
     /// What a statement gives.
-    pub const NOTHING: Symbol = Symbol::FALSE;
+    pub(super) const NOTHING: Symbol = Symbol::FALSE;
 
-    pub fn tuple(parts: Vec<Symbol>) -> Self {
+    pub(super) fn tuple(parts: Vec<Symbol>) -> Self {
         Self::constants(&parts).map_or_else(|| Self::Tuple(parts.into()), |parts| Self::Const(Value::tuple(parts)))
     }
 
     /// Some value of a type, to stand in a slot that is not yet in use.
-    pub fn blank(ty: &Type) -> Self {
+    pub(super) fn blank(ty: &Type) -> Self {
         Self::Const(match ty {
             Type::Tuple(parts) => return Self::tuple(parts.iter().map(Self::blank).collect()),
             Type::Array(_) | Type::Bag(_) => Value::array([]),
@@ -102,15 +102,15 @@ impl Symbol {
         })
     }
 
-    pub fn constant(&self) -> Option<&Value> {
+    pub(super) fn constant(&self) -> Option<&Value> {
         if let Self::Const(value) = self { Some(value) } else { None }
     }
 
-    pub fn constants(symbols: &[Symbol]) -> Option<Vec<Value>> {
+    pub(super) fn constants(symbols: &[Symbol]) -> Option<Vec<Value>> {
         symbols.iter().map(|symbol| symbol.constant().cloned()).collect()
     }
 
-    pub fn form(&self) -> Form {
+    pub(super) fn form(&self) -> Form {
         match self {
             Self::Const(value) => Form::of(value),
             Self::Choice(_, column) => Form::of(&column.get(0)),
@@ -123,7 +123,7 @@ impl Symbol {
     }
 
     /// Appends the nodes that it is made of.
-    pub fn nodes(&self, nodes: &mut Vec<Node>) {
+    pub(super) fn nodes(&self, nodes: &mut Vec<Node>) {
         let guarded = |items: &[Guarded], nodes: &mut Vec<Node>| {
             for (node, item) in items {
                 nodes.push(*node);
@@ -188,7 +188,7 @@ impl PartialEq for Slots {
 }
 
 impl Sequence {
-    pub fn capacity(&self) -> usize {
+    pub(super) fn capacity(&self) -> usize {
         match &self.slots {
             Slots::Each(items) => items.len(),
             Slots::Packed { most, .. } => *most,

@@ -9,7 +9,7 @@ use crate::compile::ir::{Column, Node, Range};
 use crate::value::interchangeable;
 
 /// Makes one node from a node of each symbol. The range holds every value that makes sense in that place.
-pub type Combine<'c, 'a> = dyn FnMut(&mut Specialiser<'a>, &[Node], Range) -> Node + 'c;
+pub(super) type Combine<'c, 'a> = dyn FnMut(&mut Specialiser<'a>, &[Node], Range) -> Node + 'c;
 
 impl<'a> Specialiser<'a> {
     /// The symbol whose every node is `combine` of the nodes in that place of `symbols`, which have one type.

@@ -7,7 +7,7 @@ use crate::search::lattice::{Lattice, Offset, Terrain, Test};
 use crate::{limits::Budget, problem::Result};
 
 /// The cost of a state that is settled or may not be entered, which no offer beats.
-pub const CLOSED: u16 = 0;
+pub(super) const CLOSED: u16 = 0;
 const UNSEEN: u16 = u16::MAX;
 const MOST_SLOTS: usize = 1 << 30;
 /// The slots that a stack aims for.
@@ -17,14 +17,14 @@ const FEWEST_BANDS: usize = 4;
 const FREE_MARGIN: usize = 1 << 16;
 
 #[derive(Clone)]
-pub enum Layer {
+pub(super) enum Layer {
     Tolls(Arc<dyn Terrain>),
     /// 1 where the test fails.
     Failures(Test),
 }
 
 impl Layer {
-    pub fn is(&self, other: &Self) -> bool {
+    pub(super) fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Tolls(a), Self::Tolls(b)) => Arc::ptr_eq(a, b),
             (Self::Failures(a), Self::Failures(b)) => a == b,
@@ -35,7 +35,7 @@ impl Layer {
 
 /// Cells lie inside a margin that no hop can cross. Rows come in bands, each stored one stack of cells after another,
 /// so that a frontier which crosses many rows touches few pages.
-pub struct Layout {
+pub(super) struct Layout {
     pub rectangle: Rectangle,
     pub nodes: usize,
     layers: Vec<Layer>,
@@ -51,7 +51,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(
+    pub(super) fn new(
         lattice: &Lattice,
         nodes: usize,
         layers: Vec<Layer>,
@@ -69,18 +69,18 @@ impl Layout {
     }
 
     /// A cell's first slot.
-    pub fn cell(&self, row: usize, column: usize) -> usize {
+    pub(super) fn cell(&self, row: usize, column: usize) -> usize {
         self.distance(self.top + row, (0, (self.left + column) as i32)) as usize
     }
 
     /// The row and column of a slot inside the rectangle.
-    pub fn place(&self, slot: usize) -> (usize, usize) {
+    pub(super) fn place(&self, slot: usize) -> (usize, usize) {
         let (stack, row) = (slot / self.stack(), slot % self.stack() / self.depth);
         (stack / self.width * self.band + row - self.top, stack % self.width - self.left)
     }
 
     /// How far a slot of another cell is from the first of a stack, for the cell in this row of it. It wraps round.
-    pub fn slot(&self, row: usize, offset: Offset, slot: usize) -> u32 {
+    pub(super) fn slot(&self, row: usize, offset: Offset, slot: usize) -> u32 {
         (self.distance(row, offset) + slot as isize) as u32
     }
 
@@ -91,12 +91,12 @@ impl Layout {
     }
 
     /// Slots in a stack.
-    pub fn stack(&self) -> usize {
+    pub(super) fn stack(&self) -> usize {
         self.band * self.depth
     }
 
     /// Writes the layers and opens the floor, on a board that is all zeros.
-    pub fn fill(&self, floor: &[Test], board: &mut [u16], budget: &Budget) -> Result<()> {
+    pub(super) fn fill(&self, floor: &[Test], board: &mut [u16], budget: &Budget) -> Result<()> {
         let Rectangle { rows, columns } = self.rectangle;
         let (mut open, mut values) = (vec![0; columns.div_ceil(64)], vec![0; self.width]);
         for nth in 0..self.slots / (self.width * self.depth) {

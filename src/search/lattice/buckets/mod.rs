@@ -21,7 +21,7 @@ use crate::problem::Result;
 use crate::search::pages::Pages;
 
 /// The most that a step may cost in the buckets.
-pub const DEAREST_TOLL: u64 = LAP as u64 - 4;
+pub(crate) const DEAREST_TOLL: u64 = LAP as u64 - 4;
 const LAP: u16 = 1 << 15;
 const BATCH: usize = 1024;
 /// The work of a hop, and of a look at a bucket.
@@ -33,7 +33,7 @@ const LEAST_USE: u64 = 256;
 const FREE_SLOTS: u64 = 1 << 26;
 
 #[derive(Default)]
-pub struct Buckets {
+pub(super) struct Buckets {
     board: Pages<u16>,
     /// The slots of waiting states, by the low bits of their costs.
     ring: Vec<Vec<u32>>,
@@ -65,13 +65,13 @@ struct Goals {
 }
 
 impl Buckets {
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let ring: usize = self.ring.iter().map(|bucket| bucket.capacity() * size_of::<u32>()).sum();
         self.board.bytes() + self.costs.bytes() + ring
     }
 
     /// The starts must be on the floor.
-    pub fn run(
+    pub(super) fn run(
         &mut self,
         (lattice, exits, floor): (&Lattice, &[Vec<usize>], &[Test]),
         query: &Query,

@@ -19,7 +19,7 @@ const MOST_LAYERS: usize = 6;
 
 /// Adds a toll to a running total, and may offer the total to a state. Places count from the stack's first slot, and wrap.
 #[derive(Clone, Copy)]
-pub struct Hop {
+pub(super) struct Hop {
     /// Whether it begins a new total.
     pub is_first: bool,
     pub toll: u32,
@@ -28,7 +28,7 @@ pub struct Hop {
     pub offer: Option<(u32, u32)>,
 }
 
-pub struct Plan {
+pub(super) struct Plan {
     pub layout: Layout,
     /// For each plane that a step may enter.
     pub node_of: Vec<Option<usize>>,
@@ -52,7 +52,7 @@ struct Leg {
 
 impl Plan {
     /// None if a step may be too dear, or the board too large.
-    pub fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], starts: &[Site]) -> Option<Self> {
+    pub(super) fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], starts: &[Site]) -> Option<Self> {
         let first_planes: BTreeSet<usize> = starts.iter().map(|start| start.plane).collect();
         let (mut planes, mut legs, mut layers) = (Vec::from_iter(first_planes), vec![], vec![]);
         let (mut entrances, mut dearest) = (vec![BTreeSet::new(); lattice.planes], 0);

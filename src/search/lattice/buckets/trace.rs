@@ -17,7 +17,7 @@ const STATES_A_POLL: usize = 1024;
 
 impl Buckets {
     /// The last search was traced, and reached a goal at `cost`, which is no start. None if there is too little memory.
-    pub fn route(&self, lattice: &Lattice, query: &Query, cost: u64, budget: &Budget) -> Result<Option<Route>> {
+    pub(crate) fn route(&self, lattice: &Lattice, query: &Query, cost: u64, budget: &Budget) -> Result<Option<Route>> {
         let plan = self.plan.as_ref().expect("a search has run");
         let (mut marks, states) = (Pages::<u16>::default(), lattice.rows * lattice.columns * lattice.planes);
         if !budget.affords(states * size_of::<u16>()) {

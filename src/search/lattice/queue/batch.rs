@@ -12,7 +12,7 @@ use crate::search::pages::Pages;
 
 /// The moves, as additions to a state's number, and the states that they have not reached. The kernel's unchecked
 /// accesses rest on what `new` and `refill` assert.
-pub struct Steps {
+pub(super) struct Steps {
     /// `width` for each setting of the plane's bits. Those that fill a plane up stay where they are, and so find nothing.
     deltas: Vec<u32>,
     width: usize,
@@ -27,21 +27,21 @@ pub struct Steps {
 }
 
 impl Steps {
-    pub fn new(deltas: Vec<u32>, plane_bits: u32, margin: usize, guards: Vec<usize>, masks: Vec<u64>) -> Self {
+    pub(super) fn new(deltas: Vec<u32>, plane_bits: u32, margin: usize, guards: Vec<usize>, masks: Vec<u64>) -> Self {
         assert!(deltas.iter().all(|&delta| (delta as i32).unsigned_abs() as usize <= 64 * margin));
         Self { width: deltas.len() >> plane_bits, deltas, plane_bits, margin, guards, masks, unseen: Pages::default() }
     }
 
-    pub fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         self.width
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.unseen.bytes() + size_of_val(&self.masks[..])
     }
 
     /// Has `fill` write the bitmap of unseen states, of this many words. It must leave the margins clear.
-    pub fn refill(&mut self, words: usize, budget: &Budget, fill: impl FnOnce(&mut [u64])) -> Result<()> {
+    pub(super) fn refill(&mut self, words: usize, budget: &Budget, fill: impl FnOnce(&mut [u64])) -> Result<()> {
         let mut unseen = std::mem::take(&mut self.unseen);
         if unseen.len() != words {
             unseen.reset(words, false, budget)?;
@@ -54,7 +54,7 @@ impl Steps {
     }
 
     /// Marks a state as seen, and says whether it was new.
-    pub fn see(&mut self, state: u32) -> bool {
+    pub(super) fn see(&mut self, state: u32) -> bool {
         let (word, bit) = (&mut self.unseen[state as usize / 64], 1 << (state % 64));
         std::mem::replace(word, *word & !bit) & bit != 0
     }
@@ -62,12 +62,12 @@ impl Steps {
 
 /// A bit for each state from `first` on.
 #[derive(Default)]
-pub struct Goals {
+pub(super) struct Goals {
     pub first: u32,
     pub bits: Vec<u64>,
 }
 
-pub struct Batch<'a> {
+pub(super) struct Batch<'a> {
     pub goals: &'a Goals,
     pub trail: Option<&'a mut Trail>,
     /// The next level's place in the buffer.
@@ -82,7 +82,7 @@ pub struct Batch<'a> {
 /// Gives the goal's place in the buffer, if it comes to one; `level` then ends where the queue does.
 ///
 /// Branches are faster than doing every step's work regardless, but only if they can be predicted.
-pub fn run(steps: &mut Steps, queue: &mut [u32], batch: &mut Batch, branch: bool) -> Option<usize> {
+pub(super) fn run(steps: &mut Steps, queue: &mut [u32], batch: &mut Batch, branch: bool) -> Option<usize> {
     // Bounds are checked here, once. Only a state whose bit was set joins the queue, and the margins have none.
     let (inner, first_level) =
         (steps.margin..steps.unseen.len().saturating_sub(steps.margin), &queue[batch.level.clone()]);

@@ -6,7 +6,7 @@ use crate::search::lattice::{Site, Test};
 
 /// Cells are numbered row after row, inside a margin that no step can cross. A state is its cell, then its plane.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub(super) struct Layout {
     rectangle: Rectangle,
     /// Words for a row of cells and the margin beside it.
     stride: usize,
@@ -17,7 +17,7 @@ pub struct Layout {
 
 impl Layout {
     /// None if states would not fit in 32 bits.
-    pub fn new(rules: &Rules) -> Option<Self> {
+    pub(super) fn new(rules: &Rules) -> Option<Self> {
         let longest = |part: fn(&Edge) -> i32| rules.edges.iter().map(|edge| part(edge).unsigned_abs()).max();
         let (down, right) = (longest(|edge| edge.shift.0)? as usize, longest(|edge| edge.shift.1)? as usize);
         let stride = (rules.rectangle.columns + right).div_ceil(64);
@@ -27,22 +27,22 @@ impl Layout {
     }
 
     /// Words with a bit for each cell.
-    pub fn cell_words(&self) -> usize {
+    pub(super) fn cell_words(&self) -> usize {
         self.rectangle.rows * self.stride + 2 * self.margin
     }
 
-    pub fn state(&self, site: Site) -> u32 {
+    pub(super) fn state(&self, site: Site) -> u32 {
         (((self.margin + site.row * self.stride) * 64 + site.column) << self.plane_bits | site.plane) as u32
     }
 
     /// What an edge adds to a state, wrapping round.
-    pub fn delta(&self, edge: &Edge) -> u32 {
+    pub(super) fn delta(&self, edge: &Edge) -> u32 {
         let cells = i64::from(edge.shift.0) * 64 * self.stride as i64 + i64::from(edge.shift.1);
         ((cells << self.plane_bits) + edge.to as i64 - edge.from as i64) as u32
     }
 
     /// Gives each row's first word, and its cells where all the tests hold.
-    pub fn rows(&self, tests: &[Test], mut visit: impl FnMut(usize, &[u64])) {
+    pub(super) fn rows(&self, tests: &[Test], mut visit: impl FnMut(usize, &[u64])) {
         let mut cells = vec![0; self.rectangle.columns.div_ceil(64)];
         for row in 0..self.rectangle.rows {
             self.rectangle.select_row(tests, row, &mut cells);
@@ -51,7 +51,7 @@ impl Layout {
     }
 
     /// Writes a bit for each state, which says whether all the tests hold in its cell. It leaves the margin alone.
-    pub fn fill(&self, tests: &[Test], states: &mut [u64]) {
+    pub(super) fn fill(&self, tests: &[Test], states: &mut [u64]) {
         let planes = 1 << self.plane_bits;
         if planes == 1 {
             return self.rows(tests, |first, cells| states[first..][..cells.len()].copy_from_slice(cells));

@@ -21,7 +21,7 @@ const BATCH: usize = 1 << 12;
 const REGULAR: u64 = 16;
 const WORK_OF_A_STATE: u64 = 64;
 
-pub struct Queue {
+pub(super) struct Queue {
     floor: Vec<Test>,
     layout: Layout,
     /// Every step costs this much.
@@ -38,7 +38,7 @@ pub struct Queue {
 
 impl Queue {
     /// All steps must cost the same.
-    pub fn new(rules: Rules, budget: &Budget) -> Option<Self> {
+    pub(super) fn new(rules: Rules, budget: &Budget) -> Option<Self> {
         let (layout, cost) = (Layout::new(&rules)?, rules.edges.first()?.cost);
         let exits = || rules.edges.chunk_by(|a, b| a.from == b.from);
         let (width, cells) = (exits().map(<[_]>::len).max()?, layout.cell_words());
@@ -62,11 +62,11 @@ impl Queue {
         Some(Self { floor: rules.floor, layout, cost, steps, buffer, starts, goals, trail, end })
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.steps.bytes() + size_of_val(&self.goals.bits[..]) + size_of_val(&self.buffer[..]) + self.trail.bytes()
     }
 
-    pub fn run(&mut self, query: &Query, traced: bool, watch: &mut Watch) -> Result<End> {
+    pub(super) fn run(&mut self, query: &Query, traced: bool, watch: &mut Watch) -> Result<End> {
         self.begin(query, watch.budget)?;
         let (mut size, mut done, mut moves, mut regular) = (self.starts.len(), 0, 0, false);
         while size > 0 && watch.report(moves * self.cost, size as u64)? && watch.go_on(moves * self.cost)? {
@@ -110,7 +110,7 @@ impl Queue {
     }
 
     /// The solution that the last run found, which was traced.
-    pub fn route(&self, query: &Query, cost: u64, exits: &[Vec<usize>], steps: &[Step]) -> Route {
+    pub(super) fn route(&self, query: &Query, cost: u64, exits: &[Vec<usize>], steps: &[Step]) -> Route {
         let (mut ranks, (end, total)) = (Vec::new(), self.end);
         let (mut last, mut count) = (0, 0);
         let start = self.trail.trace(self.steps.width(), (self.starts.len() as u64, total), end, |rank| {

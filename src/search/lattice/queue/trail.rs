@@ -3,7 +3,7 @@
 /// For each state in turn, a bit for each of its steps that found a new state. So the nth bit that is set stands for
 /// the nth state after the starts, and its position tells that state's parent and the step between them.
 #[derive(Default)]
-pub struct Trail {
+pub(super) struct Trail {
     words: Vec<u64>,
     /// The bits after those of `words`, and how many there are.
     last: u64,
@@ -11,25 +11,31 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.words.clear();
         (self.last, self.used) = (0, 0);
     }
 
     /// `steps` is the same throughout a search.
     #[inline(always)]
-    pub fn pen(&mut self, steps: usize) -> Pen<'_> {
+    pub(super) fn pen(&mut self, steps: usize) -> Pen<'_> {
         Pen { last: self.last, used: self.used, width: width(steps), trail: self }
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.words[..])
     }
 
     /// Gives the ranks of the steps to the state at position `end` of the queue, last first, and then its start's
     /// position. The queue has held `total` states, of which `starts` were starts.
     #[inline(always)]
-    pub fn trace(&self, steps: usize, (starts, total): (u64, u64), end: u64, mut visit: impl FnMut(usize)) -> u64 {
+    pub(super) fn trace(
+        &self,
+        steps: usize,
+        (starts, total): (u64, u64),
+        end: u64,
+        mut visit: impl FnMut(usize),
+    ) -> u64 {
         let (mut wanted, mut position, width) = (end, total, width(steps));
         for index in (0..=self.words.len()).rev() {
             let mut word = self.words.get(index).copied().unwrap_or(self.last);
@@ -56,7 +62,7 @@ fn width(steps: usize) -> u32 {
 }
 
 /// Keeps a trail's end in registers while it is written.
-pub struct Pen<'a> {
+pub(super) struct Pen<'a> {
     trail: &'a mut Trail,
     last: u64,
     used: u32,
@@ -65,7 +71,7 @@ pub struct Pen<'a> {
 
 impl Pen<'_> {
     #[inline(always)]
-    pub fn write(&mut self, found: u64) {
+    pub(super) fn write(&mut self, found: u64) {
         self.last |= found << self.used;
         self.used += self.width;
         if self.used == 64 {

@@ -17,7 +17,7 @@ const GROWTH: usize = 8 << 20;
 const WINDOWS_A_POLL: usize = 256;
 
 /// What all crews read during an epoch.
-pub struct Epoch<'a> {
+pub(super) struct Epoch<'a> {
     pub rules: &'a Rules,
     pub plan: &'a Plan,
     pub layout: Blocks,
@@ -32,7 +32,7 @@ pub struct Epoch<'a> {
 
 /// What windows found.
 #[derive(Default)]
-pub struct Tally {
+pub(super) struct Tally {
     /// The first level of the epoch that holds states of the finish, and those states.
     pub level: Option<usize>,
     pub reached: Vec<Strip>,
@@ -43,12 +43,12 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.reached.clear();
         (self.level, self.counts, self.states, self.work) = Default::default();
     }
 
-    pub fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
         if let Some(level) = other.level {
             other.reached.iter().for_each(|&strip| self.reach(level, strip));
         }
@@ -66,7 +66,7 @@ impl Tally {
 }
 
 #[repr(align(128))]
-pub struct Crew {
+pub(super) struct Crew {
     pub gathered: Wave,
     pub tally: Tally,
     /// To one crew, the blocks of the others are for ever open.
@@ -80,31 +80,31 @@ pub struct Crew {
 }
 
 impl Crew {
-    pub fn new(number: usize, plan: &Plan, layout: Blocks) -> Self {
+    pub(super) fn new(number: usize, plan: &Plan, layout: Blocks) -> Self {
         let mut blocks = vec![Block { closed: true, ..Block::default() }; layout.count_with_margin()];
         layout.all().for_each(|block| blocks[block] = Block::default());
         let (gathered, window) = (Wave::new(layout, plan.carried()), Window::new(plan));
         Self { gathered, tally: Tally::default(), blocks, number, records: Pages::default(), opened: vec![], window }
     }
 
-    pub fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         self.opened.drain(..).for_each(|block| self.blocks[block] = Block::default());
         self.tally.clear();
     }
 
-    pub fn bytes(&self, plan: &Plan) -> usize {
+    pub(super) fn bytes(&self, plan: &Plan) -> usize {
         self.opened.len() * plan.record() * size_of::<u64>() + 2 * self.gathered.bytes()
     }
 
     /// For each plane and rank, the rows of a block's core. Empty if the search never came to the block.
     #[inline]
-    pub fn notes(&self, plan: &Plan, block: usize) -> &[[u64; CORE]] {
+    pub(super) fn notes(&self, plan: &Plan, block: usize) -> &[[u64; CORE]] {
         let end = self.blocks[block].record as usize * plan.record();
         self.records[end.saturating_sub(plan.record() - plan.notes_offset())..end].as_chunks().0
     }
 
     /// Runs each of its blocks that some wave has a frontier for.
-    pub fn run(&mut self, epoch: &Epoch) -> Result<()> {
+    pub(super) fn run(&mut self, epoch: &Epoch) -> Result<()> {
         self.gathered.clear();
         self.tally.clear();
         vectorised(

@@ -4,61 +4,61 @@ use std::ops::Range;
 
 use crate::search::lattice::masks::Rectangle;
 
-pub const SIDE: usize = 64;
+pub(super) const SIDE: usize = 64;
 /// The border of a window, which overlaps the neighbouring blocks.
-pub const HALO: usize = 8;
-pub const CORE: usize = SIDE - 2 * HALO;
-pub const CORE_ROWS: Range<usize> = HALO..HALO + CORE;
-pub const CORE_COLUMNS: u64 = ((1 << CORE) - 1) << HALO;
+pub(super) const HALO: usize = 8;
+pub(super) const CORE: usize = SIDE - 2 * HALO;
+pub(super) const CORE_ROWS: Range<usize> = HALO..HALO + CORE;
+pub(super) const CORE_COLUMNS: u64 = ((1 << CORE) - 1) << HALO;
 
 /// A bit for each cell of a window, and a word for each row.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Frame(pub [u64; SIDE]);
+pub(super) struct Frame(pub [u64; SIDE]);
 
 /// Blocks are numbered row after row, with a margin of one around them.
 #[derive(Clone, Copy)]
-pub struct Blocks {
+pub(super) struct Blocks {
     down: usize,
     across: usize,
 }
 
 impl Blocks {
-    pub fn new(rectangle: Rectangle) -> Self {
+    pub(super) fn new(rectangle: Rectangle) -> Self {
         Self { down: rectangle.rows.div_ceil(CORE), across: rectangle.columns.div_ceil(CORE) }
     }
 
     /// From a block to the one below it.
-    pub fn stride(&self) -> usize {
+    pub(super) fn stride(&self) -> usize {
         self.across + 1
     }
 
-    pub fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.down * self.across
     }
 
-    pub fn count_with_margin(&self) -> usize {
+    pub(super) fn count_with_margin(&self) -> usize {
         (self.down + 2) * self.stride() + 1
     }
 
-    pub fn all(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn all(&self) -> impl Iterator<Item = usize> {
         (1..=self.down).flat_map(|row| row * self.stride() + 1..=row * self.stride() + self.across)
     }
 
     /// A cell's block, and its row and bit in that block's window.
     #[inline]
-    pub fn place(&self, row: usize, column: usize) -> (usize, usize, u64) {
+    pub(super) fn place(&self, row: usize, column: usize) -> (usize, usize, u64) {
         ((row / CORE + 1) * self.stride() + column / CORE + 1, HALO + row % CORE, 1 << (HALO + column % CORE))
     }
 
     /// The first cell of a block's window.
-    pub fn corner(&self, block: usize) -> (isize, isize) {
+    pub(super) fn corner(&self, block: usize) -> (isize, isize) {
         let first = |index: usize| ((index - 1) * CORE) as isize - HALO as isize;
         (first(block / self.stride()), first(block % self.stride()))
     }
 }
 
 #[inline(always)]
-pub fn count_core(frame: &[u64; SIDE]) -> u64 {
+pub(super) fn count_core(frame: &[u64; SIDE]) -> u64 {
     frame[CORE_ROWS].iter().map(|row| u64::from((row & CORE_COLUMNS).count_ones())).sum()
 }

@@ -43,7 +43,7 @@ const WIDE_EPOCH: u64 = 40_000;
 /// Shared epochs run this many at a time on a thread of the pool, from where sharing them takes no sleep and wake-up.
 const STRETCH: usize = 32;
 
-pub struct Windows {
+pub(super) struct Windows {
     rules: Rules,
     plan: Plan,
     layout: Blocks,
@@ -59,7 +59,7 @@ pub struct Windows {
 }
 
 impl Windows {
-    pub fn new(rules: Rules, terms: Terms, budget: &Budget) -> Option<Self> {
+    pub(super) fn new(rules: Rules, terms: Terms, budget: &Budget) -> Option<Self> {
         let (plan, layout) = (Plan::new(&rules)?, Blocks::new(rules.rectangle));
         // Seeds everywhere would fill both waves.
         let most_words = layout.count() * (plan.record() + 2 * plan.carried() * SIDE);
@@ -74,11 +74,11 @@ impl Windows {
         Some(Self { rules, plan, layout, owners, crews, waves, finish, wide_epoch, tally, threads: 1 })
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.crews.iter().map(|crew| crew.bytes(&self.plan)).sum()
     }
 
-    pub fn run(&mut self, query: &Query, watch: &mut Watch) -> Result<End> {
+    pub(super) fn run(&mut self, query: &Query, watch: &mut Watch) -> Result<End> {
         self.crews.iter_mut().for_each(Crew::reset);
         self.owners.clear();
         self.waves.iter_mut().for_each(Wave::clear);
@@ -169,20 +169,20 @@ impl Windows {
     }
 
     /// The nearest states of the finish, if the last run reached any.
-    pub fn reached(&self) -> impl Iterator<Item = Site> {
+    pub(super) fn reached(&self) -> impl Iterator<Item = Site> {
         self.tally.reached.iter().flat_map(|strip| strip.sites(self.layout))
     }
 
     /// The first rank noted in a state that the last run reached.
     #[inline]
-    pub fn first_note(&self, site: Site) -> Option<usize> {
+    pub(super) fn first_note(&self, site: Site) -> Option<usize> {
         let (block, row, bit) = self.layout.place(site.row, site.column);
         let notes = self.crews[self.owners.of(block)].notes(&self.plan, block);
         notes[site.plane * self.plan.ranks..][..self.plan.ranks].iter().position(|rows| rows[row - HALO] & bit != 0)
     }
 
     /// The cells of a plane in which the last run noted a rank.
-    pub fn noted(&self, plane: usize, rank: usize) -> Bitmap {
+    pub(super) fn noted(&self, plane: usize, rank: usize) -> Bitmap {
         let mut cells = Bitmap::empty(self.rules.rectangle.rows, self.rules.rectangle.columns);
         let width = cells.words_per_row();
         let fill = |(band, words): (usize, &mut [u64])| {

@@ -7,7 +7,7 @@
 use super::geometry::Blocks;
 use super::wave::Wave;
 
-pub struct Owners {
+pub(super) struct Owners {
     /// For each block, one more than its crew's number, or 0 if it has none yet.
     crews: Vec<u8>,
     dealt: Vec<usize>,
@@ -15,22 +15,22 @@ pub struct Owners {
 }
 
 impl Owners {
-    pub fn new(layout: Blocks) -> Self {
+    pub(super) fn new(layout: Blocks) -> Self {
         Self { crews: vec![0; layout.count_with_margin()], dealt: vec![], stride: layout.stride() }
     }
 
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.dealt.drain(..).for_each(|block| self.crews[block] = 0);
     }
 
     /// The first crew has the blocks that were never dealt.
     #[inline(always)]
-    pub fn of(&self, block: usize) -> usize {
+    pub(super) fn of(&self, block: usize) -> usize {
         self.crews[block].saturating_sub(1).into()
     }
 
     /// Gives a crew to each block of the waves that has none. `work` is each crew's in the last epoch.
-    pub fn deal(&mut self, waves: &[Wave], work: impl Iterator<Item = u64> + Clone, is_shared: bool) {
+    pub(super) fn deal(&mut self, waves: &[Wave], work: impl Iterator<Item = u64> + Clone, is_shared: bool) {
         let (least, idlest) = work.clone().zip(1..).min().unwrap_or((0, 1));
         // A crew that is far behind may have no border that the frontier still crosses.
         let mut needs_a_start = is_shared && 3 * least <= work.max().unwrap_or(0);

@@ -7,14 +7,14 @@ use crate::{limits::Budget, problem::Result};
 
 /// Where a search begins or ends.
 #[derive(Clone, Copy)]
-pub enum Places<'a> {
+pub(super) enum Places<'a> {
     Starts(&'a [Site]),
     Goals(&'a [Goal]),
 }
 
 /// Some states in one row of a block's window.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Strip {
+pub(super) struct Strip {
     pub block: usize,
     pub plane: usize,
     pub row: usize,
@@ -24,7 +24,7 @@ pub struct Strip {
 }
 
 impl Strip {
-    pub fn sites(self, layout: Blocks) -> impl Iterator<Item = Site> {
+    pub(super) fn sites(self, layout: Blocks) -> impl Iterator<Item = Site> {
         let (top, left) = layout.corner(self.block);
         let (plane, row) = (self.plane, self.row.wrapping_add_signed(top));
         let bits = (0..SIDE).filter(move |bit| self.cells >> bit & 1 == 1);
@@ -34,7 +34,7 @@ impl Strip {
 
 impl Places<'_> {
     /// Replaces `strips` by the places that are on the floor, in order.
-    pub fn list(self, rules: &Rules, layout: Blocks, strips: &mut Vec<Strip>, budget: &Budget) -> Result<()> {
+    pub(super) fn list(self, rules: &Rules, layout: Blocks, strips: &mut Vec<Strip>, budget: &Budget) -> Result<()> {
         let single = |origin: usize, site: &Site| {
             let (block, row, cells) = layout.place(site.row, site.column);
             rules.is_floor(*site).then_some(Strip { block, plane: site.plane, row, cells, origin })

@@ -7,7 +7,7 @@ use crate::search::lattice::rules::{Direction, Rules};
 /// The most levels that one edge may take. A window carries this many earlier frontiers around.
 const DEEPEST: u64 = 16;
 
-pub struct Plan {
+pub(super) struct Plan {
     /// What a level costs.
     pub unit: u64,
     /// The most levels that an edge takes.
@@ -22,7 +22,7 @@ pub struct Plan {
 }
 
 /// Edges that differ only in where they come from.
-pub struct Group {
+pub(super) struct Group {
     pub mask: Option<usize>,
     pub rank: Option<usize>,
     /// The next group has another rank.
@@ -30,7 +30,7 @@ pub struct Group {
     pub sources: Vec<Source>,
 }
 
-pub struct Source {
+pub(super) struct Source {
     pub frame: usize,
     /// The first row read, counted from `HALO` rows above the frame.
     pub row: usize,
@@ -39,7 +39,7 @@ pub struct Source {
 
 impl Plan {
     /// None unless edges are short, and cost small positive multiples of one unit.
-    pub fn new(rules: &Rules) -> Option<Self> {
+    pub(super) fn new(rules: &Rules) -> Option<Self> {
         let costs = rules.edges.iter().map(|edge| edge.cost);
         let (cheapest, dearest) = (costs.clone().min().filter(|&cost| cost > 0)?, costs.clone().max()?);
         let unit = (1..=DEEPEST).map(|parts| cheapest / parts).find(|&u| u > 0 && costs.clone().all(|c| c % u == 0))?;
@@ -70,17 +70,17 @@ impl Plan {
     }
 
     /// The frames that pass from one epoch to the next.
-    pub fn carried(&self) -> usize {
+    pub(super) fn carried(&self) -> usize {
         self.depth * self.planes
     }
 
     /// Where the notes begin in a block's record, after a frame of unseen states for each plane and one for each mask.
-    pub fn notes_offset(&self) -> usize {
+    pub(super) fn notes_offset(&self) -> usize {
         (self.planes + self.masks) * SIDE
     }
 
     /// The words of a block's record. Notes are kept for the core's rows alone.
-    pub fn record(&self) -> usize {
+    pub(super) fn record(&self) -> usize {
         self.notes_offset() + self.planes * self.ranks * CORE
     }
 }

@@ -4,7 +4,7 @@ use super::geometry::{Blocks, CORE, CORE_COLUMNS, CORE_ROWS, Frame, HALO, SIDE};
 
 /// What is known of a block.
 #[derive(Clone, Copy, Default)]
-pub struct Block {
+pub(super) struct Block {
     /// One more than the position of its record, once it has one.
     pub record: u32,
     /// The unseen states of its core.
@@ -13,7 +13,7 @@ pub struct Block {
     pub closed: bool,
 }
 
-pub struct Wave {
+pub(super) struct Wave {
     pub blocks: Vec<usize>,
     /// For each block, one more than its position in `blocks`, or 0 if it is not there.
     windows: Vec<u32>,
@@ -25,29 +25,29 @@ pub struct Wave {
 }
 
 impl Wave {
-    pub fn new(layout: Blocks, carried: usize) -> Self {
+    pub(super) fn new(layout: Blocks, carried: usize) -> Self {
         let (windows, stride) = (vec![0; layout.count_with_margin()], layout.stride());
         Self { blocks: vec![], windows, positions: vec![], frames: vec![], carried, stride }
     }
 
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.blocks.drain(..).for_each(|block| self.windows[block] = 0);
         self.positions.clear();
         self.frames.clear();
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.frames.capacity() * size_of::<Frame>()
     }
 
     #[inline(always)]
-    pub fn has(&self, block: usize) -> bool {
+    pub(super) fn has(&self, block: usize) -> bool {
         self.windows[block] != 0
     }
 
     /// Each frame that is carried into a block's window, oldest first, unless it is empty.
     #[inline(always)]
-    pub fn frames(&self, block: usize) -> impl Iterator<Item = Option<&Frame>> {
+    pub(super) fn frames(&self, block: usize) -> impl Iterator<Item = Option<&Frame>> {
         let end = self.windows[block] as usize * self.carried;
         let positions = &self.positions[end.saturating_sub(self.carried)..end];
         positions.iter().map(|&position| self.frames.get((position as usize).wrapping_sub(1)))
@@ -55,7 +55,7 @@ impl Wave {
 
     /// Hands the core of a block's nth frame to each window that overlaps a state in it.
     #[inline(always)]
-    pub fn scatter(&mut self, blocks: &[Block], block: usize, nth: usize, frame: &[u64; SIDE]) {
+    pub(super) fn scatter(&mut self, blocks: &[Block], block: usize, nth: usize, frame: &[u64; SIDE]) {
         self.scatter_rows::<CORE>(blocks, block, nth, &frame[CORE_ROWS], HALO);
         self.scatter_rows::<HALO>(blocks, block - self.stride, nth, &frame[HALO..], HALO + CORE);
         self.scatter_rows::<HALO>(blocks, block + self.stride, nth, &frame[CORE..], 0);

@@ -5,10 +5,10 @@ use super::plan::{Plan, Source};
 use super::wave::Wave;
 
 /// Roughly the machine instructions that it takes to move a frame.
-pub const FRAME_WORK: u64 = 32;
+pub(super) const FRAME_WORK: u64 = 32;
 
 /// The last few frontiers of a window: a ring of levels, each with a frame for each plane.
-pub struct Window {
+pub(super) struct Window {
     ring: Vec<Padded>,
     planes: usize,
     /// The first frame of the newest level.
@@ -25,14 +25,14 @@ struct Padded {
 }
 
 impl Window {
-    pub fn new(plan: &Plan) -> Self {
+    pub(super) fn new(plan: &Plan) -> Self {
         let empty = |nth| Padded { rows: [0; SIDE + 2 * HALO], live: false, plane: nth % plan.planes };
         Self { ring: (0..plan.groups.len()).map(empty).collect(), planes: plan.planes, newest: 0 }
     }
 
     /// Starts from the frames that were carried over, oldest first, and marks them as seen.
     #[inline(always)]
-    pub fn load(&mut self, waves: &[Wave], block: usize, record: &mut [u64]) {
+    pub(super) fn load(&mut self, waves: &[Wave], block: usize, record: &mut [u64]) {
         self.newest = self.ring.len() - 2 * self.planes;
         self.ring.iter_mut().for_each(|padded| padded.live = false);
         let unseen = record.as_chunks_mut().0;
@@ -51,12 +51,12 @@ impl Window {
 
     /// The nth of the frames that would be carried over now, unless it is empty.
     #[inline(always)]
-    pub fn carried(&self, nth: usize) -> Option<&[u64; SIDE]> {
+    pub(super) fn carried(&self, nth: usize) -> Option<&[u64; SIDE]> {
         self.frame(wrap(wrap(self.newest + self.planes, self.ring.len()) + self.planes + nth, self.ring.len()))
     }
 
     #[inline(always)]
-    pub fn newest(&self, plane: usize) -> Option<&[u64; SIDE]> {
+    pub(super) fn newest(&self, plane: usize) -> Option<&[u64; SIDE]> {
         self.frame(self.newest + plane)
     }
 
@@ -67,7 +67,7 @@ impl Window {
 
     /// Finds the next level. Gives the work that it took.
     #[inline(always)]
-    pub fn advance(&mut self, plan: &Plan, record: &mut [u64]) -> u64 {
+    pub(super) fn advance(&mut self, plan: &Plan, record: &mut [u64]) -> u64 {
         let (frames, notes) = record.split_at_mut(plan.notes_offset());
         let (unseen, masks) = frames.as_chunks_mut::<SIDE>().0.split_at_mut(plan.planes);
         let (ring, notes) = (&mut self.ring[..], notes.as_chunks_mut::<CORE>().0);
