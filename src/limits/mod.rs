@@ -16,7 +16,7 @@ pub(crate) use budget::{Allowance, Budget, interrupted, out_of_time};
 pub(crate) use cost::{DEAREST, checked_total};
 pub use progress::Progress;
 pub(crate) use progress::{EXPLORING, Observer, SEARCHING};
-pub(crate) use stack::{stack_for, with_stack};
+pub(crate) use stack::{granted_stack, stack_for, with_stack};
 pub(crate) use threads::{most_threads, start_pool};
 #[cfg(feature = "cli")]
 pub(crate) use {memory::Refusal, stack::spawn_watcher, system::Ulimits};

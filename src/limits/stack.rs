@@ -19,10 +19,12 @@ pub(crate) fn with_stack<T>(depth: usize, work: impl FnOnce() -> Result<T>) -> R
     if stacker::remaining_stack().is_some_and(|left| left >= stack_for(depth)) {
         return work();
     }
-    // stacker panics if the system refuses the stack and its guard pages, so the system is asked first.
-    let bytes = 2 * stack_for(depth);
-    drop(MmapMut::map_anon(bytes + BASE).map_err(|_| super::memory::refused())?);
-    stacker::grow(bytes, work)
+    stacker::grow(granted_stack(2 * stack_for(depth))?, work)
+}
+
+/// Gives `bytes` back if the system would map such a stack and its guard pages. stacker panics where it would not.
+pub(crate) fn granted_stack(bytes: usize) -> Result<usize> {
+    MmapMut::map_anon(bytes + BASE).map(|_| bytes).map_err(|_| super::memory::refused())
 }
 
 /// Starts a thread that mostly waits, and never recurses far. Its stack is small, as `ulimit -v` counts all of it.

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Output};
 
+use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_LD, BPF_RET};
 use rayon::prelude::*;
 
 use crate::limits::ENDLESS;
@@ -32,15 +33,22 @@ fn with_ulimit(solve: Solve, is_data: bool, bytes: u64) -> Solve {
 
 /// `ulimit -u` does not bind root, so a filter gives the same error.
 fn without_threads(solve: Solve) -> Solve {
-    use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET};
-    let step = |code: u32, k: u32, jt: u8| libc::sock_filter { code: code as u16, k, jt, jf: 0 };
-    let filter = [
-        step(BPF_LD | BPF_ABS, 0, 0),
-        step(BPF_JMP | BPF_JEQ, libc::SYS_clone as u32, 2),
-        step(BPF_JMP | BPF_JEQ, libc::SYS_clone3 as u32, 1),
-        step(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
-        step(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EAGAIN as u32, 0),
-    ];
+    filtered(solve, |step| {
+        vec![
+            step(BPF_LD | BPF_ABS, 0, 0),
+            step(BPF_JMP | BPF_JEQ, libc::SYS_clone as u32, 2),
+            step(BPF_JMP | BPF_JEQ, libc::SYS_clone3 as u32, 1),
+            step(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+            step(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EAGAIN as u32, 0),
+        ]
+    })
+}
+
+/// Makes a step of a system call filter from its code, its operand and the steps that it skips if its test holds.
+type FilterStep = fn(u32, u32, u8) -> libc::sock_filter;
+
+fn filtered(solve: Solve, steps: fn(FilterStep) -> Vec<libc::sock_filter>) -> Solve {
+    let filter = steps(|code, k, jt| libc::sock_filter { code: code as u16, k, jt, jf: 0 });
     after(solve, move || {
         let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
         // SAFETY: the kernel only reads the program, which outlives the call.
@@ -95,6 +103,26 @@ fn without_threads_a_large_input_is_read_and_the_editor_is_told() {
     let sum = Solve::puzzle("input { xs: array[1500000] of int }\ngoal true\noutput sum(xs)");
     assert_eq!(without_threads(sum.arg("in").file("in", "12 ".repeat(1_500_000))).output(), "18000000\n");
     assert_has(&without_threads(Solve::new("lsp")).fails(5), "refused to start a thread");
+}
+
+/// Hardened systems refuse to make memory executable. A filter does the same.
+#[test]
+fn without_executable_memory_the_evaluator_answers_and_says_so() {
+    let hardened = filtered(Solve::new("hanoi --method bfs").stdin("4 7"), |step| {
+        vec![
+            step(BPF_LD | BPF_ABS, 0, 0),
+            step(BPF_JMP | BPF_JEQ, libc::SYS_mprotect as u32, 1),
+            step(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+            // The third argument's low half, which holds the protection.
+            step(BPF_LD | BPF_ABS, 32, 0),
+            step(BPF_JMP | BPF_JSET, libc::PROT_EXEC as u32, 1),
+            step(BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
+            step(BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EACCES as u32, 0),
+        ]
+    });
+    let ran = hardened.run();
+    assert_eq!((ran.status, ran.stdout.as_str()), (0, "25\n"));
+    assert_has(&ran.stderr, "slower");
 }
 
 #[test]

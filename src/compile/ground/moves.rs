@@ -7,7 +7,7 @@ use crate::check::tree::{FieldId, Root};
 use crate::compile::encoding::Encoding;
 use crate::compile::ir::{Graph, SMALL};
 use crate::compile::model::{Model, contents_of};
-use crate::compile::stack::with_room;
+use crate::compile::stack::{require_room, with_room};
 use crate::compile::switches::{Engine, Switches};
 use crate::eval::{Case, Domain, State};
 use crate::limits::Budget;
@@ -31,6 +31,7 @@ pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) ->
     let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
     let (mut uncompiled, mut compiled) = (None, None);
     if engine == Engine::Native {
+        require_room()?;
         cache.next_case();
         let mut graph = Graph::default();
         graph.most_tabled = switches.most_tabled.unwrap_or_else(|| most_tabled(case));

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Specialiser;
 use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, Rewriter, SMALL, Statement};
 use crate::limits::Budget;
+use crate::problem::{Kind, Problem};
 use crate::value::Items;
 
 /// A comparison of a function of the loop's counter with the key, and that function.
@@ -61,7 +62,11 @@ impl Specialiser<'_> {
         let columns: Vec<Arc<Column>> =
             tests.iter().map(|test| self.values_of(test.1, counter, items)).collect::<Option<_>>()?;
 
-        self.budget.reserve(16 * items.len() as usize * columns.len()).ok()?;
+        if self.budget.reserve(16 * items.len() as usize * columns.len()).is_err() {
+            let warning = "there is too little memory to index a move's choices, so the search will be far slower";
+            self.budget.warn(Problem::new(Kind::Warning, warning).help("allow more with `--memory`"));
+            return None;
+        }
         let index = self.cache.indexes.of(&columns, || Arc::new(Index::new(&columns)));
         let Index { keys, range, starts, order } = &*index;
         let (found, bucket) = match keys {
