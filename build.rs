@@ -1,5 +1,6 @@
 //! Embeds the library of puzzles, by listing its folder.
 
+use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs, io};
 
@@ -15,7 +16,7 @@ fn main() -> io::Result<()> {
     for name in names {
         let text = fs::read_to_string(format!("puzzles/{name}.puzzle"))?;
         let sample = fs::read_to_string(format!("puzzles/{name}/sample.in")).ok();
-        table += &format!("BuiltIn {{ name: {name:?}, text: {text:?}, sample: {sample:?} }},\n");
+        writeln!(table, "BuiltIn {{ name: {name:?}, text: {text:?}, sample: {sample:?} }},").unwrap();
     }
     let out = env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
     fs::write(Path::new(&out).join("puzzles.rs"), format!("&[{table}]"))

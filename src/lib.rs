@@ -18,10 +18,12 @@
 //! # Ok::<(), puzzle_dsl::Error>(())
 //! ```
 //!
-//! [`Options`] sets params and limits, and can cancel a solve. Every [`Error`] is a [`miette::Diagnostic`]. The
-//! library prints nothing and installs no handler. The `solve` command is behind the default feature `cli`.
+//! A [`Case`] answers the other questions: it counts, lists, explores, verifies and explains. [`Options`] sets params
+//! and limits, and can cancel a solve. Every [`Error`] is a [`miette::Diagnostic`], whose [`Kind`] says what can fail.
+//! The library prints nothing and installs no handler. The `solve` command is behind the default feature `cli`.
 #![warn(missing_docs)]
-// Only the command line explores, counts, draws and formats.
+#![allow(clippy::missing_errors_doc, reason = "every call fails in the same ways, which `Kind` lists")]
+// Only the command line plays, writes pages and serves an editor.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(not(target_pointer_width = "64"))]
@@ -65,12 +67,14 @@ mod lsp;
 #[doc(hidden)]
 pub mod cli;
 
-pub use api::{Answer, Input, Options, Puzzle, Route, Step, Value};
+pub use api::{
+    Answer, Case, Description, Hardest, Input, Options, Puzzle, Route, Solutions, Step, Value, Verification,
+};
 pub use input::Format;
 pub use limits::{Cancel, Progress};
 pub use problem::Kind;
 pub use report::Error;
-pub use solver::{Method, Phases, Stats};
+pub use solver::{Level, Method, Phases, Stats};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::time::Instant;
 
+use super::relay::Relay;
 use super::{Puzzle, Value};
 use crate::eval::{Case, Constants, Labels, Solution, State};
 use crate::limits::{self, Budget};
-use crate::problem::{Problem, Result};
-use crate::report::{self, Error, Source};
+use crate::problem::Result;
+use crate::report::{self, Error};
 use crate::solver::{Job, Searched, Solver, Stats};
 
 /// The answer to one case.
@@ -40,7 +41,7 @@ pub struct Step<'a> {
 }
 
 impl Answer {
-    pub(crate) fn find(puzzle: &Puzzle, solver: &mut Solver, job: &Job, wants_route: bool) -> Result<Self> {
+    pub(super) fn find(puzzle: &Puzzle, solver: &mut Solver, job: &Job, wants_route: bool) -> Result<Self> {
         let Searched { cost, found, mut stats } = solver.solve(job, wants_route || puzzle.0.output_reads_route)?;
         let began = Instant::now();
         job.budget.enter("writing the output");
@@ -113,25 +114,22 @@ impl Route {
     pub fn replay<E: From<Error>>(&self, mut visit: impl FnMut(&Step) -> Result<(), E>) -> Result<(), E> {
         let (program, budget) = (self.puzzle.program(), Budget::default());
         let mut replay = || {
-            let case = Case::new(program, self.constants.clone(), &budget).map_err(|problem| self.error(&problem))?;
-            let (mut number, mut visited) = (0, Ok(()));
-            let replayed = case.machine(&budget).replay(&self.solution, |_, state, cost| {
-                visited = visit(&Step { route: self, number, cost, state, case: &case, budget: &budget });
-                number += 1;
-                if visited.is_ok() { Ok(()) } else { Err(limits::interrupted()) }
+            let (mut next, mut relay) = (0, Relay::new());
+            let replayed = Case::new(program, self.constants.clone(), &budget).and_then(|case| {
+                case.machine(&budget).replay(&self.solution, |_, state, cost| {
+                    let number = next;
+                    next += 1;
+                    relay.pass(visit(&Step { route: self, number, cost, state, case: &case, budget: &budget }))
+                })
             });
-            visited.and_then(|()| replayed.map_err(|problem| self.error(&problem).into()))
+            relay.finish(replayed, |problem| self.puzzle.error(&problem))
         };
         limits::with_stack(program.depth, || Ok(replay())).map_err(Error::from)?
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn solution(&self) -> &Solution {
+    pub(super) fn solution(&self) -> &Solution {
         &self.solution
-    }
-
-    fn error(&self, problem: &Problem) -> Error {
-        Error::new(problem, self.puzzle.source(), Source::default())
     }
 }
 
@@ -169,6 +167,7 @@ impl Step<'_> {
 
     /// The state as the puzzle's `draw` shows it, or else its fields.
     pub fn picture(&self) -> Result<String, Error> {
-        report::picture(&mut self.case.machine(self.budget), self.state).map_err(|problem| self.route.error(&problem))
+        report::picture(&mut self.case.machine(self.budget), self.state)
+            .map_err(|problem| self.route.puzzle.error(&problem))
     }
 }

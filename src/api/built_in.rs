@@ -8,7 +8,7 @@ pub(crate) struct BuiltIn {
     pub sample: Option<&'static str>,
 }
 
-/// In order of name.
+/// The built-in puzzles, in order of name.
 pub(crate) const BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/puzzles.rs"));
 
 impl BuiltIn {

@@ -1,73 +1,103 @@
-//! Runs a piece of work on each case of an input.
+//! Reads an input's cases, and runs a piece of work on each.
 
+use std::cell::RefCell;
 use std::time::Instant;
 
-use super::{Input, Options, Puzzle};
-use crate::eval::{Case, Constants};
+use super::{Case, Input, Options, Puzzle};
+use crate::eval::{self, Constants};
 use crate::input::{self, Cases};
 use crate::limits::{self, Budget};
-use crate::problem::{Grouped, Kind, Problem, Result};
+use crate::problem::{Count, Grouped, Kind, Problem, Result};
 use crate::report::Error;
 use crate::solver::{InOrder, Job, Phases, Plan, Solver};
 
 /// A case as it is read, and the time that this took.
 type Read = (Constants, Phases);
 
-/// Why the cases ended early.
-enum Stop<E> {
-    Failed(Problem),
-    Refused(E),
-}
+/// Turns a problem in the case of this number into an error that shows its place in the input.
+type Locate<'a> = &'a dyn Fn(Problem, u64) -> Error;
 
 impl Puzzle {
+    /// Lends each [`Case`] of an input to `visit`, one after another, on this thread. It stops at the first error.
+    pub fn each_case<E: From<Error>>(
+        &self,
+        input: impl Into<Input>,
+        options: &Options,
+        mut visit: impl FnMut(&mut Case) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.find_case(&input.into(), options, |case| visit(case).map(|()| None::<()>)).map(drop)
+    }
+
+    /// Lends `ask` the [`Case`] of this number, counted from 1. It reads no further than that case.
+    pub fn with_case<T, E: From<Error>>(
+        &self,
+        input: impl Into<Input>,
+        number: usize,
+        options: &Options,
+        ask: impl FnOnce(&mut Case) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (mut ask, mut cases) = (Some(ask), 0);
+        let found = self.find_case(&input.into(), options, |case| {
+            cases += 1;
+            ask.take_if(|_| case.number() == number).map(|ask| ask(case)).transpose()
+        })?;
+        let missing = || Error::usage(format!("there is no case {number}: the input has {}", Count(cases, "case")));
+        found.ok_or_else(|| missing().into())
+    }
+
+    /// Lends out one case after another, until `visit` finds something.
+    fn find_case<T, E: From<Error>>(
+        &self,
+        input: &Input,
+        options: &Options,
+        mut visit: impl FnMut(&mut Case) -> Result<Option<T>, E>,
+    ) -> Result<Option<T>, E> {
+        self.read_cases(input, options, |cases, budget, locate| {
+            let mut solver = self.0.solvers.take();
+            for (read, number) in cases.zip(1..) {
+                let locate_in_case = &|problem| locate(self.in_case(problem, number, budget), number);
+                let (constants, spent) = read.map_err(|problem| locate(problem, number))?;
+                let case = &self.start(constants, budget).map_err(locate_in_case)?;
+                let job = Job { case, from: None, plan: &options.plan, budget, spent };
+                let mut case =
+                    Case { puzzle: self, options, solver: &mut solver, job, locate: locate_in_case, known: None };
+                if let Some(found) = visit(&mut case)? {
+                    return Ok(Some(found));
+                }
+            }
+            Ok(None)
+        })
+    }
+
     /// Works on several cases at once if that pays, and delivers the results in order.
-    pub(crate) fn side_by_side<T: Send, E: From<Error>>(
+    pub(super) fn side_by_side<T: Send, E: From<Error>>(
         &self,
         input: &Input,
         options: &Options,
         work: impl Fn(&mut Solver, &Job) -> Result<T> + Sync,
         mut deliver: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.with_cases(input, options, |cases, budget, finished| {
-            let work = |solver: &mut Solver, case, plan: &Plan, budget: &Budget| {
-                self.with_job(case, plan, budget, |job| work(solver, job))
-            };
-            let stack = limits::stack_for(self.program().depth);
+        let work = |solver: &mut Solver, (constants, spent): Read, plan: &Plan, budget: &Budget| {
+            let number = constants.case as u64;
+            let done = self.start(constants, budget);
+            let done = done.and_then(|case| work(solver, &Job { case: &case, from: None, plan, budget, spent }));
+            done.map_err(|problem| self.in_case(problem, number, budget))
+        };
+        self.read_cases(input, options, |cases, budget, locate| {
+            let (stack, mut number) = (limits::stack_for(self.program().depth), 0);
             InOrder { pool: &self.0.solvers, plan: &options.plan, budget, stack, work }.run(cases, |result| {
-                deliver(result.map_err(Stop::Failed)?).map_err(Stop::Refused)?;
-                *finished += 1;
-                Ok(())
+                number += 1;
+                deliver(result.map_err(|problem| locate(problem, number))?)
             })
         })
     }
 
-    /// Works on one case after another, on this thread.
-    #[cfg(any(test, feature = "cli"))]
-    pub(crate) fn in_turn(
+    fn read_cases<T, E: From<Error>>(
         &self,
         input: &Input,
         options: &Options,
-        mut work: impl FnMut(&mut Solver, &Job) -> Result<()>,
-    ) -> Result<(), Error> {
-        self.with_cases(input, options, |cases, budget, finished| {
-            let mut solver = self.0.solvers.take();
-            for case in cases {
-                let done =
-                    case.and_then(|case| self.with_job(case, &options.plan, budget, |job| work(&mut solver, job)));
-                done.map_err(Stop::Failed)?;
-                *finished += 1;
-            }
-            Ok(())
-        })
-    }
-
-    /// `run` counts the cases that it finishes, so that an error can say which one it is in.
-    fn with_cases<E: From<Error>>(
-        &self,
-        input: &Input,
-        options: &Options,
-        run: impl FnOnce(&mut dyn Iterator<Item = Result<Read>>, &Budget, &mut u64) -> Result<(), Stop<E>>,
-    ) -> Result<(), E> {
+        run: impl FnOnce(&mut dyn Iterator<Item = Result<Read>>, &Budget, Locate) -> Result<T, E>,
+    ) -> Result<T, E> {
         let (program, budget) = (self.program(), options.budget());
         let error = |problem| Error::new(&problem, self.source(), input.source());
         let cut_short = |problem| budget.progress().explain(problem);
@@ -76,38 +106,31 @@ impl Puzzle {
             budget.begin(reading);
             let mut began = Some(Instant::now());
             let cases = Cases::new(program, &options.params, &input.text, input.format, &budget);
-            let mut cases = cases.map_err(cut_short).map_err(error)?;
+            let cases = RefCell::new(cases.map_err(cut_short).map_err(error)?);
             let mut timed = std::iter::from_fn(|| {
                 let began = began.take().unwrap_or_else(Instant::now);
                 let spent = || Phases { parse: self.0.parse_time, read: began.elapsed(), ..Phases::default() };
                 budget.begin(reading);
-                cases.next().map(|case| Ok((case.map_err(cut_short)?, spent())))
+                cases.borrow_mut().next().map(|case| Ok((case.map_err(cut_short)?, spent())))
             });
-            let mut finished = 0;
-            run(&mut timed, &budget, &mut finished).map_err(|stop| match stop {
-                Stop::Failed(problem) => error(cases.explain(problem, finished + 1)).into(),
-                Stop::Refused(refusal) => refusal,
-            })
+            run(&mut timed, &budget, &|problem, number| error(cases.borrow_mut().explain(problem, number)))
         };
         limits::with_stack(program.depth, || Ok(read_and_run())).map_err(error)?
     }
 
-    fn with_job<T>(
-        &self,
-        (constants, spent): Read,
-        plan: &Plan,
-        budget: &Budget,
-        work: impl FnOnce(&Job) -> Result<T>,
-    ) -> Result<T> {
-        let number = constants.case;
+    fn start(&self, constants: Constants, budget: &Budget) -> Result<eval::Case<'_>> {
         budget.begin("computing the starts");
-        let case = Case::new(self.program(), constants, budget);
-        let done = case.and_then(|case| work(&Job { case: &case, from: None, plan, budget, spent }));
-        done.map_err(|problem| budget.progress().explain(problem)).map_err(|problem| match problem.kind {
+        eval::Case::new(self.program(), constants, budget)
+    }
+
+    /// Adds to a problem what the search had proved and, if there are several cases, which one it is in.
+    fn in_case(&self, problem: Problem, number: u64, budget: &Budget) -> Problem {
+        let problem = budget.progress().explain(problem);
+        match problem.kind {
             Kind::Puzzle | Kind::Limit | Kind::Interrupted if self.program().repeat.is_some() => {
-                problem.note(format!("in case {}", Grouped(number as u64)))
+                problem.note(format!("in case {}", Grouped(number)))
             }
             _ => problem,
-        })
+        }
     }
 }

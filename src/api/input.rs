@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::Options;
 use crate::input::{Format, Text};
-use crate::limits::Budget;
 use crate::report::{Error, Source};
 
 /// The text that a puzzle's `input` reads. A string converts into one, and clones share their text.
@@ -20,18 +20,19 @@ use crate::report::{Error, Source};
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     name: Option<String>,
-    pub(crate) text: Arc<Text>,
-    pub(crate) format: Format,
+    pub(super) text: Arc<Text>,
+    pub(super) format: Format,
 }
 
 impl Input {
     /// Reads a file of UTF-8 or UTF-16, in the format that its extension names.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(Some(path.as_ref()), &Budget::default())
+        Self::read(Some(path.as_ref()), &Options::new())
     }
 
-    /// Reads a file, or standard input.
-    pub(crate) fn read(path: Option<&Path>, budget: &Budget) -> Result<Self, Error> {
+    /// Reads a file or, given none, standard input, within the limits of `options`.
+    pub fn read(path: Option<&Path>, options: &Options) -> Result<Self, Error> {
+        let budget = &options.budget();
         budget.begin("reading the input");
         let text = Arc::new(Text::read(path, budget)?);
         Ok(Self {
@@ -47,12 +48,19 @@ impl Input {
         Self { format, ..self }
     }
 
-    /// Sets what errors call it.
+    /// Sets what errors call the input.
+    #[must_use]
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    pub(crate) fn source(&self) -> Source<'_> {
+    /// The text, decoded.
+    #[must_use]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn source(&self) -> Source<'_> {
         Source { name: self.name.as_deref().unwrap_or("input"), text: &self.text }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::limits::{Allowance, Budget, Cancel, Observer, Progress};
+use crate::limits::{self, Allowance, Budget, Cancel, Observer, Progress};
 use crate::problem::Problem;
 use crate::report::Error;
 use crate::solver::{Method, Plan};
@@ -22,11 +22,11 @@ use crate::solver::{Method, Plan};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) params: Vec<(String, String)>,
+    pub(super) params: Vec<(String, String)>,
     pub(crate) plan: Plan,
-    pub(crate) allowance: Allowance,
-    pub(crate) without_routes: bool,
-    /// If there is one, all runs draw on it. Otherwise each has its own.
+    pub(super) allowance: Allowance,
+    pub(super) without_routes: bool,
+    /// The budget that all calls share once the clock is started. Until then each call has its own.
     budget: Option<Budget>,
 }
 
@@ -37,6 +37,7 @@ impl Options {
     }
 
     /// Overrides a `param` of the puzzle.
+    #[expect(clippy::needless_pass_by_value, reason = "callers write `set(name, 10)`")]
     pub fn set(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.params.push((name.into(), value.to_string()));
         self
@@ -102,13 +103,20 @@ impl Options {
         self
     }
 
-    /// Starts the clock now, for all the runs that follow.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_one_budget(self) -> Self {
+    /// Starts the clock now, so that the time limit covers all later calls together. Set the limits before this.
+    pub fn start_clock(self) -> Self {
         Self { budget: Some(self.budget()), ..self }
     }
 
-    pub(crate) fn budget(&self) -> Budget {
+    /// The error of a run on the [started clock](Self::start_clock) that has not stopped by itself, though it was
+    /// cancelled or is out of time. It says what is proved so far.
+    #[cfg(feature = "cli")]
+    pub(crate) fn overdue(&self) -> Error {
+        let limit = self.allowance.time.filter(|_| !self.allowance.cancel.is_cancelled());
+        self.budget().progress().explain(limit.map_or_else(limits::interrupted, limits::out_of_time)).into()
+    }
+
+    pub(super) fn budget(&self) -> Budget {
         self.budget.clone().unwrap_or_else(|| Budget::new(self.allowance.clone()))
     }
 }

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::{Answer, BUILT_IN, BuiltIn, Input, Options};
 use crate::check::tree::{ExprKind, Program};
 use crate::check::visit::Visitor;
-use crate::input::Text;
+use crate::input::{self, Text};
 use crate::limits::{self, Budget};
-use crate::problem::{Kind, Origin, Problem};
+use crate::problem::{Origin, Problem};
 use crate::report::{Error, Source};
 use crate::solver::Pool;
 use crate::{check, syntax};
@@ -51,7 +51,10 @@ impl Puzzle {
         Self::new(path.display().to_string(), Text::read(Some(path), &Budget::default())?)
     }
 
-    /// One of the puzzles that come with the library.
+    /// One of the puzzles that come with the library. `None` if there is none of this name.
+    ///
+    /// # Panics
+    /// If the thread has too little stack for parsing, and the system refuses memory for more.
     #[must_use]
     pub fn builtin(name: &str) -> Option<Self> {
         Some(Self::try_builtin(name)?.expect("the tests solve every built-in puzzle"))
@@ -71,15 +74,35 @@ impl Puzzle {
         let began = Instant::now();
         let (program, problems) = analyse(&text);
         let source = Source { name: &name, text: &text };
-        let mut reports: Vec<_> =
-            problems.iter().map(|problem| Error::new(problem, source, Source::default())).collect();
-        let Some(program) = program else {
-            let first = reports.iter().position(|report| report.kind() != Kind::Warning);
-            return Err(reports.remove(first.expect("only an error leaves no program")).with_others(reports));
-        };
+        let program = program.ok_or_else(|| Error::of_all(&problems, source))?;
+        let warnings = problems.iter().map(|problem| Error::new(problem, source, Source::default())).collect();
         let output_reads_route = limits::with_stack(program.depth, || Ok(output_reads_route(&program)))?;
         let (parse_time, solvers) = (began.elapsed(), Pool::default());
-        Ok(Self(Arc::new(Parts { name, text, program, warnings: reports, output_reads_route, parse_time, solvers })))
+        Ok(Self(Arc::new(Parts { name, text, program, warnings, output_reads_route, parse_time, solvers })))
+    }
+
+    /// Lays out a description in the standard style. It need only parse.
+    ///
+    /// ```
+    /// assert_eq!(puzzle_dsl::Puzzle::format("goal  1<2")?, "goal 1 < 2\n");
+    /// # Ok::<(), puzzle_dsl::Error>(())
+    /// ```
+    pub fn format(text: impl Into<Input>) -> Result<String, Error> {
+        let input = text.into();
+        let verified = input.text.verify(Origin::Puzzle).map_err(|problem| vec![problem]);
+        verified.and_then(|()| syntax::format(&input.text)).map_err(|problems| Error::of_all(&problems, input.source()))
+    }
+
+    /// What errors call the puzzle: its path, or `NAME.puzzle` if it is built in.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The names of the items that the puzzle reads, in order, or `None` if it takes no input.
+    #[must_use]
+    pub fn input_items(&self) -> Option<Vec<&str>> {
+        input::is_read(self.program()).then(|| input::items(self.program()).map(|(_, name)| name).collect())
     }
 
     /// The description.
@@ -99,7 +122,7 @@ impl Puzzle {
         self.solve_with(input, &Options::new())
     }
 
-    /// The same, with params and limits.
+    /// Solves an input that has one case, with params and limits.
     pub fn solve_with(&self, input: impl Into<Input>, options: &Options) -> Result<Answer, Error> {
         let not_one = |count| Problem::usage(format!("the input has {count} case")).help("call `Puzzle::solve_each`");
         let mut only = None;
@@ -137,7 +160,8 @@ impl Puzzle {
         self.side_by_side(&input.into(), options, find, receive)
     }
 
-    pub(crate) fn require_goal(&self) -> Result<(), Error> {
+    /// Fails if the puzzle has no goal. It can then only be explored.
+    pub fn require_goal(&self) -> Result<(), Error> {
         if !self.program().goal.is_empty() {
             return Ok(());
         }
@@ -145,15 +169,16 @@ impl Puzzle {
         Err(problem.help("add a line such as `goal at == target`, or count its states with `solve explore`").into())
     }
 
-    pub(crate) fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    pub(crate) fn program(&self) -> &Program {
+    pub(super) fn program(&self) -> &Program {
         &self.0.program
     }
 
-    pub(crate) fn source(&self) -> Source<'_> {
+    /// An error that shows its place in the puzzle.
+    pub(super) fn error(&self, problem: &Problem) -> Error {
+        Error::new(problem, self.source(), Source::default())
+    }
+
+    pub(super) fn source(&self) -> Source<'_> {
         Source { name: self.name(), text: self.text() }
     }
 }

@@ -41,7 +41,7 @@ impl Value {
     fn nested(items: &mut impl Iterator<Item = Self>, axes: &[value::Axis]) -> Self {
         match axes {
             [] => items.next().expect("a grid has an item for each of its indices"),
-            [axis, inner @ ..] => Self::List((0..axis.len).map(|_| Self::nested(items, inner)).collect()),
+            [outer, inner @ ..] => Self::List((0..outer.len).map(|_| Self::nested(items, inner)).collect()),
         }
     }
 }

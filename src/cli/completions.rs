@@ -9,12 +9,12 @@ use super::stdout::Stdout;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  source <(solve completions bash)")]
-pub(super) struct Arguments {
+pub(super) struct CompletionsArgs {
     /// The shell to write for
     shell: Shell,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Ending {
+pub(super) fn run(arguments: &CompletionsArgs) -> Ending {
     // The generator panics if a write fails, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Cli::command(), "solve", &mut script);

@@ -8,9 +8,7 @@ use std::time::Duration;
 use super::signals;
 use super::stdout::Stdout;
 use super::{progress, stderr};
-use crate::limits::{self, Budget};
-use crate::problem::Problem;
-use crate::{Cancel, Error, Kind};
+use crate::{Cancel, Error, Kind, Options, limits};
 
 /// How long a run has to stop by itself. It can't while it waits to read or write.
 const GRACE: Duration = Duration::from_millis(400);
@@ -27,8 +25,8 @@ pub(super) type Ending = Result<Verdict, Error>;
 
 /// Writes what is left to write, and exits.
 pub(super) fn exit(ending: Ending) -> ! {
-    let flushed = Stdout.flush();
-    exit_at_once(ending.and_then(|verdict| Ok(flushed.map(|()| verdict)?)))
+    let flushed = Stdout::flush();
+    exit_at_once(ending.and_then(|verdict| flushed.map(|()| verdict)))
 }
 
 pub(super) fn exit_at_once(ending: Ending) -> ! {
@@ -61,11 +59,11 @@ pub(super) fn status_of(kind: Kind) -> i32 {
 }
 
 /// Makes Ctrl-C and the time limit end the process, whatever it is doing.
-pub(super) fn enforce(budget: &Budget, cancel: Cancel, time_limit: Option<Duration>) {
-    let watched = budget.clone();
+pub(super) fn enforce(options: &Options, cancel: Cancel, time_limit: Option<Duration>) {
+    let watched = options.clone();
     let interrupt = move || {
         cancel.cancel();
-        give_up(&watched, limits::interrupted());
+        give_up(&watched);
     };
     // Without a handler Ctrl-C still ends the process, only with no message.
     #[cfg(unix)]
@@ -73,20 +71,20 @@ pub(super) fn enforce(budget: &Budget, cancel: Cancel, time_limit: Option<Durati
     #[cfg(windows)]
     ctrlc::set_handler(interrupt).ok();
 
-    let (Some(limit), watched) = (time_limit, budget.clone()) else { return };
+    let (Some(limit), watched) = (time_limit, options.clone()) else { return };
     let timer = limits::spawn_watcher(move || {
         thread::sleep(limit);
-        give_up(&watched, limits::out_of_time(limit));
+        give_up(&watched);
     });
     if timer.is_err() {
         #[cfg(unix)]
-        let report = stderr::drawn(limits::out_of_time(limit).into()) + "\n";
+        let report = stderr::drawn(options.overdue()) + "\n";
         #[cfg(unix)]
         signals::exit_after(limit.saturating_add(GRACE), report, status_of(Kind::Limit));
     }
 }
 
-fn give_up(budget: &Budget, problem: Problem) {
+fn give_up(options: &Options) {
     thread::sleep(GRACE);
-    exit_at_once(Err(budget.progress().explain(problem).into()))
+    exit_at_once(Err(options.overdue()))
 }

@@ -8,12 +8,9 @@ use super::page::PageFile;
 use super::settings::{Settings, Subject};
 use super::stderr;
 use super::stdout::Stdout;
-use crate::Stats;
-use crate::problem::Result;
 use crate::report::html::Chart;
 use crate::report::{self, CensusTable};
-use crate::search::Census;
-use crate::solver::{Job, Level, Solver};
+use crate::{Case, Error, Level, Stats};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +20,8 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Arguments {
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
+pub(super) struct ExploreArgs {
     #[command(flatten)]
     subject: Subject,
     /// Go no farther than this cost from the start
@@ -52,56 +50,66 @@ pub(super) struct Arguments {
     settings: Settings,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Ending {
+pub(super) fn run(arguments: &ExploreArgs) -> Ending {
     let open = if arguments.hardest.is_some() { Subject::open_with_goal } else { Subject::open };
     let (puzzle, input, options) = open(&arguments.subject, &arguments.settings)?;
     if arguments.html.is_none() {
-        Stdout.is_all_the_work();
+        Stdout::is_all_the_work();
     }
     let mut page = arguments.html.as_ref().map(|file| (file, Chart::new(puzzle.name())));
-    puzzle
-        .in_turn(&input, &options, |solver, job| arguments.explore(solver, job, page.as_mut().map(|it| &mut it.1)))?;
+    puzzle.each_case(input, &options, |case| arguments.explore(case, page.as_mut().map(|it| &mut it.1)))?;
     if let Some((file, chart)) = page {
         file.write(&chart)?;
     }
     Ok(Verdict::Answered)
 }
 
-impl Arguments {
-    fn explore(&self, solver: &mut Solver, job: &Job, mut chart: Option<&mut Chart>) -> Result<()> {
-        if job.number() > 1 && !self.json {
+impl ExploreArgs {
+    fn explore(&self, case: &mut Case, mut chart: Option<&mut Chart>) -> Result<(), Error> {
+        let (number, only_counts) = (case.number(), self.csv && chart.is_none());
+        if number > 1 && !self.json {
             writeln!(Stdout)?;
         }
-        let census = Census { depth: self.depth, ends: !self.csv || chart.is_some(), ..Census::default() };
-        chart.iter_mut().for_each(|chart| chart.begin_case(self.depth.is_none()));
+        if let Some(chart) = &mut chart {
+            chart.begin_case(self.depth.is_none());
+        }
         let mut levels = |print: Print| {
-            solver.explore(job, census, |level| {
-                chart.iter_mut().for_each(|chart| chart.add(level));
+            case.explore(self.depth, |level| {
+                if let Some(chart) = &mut chart {
+                    chart.add(level);
+                }
                 print(level)
             })
         };
         let stats = match self.hardest {
-            Some(most) => self.print_hardest(solver, job, most)?,
-            None if self.dot => return print_dot(solver, job, self.depth),
-            None if self.csv => print_csv(&mut levels)?,
-            None if self.json => print_json(job, &mut levels)?,
-            None => print_table(&mut levels, census)?,
+            Some(most) => self.print_hardest(case, most)?,
+            None if self.dot => return write!(Stdout, "{}", case.dot(self.depth)?),
+            None if self.csv => {
+                let row = |distance, states| writeln!(Stdout, "{distance},{states}");
+                writeln!(Stdout, "distance,states")?;
+                if only_counts {
+                    case.count_states(self.depth, row)
+                } else {
+                    levels(&mut |it| row(it.distance, it.states))
+                }?
+            }
+            None if self.json => print_json(number, &mut levels)?,
+            None => print_table(&mut levels, self.depth)?,
         };
         if self.stats {
-            stderr::stats(job.number(), &stats);
+            stderr::stats(number, &stats);
         }
         Ok(())
     }
 
-    fn print_hardest(&self, solver: &mut Solver, job: &Job, most: usize) -> Result<Stats> {
-        let hardest = solver.hardest(job, most)?;
-        let pictures = report::pictures(job, hardest.found.iter().map(|(_, state)| state))?;
-        let drawn = hardest.found.iter().map(|&(distance, _)| distance).zip(pictures);
+    fn print_hardest(&self, case: &mut Case, most: usize) -> Result<Stats, Error> {
+        let hardest = case.hardest(most)?;
+        let drawn = hardest.states.iter();
         if self.json {
             let states: Vec<_> =
                 drawn.map(|(distance, picture)| json!({"distance": distance, "picture": picture})).collect();
-            writeln!(Stdout, "{}", json!({"case": job.number(), "hardest": states}))?;
-        } else if hardest.found.is_empty() && most > 0 {
+            writeln!(Stdout, "{}", json!({"case": case.number(), "hardest": states}))?;
+        } else if hardest.states.is_empty() && most > 0 {
             writeln!(Stdout, "no goal can be reached")?;
         } else {
             let states: Vec<_> = drawn.map(|(distance, picture)| format!("distance {distance}\n{picture}\n")).collect();
@@ -111,26 +119,21 @@ impl Arguments {
     }
 }
 
-type Print<'a> = &'a mut dyn FnMut(Level) -> Result<()>;
+type Print<'a> = &'a mut dyn FnMut(Level) -> Result<(), Error>;
 /// Runs the search, and has each level printed.
-type Levels<'a> = &'a mut dyn FnMut(Print) -> Result<Stats>;
-
-fn print_csv(levels: Levels) -> Result<Stats> {
-    writeln!(Stdout, "distance,states")?;
-    levels(&mut |level| writeln!(Stdout, "{},{}", level.distance, level.states))
-}
+type Levels<'a> = &'a mut dyn FnMut(Print) -> Result<Stats, Error>;
 
 /// The levels that were finished are printed even if the search was not.
-fn print_table(levels: Levels, census: Census) -> Result<Stats> {
+fn print_table(levels: Levels, depth: Option<u64>) -> Result<Stats, Error> {
     let mut table = CensusTable::default();
     let ended = levels(&mut |level| write!(Stdout, "{}", table.add(level)));
-    write!(Stdout, "{}", table.finish(ended.is_ok() && census.depth.is_none()))?;
+    write!(Stdout, "{}", table.finish(ended.is_ok() && depth.is_none()))?;
     ended
 }
 
-/// Levels are written as they come, since a corridor has millions. The object is closed even if the search fails.
-fn print_json(job: &Job, levels: Levels) -> Result<Stats> {
-    write!(Stdout, r#"{{"case":{},"levels":["#, job.number())?;
+/// Levels are written as they come, since a long maze has millions. The object is closed even if the search fails.
+fn print_json(case: usize, levels: Levels) -> Result<Stats, Error> {
+    write!(Stdout, r#"{{"case":{case},"levels":["#)?;
     let mut total = Level::default();
     let ended = levels(&mut |level| {
         write!(Stdout, "{}{}", if total.states > 0 { "," } else { "" }, report::json::text(&level))?;
@@ -140,10 +143,4 @@ fn print_json(job: &Job, levels: Levels) -> Result<Stats> {
     let Level { states, goals, dead_ends, .. } = total;
     writeln!(Stdout, r#"],"states":{states},"goals":{goals},"dead_ends":{dead_ends},"finished":{}}}"#, ended.is_ok())?;
     ended
-}
-
-fn print_dot(solver: &mut Solver, job: &Job, depth: Option<u64>) -> Result<()> {
-    let graph = solver.graph(job, depth)?;
-    let pictures = report::pictures(job, graph.nodes.iter().map(|node| &node.state))?;
-    write!(Stdout, "{}", report::dot(&graph, &pictures))
 }

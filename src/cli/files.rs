@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use similar::TextDiff;
 
 use super::Cli;
-use crate::problem::{Problem, Result, nearest};
+use crate::report::nearest;
 use crate::{Error, Puzzle};
 
 /// The puzzle in this file or, where there is no such file, the built-in one of this name.
@@ -16,22 +16,22 @@ pub(super) fn open_puzzle(path: &Path) -> Result<Puzzle, Error> {
     if is_file(path) {
         return Puzzle::open(path);
     }
-    path.to_str().and_then(Puzzle::try_builtin).unwrap_or_else(|| Err(no_such_puzzle(path).into()))
+    path.to_str().and_then(Puzzle::try_builtin).unwrap_or_else(|| Err(no_such_puzzle(path)))
 }
 
-/// Pipes count, as in `solve <(…)`.
+/// Whether the path can be read as a file. Pipes count, as in `solve <(…)`.
 pub(super) fn is_file(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| !metadata.is_dir())
 }
 
-pub(super) fn no_such_puzzle(path: &Path) -> Problem {
+pub(super) fn no_such_puzzle(path: &Path) -> Error {
     let word = path.to_string_lossy();
-    let problem = Problem::usage(format!("there is no file or built-in puzzle called `{word}`"));
+    let error = Error::usage(format!("there is no file or built-in puzzle called `{word}`"));
     if let Some(command) = nearest_command(&word) {
         return if command == word {
-            problem.help(format!("a command comes before its options: `solve {command} …`"))
+            error.with_help(format!("a command comes before its options: `solve {command} …`"))
         } else {
-            problem.help(format!("did you mean the command `solve {command}`?"))
+            error.with_help(format!("did you mean the command `solve {command}`?"))
         };
     }
     let files = files_in(folder_of(path), &["puzzle"]).unwrap_or_default();
@@ -40,13 +40,13 @@ pub(super) fn no_such_puzzle(path: &Path) -> Problem {
     names.extend(Puzzle::builtin_names().map(String::from));
     let spellings = iter::once(word.to_string()).chain([format!("{word}.puzzle"), word.replace(".puzzle", "")]);
     match spellings.into_iter().find_map(|word| nearest(&word, names.iter().map(String::as_str))) {
-        Some(name) => problem.help(format!("did you mean `{name}`?")),
-        None => problem.help("`solve list` shows the built-in puzzles, and `solve new NAME` starts one of your own"),
+        Some(name) => error.with_help(format!("did you mean `{name}`?")),
+        None => error.with_help("`solve list` shows the built-in puzzles, and `solve new NAME` starts one of your own"),
     }
 }
 
 pub(super) fn nearest_command(word: &str) -> Option<String> {
-    nearest(word, Cli::command().get_subcommands().map(|command| command.get_name())).map(String::from)
+    nearest(word, Cli::command().get_subcommands().map(clap::Command::get_name)).map(String::from)
 }
 
 /// The files in a folder that have one of these extensions, in order of name.

@@ -7,15 +7,12 @@ use clap::{Args, ValueHint};
 use super::exit::{Ending, Verdict};
 use super::stdout::Stdout;
 use super::{files, save, stderr};
-use crate::input::Text;
-use crate::limits::Budget;
-use crate::problem::{Origin, Problem};
-use crate::report::{Source, printable};
-use crate::{Error, syntax};
+use crate::report::printable;
+use crate::{Input, Options, Puzzle};
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  solve fmt maze.puzzle\n  solve fmt --check *.puzzle\n  solve fmt - < maze.puzzle")]
-pub(super) struct Arguments {
+pub(super) struct FmtArgs {
     /// The .puzzle files to rewrite, or - to format standard input to standard output
     #[arg(required = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -25,7 +22,7 @@ pub(super) struct Arguments {
 }
 
 /// A file that fails does not stop the others. The last failure decides the exit code.
-pub(super) fn run(Arguments { files, check }: &Arguments) -> Ending {
+pub(super) fn run(FmtArgs { files, check }: &FmtArgs) -> Ending {
     let mut ending = Ok(Verdict::Answered);
     for file in files {
         match (format_file(file, *check), &ending) {
@@ -39,22 +36,16 @@ pub(super) fn run(Arguments { files, check }: &Arguments) -> Ending {
 fn format_file(file: &Path, check: bool) -> Ending {
     let path = (file != Path::new("-")).then_some(file);
     let name = path.map_or("standard input".into(), Path::to_string_lossy);
-    let text = Text::read(path, &Budget::default())?;
-    let formatted = text.verify(Origin::Puzzle).map_err(|problem| vec![problem]).and_then(|()| syntax::format(&text));
-    let formatted = formatted.map_err(|problems| error(&problems, Source { name: &name, text: &text }))?;
+    let input = Input::read(path, &Options::new())?.named(&*name);
+    let (text, formatted) = (input.text(), Puzzle::format(&input)?);
     match path {
         None if !check => write!(Stdout, "{formatted}")?,
-        _ if formatted == *text => {}
+        _ if formatted == text => {}
         Some(path) if !check => save::replace(path, &formatted)?,
         _ => {
-            write!(Stdout, "{}", printable(&files::diff((&name, &text), ("formatted", &formatted))))?;
+            write!(Stdout, "{}", printable(&files::diff((&name, text), ("formatted", &formatted))))?;
             return Ok(Verdict::Failed);
         }
     }
     Ok(Verdict::Answered)
-}
-
-fn error(problems: &[Problem], source: Source) -> Error {
-    let mut errors: Vec<_> = problems.iter().map(|problem| Error::new(problem, source, Source::default())).collect();
-    errors.remove(0).with_others(errors)
 }

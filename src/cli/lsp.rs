@@ -5,7 +5,7 @@ use clap::Args;
 use super::exit::{Ending, Verdict};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct LspArgs {
     /// Some editors pass this. Standard input and output are the only channel anyway.
     #[arg(long, hide = true)]
     stdio: bool,

@@ -9,7 +9,6 @@ mod fmt;
 mod list;
 mod lsp;
 mod new;
-mod one_case;
 mod out_of_memory;
 mod page;
 mod play;
@@ -23,8 +22,8 @@ mod stderr;
 mod stdout;
 mod test;
 mod verify;
-mod why;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::ErrorKind;
@@ -55,31 +54,31 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    solve: solve::Arguments,
+    solve: solve::SolveArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Report errors and warnings; with an input, show how it is read and compiled
-    Check(check::Arguments),
+    Check(check::CheckArgs),
     /// Count the reachable states at each distance, ignoring the goal
-    Explore(explore::Arguments),
+    Explore(explore::ExploreArgs),
     /// Check a route of your own: is it legal, a solution, and optimal?
-    Verify(verify::Arguments),
+    Verify(verify::VerifyArgs),
     /// Play in the terminal, with undo and an optimal hint
-    Play(play::Arguments),
+    Play(play::PlayArgs),
     /// Compare each CASE.in in a folder with its CASE.out
-    Test(test::Arguments),
+    Test(test::TestArgs),
     /// List the built-in puzzles
     List,
     /// Write a starter puzzle, with a test case
-    New(new::Arguments),
+    New(new::NewArgs),
     /// Lay out puzzle files in the standard style
-    Fmt(fmt::Arguments),
+    Fmt(fmt::FmtArgs),
     /// Serve an editor: errors as you type, hover, completion and more
-    Lsp(lsp::Arguments),
+    Lsp(lsp::LspArgs),
     /// Print a script that completes commands and options in a shell
-    Completions(completions::Arguments),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Runs the command line, and exits.
@@ -108,15 +107,14 @@ fn run(cli: Cli) -> Ending {
 /// clap takes a misspelt or misplaced subcommand for the puzzle, and then complains of the arguments after it.
 fn refuse(error: &clap::Error) -> ! {
     let is_command = |word: &str| files::nearest_command(word).is_some() && !files::is_file(Path::new(word));
-    let first_word =
-        std::env::args_os().skip(1).flat_map(|word| word.into_string()).find(|word| !word.starts_with('-'));
+    let first_word = std::env::args_os().skip(1).flat_map(OsString::into_string).find(|word| !word.starts_with('-'));
     let is_in_place =
         |word: &str| std::env::args_os().nth(1).is_some_and(|first| first == word) && Command::has_subcommand(word);
     match (error.kind(), first_word) {
         (ErrorKind::UnknownArgument | ErrorKind::ArgumentConflict, Some(word))
             if is_command(&word) && !is_in_place(&word) =>
         {
-            exit(Err(files::no_such_puzzle(Path::new(&word)).into()))
+            exit(Err(files::no_such_puzzle(Path::new(&word))))
         }
         _ => error.exit(),
     }

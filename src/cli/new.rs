@@ -8,7 +8,6 @@ use super::exit::{Ending, Verdict};
 use super::stdout::Stdout;
 use super::{files, save, test};
 use crate::api::BuiltIn;
-use crate::problem::Problem;
 use crate::{Error, Input, Options, Puzzle};
 
 const STARTER: &str = include_str!("starter/starter.puzzle");
@@ -16,7 +15,7 @@ const STARTER_INPUT: &str = include_str!("starter/sample.in");
 
 #[derive(Args)]
 #[command(after_help = "Examples:\n  solve new maze\n  solve new boxes --from sokoban")]
-pub(super) struct Arguments {
+pub(super) struct NewArgs {
     /// Writes NAME.puzzle, NAME/sample.in and NAME/sample.out, if none of them exists
     name: PathBuf,
     /// Start from a copy of this puzzle: a file, or the name of a built-in one
@@ -24,25 +23,25 @@ pub(super) struct Arguments {
     from: Option<PathBuf>,
 }
 
-pub(super) fn run(Arguments { name, from }: &Arguments) -> Ending {
+pub(super) fn run(NewArgs { name, from }: &NewArgs) -> Ending {
     let (puzzle, sample) = match from {
         Some(from) => copy_of(from)?,
         None => (Puzzle::parse(STARTER)?, Some(STARTER_INPUT.into())),
     };
     if name.file_name().is_none() {
-        return Err(Problem::usage(format!("`{}` can't be a puzzle's name", name.display())).into());
+        return Err(Error::usage(format!("`{}` can't be a puzzle's name", name.display())));
     }
     let folder = test::folder_of_cases(name);
     let file = folder.with_added_extension("puzzle");
     let mut new_files = vec![(file.clone(), puzzle.text().to_owned())];
     if let Some(sample) = sample {
         let output = test::output_of(&puzzle, &sample, &Options::new())?;
-        new_files.extend([(folder.join("sample.in"), sample.text.to_string()), (folder.join("sample.out"), output)]);
+        new_files.extend([(folder.join("sample.in"), sample.text().into()), (folder.join("sample.out"), output)]);
     }
 
     if let Some((path, _)) = new_files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        let problem = Problem::usage(format!("`{}` already exists", path.display()));
-        return Err(problem.help("choose another name: nothing is overwritten").into());
+        let error = Error::usage(format!("`{}` already exists", path.display()));
+        return Err(error.with_help("choose another name: nothing is overwritten"));
     }
     for (path, contents) in &new_files {
         save::create(path, contents)?;

@@ -74,7 +74,7 @@ pub(super) fn guard<T>(work: impl FnOnce() -> T) -> T {
 fn exit() -> ! {
     static SPEAKING: Mutex<()> = Mutex::new(());
     let _speaking = SPEAKING.lock();
-    Stdout.flush_without_allocating();
+    Stdout::flush_without_allocating();
     let refusal = Refusal(Ulimits::get());
     writeln!(io::stderr(), "  × {refusal}\n  help: {}", refusal.help()).ok();
     // An ordinary exit would run the destructors of this thread's locals.

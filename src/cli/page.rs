@@ -8,7 +8,7 @@ use askama::Template;
 
 use super::stdout::Stdout;
 use super::{files, save};
-use crate::problem::Result;
+use crate::Error;
 
 #[derive(Clone)]
 pub(super) struct PageFile(PathBuf);
@@ -39,7 +39,7 @@ impl PageFile {
         }
     }
 
-    pub(super) fn write(&self, page: &impl Template) -> Result<()> {
+    pub(super) fn write(&self, page: &impl Template) -> Result<(), Error> {
         let page = page.render().expect("a page holds only numbers and text");
         if is_stdout(&self.0) { write!(Stdout, "{page}") } else { save::replace(&self.0, &page) }
     }

@@ -7,11 +7,11 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Progress;
-use crate::problem::{Bytes, Count, Grouped};
+use crate::report::{Bytes, Count, Grouped};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 
-/// indicatif hides it when standard error is no terminal.
+/// indicatif hides the bar when standard error is no terminal.
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
 pub(super) fn show(progress: &Progress) {

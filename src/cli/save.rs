@@ -7,10 +7,10 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::files::folder_of;
-use crate::problem::{Problem, Result};
+use crate::Error;
 
 /// Makes or replaces a file.
-pub(super) fn replace(path: &Path, contents: &str) -> Result<()> {
+pub(super) fn replace(path: &Path, contents: &str) -> Result<(), Error> {
     let write = || match path.metadata() {
         Ok(old) if old.is_file() => {
             let file = open_to_write(path)?;
@@ -24,7 +24,7 @@ pub(super) fn replace(path: &Path, contents: &str) -> Result<()> {
 }
 
 /// Makes a file that must not exist yet.
-pub(super) fn create(path: &Path, contents: &str) -> Result<()> {
+pub(super) fn create(path: &Path, contents: &str) -> Result<(), Error> {
     let write = || -> io::Result<()> {
         fs::create_dir_all(folder_of(path))?;
         Ok(draft_beside(path, contents)?.persist_noclobber(path).map(drop)?)
@@ -79,6 +79,6 @@ fn draft_beside(path: &Path, contents: &str) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Problem {
-    Problem::usage(format!("can't write `{}`: {error}", path.display()))
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
+    Error::usage(format!("can't write `{}`: {error}", path.display()))
 }

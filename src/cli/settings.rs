@@ -9,7 +9,7 @@ use clap::{Args, ValueHint};
 
 use super::stdout::Stdout;
 use super::{exit, files, progress, stderr};
-use crate::{Cancel, Error, Format, Input, Method, Options, Puzzle, input};
+use crate::{Cancel, Error, Format, Input, Method, Options, Puzzle, limits};
 
 /// A puzzle and its input.
 #[derive(Args)]
@@ -20,6 +20,14 @@ pub(super) struct Subject {
     /// The input file [default: standard input]
     #[arg(value_hint = ValueHint::FilePath)]
     pub input: Option<PathBuf>,
+}
+
+/// The choice of a case, for commands that work on only one.
+#[derive(Args)]
+pub(super) struct OneCase {
+    /// Which case of the input, counted from 1
+    #[arg(long = "case", value_name = "N", default_value = "1")]
+    pub number: NonZeroUsize,
 }
 
 #[derive(Args)]
@@ -67,7 +75,7 @@ impl Subject {
         Ok((puzzle, input, options))
     }
 
-    /// The same, but a puzzle with no goal is refused before its input is waited for.
+    /// Like `open`, but a puzzle with no goal is refused before its input is waited for.
     pub(super) fn open_with_goal(&self, settings: &Settings) -> Result<(Puzzle, Input, Options), Error> {
         self.open_if(settings, Puzzle::require_goal)
     }
@@ -78,12 +86,12 @@ impl Settings {
     pub(super) fn options(&self) -> Options {
         let mut options = Options::new().method(self.method);
         options = self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
-        options.allowance.memory = self.memory;
-        options.allowance.time = self.time_limit;
+        options = self.memory.into_iter().fold(options, Options::memory);
+        options = self.time_limit.into_iter().fold(options, Options::time_limit);
         if let Some(threads) = self.threads {
             options = options.threads(threads.get());
-            let threads = options.plan.threads();
-            crate::limits::start_pool(|| rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread());
+            let threads = limits::most_threads(Some(threads.get()));
+            limits::start_pool(|| rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread());
         }
         options
     }
@@ -92,12 +100,12 @@ impl Settings {
     pub(super) fn start(&self) -> Options {
         let cancel = Cancel::new();
         let options = self.options().on_warning(stderr::report).cancel(cancel.clone()).on_progress(|progress| {
-            Stdout.flush_if_idle();
-            Stdout.exit_if_unread();
+            Stdout::flush_if_idle();
+            Stdout::exit_if_unread();
             progress::show(progress);
         });
-        let options = options.with_one_budget();
-        exit::enforce(&options.budget(), cancel, self.time_limit);
+        let options = options.start_clock();
+        exit::enforce(&options, cancel, self.time_limit);
         options
     }
 
@@ -105,16 +113,13 @@ impl Settings {
     pub(super) fn read_input(&self, puzzle: &Puzzle, path: Option<&Path>, options: &Options) -> Result<Input, Error> {
         let path = path.filter(|path| path.as_os_str() != "-");
         if path.is_none() {
-            if !input::is_read(puzzle.program()) {
-                return Ok(Input::default());
-            }
+            let Some(items) = puzzle.input_items() else { return Ok(Input::default()) };
             if io::stdin().is_terminal() {
-                let items: Vec<_> = input::items(puzzle.program()).map(|(_, name)| name).collect();
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
                 stderr::remark(format!("Waiting for the input ({}). Type it, then press {end}.", items.join(", ")));
             }
         }
-        let input = Input::read(path, &options.budget())?;
+        let input = Input::read(path, options)?;
         Ok(self.format.into_iter().fold(input, Input::format))
     }
 }

@@ -8,12 +8,12 @@ use std::{mem, process, ptr};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level;
 
+use crate::Error;
 use crate::limits;
-use crate::problem::{Problem, Result};
 
 /// Runs `act` on a thread of its own, where it may lock and allocate. After a failure, signals keep their usual effect.
-pub(super) fn watch(signals: &[c_int], act: impl FnMut(c_int) + Send + 'static) -> Result<()> {
-    let failed = |error| Problem::limit(format!("can't listen for signals: {error}"));
+pub(super) fn watch(signals: &[c_int], act: impl FnMut(c_int) + Send + 'static) -> Result<(), Error> {
+    let failed = |error| Error::limit(format!("can't listen for signals: {error}"));
     let mut arrivals = Signals::new::<_, c_int>([]).map_err(failed)?;
     let handle = arrivals.handle();
     // The thread comes first, since a handler with nobody to tell would swallow its signal.

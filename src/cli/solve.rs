@@ -1,24 +1,21 @@
 //! `solve PUZZLE [INPUT]`
 
 use std::num::NonZeroU64;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{Break, Continue};
 
 use clap::{Args, ValueHint};
 
 use super::exit::{Ending, Verdict};
 use super::page::PageFile;
 use super::settings::{Settings, Subject};
+use super::stderr;
 use super::stdout::Stdout;
-use super::{stderr, why};
-use crate::problem::{Problem, Result};
 use crate::report::html::Replay;
 use crate::report::{json, printable};
-use crate::search::Count;
-use crate::solver::{Job, Solver};
-use crate::{Answer, Error, Route, Stats};
+use crate::{Answer, Case, Error, Route, Solutions, Stats};
 
 #[derive(Args)]
-pub(super) struct Arguments {
+pub(super) struct SolveArgs {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -29,6 +26,7 @@ pub(super) struct Arguments {
 
 #[derive(Args)]
 #[command(next_help_heading = "What to print")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 struct What {
     /// After the output, the solution's moves, one a line
     #[arg(long)]
@@ -44,6 +42,7 @@ struct What {
     count: bool,
     /// In place of the output, the cheapest solutions, one a line; at most N
     #[arg(long, value_name = "N", require_equals = true, conflicts_with_all = ["path", "show"])]
+    #[expect(clippy::option_option, reason = "clap reads this as a flag with an optional value")]
     all: Option<Option<NonZeroU64>>,
     /// Also write a web page that plays the solution
     #[arg(long, value_name = "FILE", value_parser = PageFile::parse, value_hint = ValueHint::FilePath)]
@@ -57,32 +56,34 @@ struct What {
     stats: bool,
 }
 
-pub(super) fn run(Arguments { subject, what, settings }: &Arguments) -> Ending {
+pub(super) fn run(SolveArgs { subject, what, settings }: &SolveArgs) -> Ending {
     let (puzzle, input, options) = subject.open_with_goal(settings)?;
     if what.html.is_none() {
-        Stdout.is_all_the_work();
+        Stdout::is_all_the_work();
     }
-    let wants_route = what.path || what.show || what.json || what.html.is_some();
+    let options = options.routes(what.path || what.show || what.json || what.html.is_some());
     if what.all.is_none() && !what.count && !what.why && what.html.is_none() {
-        puzzle.solve_each(&input, &options.routes(wants_route), |answer| what.print_answer(&answer))?;
+        puzzle.solve_each(input, &options, |answer| what.print_answer(&answer))?;
         return Ok(Verdict::Answered);
     }
-    let (mut page, mut unprinted) = (what.html.as_ref().map(|file| (file, Replay::new(puzzle.name()))), None);
-    let mut print = |solver: &mut Solver, job: &Job| match what.all {
-        Some(most) => what.print_all(solver, job, most),
-        None if what.count => what.print_count(solver, job),
+    let mut page = what.html.as_ref().map(|file| (file, Replay::new(puzzle.name())));
+    let mut print = |case: &mut Case| match what.all {
+        Some(most) => what.print_all(case, most),
+        None if what.count => what.print_count(case),
         None => {
-            let answer = Answer::find(&puzzle, solver, job, wants_route)?;
-            what.print_answer(&answer).map_err(|error| Problem::usage(unprinted.insert(error).to_string()))?;
-            let (solution, labels) = answer.route().map(|route| (route.solution(), route.moves())).unzip();
-            let labels = labels.into_iter().flatten();
-            page.as_mut().map_or(Ok(()), |(_, page)| page.add(job, answer.output(), solution, labels))
+            let answer = case.solve()?;
+            what.print_answer(&answer)?;
+            page.as_mut().map_or(Ok(()), |(_, page)| case.record(&answer, page))
         }
     };
-    let ended = puzzle.in_turn(&input, &options, |solver, job| {
-        if what.why { why::around(&puzzle, solver, job, |solver| print(solver, job)) } else { print(solver, job) }
-    });
-    ended.map_err(|error| unprinted.unwrap_or(error))?;
+    puzzle.each_case(input, &options, |case| {
+        if !what.why {
+            return print(case);
+        }
+        let (explanation, printed) = case.explain_after(&mut print)?;
+        stderr::remark(explanation + "\n");
+        printed
+    })?;
     if let Some((file, page)) = page {
         file.write(&page)?;
     }
@@ -94,16 +95,12 @@ impl What {
         if self.json {
             let path = answer.route().map(|route| route.moves().collect()).unwrap_or_default();
             let stats = self.stats.then(|| answer.stats());
-            return Ok(writeln!(
-                Stdout,
-                "{}",
-                json::answer(answer.case(), answer.cost(), answer.output(), path, stats)
-            )?);
+            return Stdout::line(&json::answer(answer.case(), answer.cost(), answer.output(), path, stats));
         }
-        Stdout.line(answer.output())?;
+        Stdout::line(answer.output())?;
         if let Some(route) = answer.route() {
             if self.path {
-                Stdout.lines(route.moves())?;
+                Stdout::lines(route.moves())?;
             }
             if self.show {
                 show(route)?;
@@ -113,47 +110,35 @@ impl What {
         Ok(())
     }
 
-    fn print_count(&self, solver: &mut Solver, job: &Job) -> Result<()> {
-        let counted = solver.count(job)?;
-        if self.json {
-            let stats = self.stats.then_some(&counted.stats);
-            return writeln!(Stdout, "{}", json::count(job.number(), counted.cost, &counted.found, stats));
+    fn print_count(&self, case: &mut Case) -> Result<(), Error> {
+        let solutions = case.count()?;
+        self.print_number(case, &solutions, self.stats.then(|| solutions.stats()))?;
+        if !self.json {
+            self.print_stats(case.number(), solutions.stats());
         }
-        match &counted.found {
-            Count::Finite(count) => writeln!(Stdout, "{count}")?,
-            Count::Infinite => writeln!(Stdout, "infinite")?,
-        }
-        self.print_stats(job.number(), &counted.stats);
         Ok(())
     }
 
-    fn print_all(&self, solver: &mut Solver, job: &Job, most: Option<NonZeroU64>) -> Result<()> {
-        if job.number() > 1 && !self.json {
+    fn print_number(&self, case: &Case, solutions: &Solutions, stats: Option<&Stats>) -> Result<(), Error> {
+        let count = solutions.to_string();
+        Stdout::line(&if self.json { json::count(case.number(), solutions.cost(), count, stats) } else { count })
+    }
+
+    fn print_all(&self, case: &mut Case, most: Option<NonZeroU64>) -> Result<(), Error> {
+        let (number, mut printed) = (case.number(), 0);
+        if number > 1 && !self.json {
             writeln!(Stdout)?;
         }
-        let mut printed = 0;
-        let listed = solver.all(job, |cost, labels| {
-            if self.json {
-                writeln!(Stdout, "{}", json::solution(job.number(), cost, labels))?
-            } else {
-                writeln!(Stdout, "{}", labels.join(", "))?
-            }
+        let solutions = case.list(|cost, labels| {
+            Stdout::line(&if self.json { json::solution(number, cost, labels) } else { labels.join(", ") })?;
             printed += 1;
-            Ok(if most.is_some_and(|most| printed == most.get()) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
+            Ok::<_, Error>(if most.is_some_and(|most| printed == most.get()) { Break(()) } else { Continue(()) })
         })?;
-        if listed.found == Count::Infinite {
-            if self.json {
-                writeln!(Stdout, "{}", json::count(job.number(), listed.cost, &listed.found, None))?
-            } else {
-                writeln!(Stdout, "infinite")?
-            }
+        if solutions.is_infinite() {
+            self.print_number(case, &solutions, None)?;
             stderr::remark("Free moves can loop on a cheapest solution, so there is no end to them.");
         }
-        self.print_stats(job.number(), &listed.stats);
+        self.print_stats(number, solutions.stats());
         Ok(())
     }
 
@@ -170,6 +155,6 @@ fn show(route: &Route) -> Result<(), Error> {
             Some(label) => writeln!(Stdout, "\n{}. {} (cost {})", step.number(), printable(label), step.cost())?,
             None => writeln!(Stdout, "\nstart")?,
         }
-        Ok(Stdout.line(&step.picture()?)?)
+        Stdout::line(&step.picture()?)
     })
 }

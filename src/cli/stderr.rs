@@ -34,7 +34,7 @@ pub(super) fn drawn(mut error: Error) -> String {
 }
 
 fn write_line(text: &str) {
-    Stdout.flush_if_idle();
+    Stdout::flush_if_idle();
     // There is nowhere left to say that this failed.
     progress::suspend(|| io::stderr().write_all(format!("{text}\n").as_bytes())).ok();
 }

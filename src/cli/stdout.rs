@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{exit, progress};
-use crate::problem::{Problem, Result};
+use crate::Error;
 use crate::report::{printable, visible};
 
 const BUFFER_SIZE: usize = 1 << 16;
@@ -19,36 +19,37 @@ static BUFFER: Mutex<String> = Mutex::new(String::new());
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 static IS_ALL_THE_WORK: AtomicBool = AtomicBool::new(false);
 
-/// Write to it with `write!` and `writeln!`.
+/// Standard output, for use with `write!` and `writeln!`.
 pub(super) struct Stdout;
 
 impl Stdout {
     /// Says that the command has no verdict to reach and no file to write.
-    pub(super) fn is_all_the_work(&self) {
+    pub(super) fn is_all_the_work() {
         IS_ALL_THE_WORK.store(true, Relaxed);
     }
 
     /// Ends a command that only prints, if nobody reads. An error that is being reported never comes this way.
-    pub(super) fn exit_if_unread(&self) {
+    pub(super) fn exit_if_unread() {
         if IS_CLOSED.load(Relaxed) && IS_ALL_THE_WORK.load(Relaxed) {
             exit::exit_at_once(Ok(exit::Verdict::Answered));
         }
     }
 
-    pub(super) fn write_fmt(&self, text: fmt::Arguments) -> Result<()> {
-        self.exit_if_unread();
+    #[expect(clippy::unused_self, reason = "`write!` calls a method")]
+    pub(super) fn write_fmt(&self, text: fmt::Arguments) -> Result<(), Error> {
+        Self::exit_if_unread();
         let mut buffer = lock();
         buffer.write_fmt(text).expect("a string accepts every write");
         drain_if_full(&mut buffer)
     }
 
-    pub(super) fn line(&self, line: &str) -> Result<()> {
-        self.lines([line])
+    pub(super) fn line(line: &str) -> Result<(), Error> {
+        Self::lines([line])
     }
 
-    /// Much quicker than `writeln!`, for millions of short lines.
-    pub(super) fn lines<'a>(&self, lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        self.exit_if_unread();
+    /// Writes lines much more quickly than `writeln!`, as a route can have millions.
+    pub(super) fn lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
+        Self::exit_if_unread();
         let mut buffer = lock();
         lines.into_iter().try_for_each(|line| {
             buffer.push_str(line);
@@ -57,18 +58,18 @@ impl Stdout {
         })
     }
 
-    pub(super) fn flush(&self) -> Result<()> {
+    pub(super) fn flush() -> Result<(), Error> {
         drain(&mut lock())
     }
 
-    /// For other threads, which must not wait for a write that is stuck. A lasting failure shows at the next write.
-    pub(super) fn flush_if_idle(&self) {
+    /// Flushes for another thread, which must not wait for a write that is stuck. A lasting failure shows at the next write.
+    pub(super) fn flush_if_idle() {
         if let Ok(mut buffer) = BUFFER.try_lock() {
             drain(&mut buffer).ok();
         }
     }
 
-    pub(super) fn flush_without_allocating(&self) {
+    pub(super) fn flush_without_allocating() {
         let Some(buffer) = BUFFER.try_lock().ok().filter(|buffer| !buffer.is_empty()) else { return };
         let mut stdout = io::stdout().lock();
         let shown = if stdout.is_terminal() { visible } else { |c| c };
@@ -80,11 +81,11 @@ fn lock() -> MutexGuard<'static, String> {
     BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn drain_if_full(buffer: &mut String) -> Result<()> {
+fn drain_if_full(buffer: &mut String) -> Result<(), Error> {
     if buffer.len() >= BUFFER_SIZE { drain(buffer) } else { Ok(()) }
 }
 
-fn drain(buffer: &mut String) -> Result<()> {
+fn drain(buffer: &mut String) -> Result<(), Error> {
     if buffer.is_empty() {
         return Ok(());
     }
@@ -94,7 +95,7 @@ fn drain(buffer: &mut String) -> Result<()> {
     match if is_terminal { progress::suspend(|| write(&printable(buffer))) } else { write(buffer) } {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => IS_CLOSED.store(true, Relaxed),
-        Err(error) => return Err(Problem::usage(format!("can't write the output: {error}"))),
+        Err(error) => return Err(Error::usage(format!("can't write the output: {error}"))),
     }
     buffer.clear();
     Ok(())

@@ -9,16 +9,14 @@ use super::exit::{Ending, Verdict};
 use super::settings::Settings;
 use super::stdout::Stdout;
 use super::{files, save, stderr};
-use crate::input::Text;
-use crate::problem::{Count, Problem, Result};
-use crate::report::printable;
+use crate::report::{Count, printable};
 use crate::{Error, Input, Kind, Options, Puzzle};
 
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  solve test maze.puzzle\n  solve test maze.puzzle --bless\n  solve test sokoban levels/"
 )]
-pub(super) struct Arguments {
+pub(super) struct TestArgs {
     /// A .puzzle file, or the name of a built-in puzzle
     #[arg(value_hint = ValueHint::FilePath)]
     puzzle: PathBuf,
@@ -32,7 +30,7 @@ pub(super) struct Arguments {
     settings: Settings,
 }
 
-pub(super) fn run(arguments: &Arguments) -> Ending {
+pub(super) fn run(arguments: &TestArgs) -> Ending {
     let options = arguments.settings.start();
     let puzzle = files::open_puzzle(&arguments.puzzle)?;
     let cases = cases_in(&arguments.dir.clone().unwrap_or_else(|| folder_of_cases(&arguments.puzzle)))?;
@@ -71,21 +69,21 @@ pub(super) fn output_of(puzzle: &Puzzle, input: &Input, options: &Options) -> Re
     Ok(output)
 }
 
-fn cases_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let problem = match files::files_in(folder, &["in", "json", "toml"]) {
+fn cases_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let error = match files::files_in(folder, &["in", "json", "toml"]) {
         Ok(cases) if !cases.is_empty() => return Ok(cases),
         Ok(_) => format!("there are no cases in `{}`", folder.display()),
         Err(error) => format!("can't read the folder of cases, `{}`: {error}", folder.display()),
     };
     let first = folder.join("first.in");
-    Err(Problem::usage(problem).help(format!("save an input as `{}`, and run this with `--bless`", first.display())))
+    Err(Error::usage(error).with_help(format!("save an input as `{}`, and run this with `--bless`", first.display())))
 }
 
 /// Says how a case did, and whether that is a pass.
-fn compare(case: &Path, output: &str, bless: bool, options: &Options) -> Result<bool> {
+fn compare(case: &Path, output: &str, bless: bool, options: &Options) -> Result<bool, Error> {
     let (file, name) = (case.with_extension("out"), name_of(case));
-    let expected = file.exists().then(|| Text::read(Some(&file), &options.budget())).transpose()?;
-    let (expected, actual) = (expected.map(|text| with_plain_line_ends(&text)), with_plain_line_ends(output));
+    let expected = file.exists().then(|| Input::read(Some(&file), options)).transpose()?;
+    let (expected, actual) = (expected.map(|file| with_plain_line_ends(file.text())), with_plain_line_ends(output));
     match expected {
         Some(expected) if expected == actual => writeln!(Stdout, "ok       {name}").map(|()| true),
         _ if bless => {

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::solver::{Job, Solver};
-use crate::{Input, Options, Puzzle};
+use crate::{Case, Input, Options, Puzzle};
 
 fn sources(folder: &Path, found: &mut Vec<(PathBuf, String)>) {
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -61,8 +60,8 @@ fn a_case_always_gives_the_same_model() {
         let input = Input::open(format!("{}/puzzles/{name}/sample.in", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let describe = || {
             let mut models = vec![];
-            let note = |_: &mut Solver, job: &Job| Solver::default().describe(job).map(|model| models.push(model.0));
-            Puzzle::builtin(name).unwrap().in_turn(&input, &Options::new(), note).unwrap();
+            let note = |case: &mut Case| case.describe().map(|model| models.push(model.text));
+            Puzzle::builtin(name).unwrap().each_case(&input, &Options::new(), note).unwrap();
             models
         };
         assert_eq!(describe(), describe(), "{name}");

@@ -55,7 +55,7 @@ pub(crate) struct Allowance {
     pub time: Option<Duration>,
     /// Bytes for the whole process. By default, most of what the machine or its container allows.
     pub memory: Option<usize>,
-    /// `None` for all cores.
+    /// The most threads to use, or `None` for all cores.
     pub threads: Option<usize>,
     pub cancel: Cancel,
     pub observer: Option<Observer<Progress>>,
@@ -116,7 +116,7 @@ impl Budget {
         self.0.abandoned.store(true, Relaxed);
     }
 
-    /// Gives `None` if `work` is still polling this budget after `time`.
+    /// Runs `work`, and gives `None` if it is still polling this budget after `time`.
     pub(crate) fn attempt<T>(&self, time: Duration, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         self.0.deadline.store((self.0.run.started.elapsed() + time).as_nanos() as u64, Relaxed);
         POLLS_TO_SKIP.set(0);
@@ -224,11 +224,13 @@ impl Budget {
     }
 
     /// Tells the user of something that does not end the run, unless it was told before.
-    pub(crate) fn warn(&self, warning: Problem) {
+    pub(crate) fn warn(&self, mut warning: Problem) {
         let mut warned = self.0.run.warned.lock().unwrap_or_else(PoisonError::into_inner);
         if !warned.contains(&warning.message) {
-            warned.push(warning.message.clone());
-            self.0.run.allowance.on_warning.iter().for_each(|observer| observer.tell(&warning));
+            if let Some(observer) = &self.0.run.allowance.on_warning {
+                observer.tell(&warning);
+            }
+            warned.push(std::mem::take(&mut warning.message));
         }
     }
 

@@ -25,7 +25,7 @@ const VERSIONS: [Version; 2] = [
     Version { controller: "", limit: "memory.max", usage: "memory.current", cache: ["active_file", "inactive_file"] },
 ];
 
-/// `None` where there is no limit, as on other systems.
+/// The bytes left under the tightest group's limit. `None` where there is no limit, as on other systems.
 pub(super) fn available() -> Option<u64> {
     least_room(&fs::read_to_string("/proc/self/cgroup").ok()?, Path::new("/sys/fs/cgroup"))
 }

@@ -7,7 +7,7 @@ use crate::problem::Result;
 
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
-/// Zeroes, which take memory as they are first touched.
+/// Maps zeroes, which take memory as they are first touched.
 pub(crate) fn zeroed(bytes: usize, budget: &Budget) -> Result<MmapMut> {
     budget.reserve(bytes)?;
     MmapMut::map_anon(bytes).map_err(|_| super::memory::refused())

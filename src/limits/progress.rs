@@ -48,7 +48,7 @@ impl Progress {
     }
 }
 
-/// Is told of progress or of warnings, on whichever thread is working.
+/// A callback for progress or for warnings. It runs on whichever thread is working.
 pub(crate) struct Observer<T>(pub Arc<dyn Fn(&T) + Send + Sync>);
 
 impl<T> Observer<T> {

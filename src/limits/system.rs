@@ -42,7 +42,7 @@ pub(super) fn available() -> Option<u64> {
 pub(crate) struct Ulimits([Option<usize>; 2]);
 
 impl Ulimits {
-    /// Only Linux is known to hold every mapping to them.
+    /// Reads the limits on Linux, the only system that is known to hold every mapping to them.
     pub(crate) fn get() -> Self {
         std::cfg_select! {
             target_os = "linux" => {

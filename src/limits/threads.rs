@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 /// More threads than this for each core only cost memory.
 const MOST_THREADS_A_CORE: usize = 16;
 
-/// `asked` is `None` for all cores. The first call asks the system, which a very short run should not pay for.
+/// The threads to use when `asked` for a number, or all cores. Counting those takes a system call, so it waits.
 pub(crate) fn most_threads(asked: Option<usize>) -> usize {
     static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     match asked {

@@ -68,7 +68,7 @@ pub struct Label {
     pub text: String,
 }
 
-/// Boxed, so that a `Result` on the evaluator's hot path stays small.
+/// An error or a warning. It is boxed, so that a `Result` on the evaluator's hot path stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem(Box<Details>);
 
@@ -77,7 +77,7 @@ pub struct Details {
     pub kind: Kind,
     /// The cause, in the user's words.
     pub message: String,
-    /// The first is the main place.
+    /// The places to show. The first is the main one.
     pub labels: Vec<Label>,
     /// Facts that help: the state, the moves that led there, what is proved so far.
     pub notes: Vec<String>,

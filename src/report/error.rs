@@ -36,6 +36,29 @@ impl Error {
         }))
     }
 
+    /// A wrong option, or a file that can't be read or written.
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Problem::usage(message).into()
+    }
+
+    /// Something that the system refused.
+    #[cfg(feature = "cli")]
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Problem::limit(message).into()
+    }
+
+    pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
+        self.0.help = Some(printable(help.as_ref()).into_owned());
+        self
+    }
+
+    /// The first of several problems in a puzzle's text, with the others related to it.
+    pub(crate) fn of_all(problems: &[Problem], puzzle: Source) -> Self {
+        let mut errors: Vec<_> = problems.iter().map(|problem| Self::new(problem, puzzle, Source::default())).collect();
+        let first = errors.iter().position(|error| error.kind() != Kind::Warning).unwrap_or(0);
+        errors.remove(first).with_others(errors)
+    }
+
     pub(crate) fn with_others(mut self, others: Vec<Error>) -> Self {
         self.0.others = others;
         self

@@ -27,7 +27,7 @@ pub(crate) struct Source<'a> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Excerpts {
     text: String,
-    excerpts: Vec<Excerpt>,
+    pieces: Vec<Excerpt>,
     pub labels: Vec<LabeledSpan>,
     /// The true line and column of each label, from 0.
     places: Vec<(usize, usize)>,
@@ -107,12 +107,12 @@ impl Excerpts {
             self.places.push((line, source.text[start_of_line(source.text, span.start)..span.start].chars().count()));
         }
         let (name, lines) = (printable(source.name).into_owned(), count_lines(&self.text[start..]));
-        self.excerpts.push(Excerpt { name, first_line, lines, range: start..self.text.len() });
+        self.pieces.push(Excerpt { name, first_line, lines, range: start..self.text.len() });
     }
 
     fn holding(&self, span: &SourceSpan) -> Option<&Excerpt> {
         let end = span.offset() + span.len();
-        self.excerpts.iter().find(|excerpt| excerpt.range.contains(&span.offset()) && end < excerpt.range.end)
+        self.pieces.iter().find(|excerpt| excerpt.range.contains(&span.offset()) && end < excerpt.range.end)
     }
 }
 

@@ -3,7 +3,6 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::search::Count;
 use crate::solver::Stats;
 
 #[derive(Default, Serialize)]
@@ -15,7 +14,7 @@ struct Line<'a> {
     path: Option<Vec<&'a str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<&'a str>,
-    /// It may be too large for any integer type.
+    /// The number of solutions, which may be too large for any integer type.
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,11 +35,9 @@ pub(crate) fn solution(case: usize, cost: u64, labels: &[String]) -> String {
     text(&Line { path: Some(labels.iter().map(String::as_str).collect()), ..Line::new(case, Some(cost)) })
 }
 
-pub(crate) fn count(case: usize, cost: Option<u64>, count: &Count, stats: Option<&Stats>) -> String {
-    let count = match count {
-        Count::Finite(count) => count.to_string(),
-        Count::Infinite => text(&"infinite"),
-    };
+/// `count` is a number or a word.
+pub(crate) fn count(case: usize, cost: Option<u64>, count: String, stats: Option<&Stats>) -> String {
+    let count = if count.starts_with(char::is_numeric) { count } else { text(&count) };
     text(&Line { count: RawValue::from_string(count).ok(), stats, ..Line::new(case, cost) })
 }
 

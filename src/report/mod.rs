@@ -2,7 +2,6 @@
 
 #[cfg(feature = "cli")]
 mod census;
-#[cfg(feature = "cli")]
 mod dot;
 mod error;
 mod excerpts;
@@ -12,16 +11,22 @@ pub(crate) mod html;
 pub(crate) mod json;
 mod picture;
 mod printable;
-#[cfg(feature = "cli")]
 mod route;
-#[cfg(feature = "cli")]
 mod rules;
-#[cfg(feature = "cli")]
+mod values;
 mod why;
 
+#[cfg(feature = "cli")]
+pub(crate) use census::CensusTable;
+pub(crate) use dot::dot;
 pub use error::Error;
 pub(crate) use excerpts::Source;
 pub(crate) use picture::picture;
 pub(crate) use printable::{printable, visible};
-#[cfg(feature = "cli")]
-pub(crate) use {census::CensusTable, dot::dot, picture::pictures, route::not_a_solution, rules::Rules, why::why};
+pub(crate) use route::not_a_solution;
+pub(crate) use rules::Rules;
+pub(crate) use values::values_and_start;
+pub(crate) use why::why;
+
+// The command line words its own messages as the library does.
+pub(crate) use crate::problem::{Bytes, Count, Grouped, nearest};

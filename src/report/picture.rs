@@ -8,9 +8,3 @@ use crate::problem::Result;
 pub(crate) fn picture(machine: &mut Machine, state: &State) -> Result<String> {
     Ok(printable(machine.draw(state)?.trim_end_matches('\n')).into_owned())
 }
-
-#[cfg(feature = "cli")]
-pub(crate) fn pictures<'a>(job: &crate::solver::Job, states: impl Iterator<Item = &'a State>) -> Result<Vec<String>> {
-    let mut machine = job.machine();
-    states.map(|state| picture(&mut machine, state)).collect()
-}

@@ -10,11 +10,15 @@ use crate::search::{self, Census, Layer, Space, Status};
 
 /// The states at one cost from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub(crate) struct Level {
+#[non_exhaustive]
+pub struct Level {
+    /// The least cost of reaching each of the states.
     pub distance: u64,
+    /// How many states there are.
     pub states: u64,
+    /// How many of the states are goals.
     pub goals: u64,
-    /// States in which no move is legal.
+    /// In how many of the states no move is legal.
     pub dead_ends: u64,
 }
 

@@ -12,7 +12,7 @@ pub(super) struct Context<'a> {
     pub job: &'a Job<'a>,
     pub table: &'a Table<'a>,
     pub start_states: &'a [State],
-    /// The same, packed.
+    /// `start_states`, packed.
     pub starts: &'a [u64],
     /// The time that the evaluator may take over something that could be compiled.
     pub evaluator_time: Option<Duration>,

@@ -24,7 +24,7 @@ impl Solver {
         self.count_and(job, |_, _| Ok(()))
     }
 
-    /// Visits the cost and the labels of each, in written order, unless they are infinite.
+    /// Visits the cost and the labels of each cheapest solution, in written order, unless they are infinite.
     pub(crate) fn all(
         &mut self,
         job: &Job,
@@ -54,7 +54,7 @@ impl Solver {
     }
 }
 
-/// Depth first. Every branch that it enters leads to a solution, so the work between two is one route's.
+/// Lists the solutions depth first. Every branch entered leads to one, so the work between two is one route's.
 fn list(
     Context { job, table, .. }: Context,
     routes: &mut dyn Routes,
@@ -63,7 +63,7 @@ fn list(
     job.budget.enter("listing the solutions");
     let mut is_cheapest = |state: &State, cost| routes.is_cheapest(&table.encode(state)?, cost, job.budget);
 
-    // The next to enter is last.
+    // The next branch to enter is last.
     let mut pending = Vec::new();
     job.each_start(|state| {
         pending.extend(is_cheapest(state, 0)?.then(|| Branch {
@@ -85,10 +85,10 @@ fn list(
             labels.push(machine.label(before, choice.move_index, &choice.arguments)?);
         }
         if machine.is_goal(&state)? {
-            match visit(cost, &labels)? {
-                Continue(()) => continue,
-                _ => break,
+            if visit(cost, &labels)?.is_break() {
+                break;
             }
+            continue;
         }
         let siblings = pending.len();
         try_moves::<()>(&mut machine, &state, |choice, outcome| {

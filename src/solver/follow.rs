@@ -54,7 +54,7 @@ struct Follower<'a> {
     fixed: FxHashMap<&'a str, Vec<Choice>>,
 }
 
-/// The labels have no blanks around them. An empty one is passed over, unless it is a move's.
+/// Follows labels that have no blanks around them. An empty one is passed over, unless it is a move's.
 pub(crate) fn follow(job: &Job, labels: &[&str]) -> Result<Followed> {
     job.budget.enter("following the moves");
     let (mut machine, mut readings) = (job.machine(), Vec::new());

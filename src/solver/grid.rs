@@ -23,7 +23,7 @@ pub(super) struct Grids {
     query: Query,
 }
 
-/// A case that is ready for the search. Its methods give None if that declines.
+/// A case that is ready for the grid engines. Its methods give `None` where those decline it.
 pub(super) struct GridSearch<'a> {
     context: Context<'a>,
     grid: &'a Grid,

@@ -36,7 +36,7 @@ pub(crate) struct InOrder<'a, W> {
 struct Batch<C, T> {
     cases: Vec<Result<C>>,
     budget: Budget,
-    /// Those that are not yet delivered.
+    /// The cases that are not yet delivered.
     results: Mutex<Vec<Result<T>>>,
 }
 

@@ -48,17 +48,18 @@ impl<'a> Job<'a> {
         }
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn first_starts(&self, most: usize) -> Result<Vec<State>> {
-        let mut starts = Vec::new();
+    /// Up to `most` of the starts, and the number of all of them.
+    pub(crate) fn first_starts(&self, most: usize) -> Result<(Vec<State>, u64)> {
+        let (mut starts, mut count) = (Vec::new(), 0);
         self.each_start(|start| {
             starts.extend((starts.len() < most).then(|| start.clone()));
+            count += 1;
             Ok(())
         })?;
-        Ok(starts)
+        Ok((starts, count))
     }
 
-    /// Those of a forward search. A method that applies puts them right.
+    /// The stats of a plain forward search, which a method that applies then corrects.
     pub(super) fn blank_stats(&self) -> Stats {
         let gave_way = match self.plan.method {
             Method::Auto | Method::Bfs => None,

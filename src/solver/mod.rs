@@ -6,7 +6,6 @@ mod context;
 mod counting;
 mod failure;
 mod fallback;
-#[cfg(feature = "cli")]
 pub(crate) mod follow;
 mod graph;
 mod grid;
@@ -20,13 +19,12 @@ mod session;
 mod shortcuts;
 mod solve;
 mod stats;
-#[cfg(feature = "cli")]
 pub(crate) mod survey;
 mod tier_up;
 mod tiers;
 mod walk;
 
-pub(crate) use census::Level;
+pub use census::Level;
 pub(crate) use failure::describe_choice;
 #[cfg(test)]
 pub(crate) use failure::explain;

@@ -4,7 +4,7 @@ use crate::compile::{Engine, Switches};
 use crate::limits::most_threads;
 use crate::search::{FastPaths, lattice};
 
-/// A way to search. All give the same cost, solution and error; one that can't apply gives way to `Bfs`.
+/// A way to search. All methods give the same cost, solution and error; one that can't apply gives way to `Bfs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
@@ -38,7 +38,7 @@ impl Method {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Plan {
     pub method: Method,
-    /// `None` for all cores.
+    /// The most threads to use, or `None` for all cores.
     pub threads: Option<usize>,
     /// Use this engine, whatever the size of the search.
     pub engine: Option<Engine>,

@@ -15,16 +15,17 @@ const SHORTEST_TURN: u64 = 2_000;
 
 pub(super) struct Portfolio<'a> {
     pub searches: &'a mut Searches,
-    /// In the order of their admission. The one that ran last is the one that ended.
+    /// The searches that take turns, in the order of their admission.
     entrants: SmallVec<[Entrant; 2]>,
+    /// The search that ran last, which is the one that ended.
     last: Algorithm,
-    /// Those that ran out of memory, and are not admitted again.
+    /// The searches that ran out of memory, and are not admitted again.
     dropped: Vec<Algorithm>,
 }
 
 struct Entrant {
     algorithm: Algorithm,
-    /// Both outlast a restart.
+    /// The successors made and the highest cost proved. A restart with better heuristics keeps both.
     work: u64,
     bound: u64,
 }
@@ -34,7 +35,7 @@ impl<'a> Portfolio<'a> {
         Self { searches, entrants: SmallVec::new(), last: Algorithm::Bfs, dropped: vec![] }
     }
 
-    /// Only the forward search, which pauses after `work` successors.
+    /// Runs only the forward search, which pauses after `work` successors.
     pub(super) fn run_forward(&mut self, task: &Task, work: u64) -> Result<Status> {
         self.entrants.clear();
         self.admit(Algorithm::forward(task), task)?;
@@ -91,7 +92,7 @@ impl<'a> Portfolio<'a> {
         self.entrants.iter().find(|entrant| entrant.algorithm == algorithm).map_or(0, |entrant| entrant.work)
     }
 
-    /// Of equal bounds, the one that was admitted last leads.
+    /// The entrant that is furthest behind its share of the work. Of equal bounds, the last admitted leads.
     fn most_owed(&self) -> usize {
         let positions = 0..self.entrants.len();
         let leader = positions.clone().max_by_key(|&at| self.entrants[at].bound);

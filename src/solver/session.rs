@@ -33,7 +33,7 @@ pub(super) struct Session<'a> {
     pub grids: &'a mut Grids,
     pub patterns: &'a PatternCache,
     pub stats: &'a mut Stats,
-    /// When the time that `stats` does not have yet began.
+    /// The start of the time that is not yet added to `stats`.
     pub clock: Instant,
     /// The most memory that a search has held, and whether shortcuts held more.
     pub bytes: u64,
@@ -41,7 +41,7 @@ pub(super) struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// Nothing if the case is no walk on a grid, or if the grid engines decline it.
+    /// Asks the grid engines. `None` if the case is no walk on a grid, or if the grid engines decline it.
     pub(super) fn on_grid<T>(&mut self, ask: impl FnOnce(&mut GridSearch) -> Result<Option<T>>) -> Result<Option<T>> {
         let job = self.context.job;
         let may_use = self.tier == Tier::Final && !job.plan.without_lattice;
@@ -93,8 +93,8 @@ impl Session<'_> {
     /// Runs a search that goes past goals. Should it meet a failing move, another finds the nearest, for the error.
     pub(super) fn search_all(&mut self, run: impl FnOnce(&Task, u64) -> Result<(Status, search::Stats)>) -> Result<()> {
         let status = self.search(Want::Cost, |session, task, work| {
-            let (status, stats) = run(task, work)?;
-            session.stats.record(session.context.table, &stats);
+            let (status, figures) = run(task, work)?;
+            session.stats.record(session.context.table, &figures);
             Ok(status)
         })?;
         if status != Status::Failure {

@@ -18,7 +18,7 @@ pub(crate) struct Searched<T> {
 }
 
 impl Solver {
-    /// A failing move is an error.
+    /// Finds the least cost, and the solution if it is wanted. A failing move is an error.
     pub(crate) fn solve(&mut self, job: &Job, wants_solution: bool) -> Result<Searched<Option<Solution>>> {
         if job.plan.method == Method::Reference && job.from.is_none() {
             return by_reference(job);

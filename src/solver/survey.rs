@@ -35,10 +35,10 @@ pub(crate) struct Survey {
 /// Which states were surveyed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Extent {
-    /// Only the nearest ones.
+    /// Only the states nearest to the start.
     #[default]
     Partial,
-    /// Those that cost no more than the nearest goal, which costs this.
+    /// The states that cost no more than the nearest goal, which costs this.
     UpToGoal(u64),
     /// All that can be reached, and none is a goal.
     Whole,
@@ -64,9 +64,9 @@ pub(crate) struct Refused {
 /// The values of a field or, if it is a collection, of its items.
 #[derive(Clone, Default)]
 pub(crate) struct Seen {
-    /// No more are kept than one over the limit.
+    /// The distinct values, up to one more than `SURVEYED_VALUES`.
     pub values: FxHashSet<Value>,
-    /// The least and the greatest.
+    /// The least value and the greatest.
     pub ends: Option<(Value, Value)>,
     pub lengths: Option<(usize, usize)>,
 }
@@ -76,7 +76,7 @@ pub(crate) fn goal_parts(program: &Program) -> Vec<&Expr> {
 }
 
 impl Solver {
-    /// Stops soon after `most_tries` moves. If it ends in an error, the survey still holds what was seen.
+    /// Surveys the case, for about `most_tries` moves. After an error, the survey still holds what was seen.
     pub(crate) fn survey(&mut self, job: &Job, most_tries: u64) -> (Survey, Result<()>) {
         let (mut survey, mut has_stopped) = (Survey::blank(job.case.program), false);
         let ask = |session: &mut Session| {

@@ -52,7 +52,7 @@ impl Solver {
         Self { shared, ..Self::default() }
     }
 
-    /// `ask` may be called several times, and only its last answer counts.
+    /// Puts a question to each tier and plan in turn, so `ask` may be called several times.
     pub(super) fn ask<T>(
         &mut self,
         job: &Job,
@@ -62,9 +62,9 @@ impl Solver {
         job.budget.begin("compiling");
         let (starts, mut plainer) = (job.starts()?, self.shared.suspects.trusted(job.plan));
         loop {
-            let (plan, mut stats) = (plainer.as_ref().unwrap_or(job.plan), job.blank_stats());
-            let problem = match self.ask_tiers(&Job { plan, ..*job }, &starts, phase, &mut stats, &mut ask) {
-                Ok(answer) => return Ok((answer, stats)),
+            let (plan, mut figures) = (plainer.as_ref().unwrap_or(job.plan), job.blank_stats());
+            let problem = match self.ask_tiers(&Job { plan, ..*job }, &starts, phase, &mut figures, &mut ask) {
+                Ok(answer) => return Ok((answer, figures)),
                 Err(problem) => problem,
             };
             plainer = Some(match problem.cause {
@@ -85,7 +85,7 @@ impl Solver {
         job: &Job,
         starts: &[State],
         phase: &'static str,
-        stats: &mut Stats,
+        figures: &mut Stats,
         ask: &mut impl FnMut(&mut Session) -> Result<T>,
     ) -> Result<T> {
         let (plan, budget) = (job.plan, job.budget);
@@ -99,7 +99,7 @@ impl Solver {
         self.template_backoff.let_pass();
         loop {
             budget.enter("compiling");
-            let (clock, compiled_before) = (Instant::now(), stats.seconds.compile);
+            let (clock, compiled_before) = (Instant::now(), figures.seconds.compile);
             let template =
                 std::mem::take(&mut may_share).then(|| self.compiler.template(job.case, starts, plan.switches, budget));
             let mut table = |engine| self.compiler.table(job.case, starts, engine, plan.switches, budget);
@@ -118,7 +118,7 @@ impl Solver {
                 portfolio: Portfolio::new(&mut self.searches),
                 grids: &mut self.grids,
                 patterns: &self.shared.patterns,
-                stats,
+                stats: figures,
                 clock,
                 bytes: 0,
                 held_shortcuts: false,

@@ -20,5 +20,6 @@ mod play;
 mod restricted;
 mod saving;
 mod solve;
+mod structure;
 mod verify;
 mod why;

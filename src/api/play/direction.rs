@@ -4,7 +4,7 @@ use crate::check::tree::Move;
 use crate::value::{Type, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
+pub(crate) enum Direction {
     Up,
     Right,
     Down,
@@ -12,10 +12,10 @@ pub(super) enum Direction {
 }
 
 impl Direction {
-    /// By an argument that is a step to a side neighbour, or else by the move's name or label.
+    /// A move's direction, by an argument that is a step to a side neighbour, or else by the move's name or label.
     ///
     /// A bare pair such as `(0, 1)` may as well be a cell, so it counts only if `pairs_are_steps`.
-    pub(super) fn of(written: &Move, arguments: &[Value], label: &str, pairs_are_steps: bool) -> Option<Self> {
+    pub(crate) fn of(written: &Move, arguments: &[Value], label: &str, pairs_are_steps: bool) -> Option<Self> {
         let types = written.parameters.iter().filter_map(|(_, collection)| collection.ty.item());
         let of_argument = |(argument, ty): (&Value, &Type)| match ty {
             Type::Enum(declared) => {
@@ -30,11 +30,11 @@ impl Direction {
     }
 
     /// Whether an argument shows that its move's pairs are steps, since cells are seldom negative.
-    pub(super) fn is_backward_step(argument: &Value) -> bool {
+    pub(crate) fn is_backward_step(argument: &Value) -> bool {
         matches!(Self::of_step(argument), Some(Self::Up | Self::Left))
     }
 
-    pub(super) fn arrow(self) -> char {
+    pub(crate) fn arrow(self) -> char {
         ['↑', '→', '↓', '←'][self as usize]
     }
 

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::direction::Direction;
-use super::keys::Command;
 use crate::eval::frame_diff::FrameDiff;
 use crate::eval::{Choice, Outcome, State};
 use crate::limits::PLAYED_CHOICES;
@@ -11,7 +10,25 @@ use crate::problem::{Count, Kind, Problem, Result};
 use crate::report::Rules;
 use crate::solver::{Job, Solver};
 
-pub(super) struct Game<'a> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    Go(Direction),
+    Next,
+    Previous,
+    /// Makes the move that is chosen.
+    Make,
+    /// Makes the move at this place in the list.
+    MakeNumber(usize),
+    Undo,
+    Restart,
+    NextStart,
+    Hint,
+    Cancel,
+    Redraw,
+    Quit,
+}
+
+pub(crate) struct Game<'a> {
     rules: Rules<'a>,
     pub starts: Vec<State>,
     pub start: usize,
@@ -26,7 +43,7 @@ pub(super) struct Game<'a> {
 }
 
 #[derive(Clone)]
-pub(super) struct Position {
+pub(crate) struct Position {
     state: State,
     pub moves: usize,
     pub cost: u64,
@@ -35,7 +52,7 @@ pub(super) struct Position {
 
 /// What can be done in a position.
 #[derive(Default)]
-pub(super) struct Menu {
+pub(crate) struct Menu {
     pub legal: Vec<Offer>,
     /// There are more legal moves than are listed.
     pub is_cut: bool,
@@ -43,17 +60,17 @@ pub(super) struct Menu {
     barred: [Option<Choice>; 4],
 }
 
-pub(super) struct Offer {
+pub(crate) struct Offer {
     choice: Choice,
     pub label: String,
     pub direction: Option<Direction>,
-    /// `None` if the move fails.
+    /// The move's cost, or `None` if it fails.
     pub cost: Option<u64>,
 }
 
 impl<'a> Game<'a> {
-    pub(super) fn new(job: &Job, rules: Rules<'a>) -> Result<Self> {
-        let starts = job.first_starts(PLAYED_CHOICES)?;
+    pub(crate) fn new(job: &Job, rules: Rules<'a>) -> Result<Self> {
+        let (starts, _) = job.first_starts(PLAYED_CHOICES)?;
         if starts.is_empty() {
             let problem = Problem::input("there is no legal start to play from");
             return Err(problem.help("solve it with `--why` to see which rule rejects the start"));
@@ -65,12 +82,12 @@ impl<'a> Game<'a> {
         Ok(game)
     }
 
-    pub(super) fn position(&self) -> &Position {
+    pub(crate) fn position(&self) -> &Position {
         self.history.last().expect("the start is never undone")
     }
 
     /// A limit or a cancellation is only a message. An error in the puzzle ends the game.
-    pub(super) fn obey(&mut self, command: Command, solver: &mut Solver, job: &Job) -> Result<()> {
+    pub(crate) fn obey(&mut self, command: Command, solver: &mut Solver, job: &Job) -> Result<()> {
         match self.run(command, solver, job) {
             Err(problem) if problem.stops_the_run() => {
                 let progress = job.budget.progress();
@@ -113,7 +130,7 @@ impl<'a> Game<'a> {
         Ok(())
     }
 
-    /// If this fails, the position is as it was.
+    /// Moves the game to a position. If that fails, the game is as it was.
     fn enter(&mut self, position: Position, job: &Job) -> Result<()> {
         let menu = if position.is_goal { Menu::default() } else { Menu::of(&position.state, job)? };
         let mut diff = std::mem::replace(&mut self.diff, FrameDiff::new(self.rules.program));

@@ -4,30 +4,11 @@ use std::sync::mpsc::{self, Receiver};
 
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 
-use super::direction::Direction;
-use crate::problem::Result;
-use crate::{Cancel, limits};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Command {
-    Go(Direction),
-    Next,
-    Previous,
-    /// Makes the move that is chosen.
-    Make,
-    /// Makes the move at this place in the list.
-    MakeNumber(usize),
-    Undo,
-    Restart,
-    NextStart,
-    Hint,
-    Cancel,
-    Redraw,
-    Quit,
-}
+use crate::api::play::{Command, Direction};
+use crate::{Cancel, Error, limits};
 
 /// Each command comes with a switch that is thrown as soon as a later key cancels or quits.
-pub(super) fn listen() -> Result<Receiver<(Command, Cancel)>> {
+pub(super) fn listen() -> Result<Receiver<(Command, Cancel)>, Error> {
     let (sender, receiver) = mpsc::channel();
     limits::spawn_watcher(move || {
         let mut cancel = Cancel::new();

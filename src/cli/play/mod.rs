@@ -2,8 +2,6 @@
 //!
 //! The game runs on this thread, hints included. Another reads the keys, so that Esc can cancel whatever is running.
 
-mod direction;
-mod game;
 mod keys;
 mod screen;
 mod terminal;
@@ -15,14 +13,9 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 
 use super::exit::{Ending, Verdict};
-use super::one_case::OneCase;
-use super::settings::{Settings, Subject};
-use crate::limits::{Allowance, Budget};
-use crate::problem::{Problem, Result};
-use crate::report::Rules;
-use crate::solver::{Job, Solver};
-use game::Game;
-use keys::Command;
+use super::settings::{OneCase, Settings, Subject};
+use crate::api::play::Command;
+use crate::{Case, Error};
 use terminal::Terminal;
 
 const KEYS: &str = "\
@@ -38,7 +31,7 @@ The time limit applies to each hint.";
 
 #[derive(Args)]
 #[command(after_help = KEYS)]
-pub(super) struct Arguments {
+pub(super) struct PlayArgs {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
@@ -47,33 +40,30 @@ pub(super) struct Arguments {
     settings: Settings,
 }
 
-pub(super) fn run(Arguments { subject, case, settings }: &Arguments) -> Ending {
+pub(super) fn run(PlayArgs { subject, case, settings }: &PlayArgs) -> Ending {
     let (puzzle, options) = (subject.open_puzzle()?, settings.options());
     if !io::stdout().is_terminal() {
-        let problem = Problem::usage("`solve play` needs a terminal, but its output is redirected");
-        return Err(problem.help("to see a solution without one, use `--show` or `--html FILE`").into());
+        let error = Error::usage("`solve play` needs a terminal, but its output is redirected");
+        return Err(error.with_help("to see a solution without one, use `--show` or `--html FILE`"));
     }
     let input = settings.read_input(&puzzle, subject.input.as_deref(), &options)?;
-    let rules = Rules { program: puzzle.program(), text: puzzle.text() };
-    case.run(&puzzle, &input, &options, |solver, job| play(solver, job, rules, puzzle.name(), &options.allowance))?;
-    Ok(Verdict::Answered)
+    puzzle.with_case(input, case.number.get(), &options, |case| play(case, puzzle.name()))
 }
 
-fn play(solver: &mut Solver, job: &Job, rules: Rules, title: &str, allowance: &Allowance) -> Result<()> {
-    let mut game = Game::new(job, rules)?;
+fn play(case: &mut Case, title: &str) -> Ending {
+    let mut game = case.play()?;
     let mut terminal = Terminal::take()?;
     let keys = keys::listen()?;
     loop {
         terminal.draw(|frame| screen::draw(frame, title, &game))?;
-        let Ok((command, cancel)) = keys.recv() else { return Err(Problem::usage("can't read the keyboard")) };
+        let (command, cancel) = keys.recv().map_err(|_| Error::usage("can't read the keyboard"))?;
         if command == Command::Quit {
-            return Ok(());
+            return Ok(Verdict::Answered);
         }
         if command == Command::Hint {
             game.message = "Searching… Esc cancels.".into();
             terminal.draw(|frame| screen::draw(frame, title, &game))?;
         }
-        let budget = Budget::new(Allowance { cancel, ..allowance.clone() });
-        game.obey(command, solver, &Job { budget: &budget, ..*job })?;
+        case.obey(&mut game, command, cancel)?;
     }
 }

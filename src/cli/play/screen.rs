@@ -8,9 +8,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, List, ListState, Padding, Paragraph, Wrap};
 use unicode_width::UnicodeWidthStr;
 
-use super::game::{Game, Offer};
-use crate::eval::frame_diff::FrameDiff;
-use crate::eval::glyphs::{Glyph, Role};
+use crate::api::play::{Direction, FrameDiff, Game, Glyph, Offer, Role};
 use crate::report::printable;
 
 const COLOURS: [Color; 6] = [Color::Cyan, Color::Red, Color::Blue, Color::Green, Color::Yellow, Color::Magenta];
@@ -42,7 +40,7 @@ pub(super) fn draw(frame: &mut Frame, title: &str, game: &Game) {
 
 fn offer((number, Offer { label, direction, cost, .. }): (usize, &Offer)) -> Line<'static> {
     let digit = char::from_digit(number as u32 + 1, 10).unwrap_or(' ');
-    let keys = format!("{digit} {} ", direction.map_or(' ', |it| it.arrow()));
+    let keys = format!("{digit} {} ", direction.map_or(' ', Direction::arrow));
     let note = match cost {
         Some(1) => "".into(),
         Some(cost) => format!(" (cost {cost})").dim(),

@@ -1,18 +1,19 @@
 //! The terminal in full-screen mode. It is given back on a return, an error, a panic and a signal.
 
+use std::fmt::Display;
 use std::io;
 
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{DefaultTerminal, Frame};
 
+use crate::Error;
 #[cfg(unix)]
 use crate::cli::signals;
-use crate::problem::{Problem, Result};
 
 pub(super) struct Terminal(DefaultTerminal);
 
 impl Terminal {
-    pub(super) fn take() -> Result<Self> {
+    pub(super) fn take() -> Result<Self, Error> {
         #[cfg(unix)]
         signals::watch(&[libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM], |signal| {
             // The lock is kept, so that no frame follows.
@@ -24,7 +25,7 @@ impl Terminal {
         ratatui::try_init().map(Self).inspect_err(|_| give_back()).map_err(unusable)
     }
 
-    pub(super) fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
+    pub(super) fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<(), Error> {
         self.0.draw(render).map(drop).map_err(unusable)
     }
 }
@@ -38,11 +39,11 @@ impl Drop for Terminal {
     }
 }
 
-/// It fails only if the terminal is gone.
+/// Restores the terminal, which fails only if it is gone.
 fn give_back() {
     ratatui::try_restore().and_then(|()| execute!(io::stdout(), cursor::Show)).ok();
 }
 
-fn unusable(error: io::Error) -> Problem {
-    Problem::usage(format!("can't use the terminal: {error}"))
+fn unusable(error: impl Display) -> Error {
+    Error::usage(format!("can't use the terminal: {error}"))
 }

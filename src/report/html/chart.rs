@@ -38,8 +38,8 @@ impl Chart {
         let Histogram { bars, span, total, .. } = self.cases.last_mut().expect("a case has begun");
         while level.distance / *span >= MOST_BARS {
             let sum = |pair: &[Level]| {
-                let mut sum = Level::default();
-                pair.iter().for_each(|&bar| sum.absorb(bar));
+                let mut sum = pair[0];
+                sum.absorb(pair.get(1).copied().unwrap_or_default());
                 sum
             };
             (*bars, *span) = (bars.chunks(2).map(sum).collect(), *span * 2);

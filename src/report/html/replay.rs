@@ -96,9 +96,9 @@ impl Replay {
                 })?;
                 (case.cost, case.costs) = (Some(solution.cost.to_string()), costs.trim_end().into());
             }
-            None => job.first_starts(1)?.iter().try_for_each(|start| add_frame(start, true))?,
+            None => job.first_starts(1)?.0.iter().try_for_each(|start| add_frame(start, true))?,
         }
-        case.finish(diff, labels);
+        case.finish(&diff, labels);
         let labels: usize = case.labels.iter().map(String::len).sum();
         // The script keeps a number for each cell of the largest picture.
         let unwritten_cells = (case.rows * case.columns).saturating_sub(case.start.len());
@@ -120,7 +120,7 @@ impl Recording {
         self.trails = diff.walkers().map(|_| Vec::new()).collect();
     }
 
-    fn finish<'a>(&mut self, diff: FrameDiff, labels: impl Iterator<Item = &'a str>) {
+    fn finish<'a>(&mut self, diff: &FrameDiff, labels: impl Iterator<Item = &'a str>) {
         self.is_text = diff.is_text();
         self.glyphs = diff.glyphs().iter().map(|it| Glyph { text: printable(&it.text).into(), ..*it }).collect();
         let mut numbers = FxHashMap::default();

@@ -15,17 +15,17 @@ const MOVES_A_SUCCESSOR: u64 = 10;
 /// The tables may take one part in this many of the memory that is left. The search needs the rest.
 const MEMORY_SHARE: u64 = 3;
 
-/// Most recently used last.
+/// The databases of the latest permutations, the most recently used last.
 #[derive(Default)]
 pub(crate) struct PatternCache(Mutex<Vec<Arc<Series>>>);
 
 /// Ever larger databases for one permutation.
 pub(crate) struct Series {
     permutation: Permutation,
-    /// The successors that searches have made with them.
+    /// The successors that searches have made with these databases.
     spent: AtomicU64,
     largest: Mutex<Option<Arc<Databases>>>,
-    /// Held by the thread that builds the next, while the others make do.
+    /// Held by the thread that builds larger databases, while the others go on with `largest`.
     building: Mutex<()>,
 }
 
@@ -76,7 +76,7 @@ impl Series {
             })
         };
         let next = self.largest().map_or(1, |databases| databases.size + 1);
-        if let Some(size) = (next..).take_while(is_earned).last() {
+        if let Some(size) = (next..usize::MAX).take_while(is_earned).last() {
             let databases = Databases::new(&self.permutation, size, threads, budget)?;
             *lock(&self.largest) = Some(databases.into());
         }
