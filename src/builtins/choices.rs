@@ -1,7 +1,7 @@
 //! Every way of choosing from a collection.
 
-use super::Shape::{Array, Collection, Int, Set};
-use super::{Builtin, Call, T};
+use super::Shape::{Array, Collection, Int, Set, T};
+use super::{Builtin, Call};
 use crate::limits::CHOICE_ITEMS;
 use crate::problem::{Problem, Result};
 use crate::value::{self, Items, Value};

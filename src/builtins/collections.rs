@@ -1,7 +1,7 @@
 //! Functions of any collection.
 
-use super::Shape::{Array, Collection, CollectionOrBag, Int, Set};
-use super::{Builtin, Call, T, overflow};
+use super::Shape::{Array, Collection, CollectionOrBag, Int, Set, T};
+use super::{Builtin, Call, overflow};
 use crate::problem::{Problem, Result};
 use crate::value::{Items, Value, check_len};
 

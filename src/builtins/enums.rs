@@ -7,23 +7,23 @@ use crate::value::{Enum, Type, Value};
 pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "next",
-        parameters: &[("variant", Variant(0))],
-        returns: Variant(0),
+        parameters: &[("variant", Variant)],
+        returns: Variant,
         docs: "The variant after this one. The first comes after the last.",
         example: ("next(left)", "up"),
         run: |call| Ok(turned(call, 1)),
     },
     Builtin {
         name: "prev",
-        parameters: &[("variant", Variant(0))],
-        returns: Variant(0),
+        parameters: &[("variant", Variant)],
+        returns: Variant,
         docs: "The variant before this one. The last comes before the first.",
         example: ("prev(up)", "left"),
         run: |call| Ok(turned(call, -1)),
     },
     Builtin {
         name: "index",
-        parameters: &[("variant", Variant(0))],
+        parameters: &[("variant", Variant)],
         returns: Int,
         docs: "The variant's place in its enum, from 0.",
         example: ("index(down)", "2"),
@@ -31,8 +31,8 @@ pub(super) const FAMILY: &[Builtin] = &[
     },
     Builtin {
         name: "value",
-        parameters: &[("variant", Variant(0))],
-        returns: ConstantOf(0),
+        parameters: &[("variant", Variant)],
+        returns: ConstantOf,
         docs: "The variant's constant.",
         example: ("value(down)", "(1, 0)"),
         run: |call| match &declaration(call).constants {

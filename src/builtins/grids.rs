@@ -1,18 +1,17 @@
 //! The places of grids and arrays.
 
-use super::Shape::{Any, Array, Collection, Grid, Int, Set};
-use super::{Builtin, CELL, Call, Shape, T};
+use super::Shape::{Array, Cell, Collection, Grid, GridIndex, Int, Set, T};
+use super::{Builtin, Call, Shape};
 use crate::bitmap::Bitmap;
 use crate::problem::{Problem, Result};
 use crate::value::{self, Axis, ByteSet, Items, Value, check_len};
 
-const GRID: Shape = Grid(&T, 1);
-const PLACE: Shape = Any(1);
+const GRID: Shape = Grid(&T);
 
 const RECTANGLE: Builtin = Builtin {
     name: "cells",
     parameters: &[("rows", Int), ("columns", Int)],
-    returns: Set(&CELL),
+    returns: Set(&Cell),
     docs: "The cells of a rectangle. Each side is a length or a range.",
     example: ("cells(2, 5..=6)", "(0, 5) (0, 6) (1, 5) (1, 6)"),
     run: |call| cells(&[side(call, 0)?, side(call, 1)?], call),
@@ -21,7 +20,7 @@ const RECTANGLE: Builtin = Builtin {
 const FIND: Builtin = Builtin {
     name: "find",
     parameters: &[("grid", GRID), ("x", T)],
-    returns: Set(&PLACE),
+    returns: Set(&GridIndex),
     docs: "The places of a grid or array that hold `x`, or any member of `x`.",
     example: ("find(\"a.b#\", \"ab\")", "0 2"),
     run: find,
@@ -30,7 +29,7 @@ const FIND: Builtin = Builtin {
 const LOCATE: Builtin = Builtin {
     name: "locate",
     parameters: &[("grid", GRID), ("x", T)],
-    returns: PLACE,
+    returns: GridIndex,
     docs: "The one place of a grid or array that holds `x`, or a member of `x`. There must be exactly one.",
     example: ("locate(\"..S.\", 'S')", "2"),
     run: locate,
@@ -40,7 +39,7 @@ pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "cells",
         parameters: &[("grid", GRID)],
-        returns: Set(&PLACE),
+        returns: Set(&GridIndex),
         docs: "The places of a grid.",
         example: ("cells(maze)", "(0, 0) (0, 1) (0, 2) (1, 0) (1, 1) (1, 2)"),
         run: |call| cells(&call[0].as_grid().axes, call),
@@ -60,7 +59,7 @@ pub(super) const FAMILY: &[Builtin] = &[
     Builtin {
         name: "size",
         parameters: &[("grid", GRID)],
-        returns: PLACE,
+        returns: GridIndex,
         docs: "A grid's length in each dimension.",
         example: ("size(maze)", "(2, 3)"),
         run: |call| Ok(Value::tuple(call[0].as_grid().axes.iter().map(|axis| Value::Int(axis.len as i64)))),
@@ -114,7 +113,7 @@ fn places(axes: &[Axis], positions: impl Iterator<Item = usize>, call: &Call) ->
 }
 
 /// A search of a grid or array, which is the first argument, for what the second names.
-struct Search<'a> {
+struct Finder<'a> {
     call: &'a Call<'a>,
     /// `None` if the second argument is itself the item.
     members: Option<Value>,
@@ -122,7 +121,7 @@ struct Search<'a> {
     bytes: Option<(&'a [u8], ByteSet)>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Finder<'a> {
     fn new(call: &'a Call) -> Result<Self> {
         // A type is never its own item, so the one with more levels is the collection of the other.
         let members = match &call[1] {
@@ -164,33 +163,33 @@ impl<'a> Search<'a> {
 }
 
 fn find(call: &Call) -> Result<Value> {
-    let search = Search::new(call)?;
+    let finder = Finder::new(call)?;
     if let Value::Grid(grid) = &call[0]
         && let [rows, columns] = grid.axes[..]
     {
         call.budget.reserve(rows.len * columns.len.div_ceil(64) * size_of::<u64>())?;
         let mut bits = Bitmap::empty(rows.len, columns.len);
-        match &search.bytes {
+        match &finder.bytes {
             Some((bytes, wanted)) => wanted.mark(bytes, &mut bits),
-            None => search.positions().for_each(|position| bits.set(position / columns.len, position % columns.len)),
+            None => finder.positions().for_each(|position| bits.set(position / columns.len, position % columns.len)),
         }
         return Ok(value::Set::cells(rows, columns, bits).into());
     }
-    match (&call[0], &search.bytes) {
+    match (&call[0], &finder.bytes) {
         (Value::Grid(grid), Some((bytes, wanted))) => {
             let mut bits = Bitmap::empty(1, bytes.len());
             wanted.mark(bytes, &mut bits);
             places(&grid.axes, (0..bytes.len()).filter(|&position| bits.get(0, position)), call)
         }
-        (Value::Grid(grid), None) => places(&grid.axes, search.positions(), call),
-        _ => Ok(value::Set::Sorted(search.positions().map(|position| search.place(position)).collect()).into()),
+        (Value::Grid(grid), None) => places(&grid.axes, finder.positions(), call),
+        _ => Ok(value::Set::Sorted(finder.positions().map(|position| finder.place(position)).collect()).into()),
     }
 }
 
 fn locate(call: &Call) -> Result<Value> {
-    let search = Search::new(call)?;
-    let mut places = search.positions().map(|position| search.place(position));
-    let wanted = || format!("{}{}", if search.members.is_some() { "one of " } else { "" }, call.quoted(1));
+    let finder = Finder::new(call)?;
+    let mut places = finder.positions().map(|position| finder.place(position));
+    let wanted = || format!("{}{}", if finder.members.is_some() { "one of " } else { "" }, call.quoted(1));
     let message = match (places.next(), places.next()) {
         (Some(place), None) => return Ok(place),
         (Some(first), Some(second)) => {

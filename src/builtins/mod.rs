@@ -10,6 +10,7 @@ mod text;
 
 pub(crate) use collections::of_nothing;
 pub(crate) use numbers::overflow;
+pub(crate) use text::recased;
 
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -35,32 +36,34 @@ pub(crate) struct Call<'a> {
     pub budget: &'a Budget,
 }
 
-/// A type in a signature. `Any(n)` is the same type wherever `n` recurs.
+/// A type in a signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
     Int,
     Bool,
     Char,
-    Any(u8),
-    /// `Any(n)`, which must be an enum.
-    Variant(u8),
-    /// The type of the constants of the enum `Any(n)`.
-    ConstantOf(u8),
-    Tuple(&'static [Shape]),
+    /// `(int, int)`
+    Cell,
+    /// Any type, the same throughout the signature.
+    T,
+    /// `T`, which must be an enum.
+    Variant,
+    /// The type of the constants of the enum `T`.
+    ConstantOf,
     Array(&'static Shape),
     Set(&'static Shape),
     Map(&'static Shape, &'static Shape),
-    /// A grid of these items, whose index type (a tuple of ints) is `Any(n)`.
-    Grid(&'static Shape, u8),
-    /// Anything that iterates over these items, but no bag.
+    /// A grid with any number of dimensions.
+    Grid(&'static Shape),
+    /// The tuple of ints that indexes the signature's `Grid`.
+    GridIndex,
+    /// Anything that iterates over these items, except a bag.
     Collection(&'static Shape),
-    /// The same, or a bag.
+    /// For a function whose result does not depend on the order of the items.
     CollectionOrBag(&'static Shape),
 }
 
-const T: Shape = Shape::Any(0);
 const STRING: Shape = Shape::Array(&Shape::Char);
-const CELL: Shape = Shape::Tuple(&[Shape::Int, Shape::Int]);
 
 /// The built-in functions by family, as the manual lists them.
 pub(crate) static FAMILIES: [(&str, &[Builtin]); 7] = [

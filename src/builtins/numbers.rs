@@ -1,7 +1,7 @@
 //! Functions of integers.
 
-use super::Shape::Int;
-use super::{Builtin, Call, T};
+use super::Shape::{Int, T};
+use super::{Builtin, Call};
 use crate::problem::{Problem, Result};
 use crate::value::Value;
 

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::Shape::{Collection, Int, Map, Set};
-use super::{Builtin, CELL, Call};
+use super::Shape::{Cell, Collection, Int, Map, Set};
+use super::{Builtin, Call};
 use crate::bitmap::Bitmap;
 use crate::problem::Result;
 use crate::value::{self, Axis, Items, Value, check_len};
 
 const FLOOD: Builtin = Builtin {
     name: "flood",
-    parameters: &[("from", CELL), ("cells", Collection(&CELL))],
-    returns: Set(&CELL),
+    parameters: &[("from", Cell), ("cells", Collection(&Cell))],
+    returns: Set(&Cell),
     docs: "Those of `cells` that side steps among them reach from a cell or cells. A start outside them is ignored.",
     example: ("flood((0, 0), cells(1, 4) - {(0, 2)})", "(0, 0) (0, 1)"),
     run: flood,
@@ -19,8 +19,8 @@ const FLOOD: Builtin = Builtin {
 
 const DISTANCES: Builtin = Builtin {
     name: "distances",
-    parameters: &[("from", CELL), ("cells", Collection(&CELL))],
-    returns: Map(&CELL, &Int),
+    parameters: &[("from", Cell), ("cells", Collection(&Cell))],
+    returns: Map(&Cell, &Int),
     docs: "A map from each cell that `flood` gives to the fewest steps that reach it.",
     example: ("distances((0, 0), cells(3, 3))[2, 1]", "3"),
     run: distances,
@@ -28,26 +28,26 @@ const DISTANCES: Builtin = Builtin {
 
 pub(super) const FAMILY: &[Builtin] = &[
     FLOOD,
-    Builtin { parameters: &[("from", Collection(&CELL)), ("cells", Collection(&CELL))], ..FLOOD },
+    Builtin { parameters: &[("from", Collection(&Cell)), ("cells", Collection(&Cell))], ..FLOOD },
     DISTANCES,
-    Builtin { parameters: &[("from", Collection(&CELL)), ("cells", Collection(&CELL))], ..DISTANCES },
+    Builtin { parameters: &[("from", Collection(&Cell)), ("cells", Collection(&Cell))], ..DISTANCES },
 ];
 
 const SIDE_STEPS: [(i64, i64); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
 
-/// The arguments, as two sets.
+/// The arguments of `flood` or `distances`, as two sets.
 struct Area {
-    starts: Value,
+    sources: Value,
     cells: Value,
 }
 
 impl Area {
     fn new(call: &Call) -> Result<Self> {
-        let starts = match &call[0] {
-            cell @ Value::Pair(..) => Value::set([cell.clone()]),
-            cells => cells.to_set(call.budget)?,
+        let sources = match &call[0] {
+            one @ Value::Pair(..) => Value::set([one.clone()]),
+            several => several.to_set(call.budget)?,
         };
-        Ok(Self { starts, cells: call[1].to_set(call.budget)? })
+        Ok(Self { sources, cells: call[1].to_set(call.budget)? })
     }
 
     /// The rectangle around the cells, unless they are scattered too thinly for a bitmap.
@@ -58,19 +58,19 @@ impl Area {
     }
 
     fn flooded(&self, rows: Axis, columns: Axis, call: &Call) -> Result<Bitmap> {
-        let starts = self.starts.as_set().mask(rows, columns, call.budget)?;
-        Ok(self.cells.as_set().mask(rows, columns, call.budget)?.flood(&starts))
+        let sources = self.sources.as_set().mask(rows, columns, call.budget)?;
+        Ok(self.cells.as_set().mask(rows, columns, call.budget)?.flood(&sources))
     }
 
     /// Breadth-first search. `enter` is offered each neighbour and its distance, and says whether that is new.
     fn spread(&self, call: &Call, mut enter: impl FnMut(i64, i64, u32) -> bool) -> Result<()> {
-        let starts = self.starts.iter().map(|start| start.pair()).filter(|&(row, column)| enter(row, column, 0));
+        let starts = self.sources.iter().map(|start| start.pair()).filter(|&(row, column)| enter(row, column, 0));
         let mut queue: VecDeque<_> = starts.map(|cell| (cell, 0)).collect();
         for round in 1usize.. {
             let Some(((row, column), steps)) = queue.pop_front() else { break };
-            let sides =
-                SIDE_STEPS.iter().filter_map(|&(down, right)| row.checked_add(down).zip(column.checked_add(right)));
-            queue.extend(sides.filter(|&(row, column)| enter(row, column, steps + 1)).map(|cell| (cell, steps + 1)));
+            let step = |&(down, right): &(i64, i64)| row.checked_add(down).zip(column.checked_add(right));
+            let entered = SIDE_STEPS.iter().filter_map(step).filter(|&(row, column)| enter(row, column, steps + 1));
+            queue.extend(entered.map(|cell| (cell, steps + 1)));
             if round.is_multiple_of(1 << 14) {
                 call.budget.poll()?;
             }
@@ -81,9 +81,9 @@ impl Area {
     fn scattered_distances(&self, call: &Call) -> Result<BTreeMap<Value, Value>> {
         let mut distances = BTreeMap::new();
         self.spread(call, |row, column, steps| {
-            let cell = Value::Pair(row, column);
-            let is_new = self.cells.contains(&cell) && !distances.contains_key(&cell);
-            is_new && distances.insert(cell, Value::Int(steps.into())).is_none()
+            let key = Value::Pair(row, column);
+            let is_new = self.cells.contains(&key) && !distances.contains_key(&key);
+            is_new && distances.insert(key, Value::Int(steps.into())).is_none()
         })?;
         Ok(distances)
     }
@@ -111,5 +111,5 @@ fn distances(call: &Call) -> Result<Value> {
         }
         place.is_some()
     })?;
-    Ok(value::Map::of_cells(rows, columns, reached, numbers).into())
+    Ok(value::Map::Cells { rows, columns, keys: reached, numbers }.into())
 }

@@ -2,8 +2,8 @@
 
 use std::num::IntErrorKind;
 
-use super::Shape::{Array, Char, Collection, Int};
-use super::{Builtin, Call, STRING, T, overflow};
+use super::Shape::{Array, Char, Collection, Int, T};
+use super::{Builtin, Call, STRING, overflow};
 use crate::problem::{Problem, Result};
 use crate::value::{Items, Value, check_len};
 
@@ -100,8 +100,8 @@ pub(super) const FAMILY: &[Builtin] = &[
     },
 ];
 
-/// A char whose other case is several chars, such as `ß`, stays as it is.
-fn recased<I: ExactSizeIterator<Item = char>>(text: &Value, convert: fn(char) -> I) -> Value {
+/// A char or a string in another case. A char whose other case is several chars, such as `ß`, stays as it is.
+pub(crate) fn recased<I: ExactSizeIterator<Item = char>>(text: &Value, convert: fn(char) -> I) -> Value {
     match text {
         Value::Int(_) => {
             let mut converted = convert(text.char());
@@ -124,9 +124,8 @@ fn join(call: &Call) -> Result<Value> {
 fn split(call: &Call) -> Result<Value> {
     let (text, parting) = (call[0].text(), call[1].text());
     if parting.is_empty() {
-        return Err(
-            Problem::puzzle("`split` can't part a string at \"\"").help("a string is already an array of chars")
-        );
+        let problem = Problem::puzzle("`split` can't part a string at \"\"");
+        return Err(problem.help("a string is already an array of chars"));
     }
     check_len(text.matches(&parting).count(), 128, call.budget)?;
     Ok(Value::array(text.split(&parting).map(Value::string)))

@@ -91,7 +91,8 @@ pub(super) fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
             "`find` gives the set of all places, `locate` the only one, and `{x}` is the set of one value"
         }
         (Type::Array(_), Type::Grid(..)) => {
-            "a grid is read from the input, or fills a field with one value; to compare one, write `[x for x in g] == [1, 2, …]`"
+            "a grid is read from the input, or fills a field with one value; \
+             to compare one, write `[x for x in g] == [1, 2, …]`"
         }
         _ => return None,
     })

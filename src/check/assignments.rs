@@ -5,9 +5,8 @@
 
 use super::effects::Effect;
 use super::scope::Role;
-use super::statements::Lowered;
-use super::tree::{Access, Expr, ExprKind, Place, Root, Statement, StatementKind};
-use super::{Checker, Outcome, advice, every};
+use super::tree::{Access, Expr, ExprKind, Operator, Place, Root, Statement, StatementKind};
+use super::{Checker, Hint, Outcome, advice, every};
 use crate::problem::{Count, Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
@@ -47,7 +46,7 @@ fn is_plain(expr: &Expr) -> bool {
 fn root_name(expr: &ast::Expr) -> Option<&ast::Name> {
     match &expr.kind {
         ast::ExprKind::Name(name) => Some(name),
-        ast::ExprKind::Index { base, .. } => root_name(base),
+        ast::ExprKind::Index(base, _) => root_name(base),
         _ => None,
     }
 }
@@ -90,7 +89,8 @@ impl<'a> Checker<'a> {
                 Problem::puzzle(format!("`{text}` cannot be changed")).at(name.span, "not a field or a local");
             return problem.help(format!("declare a local first: `let {text} = …`"));
         };
-        let problem = Problem::puzzle(format!("`{text}` is {}, so it cannot be changed", symbol.role.with_article()));
+        let article = if matches!(symbol.role, Role::Enum | Role::Input) { "an" } else { "a" };
+        let problem = Problem::puzzle(format!("`{text}` is {article} {}, so it cannot be changed", symbol.role.noun()));
         problem.at(name.span, "changed here").at(symbol.span, "declared here").help(if text == "cost" {
             "this name hides the move's own `cost`: call it something else, such as `price`".into()
         } else if symbol.role.is_local() {
@@ -101,25 +101,25 @@ impl<'a> Checker<'a> {
     }
 
     /// Evaluates the value now, and leaves in its place a read of the result.
-    pub(super) fn save(&mut self, value: &mut Expr, before: &mut Lowered) {
+    pub(super) fn save(&mut self, value: &mut Expr) {
         if value.as_literal().is_none() {
             let (slot, local) = self.temporary(value.ty.clone(), value.span);
-            before
-                .push(Statement { span: value.span, kind: StatementKind::Let(slot, std::mem::replace(value, local)) });
+            let value = std::mem::replace(value, local);
+            self.frame.lowered.push(Statement { span: value.span, kind: StatementKind::Let(slot, value) });
         }
     }
 
     /// Saves a target's indices: all of them, or only those that are dear.
-    pub(super) fn save_indices(&mut self, target: &mut Expr, all: bool, before: &mut Lowered) {
+    pub(super) fn save_indices(&mut self, target: &mut Expr, all: bool) {
         let (base, indices) = match &mut target.kind {
             ExprKind::Index(base, index) => (base, vec![index]),
             ExprKind::Slice(base, start, end) => (base, vec![start, end]),
             ExprKind::Part(base, _) => (base, vec![]),
             _ => return,
         };
-        self.save_indices(base, all, before);
+        self.save_indices(base, all);
         for index in indices.into_iter().filter(|index| all || !is_plain(index)) {
-            self.save(index, before);
+            self.save(index);
         }
     }
 
@@ -137,7 +137,6 @@ impl<'a> Checker<'a> {
         mut targets: &'a [ast::Expr],
         values: &'a [ast::Expr],
         span: Span,
-        before: &mut Lowered,
     ) -> Outcome<StatementKind> {
         if let [ast::Expr { kind: ast::ExprKind::Tuple(parts), .. }] = targets {
             targets = parts;
@@ -149,15 +148,15 @@ impl<'a> Checker<'a> {
             }
             let mut target = self.target(target)?;
             if pops || values.len() != targets.len() {
-                self.save_indices(&mut target, true, before);
+                self.save_indices(&mut target, true);
             }
             Ok(Some(target))
         }));
         let hints: Vec<_> = checked.iter().flatten().map(|target| target.as_ref().map(|it| it.ty.clone())).collect();
-        let (mut values, targets) = (self.right_sides(values, &hints, before)?, checked?);
+        let (mut values, targets) = (self.right_sides(values, &hints)?, checked?);
         if let ([whole], [_, _, ..]) = (&mut values[..], &targets[..]) {
             let types = self.take_apart(&whole.ty, targets.len(), span)?;
-            self.save(whole, before);
+            self.save(whole);
             let part =
                 |(position, ty)| Expr { kind: ExprKind::Part(whole.clone().into(), position), ty, span: whole.span };
             values = types.into_iter().enumerate().map(part).collect();
@@ -178,26 +177,22 @@ impl<'a> Checker<'a> {
     pub(super) fn update(
         &mut self,
         target: &'a ast::Expr,
-        operator: ast::Operator,
+        operator: Operator,
         value: &'a ast::Expr,
         span: Span,
-        before: &mut Lowered,
     ) -> Outcome<StatementKind> {
         let pops = self.as_pop(value).is_some();
         let mut target = self.target(target);
         if let Ok(target) = &mut target {
-            self.save_indices(target, pops, before);
+            self.save_indices(target, pops);
         }
         let hint = super::type_of(&target).ok();
-        let value = if pops { self.right_side(value, None, before) } else { self.operand(value, hint.as_ref()) };
+        let value = if pops { self.right_side(value, None) } else { self.operand(value, hint.as_ref()) };
         let (target, value) = (target?, value?);
         if let Type::Enum(_) = target.ty {
             let message = format!("`{}=` does not work on a variant", operator.symbol());
-            return self.refuse(
-                message,
-                &[&target],
-                Some("to step through an enum, write `v = next(v)` or `v = prev(v)`"),
-            );
+            let help = "to step through an enum, write `v = next(v)` or `v = prev(v)`";
+            return self.refuse(message, &[&target], Some(help));
         }
         let result = self.arithmetic(operator, target.clone(), value, span)?;
         self.require_storable(&target, &result)?;
@@ -205,31 +200,21 @@ impl<'a> Checker<'a> {
     }
 
     /// A whole right side, which may be a `pop`.
-    pub(super) fn right_side(
-        &mut self,
-        value: &'a ast::Expr,
-        hint: Option<&Type>,
-        before: &mut Lowered,
-    ) -> Outcome<Expr> {
+    pub(super) fn right_side(&mut self, value: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         let Some(call) = self.as_pop(value) else { return self.hinted(value, hint) };
         let (list, item) = self.pop(call, value.span)?;
         let id = self.new_local(item.clone());
-        before.push(Statement { kind: StatementKind::Pop(list, Some(id)), span: value.span });
+        self.frame.lowered.push(Statement { kind: StatementKind::Pop(list, Some(id)), span: value.span });
         Ok(Expr { kind: ExprKind::Local(id), ty: item, span: value.span })
     }
 
     /// Values that are evaluated from left to right, though a `pop` among them runs as a statement of its own.
-    pub(super) fn right_sides(
-        &mut self,
-        values: &'a [ast::Expr],
-        hints: &[Option<Type>],
-        before: &mut Lowered,
-    ) -> Outcome<Vec<Expr>> {
+    pub(super) fn right_sides(&mut self, values: &'a [ast::Expr], hints: &[Option<Type>]) -> Outcome<Vec<Expr>> {
         let last_pop = values.iter().rposition(|value| self.as_pop(value).is_some()).unwrap_or(0);
         every(values.iter().enumerate().map(|(position, value)| {
-            let mut value = self.right_side(value, hints.get(position).and_then(Option::as_ref), before)?;
+            let mut value = self.right_side(value, hints.get(position).and_then(Option::as_ref))?;
             if position < last_pop {
-                self.save(&mut value, before);
+                self.save(&mut value);
             }
             Ok(value)
         }))

@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
             return self.refuse(format!("`{name}` needs values that have an order"), &[&arguments[0]], None);
         }
         match (fold, &ty) {
-            (_, Type::Enum(owner)) if matches!(builtin.returns, Shape::ConstantOf(_)) => {
+            (_, Type::Enum(owner)) if matches!(builtin.returns, Shape::ConstantOf) => {
                 self.constant_of(arguments.remove(0), owner)
             }
             (Some(kind), _) if arguments.len() == 1 => {
@@ -102,9 +102,7 @@ impl<'a> Checker<'a> {
             usage = format!("{habit}\n{usage}");
         }
         if as_many().next().is_none() {
-            let problem =
-                Problem::puzzle(format!("`{name}` cannot take {}", Count(arguments.len() as u64, "argument")));
-            return self.fail(problem.at(span, "in this call").help(usage));
+            return self.fail(wrong_arity(name, arguments.len(), span).help(usage));
         }
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let message = format!("`{name}` does not work on {}", self.describe_all(&types));
@@ -146,6 +144,10 @@ impl<'a> Checker<'a> {
         let value = permitted.and(value)?;
         Ok(Expr { ty: Type::Array(value.ty.clone().into()), kind: ExprKind::Trace(value.into()), span })
     }
+}
+
+pub(super) fn wrong_arity(name: &str, count: usize, span: Span) -> Problem {
+    Problem::puzzle(format!("`{name}` cannot take {}", Count(count as u64, "argument"))).at(span, "in this call")
 }
 
 fn no_value(name: &str, span: Span) -> Problem {

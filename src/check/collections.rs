@@ -3,7 +3,7 @@
 use super::operators::combine;
 use super::scope::Role;
 use super::tree::{Clause, Expr, ExprKind, Fold, FoldKind, Operator, Pattern};
-use super::{Checker, Outcome, bags, every};
+use super::{Checker, Hint, Outcome, bags, every};
 use crate::problem::{Problem, Span};
 use crate::syntax::ast::{self, Yield};
 use crate::value::{Type, Value};
@@ -11,7 +11,7 @@ use crate::value::{Type, Value};
 const STORED: &str = "go into a tuple or a collection";
 
 impl<'a> Checker<'a> {
-    pub(super) fn tuple(&mut self, parts: &'a [ast::Expr], hint: Option<&Type>, span: Span) -> Outcome<Expr> {
+    pub(super) fn tuple(&mut self, parts: &'a [ast::Expr], hint: Hint, span: Span) -> Outcome<Expr> {
         let hints = if let Some(Type::Tuple(hints)) = hint { &hints[..] } else { &[] };
         let parts = every(parts.iter().enumerate().map(|(index, part)| self.stored(part, hints.get(index))))?;
         let ty = Type::Tuple(parts.iter().map(|part| part.ty.clone()).collect());
@@ -21,24 +21,18 @@ impl<'a> Checker<'a> {
     }
 
     /// A value that goes into another.
-    fn stored(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
+    fn stored(&mut self, expr: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         let value = self.hinted(expr, hint)?;
         self.refuse_confined(&value, STORED).map(|()| value)
     }
 
-    fn all_stored(&mut self, exprs: &[&'a ast::Expr], hint: Option<&Type>, what: &str) -> Outcome<Vec<Expr>> {
+    fn all_stored(&mut self, exprs: &[&'a ast::Expr], hint: Hint, what: &str) -> Outcome<Vec<Expr>> {
         let values = self.alike(exprs, hint, what)?;
         self.refuse_confined(&values[0], STORED).map(|()| values)
     }
 
     /// `[a, b]`, or `{a, b}`.
-    pub(super) fn listing(
-        &mut self,
-        items: &'a [ast::Expr],
-        braces: bool,
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Outcome<Expr> {
+    pub(super) fn listing(&mut self, items: &'a [ast::Expr], braces: bool, hint: Hint, span: Span) -> Outcome<Expr> {
         let make = if braces { ExprKind::Set } else { ExprKind::Array };
         if items.is_empty() {
             let call = self.frame.call.as_ref().map(|(call, _)| *call);
@@ -51,12 +45,7 @@ impl<'a> Checker<'a> {
         Ok(Expr { kind: make(items), ty, span })
     }
 
-    pub(super) fn map(
-        &mut self,
-        entries: &'a [(ast::Expr, ast::Expr)],
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Outcome<Expr> {
+    pub(super) fn map(&mut self, entries: &'a [(ast::Expr, ast::Expr)], hint: Hint, span: Span) -> Outcome<Expr> {
         let (key_hint, value_hint) =
             if let Some(Type::Map(key, value)) = hint { Some((&**key, &**value)) } else { None }.unzip();
         let (keys, values): (Vec<_>, Vec<_>) = entries.iter().map(|(key, value)| (key, value)).unzip();
@@ -113,7 +102,7 @@ impl<'a> Checker<'a> {
         &mut self,
         yields: &'a Yield,
         clauses: &'a [ast::Clause],
-        hint: Option<&Type>,
+        hint: Hint,
         span: Span,
     ) -> Outcome<Expr> {
         let hint = hint.and_then(|hint| self.types.item(hint));
@@ -240,6 +229,6 @@ pub(super) fn bag_among(clauses: &[Clause]) -> Option<&Expr> {
 
 /// The item and clauses of a comprehension that has no brackets of its own.
 pub(super) fn as_bare(expr: &ast::Expr) -> Option<(&ast::Expr, &[ast::Clause])> {
-    let ast::ExprKind::Comprehension { yields, clauses } = &expr.kind else { return None };
+    let ast::ExprKind::Comprehension(yields, clauses) = &expr.kind else { return None };
     if let Yield::Bare(item) = &**yields { Some((item, clauses)) } else { None }
 }

@@ -14,10 +14,10 @@ impl<'a> Checker<'a> {
         };
         let span = declaration.span;
         match &declaration.kind {
-            Enum { name, variants } => self.enumeration(name, variants),
-            Param { name, value } => self.param(name, value).map(|step| self.add_step(step)),
+            Enum(name, variants) => self.enumeration(name, variants),
+            Param(name, value) => self.param(name, value).map(|step| self.add_step(step)),
             Input { repeat, items } => self.input(repeat, items, span),
-            Let { pattern, value } => self.constants(pattern, value).map(|step| self.add_step(step)),
+            Let(pattern, value) => self.constants(pattern, value).map(|step| self.add_step(step)),
             Function(function) => {
                 self.declare_function(function);
                 Ok(())
@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn only_one(&mut self, word: &str, span: Span, earlier: Option<Span>, help: &str) -> Outcome<()> {
+    pub(super) fn only_one(&mut self, word: &str, span: Span, earlier: Option<Span>, help: &str) -> Outcome<()> {
         let Some(earlier) = earlier else { return Ok(()) };
         let problem = Problem::puzzle(format!("there can be only one `{word}`"));
         self.fail(problem.at(span, "the second").at(earlier, "the first").help(help))

@@ -54,15 +54,15 @@ impl Checker<'_> {
 
     /// Fails because nothing has yet shown the value's type. That is reported last, if it is the only fault.
     pub(super) fn stuck<T>(&mut self, value: &Expr) -> Outcome<T> {
-        self.stuck.get_or_insert(value.span);
+        self.inference.stuck.get_or_insert(value.span);
         Err(Reported)
     }
 
     /// Comes before a step that settles the value's type, if that is unknown, though another type would do too.
     pub(super) fn may_guess(&mut self, value: &Expr) -> Outcome<()> {
         let is_guess = self.types.is_free(&value.ty);
-        self.guessed |= is_guess;
-        if is_guess && self.is_learning { Err(Reported) } else { Ok(()) }
+        self.inference.guessed |= is_guess;
+        if is_guess && self.inference.is_learning { Err(Reported) } else { Ok(()) }
     }
 
     /// Fails unless the value has the type. `subject` begins the sentence "… must be an int".

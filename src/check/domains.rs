@@ -1,11 +1,28 @@
 //! Domains: the values that a field may hold, and the formats of the input.
 
+use super::library::{Example, Form};
 use super::scope::{Meaning, Role};
 use super::tree::{Domain, DomainKind, Expr, ExprKind, Extent};
-use super::{Checker, Outcome, advice, every, library};
+use super::{Checker, Outcome, advice, every};
 use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
+
+const fn domain(name: &'static str, docs: &'static str, text: &'static str, printed: &'static str) -> Form {
+    Form { name, signature: name, docs, example: Example::Input(text, printed) }
+}
+
+/// The domains that are one word. `simple_domain` gives each its meaning.
+pub(super) static DOMAINS: &[Form] = &[
+    domain("int", "Any 64-bit integer. It reads one in decimal, with or without a sign.", "+12", "12"),
+    domain("bool", "`true` or `false`. It reads those words, or 1 and 0.", "1", "true"),
+    domain("char", "Any character. It reads one that is not blank.", "#", "#"),
+    domain("digit", "An int from 0 to 9. It reads a single digit.", "7", "7"),
+    domain("cell", "A row and a column: `(int, int)`. It reads two ints, in brackets or not.", "3 4", "(3, 4)"),
+    domain("word", "For input only: a string that runs to the next blank.", "a,b", "a,b"),
+    domain("line", "For input only: a string that runs to the end of the line.", "to be", "to be"),
+    domain("picture", "For input only: lines as a grid of chars, spaces kept. `picture[n]` has n rows.", "# #", "# #"),
+];
 
 /// Where a domain is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -159,11 +176,11 @@ impl<'a> Checker<'a> {
     fn simple_domain(&mut self, expr: &'a ast::Expr) -> Outcome<(DomainKind, Type)> {
         let picture = Type::Grid(Type::Char.into(), 2);
         match &expr.kind {
-            ast::ExprKind::Index { base, index } if self.domain_word(base) == Some("picture") => {
+            ast::ExprKind::Index(base, index) if self.domain_word(base) == Some("picture") => {
                 let rows = self.typed(index, &Type::Int, "a picture's number of rows")?;
                 return Ok((DomainKind::Picture { rows: Some(rows) }, picture));
             }
-            ast::ExprKind::Index { base, .. } if let Some(word) = self.domain_word(base) => {
+            ast::ExprKind::Index(base, _) if let Some(word) = self.domain_word(base) => {
                 let problem = Problem::puzzle(format!("`{word}` takes no size")).at(expr.span, "in this domain");
                 return self.fail(problem.help(format!("for several, write `array[n] of {word}`")));
             }
@@ -178,7 +195,8 @@ impl<'a> Checker<'a> {
             Some("cell") => (DomainKind::Tuple(vec![int(), int()]), Type::cell(2)),
             Some("word") => (DomainKind::Word, Type::string()),
             Some("line") => (DomainKind::Line, Type::string()),
-            Some(_) => (DomainKind::Picture { rows: None }, picture),
+            Some("picture") => (DomainKind::Picture { rows: None }, picture),
+            Some(word) => unreachable!("the domain `{word}` is documented, but has no meaning"),
             None => return self.members(expr),
         })
     }
@@ -186,7 +204,7 @@ impl<'a> Checker<'a> {
     /// The built-in domain that this names, unless a declaration hides it.
     fn domain_word(&mut self, expr: &ast::Expr) -> Option<&'static str> {
         let ast::ExprKind::Name(name) = &expr.kind else { return None };
-        let word = library::DOMAINS.iter().find(|form| form.name == name.text)?.name;
+        let word = DOMAINS.iter().find(|form| form.name == name.text)?.name;
         let hidden = self.scope.value(word).is_some_and(|id| match &self.scope.symbols[id] {
             // In `word: word, other: word`, the second is surely not a letter of the first.
             symbol if matches!(symbol.role, Role::Input | Role::Field) => false,
@@ -203,15 +221,14 @@ impl<'a> Checker<'a> {
         if let ast::ExprKind::Name(name) = &expr.kind {
             let symbol = self.scope.value(&name.text).map(|id| &self.scope.symbols[id]);
             is_enum = symbol.is_some_and(|symbol| symbol.role == Role::Enum);
-            let near = || advice::nearest(&name.text, library::DOMAINS.iter().map(|form| form.name));
+            let near = || advice::nearest(&name.text, DOMAINS.iter().map(|form| form.name));
             let habit = || advice::foreign_domain(&name.text).map(String::from);
             if symbol.is_none()
                 && self.declared_later(name, false).is_none()
                 && let Some(help) = habit().or_else(|| Some(format!("did you mean `{}`?", near()?)))
             {
-                return self.fail(
-                    Problem::puzzle(format!("unknown domain `{}`", name.text)).at(name.span, "not declared").help(help),
-                );
+                let problem = Problem::puzzle(format!("unknown domain `{}`", name.text));
+                return self.fail(problem.at(name.span, "not declared").help(help));
             }
         }
         let members = self.expr(expr)?;

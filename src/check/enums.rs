@@ -17,6 +17,9 @@ pub(super) const DIR: &str = "Dir";
 pub(super) const DIRECTIONS: [(&str, (i64, i64)); 4] =
     [("up", (-1, 0)), ("right", (0, 1)), ("down", (1, 0)), ("left", (0, -1))];
 
+/// The type of an enum's constants, and their values.
+type Literals = (Type, Vec<Value>);
+
 pub(super) fn directions() -> Arc<Enum> {
     let (variants, steps) = DIRECTIONS.iter().map(|&(name, (r, c))| (name.to_string(), Value::Pair(r, c))).unzip();
     Arc::new(Enum { name: DIR.into(), variants, constants: Some((Type::cell(2), steps)) })
@@ -49,11 +52,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The constants if they are all literals. Others are computed into a table, like any constant.
-    fn variant_constants(
-        &mut self,
-        name: &ast::Name,
-        variants: &'a [ast::Variant],
-    ) -> Outcome<Option<(Type, Vec<Value>)>> {
+    fn variant_constants(&mut self, name: &ast::Name, variants: &'a [ast::Variant]) -> Outcome<Option<Literals>> {
         let values: Vec<_> = variants.iter().filter_map(|variant| variant.value.as_ref()).collect();
         match (values.first(), variants.iter().find(|variant| variant.value.is_none())) {
             (None, None) => {

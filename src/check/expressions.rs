@@ -1,10 +1,13 @@
-//! Expressions, by kind. A hint is the type that the surroundings expect: it only settles ambiguous variants.
+//! Expressions, by kind.
 
 use super::tree::{Expr, ExprKind};
-use super::{Checker, Outcome, every};
+use super::{Checker, Hint, Outcome, every};
 use crate::problem::Span;
 use crate::syntax::ast;
 use crate::value::{Type, Value};
+
+/// `ExprKind::And` or `ExprKind::Or`.
+type Connective = fn(Box<Expr>, Box<Expr>) -> ExprKind;
 
 impl Expr {
     pub(super) fn literal(value: Value, ty: Type, span: Span) -> Self {
@@ -43,10 +46,10 @@ impl<'a> Checker<'a> {
         self.hinted(expr, None)
     }
 
-    pub(super) fn hinted(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
+    pub(super) fn hinted(&mut self, expr: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         let hint = hint.map(|hint| self.types.head(hint).clone());
         let mut checked = match self.nested(1, expr.span, |checker| checker.by_kind(expr, hint.as_ref())) {
-            Err(_) if self.is_learning && !self.halted => {
+            Err(_) if self.inference.is_learning && !self.halted => {
                 let any = self.types.fresh();
                 self.temporary(any, expr.span).1
             }
@@ -69,7 +72,7 @@ impl<'a> Checker<'a> {
     }
 
     /// One or more expressions that must share a type. Those that are clear settle those that are ambiguous.
-    pub(super) fn alike(&mut self, exprs: &[&'a ast::Expr], hint: Option<&Type>, message: &str) -> Outcome<Vec<Expr>> {
+    pub(super) fn alike(&mut self, exprs: &[&'a ast::Expr], hint: Hint, message: &str) -> Outcome<Vec<Expr>> {
         let leader = exprs.iter().position(|expr| !self.is_ambiguous(expr)).unwrap_or(0);
         let first = self.hinted(exprs[leader], hint);
         let others = every(exprs[..leader].iter().chain(&exprs[leader + 1..]).map(|expr| {
@@ -85,7 +88,7 @@ impl<'a> Checker<'a> {
         Ok(values)
     }
 
-    fn by_kind(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
+    fn by_kind(&mut self, expr: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         use ast::ExprKind::{
             And, Array, Binary, Bool, Call, Char, Compare, Comprehension, Conditional, In, Index, Int, Map, Name,
             Negate, Not, Or, Range, Set, String, Tuple, Variant,
@@ -102,18 +105,31 @@ impl<'a> Checker<'a> {
             Array(items) => self.listing(items, false, hint, span),
             Set(members) => self.listing(members, true, hint, span),
             Map(entries) => self.map(entries, hint, span),
-            Comprehension { yields, clauses } => self.comprehension(yields, clauses, hint, span),
+            Comprehension(yields, clauses) => self.comprehension(yields, clauses, hint, span),
             Call(call) => self.call(call, span),
-            Index { base, index } => self.indexing(base, index, span),
+            Index(base, index) => self.indexing(base, index, span),
             Negate(operand) => self.negation(operand, span),
             Not(operand) => self.typed(operand, &Type::Bool, "the operand of `not`").map(not),
-            Binary { operator, left, right } => self.binary(*operator, left, right, hint, span),
-            And(left, right) => self.logical(ExprKind::And, "each side of `and`", left, right),
-            Or(left, right) => self.logical(ExprKind::Or, "each side of `or`", left, right),
+            Binary(operator, left, right) => {
+                let left = self.operand(left, hint);
+                let right = self.operand(right, left.as_ref().ok().map(|left| &left.ty));
+                self.arithmetic(*operator, left?, right?, span)
+            }
+            And(left, right) => self.logical(ExprKind::And, "each side of `and`", [left, right]),
+            Or(left, right) => self.logical(ExprKind::Or, "each side of `or`", [left, right]),
             Compare { first, rest } => self.comparisons(first, rest, span),
             In { negated, item, collection } => self.membership(*negated, item, collection, span),
             Range { inclusive, start, end } => self.range(start, end, *inclusive, span),
-            Conditional { then, condition, otherwise } => self.conditional(then, condition, otherwise, hint),
+            Conditional { then, condition, otherwise } => {
+                let (condition, message) =
+                    (self.condition(condition), "both results of `if … else` must have one type");
+                let [then, otherwise] = self.pair(then, otherwise, hint, message)?;
+                Ok(Expr {
+                    ty: then.ty.clone(),
+                    kind: ExprKind::If(condition?.into(), then.into(), otherwise.into()),
+                    span,
+                })
+            }
         }
     }
 
@@ -133,32 +149,12 @@ impl<'a> Checker<'a> {
         Ok(Expr { kind: ExprKind::Text(parts), ty: Type::string(), span })
     }
 
-    fn logical(
-        &mut self,
-        join: fn(Box<Expr>, Box<Expr>) -> ExprKind,
-        subject: &str,
-        left: &'a ast::Expr,
-        right: &'a ast::Expr,
-    ) -> Outcome<Expr> {
-        let span = left.span.to(right.span);
-        let (left, right) = (self.typed(left, &Type::Bool, subject), self.typed(right, &Type::Bool, subject));
-        Ok(Expr { kind: join(left?.into(), right?.into()), ty: Type::Bool, span })
+    fn logical(&mut self, join: Connective, subject: &str, sides: [&'a ast::Expr; 2]) -> Outcome<Expr> {
+        let [left, right] = sides.map(|side| self.typed(side, &Type::Bool, subject));
+        Ok(Expr { kind: join(left?.into(), right?.into()), ty: Type::Bool, span: sides[0].span.to(sides[1].span) })
     }
 
-    fn conditional(
-        &mut self,
-        then: &'a ast::Expr,
-        condition: &'a ast::Expr,
-        otherwise: &'a ast::Expr,
-        hint: Option<&Type>,
-    ) -> Outcome<Expr> {
-        let span = then.span.to(otherwise.span);
-        let condition = self.condition(condition);
-        let [then, otherwise] = self.pair(then, otherwise, hint, "both results of `if … else` must have one type")?;
-        Ok(Expr { ty: then.ty.clone(), kind: ExprKind::If(condition?.into(), then.into(), otherwise.into()), span })
-    }
-
-    fn pair(&mut self, a: &'a ast::Expr, b: &'a ast::Expr, hint: Option<&Type>, message: &str) -> Outcome<[Expr; 2]> {
+    fn pair(&mut self, a: &'a ast::Expr, b: &'a ast::Expr, hint: Hint, message: &str) -> Outcome<[Expr; 2]> {
         Ok(self.alike(&[a, b], hint, message)?.try_into().expect("two go in, and two come out"))
     }
 

@@ -45,6 +45,7 @@ impl<'p> Settler<'_> {
     }
 
     /// `program` reaches every function.
+    #[expect(clippy::unused_self, reason = "`walk!` calls it as a method")]
     fn on_call(&self, _: FunctionId) {}
 
     fn on_type(&mut self, ty: &mut Type, span: Span) {
@@ -55,8 +56,7 @@ impl<'p> Settler<'_> {
     }
 
     fn program(&mut self, program: &mut Program) {
-        let repeat = program.repeat.as_mut().map(|repeat| (&mut repeat.count, &mut repeat.steps));
-        let (count, steps) = repeat.unzip();
+        let (count, steps) = program.repeat.as_mut().map(|repeat| (&mut repeat.count, &mut repeat.steps)).unzip();
         self.exprs(count.into_iter().flatten());
         for step in program.once.iter_mut().chain(steps.into_iter().flatten()) {
             match step {
@@ -95,6 +95,6 @@ impl<'p> Settler<'_> {
             }
         }
         program.constants.iter_mut().for_each(|constant| self.on_type(&mut constant.ty, constant.span));
-        program.locals.iter_mut().for_each(|local| self.on_type(&mut local.ty, Span::default()));
+        program.locals.iter_mut().for_each(|ty| self.on_type(ty, Span::default()));
     }
 }

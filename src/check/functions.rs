@@ -18,6 +18,8 @@ pub(super) struct Frame {
     pub effects: Effects,
     /// The fields that the innermost body has stored into so far.
     pub stores: Vec<FieldId>,
+    /// The innermost block's statements so far.
+    pub lowered: Vec<Statement>,
     /// How many loops are around the current statement.
     pub loops: usize,
     pub deepest: usize,
@@ -43,9 +45,9 @@ fn returns_value(block: &ast::Block) -> bool {
     use ast::StatementKind::{Assign, Break, Call, Continue, For, If, Let, Require, Return, Update, While};
     block.statements.iter().any(|statement| match &statement.kind {
         Return(value) => value.is_some(),
-        If { then, otherwise, .. } => returns_value(then) || otherwise.iter().any(returns_value),
-        For { body, .. } | While { body, .. } => returns_value(body),
-        Require(_) | Let { .. } | Assign { .. } | Update { .. } | Break | Continue | Call(_) => false,
+        If(_, then, otherwise) => returns_value(then) || otherwise.iter().any(returns_value),
+        For(_, body) | While(_, body) => returns_value(body),
+        Require(_) | Let(_, _) | Assign { .. } | Update(_, _, _) | Break | Continue | Call(_) => false,
     })
 }
 
@@ -117,7 +119,7 @@ impl<'a> Checker<'a> {
         let outer_locals = replace(&mut self.scope.locals, Locals::of_function(id, region));
         let outer_frame =
             replace(&mut self.frame, Frame { call, gives_value, deepest: self.depth, ..Frame::default() });
-        let check = |checker: &mut Self| checker.with_stack(checker.file.depth, |checker| checker.function(function));
+        let check = |checker: &mut Self| checker.with_stack(checker.file_depth, |checker| checker.function(function));
         let checked = self.nested(2, function.name.span, check);
         let permitted = if gives_value { self.permit(Site::Function) } else { Ok(()) };
         let frame = replace(&mut self.frame, outer_frame);
@@ -143,13 +145,8 @@ impl<'a> Checker<'a> {
             }
         };
         let returns = self.frame.returned.take().map(|value| value.ty);
-        Ok(Function {
-            name: function.name.text.clone(),
-            span: function.name.span,
-            parameters: parameters?,
-            body,
-            returns,
-        })
+        let ast::Name { text: name, span } = function.name.clone();
+        Ok(Function { name, span, parameters: parameters?, body, returns })
     }
 
     /// Checks all that does not depend on the arguments, in the functions that no sound call has reached.

@@ -68,13 +68,8 @@ impl Checker<'_> {
             Role::Local => symbol.span.to(symbol.region),
             _ => Span::new(symbol.span.start, usize::MAX),
         };
-        Definition {
-            name: symbol.name.into(),
-            kind: symbol.role,
-            span: symbol.span,
-            scope,
-            detail: self.detail(symbol),
-        }
+        let Symbol { name, role: kind, span, .. } = *symbol;
+        Definition { name: name.into(), kind, span, scope, detail: self.detail(symbol) }
     }
 
     fn detail(&self, symbol: &Symbol) -> String {
@@ -83,7 +78,7 @@ impl Checker<'_> {
         match &symbol.meaning {
             Meaning::Constant(id) => typed(&self.program.constants[*id].ty),
             Meaning::Field(id) => typed(&self.program.fields[*id].ty),
-            Meaning::Local(id) => typed(&self.program.locals[*id].ty),
+            Meaning::Local(id) => typed(&self.program.locals[*id]),
             Meaning::Enum(owner) => format!("enum {name} {{ {} }}", owner.variants.join(", ")),
             Meaning::Variant(owner, position) => match &owner.constants {
                 Some((ty, values)) => format!("{}.{name} = {}", owner.name, values[*position].quoted(ty)),

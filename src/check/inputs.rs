@@ -35,14 +35,10 @@ impl<'a> Checker<'a> {
     }
 
     fn start_cases(&mut self, count: Option<&'a ast::Expr>, span: Span) -> Outcome<()> {
-        let heading = Span::new(span.start, span.start + "input".len());
-        if let Some(earlier) = &self.program.repeat {
-            let problem = Problem::puzzle("there can be only one `input repeat`")
-                .at(heading, "the second")
-                .at(Span::new(earlier.span.start, earlier.span.start + "input".len()), "the first");
-            return self
-                .fail(problem.help("for a list of things within a case, read an `array[n] of …` or `lines of …`"));
-        }
+        let keyword = |span: Span| Span::new(span.start, span.start + "input".len());
+        let (heading, earlier) = (keyword(span), self.program.repeat.as_ref().map(|earlier| keyword(earlier.span)));
+        let help = "for a list of things within a case, read an `array[n] of …` or `lines of …`";
+        self.only_one("input repeat", heading, earlier, help)?;
         let check_count =
             |checker: &mut Self| count.map(|it| checker.typed(it, &Type::Int, "the number of cases")).transpose();
         let count = self.at_site(Site::Constant, check_count);
@@ -58,7 +54,7 @@ impl<'a> Checker<'a> {
 
     fn input_item(&mut self, item: &'a ast::InputItem) -> Outcome<Step> {
         match &item.kind {
-            InputItemKind::Read { name, domain } => {
+            InputItemKind::Read(name, domain) => {
                 let domain = self.at_site(Site::Constant, |checker| checker.domain(domain, Usage::Input));
                 self.frame.effects.from_input = true;
                 self.frame.effects.per_case = self.program.repeat.is_some();
@@ -66,7 +62,7 @@ impl<'a> Checker<'a> {
                 Ok(Step::Read(self.bind_name(&name.text, name.span, ty, Role::Input)?, domain?))
             }
             InputItemKind::Skip(text) => Ok(Step::Skip(self.plain_text(text, "skip")?, item.span)),
-            InputItemKind::Let { pattern, value } => self.constants(pattern, value),
+            InputItemKind::Let(pattern, value) => self.constants(pattern, value),
             InputItemKind::Require { condition, message } => self.at_site(Site::Constant, |checker| {
                 let condition = checker.condition(condition);
                 let message = message.as_ref().map(|message| checker.typed(message, &Type::string(), "a message"));

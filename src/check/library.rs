@@ -1,5 +1,6 @@
 //! Everything that is built in, for the manual and the editor. What is not an ordinary function is declared here.
 
+use super::domains::DOMAINS;
 use super::folds::FOLDS;
 use super::scope::Role;
 use super::signatures;
@@ -30,20 +31,12 @@ pub(crate) enum Example {
     Input(&'static str, &'static str),
 }
 
-#[cfg(test)]
-impl Example {
-    /// What is written, and what it gives.
-    pub(crate) fn parts(self) -> (&'static str, &'static str) {
-        let (Self::Expression(a, b) | Self::Statements(a, b) | Self::Output(a, b) | Self::Input(a, b)) = self;
-        (a, b)
-    }
-}
-
+/// The documentation of a procedure, a domain or a name for the solution, which the checker handles itself.
 pub(super) struct Form {
     pub name: &'static str,
     pub signature: &'static str,
-    docs: &'static str,
-    example: Example,
+    pub docs: &'static str,
+    pub example: Example,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,21 +114,6 @@ static SOLUTION: [Form; 4] = [
     },
 ];
 
-const fn domain(name: &'static str, docs: &'static str, text: &'static str, printed: &'static str) -> Form {
-    Form { name, signature: name, docs, example: Example::Input(text, printed) }
-}
-
-pub(super) static DOMAINS: [Form; 8] = [
-    domain("int", "Any 64-bit integer. It reads one in decimal, with or without a sign.", "+12", "12"),
-    domain("bool", "`true` or `false`. It reads those words, or 1 and 0.", "1", "true"),
-    domain("char", "Any character. It reads one that is not blank.", "#", "#"),
-    domain("digit", "An int from 0 to 9. It reads a single digit.", "7", "7"),
-    domain("cell", "A row and a column: `(int, int)`. It reads two ints, in brackets or not.", "3 4", "(3, 4)"),
-    domain("word", "For input only: a string that runs to the next blank.", "a,b", "a,b"),
-    domain("line", "For input only: a string that runs to the end of the line.", "to be", "to be"),
-    domain("picture", "For input only: lines as a grid of chars, spaces kept. `picture[n]` has n rows.", "# #", "# #"),
-];
-
 /// Every signature of everything that is built in, in the manual's order.
 pub(crate) fn library() -> Vec<Entry> {
     let functions = functions().map(|(family, builtin)| Entry {
@@ -149,7 +127,7 @@ pub(crate) fn library() -> Vec<Entry> {
     let forms: [(_, _, &[Form]); 3] = [
         ("procedures", Role::Procedure, &PROCEDURES),
         ("solutions", Role::Constant, &SOLUTION),
-        ("domains", Role::Domain, &DOMAINS),
+        ("domains", Role::Domain, DOMAINS),
     ];
     let forms = forms.into_iter().flat_map(|(family, role, members)| {
         members.iter().map(move |&Form { name, signature, docs, example }| {
@@ -168,5 +146,5 @@ pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
 /// Each signature of each built-in function, with its family.
 pub(super) fn functions() -> impl Iterator<Item = (&'static str, &'static Builtin)> {
     let others = builtins::FAMILIES.iter().flat_map(|(family, members)| members.iter().map(|member| (*family, member)));
-    FOLDS.iter().map(|(_, fold)| ("reductions", fold)).chain(others)
+    FOLDS.iter().map(|fold| ("reductions", fold)).chain(others)
 }

@@ -65,6 +65,9 @@ struct Reported;
 
 type Outcome<T> = Result<T, Reported>;
 
+/// The type that an expression's surroundings expect. It only settles which enum an ambiguous variant belongs to.
+type Hint<'t> = Option<&'t Type>;
+
 /// Like `collect`, but it goes on after a failure, so that the faults of the later items are reported too.
 fn every<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     let mut failed = false;
@@ -76,8 +79,11 @@ fn type_of(value: &Outcome<tree::Expr>) -> Outcome<Type> {
     value.as_ref().map(|value| value.ty.clone()).map_err(|reported| *reported)
 }
 
+#[derive(Default)]
 struct Checker<'a> {
-    file: &'a ast::File,
+    declarations: &'a [ast::Declaration],
+    /// The most levels that any one declaration has.
+    file_depth: usize,
     program: Program,
     problems: Vec<Problem>,
     scope: Scope<'a>,
@@ -93,14 +99,20 @@ struct Checker<'a> {
     /// The nodes so far, and the depth of the current one, with every call counted as its function's body.
     size: usize,
     depth: usize,
+    inference: Inference,
+    /// A limit was reached, and nothing more is checked.
+    halted: bool,
+}
+
+/// How one pass deals with the types that are not known yet.
+#[derive(Default)]
+struct Inference {
     /// The first value that could not be checked because its type was not known yet.
     stuck: Option<Span>,
     /// A value of unknown type was taken to have the likeliest one.
     guessed: bool,
-    /// This pass only learns types. It guesses none, and a value that can't be checked stands for one of any type.
+    /// The pass only learns types. It guesses none, and a value that can't be checked stands for one of any type.
     is_learning: bool,
-    /// A limit was reached, and nothing more is checked.
-    halted: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -110,11 +122,11 @@ impl<'a> Checker<'a> {
         const MOST_RETRIES: usize = 8;
         let mut checker = Self::pass(file, Unifier::default(), false);
         for _ in 0..MOST_RETRIES {
-            if !checker.failed() || checker.stuck.is_none() && !checker.guessed {
+            if !checker.failed() || checker.inference.stuck.is_none() && !checker.inference.guessed {
                 break;
             }
             let shown = Self::pass(file, checker.types.restarted(), true).types.second_try();
-            let Some(types) = shown.or_else(|| checker.stuck.and(checker.types.second_try())) else { break };
+            let Some(types) = shown.or_else(|| checker.inference.stuck.and(checker.types.second_try())) else { break };
             checker = Self::pass(file, types, false);
         }
         checker.problems.sort_by_key(|problem| problem.labels.first().map(|label| label.span.start));
@@ -122,37 +134,22 @@ impl<'a> Checker<'a> {
     }
 
     fn pass(file: &'a ast::File, types: Unifier, is_learning: bool) -> Self {
-        let mut checker = Self {
-            file,
-            program: Program::default(),
-            problems: vec![],
-            scope: Scope::new(),
-            types,
-            frame: Frame::default(),
-            instances: Instances::default(),
-            enum_tables: FxHashMap::default(),
-            bags_are_arrays: false,
-            negative_indices: false,
-            size: 0,
-            depth: 0,
-            stuck: None,
-            guessed: false,
-            is_learning,
-            halted: false,
-        };
+        let (declarations, file_depth) = (&file.declarations[..], file.depth);
+        let inference = Inference { is_learning, ..Inference::default() };
+        let mut checker = Self { declarations, file_depth, scope: Scope::new(), types, inference, ..Self::default() };
         checker.with_stack(file.depth, Self::check_file).ok();
         checker
     }
 
     fn check_file(&mut self) -> Outcome<()> {
-        for declaration in &self.file.declarations {
+        for declaration in self.declarations {
             self.declaration(declaration).ok();
         }
-        if self.is_learning {
+        if self.inference.is_learning {
             return Ok(());
         }
         // Another fault may be why a type is unknown, and in a function that nothing calls most types are.
-        if let Some(span) = self.stuck.filter(|_| !self.failed()) {
+        if let Some(span) = self.inference.stuck.filter(|_| !self.failed()) {
             self.report(describe::unknown_type(span));
         }
         self.check_uncalled_functions();

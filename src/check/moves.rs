@@ -21,12 +21,8 @@ impl<'a> Checker<'a> {
 
     fn typed_move(&mut self, written: &'a ast::Move) -> Outcome<Move> {
         let ast::Name { text: name, span } = written.name.clone();
-        let parameters = every(
-            written
-                .parameters
-                .iter()
-                .map(|it| self.at_site(Site::Parameter, |checker| checker.binding(it, Role::Parameter))),
-        );
+        let bind = |it| self.at_site(Site::Parameter, |checker| checker.binding(it, Role::Parameter));
+        let parameters = every(written.parameters.iter().map(bind));
         let label = written.label.as_ref().map(|label| self.at_site(Site::Label, |checker| checker.label(label)));
         let body = self.at_site(Site::Move, |checker| checker.body(&written.body))?;
         let mut parameters = parameters?;

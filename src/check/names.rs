@@ -2,8 +2,8 @@
 
 use super::effects::Effect;
 use super::scope::{Meaning, Role};
-use super::tree::{Constant, Expr, ExprKind, Local, LocalId, Pattern};
-use super::{Checker, Outcome, Reported, advice, bags, enums, every, library};
+use super::tree::{Constant, Expr, ExprKind, LocalId, Pattern};
+use super::{Checker, Hint, Outcome, Reported, advice, bags, enums, every, library};
 use crate::problem::{Count, Problem, Span};
 use crate::syntax::ast::{self, DeclarationKind, InputItemKind, PatternKind};
 use crate::value::{Enum, Type};
@@ -27,7 +27,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_local(&mut self, ty: Type) -> LocalId {
-        self.program.locals.push(Local { ty });
+        self.program.locals.push(ty);
         self.program.locals.len() - 1
     }
 
@@ -93,7 +93,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn name(&mut self, name: &ast::Name, hint: Option<&Type>) -> Outcome<Expr> {
+    pub(super) fn name(&mut self, name: &ast::Name, hint: Hint) -> Outcome<Expr> {
         let span = name.span;
         let Some(id) = self.scope.value(&name.text) else {
             let hinted = |_: &Self, owner: &Enum| matches!(hint, Some(Type::Enum(wanted)) if **wanted == *owner);
@@ -102,7 +102,7 @@ impl<'a> Checker<'a> {
         let (kind, ty) = match self.scope.refer(span, id) {
             Meaning::Constant(id) => return Ok(self.constant(id, span)),
             Meaning::Enum(owner) => return Ok(enums::all_variants(owner, span)),
-            Meaning::Local(id) => (ExprKind::Local(id), &self.program.locals[id].ty),
+            Meaning::Local(id) => (ExprKind::Local(id), &self.program.locals[id]),
             Meaning::Field(id) => {
                 self.frame.effects.note(Effect::ReadsState, span);
                 (ExprKind::Field(id), &self.program.fields[id].ty)
@@ -132,13 +132,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown_value<T>(&mut self, name: &ast::Name) -> Outcome<T> {
-        if self.has_reported(name.span) {
-            return Err(Reported);
-        }
+        self.refuse_early_use(name, false)?;
         let text = name.text.as_str();
-        if let Some(problem) = self.declared_later(name, false) {
-            return self.fail(problem);
-        }
         let problem = Problem::puzzle(format!("unknown name `{text}`")).at(name.span, "not declared");
         let ended = self.scope.symbols.iter().rfind(|symbol| symbol.name == text && symbol.role.is_local());
         let near = advice::nearest(text, self.scope.value_names().chain(["cost", "case", "path", "true", "false"]));
@@ -160,13 +155,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown_function<T>(&mut self, name: &ast::Name) -> Outcome<T> {
-        if self.has_reported(name.span) {
-            return Err(Reported);
-        }
+        self.refuse_early_use(name, true)?;
         let text = name.text.as_str();
-        if let Some(problem) = self.declared_later(name, true) {
-            return self.fail(problem);
-        }
         let help = if self.scope.is_move(text) {
             format!("`{text}` is a move, which only the search can make: put what two moves share in a `fn`")
         } else if self.scope.value(text).is_some() {
@@ -183,10 +173,17 @@ impl<'a> Checker<'a> {
         self.fail(Problem::puzzle(format!("unknown function `{text}`")).at(name.span, "not declared").help(help))
     }
 
+    /// Fails if an unknown name has been reported already, or is declared further down.
+    fn refuse_early_use(&mut self, name: &ast::Name, function: bool) -> Outcome<()> {
+        if self.has_reported(name.span) {
+            return Err(Reported);
+        }
+        self.declared_later(name, function).map_or(Ok(()), |problem| self.fail(problem))
+    }
+
     pub(super) fn declared_later(&self, name: &ast::Name, function: bool) -> Option<Problem> {
-        let declarations = self.file.declarations.iter();
-        let (_, span) =
-            declarations.flat_map(|it| declared_names(it, function)).find(|(text, _)| *text == name.text)?;
+        let mut declared = self.declarations.iter().flat_map(|it| declared_names(it, function));
+        let (_, span) = declared.find(|(text, _)| *text == name.text)?;
         let problem =
             Problem::puzzle(format!("`{}` is used before it is declared", name.text)).at(name.span, "used here");
         Some(if span.start < name.span.start {
@@ -220,16 +217,14 @@ fn declared_names(declaration: &ast::Declaration, functions: bool) -> Vec<(&str,
     match &declaration.kind {
         DeclarationKind::Function(function) if functions => vec![named(&function.name)],
         _ if functions => vec![],
-        DeclarationKind::Enum { name, variants } => {
-            variants.iter().map(|it| &it.name).chain([name]).map(named).collect()
-        }
-        DeclarationKind::Param { name, .. } => vec![named(name)],
-        DeclarationKind::Let { pattern, .. } => pattern_names(pattern),
+        DeclarationKind::Enum(name, variants) => variants.iter().map(|it| &it.name).chain([name]).map(named).collect(),
+        DeclarationKind::Param(name, _) => vec![named(name)],
+        DeclarationKind::Let(pattern, _) => pattern_names(pattern),
         DeclarationKind::State(fields) => fields.iter().map(|field| named(&field.name)).collect(),
         DeclarationKind::Input { items, .. } => (items.iter())
             .flat_map(|item| match &item.kind {
-                InputItemKind::Read { name, .. } => vec![named(name)],
-                InputItemKind::Let { pattern, .. } => pattern_names(pattern),
+                InputItemKind::Read(name, _) => vec![named(name)],
+                InputItemKind::Let(pattern, _) => pattern_names(pattern),
                 _ => vec![],
             })
             .collect(),

@@ -1,9 +1,9 @@
 //! Arithmetic, comparisons and `in`.
 
 use super::tree::{Expr, ExprKind, Operator, Pattern};
-use super::{Checker, Outcome, advice, bags, every, expressions, unify};
+use super::{Checker, Hint, Outcome, advice, bags, every, expressions, unify};
 use crate::problem::Span;
-use crate::syntax::ast::{self, Comparison};
+use crate::syntax::ast;
 use crate::value::Type;
 
 pub(super) fn combine(operator: Operator, left: Expr, right: Expr, ty: Type, span: Span) -> Expr {
@@ -17,7 +17,7 @@ pub(super) fn is_ordered(ty: &Type) -> bool {
 
 impl<'a> Checker<'a> {
     /// An operand of arithmetic, where an ambiguous variant is the one that has a constant.
-    pub(super) fn operand(&mut self, expr: &'a ast::Expr, hint: Option<&Type>) -> Outcome<Expr> {
+    pub(super) fn operand(&mut self, expr: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         if let ast::ExprKind::Name(name) = &expr.kind
             && self.is_ambiguous(expr)
             && let Some(variant) = self.bare_variant(name, Self::has_constants)
@@ -58,20 +58,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn binary(
-        &mut self,
-        operator: ast::Operator,
-        left: &'a ast::Expr,
-        right: &'a ast::Expr,
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Outcome<Expr> {
-        let left = self.operand(left, hint);
-        let right = self.operand(right, left.as_ref().ok().map(|left| &left.ty));
-        self.arithmetic(operator, left?, right?, span)
-    }
-
-    pub(super) fn arithmetic(&mut self, written: ast::Operator, left: Expr, right: Expr, span: Span) -> Outcome<Expr> {
+    pub(super) fn arithmetic(&mut self, written: Operator, left: Expr, right: Expr, span: Span) -> Outcome<Expr> {
         let (left, right) = (self.as_number(left)?, self.as_number(right)?);
         if let Some((operator, ty)) = self.operation(written, &left.ty, &right.ty) {
             return Ok(combine(operator, left, right, ty, span));
@@ -82,10 +69,8 @@ impl<'a> Checker<'a> {
     }
 
     /// What the operator does to these types, and the type that it gives.
-    fn operation(&mut self, written: ast::Operator, left: &Type, right: &Type) -> Option<(Operator, Type)> {
-        use ast::Operator::{
-            Add, BitAnd, BitOr, BitXor, Divide, Multiply, Power, Remainder, ShiftLeft, ShiftRight, Subtract,
-        };
+    fn operation(&mut self, written: Operator, left: &Type, right: &Type) -> Option<(Operator, Type)> {
+        use Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
         if written == Multiply {
             let known = !self.types.is_free(left) && !self.types.is_free(right);
             let scaled = if *left == Type::Int { right } else { left };
@@ -100,16 +85,7 @@ impl<'a> Checker<'a> {
             (BitAnd, _) if is_set => Operator::Intersection,
             (BitOr, _) if is_set => Operator::Union,
             (BitXor, _) if is_set => Operator::SymmetricDifference,
-            (Add, Type::Int | Type::Tuple(_)) => Operator::Add,
-            (Subtract, Type::Int | Type::Tuple(_)) => Operator::Subtract,
-            (BitAnd, Type::Int | Type::Bool) => Operator::BitAnd,
-            (BitOr, Type::Int | Type::Bool) => Operator::BitOr,
-            (BitXor, Type::Int | Type::Bool) => Operator::BitXor,
-            (Divide, Type::Int) => Operator::Divide,
-            (Remainder, Type::Int) => Operator::Remainder,
-            (Power, Type::Int) => Operator::Power,
-            (ShiftLeft, Type::Int) => Operator::ShiftLeft,
-            (ShiftRight, Type::Int) => Operator::ShiftRight,
+            (_, Type::Int) | (Add | Subtract, Type::Tuple(_)) | (BitAnd | BitOr | BitXor, Type::Bool) => written,
             _ => return None,
         };
         let fits = self.types.unify(left, right)
@@ -126,39 +102,34 @@ impl<'a> Checker<'a> {
     pub(super) fn comparisons(
         &mut self,
         first: &'a ast::Expr,
-        rest: &'a [(Comparison, ast::Expr)],
+        rest: &'a [(Operator, ast::Expr)],
         span: Span,
     ) -> Outcome<Expr> {
         let operands: Vec<_> = std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand)).collect();
         // Each further link adds an `and` and up to two `let`s.
         self.nested(3 * (rest.len() - 1), span, |checker| {
             let operands = checker.alike(&operands, None, "only values of one type can be compared")?;
-            let operators = every(
-                rest.iter()
-                    .zip(operands.windows(2))
-                    .map(|((written, _), sides)| checker.comparison(*written, &sides[0], &sides[1])),
-            )?;
+            let links = rest.iter().zip(operands.windows(2));
+            let operators = every(links.map(|((written, _), sides)| checker.comparison(*written, sides)))?;
             let mut operands = operands.into_iter();
             let first = operands.next().expect("a chain has a first operand");
             Ok(checker.chain(first, &operators, &mut operands))
         })
     }
 
-    fn comparison(&mut self, written: Comparison, left: &Expr, right: &Expr) -> Outcome<Operator> {
+    fn comparison(&mut self, written: Operator, sides: &[Expr]) -> Outcome<Operator> {
+        let (left, right) = (&sides[0], &sides[1]);
         let ty = self.resolved(&left.ty, left.span)?;
-        let operator = match written {
-            _ if bags::item(&ty).is_some() => return self.refuse("bags cannot be compared", &[left], None),
-            Comparison::Equal => return Ok(Operator::Equal),
-            Comparison::NotEqual => return Ok(Operator::NotEqual),
-            Comparison::Less => Operator::Less,
-            Comparison::LessOrEqual => Operator::LessOrEqual,
-            Comparison::Greater => Operator::Greater,
-            Comparison::GreaterOrEqual => Operator::GreaterOrEqual,
-        };
+        if bags::item(&ty).is_some() {
+            return self.refuse("bags cannot be compared", &[left], None);
+        }
+        if matches!(written, Operator::Equal | Operator::NotEqual) {
+            return Ok(written);
+        }
         let help = match self.make_set(&ty) {
-            true if operator == Operator::LessOrEqual => return Ok(Operator::Subset),
+            true if written == Operator::LessOrEqual => return Ok(Operator::Subset),
             true => Some("sets have only `a <= b`, which says that every member of a is in b"),
-            false if is_ordered(&ty) && !self.types.is_free(&ty) => return Ok(operator),
+            false if is_ordered(&ty) && !self.types.is_free(&ty) => return Ok(written),
             false => None,
         };
         self.refuse(format!("`{}` does not work on {}", written.symbol(), self.describe(&ty)), &[left, right], help)
@@ -229,8 +200,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn arithmetic_help(written: ast::Operator, left: &Type, right: &Type) -> Option<&'static str> {
-    use ast::Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
+fn arithmetic_help(written: Operator, left: &Type, right: &Type) -> Option<&'static str> {
+    use Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
     Some(match (written, left, right) {
         (Add, Type::Set(_), _) => "sets are joined with `|`, as in `members | {x}`",
         (_, Type::Set(member), _) if **member == *right => "both sides must be sets: write `{x}` for one member",

@@ -3,32 +3,26 @@
 use super::assignments::place;
 use super::library::{self, Procedure};
 use super::scope::Role;
-use super::statements::Lowered;
 use super::tree::{Expr, Place, StatementKind};
 use super::{Checker, Outcome, collections, every};
-use crate::problem::{Count, Problem, Span};
+use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
 
 impl<'a> Checker<'a> {
-    pub(super) fn procedure_call(
-        &mut self,
-        call: &'a ast::Call,
-        span: Span,
-        before: &mut Lowered,
-    ) -> Outcome<StatementKind> {
+    pub(super) fn procedure_call(&mut self, call: &'a ast::Call, span: Span) -> Outcome<StatementKind> {
         let name = call.name.text.as_str();
         match (self.scope.function(name), Procedure::named(name)) {
             (Some(id), _) if self.scope.symbols[id].role == Role::Procedure => {
                 self.scope.refer(call.name.span, id);
-                let arguments = self.right_sides(&call.arguments, &[], before)?;
+                let arguments = self.right_sides(&call.arguments, &[])?;
                 Ok(StatementKind::Call(self.call_function(id, call, &arguments, span)?, arguments))
             }
             (None, Some(Procedure::Pop)) => Ok(StatementKind::Pop(self.pop(call, span)?.0, None)),
-            (None, Some(Procedure::Push)) => self.push(call, span, before),
+            (None, Some(Procedure::Push)) => self.push(call, span),
             (None, Some(Procedure::Swap)) => {
                 let places: &[_; 2] = self.arguments(Procedure::Swap, call, span)?;
-                self.cycle(places, before)
+                self.cycle(places)
             }
             (None, Some(Procedure::Cycle)) => {
                 self.scope.refer_to_built_in(call.name.span, Procedure::Cycle.entry().name);
@@ -36,7 +30,7 @@ impl<'a> Checker<'a> {
                     [only] if let Some((item, clauses)) = collections::as_bare(only) => {
                         self.cycle_over(item, clauses, span)
                     }
-                    [_, _, ..] => self.cycle(&call.arguments, before),
+                    [_, _, ..] => self.cycle(&call.arguments),
                     _ => self.fail(miscounted(Procedure::Cycle, call, span)),
                 }
             }
@@ -72,9 +66,8 @@ impl<'a> Checker<'a> {
         let list = self.target(expr)?;
         let item = self.types.fresh();
         if matches!(list.kind, super::tree::ExprKind::Slice(..)) {
-            return self.fail(
-                Problem::puzzle("a slice keeps its length").at(list.span, "a slice").help("name the whole list"),
-            );
+            let problem = Problem::puzzle("a slice keeps its length").at(list.span, "a slice");
+            return self.fail(problem.help("name the whole list"));
         }
         if !self.types.unify(&list.ty, &Type::Array(item.clone().into())) {
             let help = self.types.item(&list.ty).map(|_| "for a set, write `members |= {x}` or `members -= {x}`");
@@ -88,13 +81,13 @@ impl<'a> Checker<'a> {
         self.list(list, "pop").map(|(list, item)| (place(list), item))
     }
 
-    fn push(&mut self, call: &'a ast::Call, span: Span, before: &mut Lowered) -> Outcome<StatementKind> {
+    fn push(&mut self, call: &'a ast::Call, span: Span) -> Outcome<StatementKind> {
         let [list, value] = self.arguments(Procedure::Push, call, span)?;
         let mut list = self.list(list, "push");
         if let (Ok((list, _)), Some(_)) = (&mut list, self.as_pop(value)) {
-            self.save_indices(list, true, before);
+            self.save_indices(list, true);
         }
-        let value = self.right_side(value, list.as_ref().ok().map(|(_, item)| item), before);
+        let value = self.right_side(value, list.as_ref().ok().map(|(_, item)| item));
         let ((list, item), value) = (list?, value?);
         self.refuse_confined(&value, "go into a list")?;
         if !self.types.unify(&item, &value.ty) {
@@ -105,13 +98,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Each place takes the value of the one before it, and the first that of the last.
-    fn cycle(&mut self, places: &'a [ast::Expr], before: &mut Lowered) -> Outcome<StatementKind> {
+    fn cycle(&mut self, places: &'a [ast::Expr]) -> Outcome<StatementKind> {
         let mut targets = every(places.iter().map(|place| self.target(place)))?;
         for other in &targets[1..] {
             self.require_alike(&targets[0], other, "only places of one type can exchange their values")?;
         }
         for target in &mut targets {
-            self.save_indices(target, false, before);
+            self.save_indices(target, false);
         }
         let mut values = targets.clone();
         values.rotate_right(1);
@@ -129,7 +122,5 @@ impl<'a> Checker<'a> {
 
 fn miscounted(procedure: Procedure, call: &ast::Call, span: Span) -> Problem {
     let library::Form { name, signature, .. } = procedure.entry();
-    Problem::puzzle(format!("`{name}` cannot take {}", Count(call.arguments.len() as u64, "argument")))
-        .at(span, "in this call")
-        .help(format!("it is called as {signature}"))
+    super::calls::wrong_arity(name, call.arguments.len(), span).help(format!("it is called as {signature}"))
 }

@@ -54,10 +54,6 @@ impl Role {
         }
     }
 
-    pub(super) fn with_article(self) -> String {
-        format!("{} {}", if matches!(self, Self::Enum | Self::Input) { "an" } else { "a" }, self.noun())
-    }
-
     pub(super) fn is_local(self) -> bool {
         matches!(self, Self::Parameter | Self::LoopVariable | Self::Local)
     }

@@ -1,6 +1,6 @@
 //! Blocks and statements. One written statement may become several.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use super::effects::Effect;
 use super::scope::Role;
@@ -9,35 +9,33 @@ use super::{Checker, Outcome, every};
 use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 
-/// The statements so far of the block that is being checked.
-pub(super) type Lowered = Vec<Statement>;
-
 impl<'a> Checker<'a> {
     /// A block at whose end domains are tested.
     pub(super) fn body(&mut self, block: &'a ast::Block) -> Outcome<Body> {
         let outer = take(&mut self.frame.stores);
         let statements = self.block(block);
-        let mut stores = std::mem::replace(&mut self.frame.stores, outer);
+        let mut stores = replace(&mut self.frame.stores, outer);
         stores.sort_unstable();
         stores.dedup();
         self.frame.stores.extend(&stores);
         Ok(Body { statements: statements?, stores })
     }
 
-    fn block(&mut self, block: &'a ast::Block) -> Outcome<Lowered> {
-        let mut lowered = Vec::with_capacity(block.statements.len());
-        self.scoped(block.span, |checker| {
+    fn block(&mut self, block: &'a ast::Block) -> Outcome<Vec<Statement>> {
+        let outer = replace(&mut self.frame.lowered, Vec::with_capacity(block.statements.len()));
+        let checked = self.scoped(block.span, |checker| {
             every(block.statements.iter().map(|statement| {
-                let kind = checker.nested(1, statement.span, |checker| checker.statement(statement, &mut lowered))?;
-                lowered.push(Statement { kind, span: statement.span });
+                let kind = checker.nested(1, statement.span, |checker| checker.statement(statement))?;
+                checker.frame.lowered.push(Statement { kind, span: statement.span });
                 Ok(())
             }))
-        })?;
-        Ok(lowered)
+        });
+        let lowered = replace(&mut self.frame.lowered, outer);
+        checked.map(|_| lowered)
     }
 
-    /// The statement itself. What must run before it is added to `before`.
-    fn statement(&mut self, statement: &'a ast::Statement, before: &mut Lowered) -> Outcome<StatementKind> {
+    /// Checks one statement. Any that must run before it, such as a `pop`, are added to `frame.lowered`.
+    fn statement(&mut self, statement: &'a ast::Statement) -> Outcome<StatementKind> {
         use ast::StatementKind::{Assign, Break, Call, Continue, For, If, Let, Require, Return, Update, While};
         let span = statement.span;
         match &statement.kind {
@@ -45,27 +43,27 @@ impl<'a> Checker<'a> {
                 self.frame.effects.note(Effect::Requires, span);
                 self.condition(condition).map(StatementKind::Require)
             }
-            Let { pattern, value } => {
-                let value = self.right_side(value, None, before);
+            Let(pattern, value) => {
+                let value = self.right_side(value, None);
                 let pattern = self.bind(pattern, super::type_of(&value), Role::Local)?;
                 Ok(StatementKind::Let(pattern, value?))
             }
-            Assign { targets, values } => self.assignment(targets, values, span, before),
-            Update { target, operator, value } => self.update(target, *operator, value, span, before),
-            If { condition, then, otherwise } => {
+            Assign { targets, values } => self.assignment(targets, values, span),
+            Update(target, operator, value) => self.update(target, *operator, value, span),
+            If(condition, then, otherwise) => {
                 let (condition, then) = (self.condition(condition), self.block(then));
                 let otherwise = otherwise.as_ref().map_or(Ok(vec![]), |block| self.block(block));
                 Ok(StatementKind::If(condition?, then?, otherwise?))
             }
-            For { binding, body } => self.scoped(span, |checker| checker.for_loop(binding, body)),
-            While { condition, body } => {
+            For(binding, body) => self.scoped(span, |checker| checker.for_loop(binding, body)),
+            While(condition, body) => {
                 let (condition, body) = (self.condition(condition), self.loop_body(body));
                 Ok(StatementKind::While(condition?, body?))
             }
             Break => self.jump(StatementKind::Break, "break", span),
             Continue => self.jump(StatementKind::Continue, "continue", span),
-            Return(value) => self.give_back(value.as_ref(), span, before),
-            Call(call) => self.procedure_call(call, span, before),
+            Return(value) => self.give_back(value.as_ref(), span),
+            Call(call) => self.procedure_call(call, span),
         }
     }
 
@@ -91,7 +89,7 @@ impl<'a> Checker<'a> {
         self.fail(problem.help("`return` ends a move early, and `require condition` refuses it"))
     }
 
-    fn give_back(&mut self, value: Option<&'a ast::Expr>, span: Span, before: &mut Lowered) -> Outcome<StatementKind> {
+    fn give_back(&mut self, value: Option<&'a ast::Expr>, span: Span) -> Outcome<StatementKind> {
         let value = match (value, self.frame.gives_value) {
             (None, false) => return Ok(StatementKind::Return(None)),
             (Some(value), true) => value,
@@ -106,7 +104,7 @@ impl<'a> Checker<'a> {
             }
         };
         let earlier = self.frame.returned.clone();
-        let value = self.right_side(value, earlier.as_ref().map(|earlier| &earlier.ty), before)?;
+        let value = self.right_side(value, earlier.as_ref().map(|earlier| &earlier.ty))?;
         match earlier {
             Some(earlier) => self.require_alike(&earlier, &value, "a function must always return the same type")?,
             None => self.frame.returned = Some(value.outline()),

@@ -4,6 +4,7 @@
 
 use crate::builtins::Builtin;
 use crate::problem::Span;
+pub(crate) use crate::syntax::ast::Operator;
 use crate::value::{Type, Value};
 
 pub(crate) type ConstantId = usize;
@@ -14,7 +15,8 @@ pub(crate) type LocalId = usize;
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     pub constants: Vec<Constant>,
-    pub locals: Vec<Local>,
+    /// The type of each local.
+    pub locals: Vec<Type>,
     /// One copy for each set of argument types that a function is called with.
     pub functions: Vec<Function>,
     /// Params, input items and constants that come before `input repeat`, in order.
@@ -38,20 +40,18 @@ pub(crate) struct Program {
 impl Program {
     /// Whether running these statements may assign to `root`, or to a part of it.
     pub(crate) fn may_store(&self, statements: &[Statement], root: Root) -> bool {
+        use StatementKind::{Assign, Break, Call, Continue, Cycle, For, If, Let, Pop, Push, Require, Return, While};
         let in_body = |body: &Body| match root {
             Root::Field(field) => body.stores.contains(&field),
             _ => self.may_store(&body.statements, root),
         };
         statements.iter().any(|statement| match &statement.kind {
-            StatementKind::Assign(pairs) => pairs.iter().any(|(place, _)| place.root == root),
-            StatementKind::Cycle(_, place) | StatementKind::Push(place, _) | StatementKind::Pop(place, _) => {
-                place.root == root
-            }
-            StatementKind::If(_, then, otherwise) => self.may_store(then, root) || self.may_store(otherwise, root),
-            StatementKind::For(_, _, body) | StatementKind::While(_, body) => in_body(body),
-            StatementKind::Call(procedure, _) => in_body(&self.functions[*procedure].body),
-            StatementKind::Require(_) | StatementKind::Let(..) | StatementKind::Return(_) => false,
-            StatementKind::Break | StatementKind::Continue => false,
+            Assign(pairs) => pairs.iter().any(|(place, _)| place.root == root),
+            Cycle(_, place) | Push(place, _) | Pop(place, _) => place.root == root,
+            If(_, then, otherwise) => self.may_store(then, root) || self.may_store(otherwise, root),
+            For(_, _, body) | While(_, body) => in_body(body),
+            Call(procedure, _) => in_body(&self.functions[*procedure].body),
+            Require(_) | Let(..) | Return(_) | Break | Continue => false,
         })
     }
 }
@@ -65,11 +65,6 @@ pub(crate) struct Constant {
     pub from_input: bool,
     /// It is read in `input repeat`, or computed from something that is.
     pub per_case: bool,
-}
-
-#[derive(Debug)]
-pub(crate) struct Local {
-    pub ty: Type,
 }
 
 #[derive(Debug)]
@@ -252,6 +247,17 @@ pub(crate) enum Pattern {
     Tuple(Vec<Pattern>),
 }
 
+impl Pattern {
+    /// Whether `test` holds of some leaf, which is a slot or `None` for a `_`.
+    pub(crate) fn any(&self, test: &impl Fn(Option<usize>) -> bool) -> bool {
+        match self {
+            Self::Ignore => test(None),
+            Self::Slot(slot) => test(Some(*slot)),
+            Self::Tuple(parts) => parts.iter().any(|part| part.any(test)),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub kind: ExprKind,
@@ -299,39 +305,6 @@ pub(crate) enum ExprKind {
     Fold(Box<Fold>),
     Builtin(&'static Builtin, Vec<Expr>),
     Call(FunctionId, Vec<Expr>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Operator {
-    /// These two work on ints, and part by part on tuples.
-    Add,
-    Subtract,
-    /// Two ints, or an int and a tuple in either order.
-    Multiply,
-    Divide,
-    Remainder,
-    Power,
-    ShiftLeft,
-    ShiftRight,
-    /// These three work on ints and bools.
-    BitAnd,
-    BitOr,
-    BitXor,
-    /// Joins two arrays.
-    Join,
-    Union,
-    Intersection,
-    Difference,
-    SymmetricDifference,
-    Subset,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    /// `x not in xs` is `Not` of this.
-    In,
 }
 
 /// A comprehension, and what is made of its items.

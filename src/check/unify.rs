@@ -123,18 +123,19 @@ impl Unifier {
     /// What a loop over a value of this type gives.
     pub(super) fn item(&self, ty: &Type) -> Option<Type> {
         let ty = self.head(ty);
-        let item = bags::item(ty).or_else(|| match ty {
-            Type::Array(item) | Type::Set(item) | Type::Grid(item, _) | Type::Map(item, _) => Some(item),
-            _ => self.braces(ty),
-        })?;
+        let item = bags::item(ty).or_else(|| ty.item()).or_else(|| self.braces(ty))?;
         Some(self.head(item).clone())
     }
 
     /// The type with all that is known of it filled in, or `None` if it is too large.
     pub(super) fn resolve(&self, ty: &Type) -> Option<Type> {
-        let mut open = false;
-        self.visit(ty, &mut { TYPE_SIZE }, &mut |_| open = true)?;
-        Some(if open { self.fill(ty) } else { ty.clone() })
+        Some(if self.has_variables(ty)? { self.fill(ty) } else { ty.clone() })
+    }
+
+    /// Whether a type mentions any variable, bound or not. `None` if the type is too large.
+    fn has_variables(&self, ty: &Type) -> Option<bool> {
+        let mut found = false;
+        self.visit(ty, &mut { TYPE_SIZE }, &mut |_| found = true).map(|()| found)
     }
 
     fn fill(&self, ty: &Type) -> Type {
@@ -143,9 +144,7 @@ impl Unifier {
 
     /// The type as the final tree has it: a `{}` is a set, and what nothing has settled is an int.
     pub(super) fn settle(&self, ty: &Type) -> Option<Type> {
-        let mut open = false;
-        self.visit(ty, &mut { TYPE_SIZE }, &mut |_| open = true)?;
-        Some(if open || bags::item(ty).is_some() { self.settled(ty) } else { ty.clone() })
+        Some(if self.has_variables(ty)? || bags::item(ty).is_some() { self.settled(ty) } else { ty.clone() })
     }
 
     fn settled(&self, ty: &Type) -> Type {

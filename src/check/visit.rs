@@ -144,6 +144,7 @@ impl<'p, F: FnMut(&'p Expr)> Visitor<'p, F> {
         (self.see)(expr);
     }
 
+    #[expect(clippy::unused_self, reason = "`walk!` calls it as a method")]
     fn on_type(&self, _: &Type, _: Span) {}
 
     fn on_call(&mut self, function: FunctionId) {

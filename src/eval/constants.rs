@@ -38,7 +38,8 @@ impl std::ops::Deref for Constants {
 impl Machine<'_> {
     /// Computes the constants of a `let` or `param`.
     pub(crate) fn define(&mut self, pattern: &Pattern, expr: &Expr) -> Result<()> {
-        let value = self.eval(expr).map_err(|problem| blame(problem, self.is_from_input(pattern)))?;
+        let from_input = |slot: Option<ConstantId>| slot.is_some_and(|id| self.program.constants[id].from_input);
+        let value = self.eval(expr).map_err(|problem| blame(problem, pattern.any(&from_input)))?;
         destructure(pattern, value, &mut |constant, part| self.constants.set(constant, part));
         Ok(())
     }
@@ -53,14 +54,6 @@ impl Machine<'_> {
             None => "the input does not meet a requirement of the puzzle".into(),
         };
         Err(Problem::input(message).at(condition.span, "this is false"))
-    }
-
-    fn is_from_input(&self, pattern: &Pattern) -> bool {
-        match pattern {
-            Pattern::Ignore => false,
-            Pattern::Slot(constant) => self.program.constants[*constant].from_input,
-            Pattern::Tuple(parts) => parts.iter().any(|part| self.is_from_input(part)),
-        }
     }
 }
 

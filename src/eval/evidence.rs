@@ -62,8 +62,13 @@ impl Machine<'_> {
 
     /// The values of a condition's parts in a state.
     pub(crate) fn facts(&mut self, state: &[Value], condition: &Expr) -> Vec<Fact> {
-        let mut facts = Vec::new();
         self.enter(state);
+        self.facts_of(condition)
+    }
+
+    #[cold]
+    fn facts_of(&mut self, condition: &Expr) -> Vec<Fact> {
+        let mut facts = Vec::new();
         self.gather(condition, &mut facts);
         facts
     }
@@ -72,9 +77,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn testify(&mut self, condition: &Expr) {
         if self.evidence.is_some() {
-            let mut facts = Vec::new();
-            self.gather(condition, &mut facts);
-            self.evidence = Some(facts);
+            self.evidence = Some(self.facts_of(condition));
         }
     }
 

@@ -172,7 +172,10 @@ impl Machine<'_> {
     #[inline(never)]
     fn call_builtin(&mut self, builtin: &Builtin, arguments: &[Expr]) -> Result<Value> {
         let result = match arguments {
-            _ if let Some(separator) = path_separator(builtin, arguments) => self.joined_path(separator),
+            _ if let Some(separator) = path_separator(builtin, arguments) => {
+                let mut joined = String::new();
+                self.join_path(separator, &mut joined).map(|()| Value::string(&joined))
+            }
             [only] => {
                 let computed = if self.stored(only).is_some() { Value::default() } else { self.compute(only)? };
                 let arguments = std::slice::from_ref(self.stored(only).unwrap_or(&computed));

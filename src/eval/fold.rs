@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Machine;
 use super::lanes::BLOCK;
+use super::machine::Iteration;
 use super::reduction::{Reduction, stops_early};
 use crate::check::tree::{Clause, Expr, ExprKind, Fold, FoldKind, LocalId, Pattern};
 use crate::limits::{COLLECTION_ITEMS, WHILE_ROUNDS};
@@ -83,7 +84,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn run_clauses(&mut self, mut clauses: &[Clause], folding: &mut Folding) -> Result<ControlFlow<()>> {
+    fn run_clauses(&mut self, mut clauses: &[Clause], folding: &mut Folding) -> Iteration {
         if self.rounds >= folding.question_at {
             self.admit(folding)?;
         }
@@ -100,13 +101,7 @@ impl<'a> Machine<'a> {
         folding.reduction.add(item, &self.budget)
     }
 
-    fn run_for(
-        &mut self,
-        pattern: &Pattern,
-        collection: &Expr,
-        rest: &[Clause],
-        folding: &mut Folding,
-    ) -> Result<ControlFlow<()>> {
+    fn run_for(&mut self, pattern: &Pattern, collection: &Expr, rest: &[Clause], folding: &mut Folding) -> Iteration {
         let collection = self.value(collection)?;
         if folding.fold.over_bag {
             self.run_over_bag(pattern, &collection, rest, folding)
@@ -118,13 +113,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Every item is tried, and the failure reported is the least, whatever order the items came in.
-    fn run_over_bag(
-        &mut self,
-        pattern: &Pattern,
-        bag: &Value,
-        rest: &[Clause],
-        folding: &mut Folding,
-    ) -> Result<ControlFlow<()>> {
+    fn run_over_bag(&mut self, pattern: &Pattern, bag: &Value, rest: &[Clause], folding: &mut Folding) -> Iteration {
         let mut least: Option<Problem> = None;
         let flow = self.for_each(pattern, bag, |machine| match machine.run_clauses(rest, folding) {
             Err(problem) if !problem.stops_the_run() && machine.while_rounds <= WHILE_ROUNDS => {
@@ -142,7 +131,7 @@ impl<'a> Machine<'a> {
         collection: &Value,
         filters: &[Clause],
         folding: &mut Folding,
-    ) -> Result<ControlFlow<()>> {
+    ) -> Iteration {
         let mut items = collection.iter();
         // A fold that can stop early often does, so it starts with a few items one by one.
         let mut size = if stops_early(folding.fold) { MANY / 8 } else { BLOCK };

@@ -15,7 +15,7 @@ use super::{Machine, State, describe_state};
 use crate::check::tree::{Clause, Draw, Expr, FieldId, Layer, Program};
 use crate::check::visit::fields_read;
 use crate::problem::Result;
-use crate::value::{Axis, Items, Set, Type, Value, bounds, check_len};
+use crate::value::{Axis, Items, Set, Type, Value, bounds, check_len, place};
 
 /// A cell's glyph is kept for the base, for what shows, and for a frame that is painted whole.
 const BYTES_A_CELL: usize = 3 * size_of::<u32>();
@@ -251,8 +251,7 @@ impl fmt::Display for FrameDiff<'_> {
 /// Visits the place in a picture of a cell, or of each of some cells, unless it is off the picture.
 fn each_position(cells: &Value, rows: Axis, columns: Axis, mut visit: impl FnMut(usize)) {
     let visit = |cell: Value| {
-        let (row, column) = cell.pair();
-        if let (Some(row), Some(column)) = (rows.position(row), columns.position(column)) {
+        if let Some((row, column)) = place(&cell, rows, columns) {
             visit(row * columns.len + column);
         }
     };

@@ -60,14 +60,7 @@ impl Machine<'_> {
         Ok(Value::array(labels.order(solution).iter().map(|text| strings[text].clone())))
     }
 
-    /// `join(path, separator)`, without making `path`.
-    pub(super) fn joined_path(&mut self, separator: &Expr) -> Result<Value> {
-        let mut joined = String::new();
-        self.join_path(separator, &mut joined)?;
-        Ok(Value::string(&joined))
-    }
-
-    /// Appends `join(path, separator)` to `text`.
+    /// Appends `join(path, separator)` to `text`, without making the array `path`.
     pub(super) fn join_path(&mut self, separator: &Expr, text: &mut String) -> Result<()> {
         let Some(solution) = self.solution else { return Ok(()) };
         let labels = self.sibling().labels(solution)?;

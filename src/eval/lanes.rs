@@ -64,7 +64,7 @@ impl Lanes {
                     ints[len] = ints[lane];
                     len += usize::from(is_live);
                 }
-                Items::narrowest(&ints[..len])
+                Items::narrowest(&ints[..len], &ints[..len])
             }
             Self::Tuple(parts) => Items::Columns(parts.into_iter().map(|part| part.kept(live)).collect()),
         }
@@ -145,21 +145,13 @@ impl Block<'_, '_> {
                 Lanes::Ints(_) => None,
             },
             ExprKind::Not(operand) => apply(Operator::BitXor, self.eval(operand, live)?, &constant(true), live),
-            ExprKind::And(left, right) => {
+            ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+                let decisive = matches!(expr.kind, ExprKind::Or(..));
                 self.choose(
                     left,
                     live,
-                    |block, taken, live| {
-                        if taken { block.eval(right, live) } else { Some(constant(false)) }
-                    },
-                )
-            }
-            ExprKind::Or(left, right) => {
-                self.choose(
-                    left,
-                    live,
-                    |block, taken, live| {
-                        if taken { Some(constant(true)) } else { block.eval(right, live) }
+                    |block, truth, live| {
+                        if truth == decisive { Some(constant(truth)) } else { block.eval(right, live) }
                     },
                 )
             }
@@ -219,10 +211,9 @@ impl Block<'_, '_> {
         let truths = self.eval(condition, live)?.ints()?;
         let then = branch(self, true, &narrowed(live, &truths, true))?;
         then.zip(&branch(self, false, &narrowed(live, &truths, false))?, &|then, otherwise| {
-            then.iter_mut()
-                .zip(otherwise)
-                .zip(&truths)
-                .for_each(|((then, &other), &truth)| *then = if truth != 0 { *then } else { other });
+            for ((then, &other), &truth) in then.iter_mut().zip(otherwise).zip(&truths) {
+                *then = if truth != 0 { *then } else { other };
+            }
             Some(())
         })
     }

@@ -1,5 +1,6 @@
 //! The evaluator's registers.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::evidence::Fact;
@@ -8,6 +9,9 @@ use crate::check::tree::{Expr, Pattern, Program};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result, Span};
 use crate::value::{Items, Value};
+
+/// Whether a loop goes on after one round or more, unless it failed.
+pub(super) type Iteration = Result<ControlFlow<()>>;
 
 /// Rounds of any loop between two polls of the budget.
 const ROUNDS_A_POLL: u64 = 64;

@@ -2,7 +2,10 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use smallvec::{SmallVec, smallvec};
+
 use super::expression::Values;
+use super::machine::Iteration;
 use super::statement::Flow;
 use super::{Case, Machine, State, describe_state};
 use crate::check::tree::{Body, FieldId, Move};
@@ -53,10 +56,10 @@ impl Machine<'_> {
         case: &Case,
         mut visit: impl FnMut(&[Value], Result<&State, Refusal>),
     ) -> Result<()> {
-        if case.initials.iter().any(|values| values.is_empty()) {
+        if case.initials.iter().any(SmallVec::is_empty) {
             return Ok(());
         }
-        let mut chosen: smallvec::SmallVec<[usize; 8]> = smallvec::smallvec![0; case.initials.len()];
+        let mut chosen: SmallVec<[usize; 8]> = smallvec![0; case.initials.len()];
         loop {
             self.tick()?;
             let initial: Values = case.initials.iter().zip(&chosen).map(|(values, &at)| values[at].clone()).collect();
@@ -107,7 +110,7 @@ impl Machine<'_> {
         state: &[Value],
         move_index: usize,
         mut report: impl FnMut(&[Value], Outcome) -> ControlFlow<()>,
-    ) -> Result<ControlFlow<()>> {
+    ) -> Iteration {
         self.enter(state);
         self.choose(state, &self.program.moves[move_index], &mut Values::new(), &mut report)
     }
@@ -140,13 +143,7 @@ impl Machine<'_> {
     }
 
     /// Runs over the parameters that `arguments` has no values for yet.
-    fn choose(
-        &mut self,
-        state: &[Value],
-        chosen: &Move,
-        arguments: &mut Values,
-        report: Report,
-    ) -> Result<ControlFlow<()>> {
+    fn choose(&mut self, state: &[Value], chosen: &Move, arguments: &mut Values, report: Report) -> Iteration {
         let Some((pattern, collection)) = chosen.parameters.get(arguments.len()) else {
             let before = self.clock;
             self.tick()?;

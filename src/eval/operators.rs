@@ -40,16 +40,7 @@ pub(super) fn integer(operator: Operator, left: i64, right: i64) -> Option<i64> 
 /// Why `integer` gave nothing.
 #[cold]
 pub(super) fn integer_failure(operator: Operator, left: i64, right: i64) -> Problem {
-    let sign = match operator {
-        Operator::Add => "+",
-        Operator::Subtract => "-",
-        Operator::Multiply => "*",
-        Operator::Divide => "/",
-        Operator::Remainder => "%",
-        Operator::Power => "**",
-        Operator::ShiftLeft => "<<",
-        _ => ">>",
-    };
+    let sign = operator.symbol();
     let fault = |fault: &str, help: &str| Problem::puzzle(format!("{left} {sign} {right} {fault}")).help(help);
     match (operator, right) {
         (Operator::Divide | Operator::Remainder, 0) => fault("divides by zero", "test first that the divisor is not 0"),

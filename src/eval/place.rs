@@ -112,16 +112,16 @@ impl Machine<'_> {
 
     pub(super) fn pop(&mut self, list: &Place, span: Span) -> Result<Value> {
         let keys = self.keys(list)?;
-        let mut last = Value::default();
+        let mut popped = Value::default();
         self.change(list, &keys, |list, budget| {
-            last = list.array_mut(budget)?.items.pop().ok_or_else(|| {
+            popped = list.array_mut(budget)?.items.pop().ok_or_else(|| {
                 Problem::puzzle("`pop` needs at least one item, but the list is empty")
                     .at(span, "here")
                     .help("test first that its `len` is above 0")
             })?;
             Ok(())
         })?;
-        Ok(last)
+        Ok(popped)
     }
 
     fn keys<'p>(&mut self, place: &'p Place) -> Result<Keys<'p>> {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::machine::Iteration;
 use crate::builtins::{of_nothing, overflow};
 use crate::check::tree::{Fold, FoldKind};
 use crate::limits::{Budget, COLLECTION_ITEMS};
@@ -32,20 +33,13 @@ pub(super) fn stops_early(fold: &Fold) -> bool {
 
 impl Reduction {
     pub(super) fn new(fold: &Fold) -> Self {
-        Self {
-            kind: fold.kind,
-            unordered: fold.over_bag,
-            total: 0,
-            best: None,
-            items: Items::default(),
-            room: FIRST_ROOM,
-            members: None,
-        }
+        let (kind, unordered) = (fold.kind, fold.over_bag);
+        Self { kind, unordered, total: 0, best: None, items: Items::default(), room: FIRST_ROOM, members: None }
     }
 
     /// Takes the next item, and says whether more are wanted.
     #[inline]
-    pub(super) fn add(&mut self, item: Value, budget: &Budget) -> Result<ControlFlow<()>> {
+    pub(super) fn add(&mut self, item: Value, budget: &Budget) -> Iteration {
         match self.kind {
             FoldKind::Array | FoldKind::Set | FoldKind::Map => {
                 self.items.push(item);
@@ -67,7 +61,7 @@ impl Reduction {
         })
     }
 
-    pub(super) fn add_all(&mut self, items: &Items, budget: &Budget) -> Result<ControlFlow<()>> {
+    pub(super) fn add_all(&mut self, items: &Items, budget: &Budget) -> Iteration {
         if matches!(self.kind, FoldKind::Array | FoldKind::Set | FoldKind::Map) {
             self.items.append(items);
             return self.make_room(budget).map(ControlFlow::Continue);

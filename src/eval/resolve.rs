@@ -21,12 +21,8 @@ impl Machine<'_> {
             Extent::Indices(expr) => {
                 let indices = self.eval(expr)?;
                 let axis = indices.as_axis().ok_or_else(|| {
-                    Problem::puzzle(format!(
-                        "{} can't be indices, as they are not consecutive",
-                        indices.quoted(&expr.ty)
-                    ))
-                    .at(expr.span, "here")
-                    .help("give a length or a range")
+                    let message = format!("{} can't be indices, as they are not consecutive", indices.quoted(&expr.ty));
+                    Problem::puzzle(message).at(expr.span, "here").help("give a length or a range")
                 })?;
                 (axis.first, Some(axis.len))
             }

@@ -1,5 +1,6 @@
 //! The characters that a form may read, and how their case is matched.
 
+use crate::builtins::recased;
 use crate::value::{ByteSet, Value};
 
 /// The ASCII characters that are an item each, as a bit for each code.
@@ -52,12 +53,12 @@ impl LetterCase {
         }
     }
 
-    pub(super) fn apply(self, letter: char) -> char {
-        let only = |changed: &mut dyn ExactSizeIterator<Item = char>| changed.next().filter(|_| changed.len() == 0);
+    /// A char or a word in this case, unless the case must be exact.
+    pub(super) fn apply(self, text: &Value) -> Option<Value> {
         match self {
-            Self::Upper => only(&mut letter.to_uppercase()).unwrap_or(letter),
-            Self::Lower => only(&mut letter.to_lowercase()).unwrap_or(letter),
-            Self::Exact => letter,
+            Self::Upper => Some(recased(text, char::to_uppercase)),
+            Self::Lower => Some(recased(text, char::to_lowercase)),
+            Self::Exact => None,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cursor::Cursor;
 use super::steps;
-use crate::check::tree::{ConstantId, Domain, Expr, ExprKind, Pattern, Program, Step};
+use crate::check::tree::{ConstantId, Domain, Expr, ExprKind, Program, Step};
 use crate::check::visit::Visitor;
 use crate::problem::{Kind, Label, Origin, Problem, Span};
 
@@ -13,14 +13,14 @@ const MOST_LABELS: usize = 4;
 
 /// The items that were read and that these expressions depend on, through any other constants.
 pub(super) fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<ConstantId> {
-    let mut used = mentioned(program, |visitor| visitor.exprs(exprs));
+    let mut used = mentioned(program, exprs);
     let mut read = Vec::new();
     for step in steps(program).rev() {
         match step {
             Step::Read(id, _) if used.contains(id) => read.push(*id),
-            Step::Param(id, expr) if used.contains(id) => used.extend(mentioned(program, |visitor| visitor.expr(expr))),
-            Step::Let(pattern, expr) if binds_any(pattern, &used) => {
-                used.extend(mentioned(program, |visitor| visitor.expr(expr)));
+            Step::Param(id, expr) if used.contains(id) => used.extend(mentioned(program, [expr])),
+            Step::Let(pattern, expr) if pattern.any(&|slot| slot.is_some_and(|id| used.contains(&id))) => {
+                used.extend(mentioned(program, [expr]));
             }
             _ => {}
         }
@@ -38,10 +38,8 @@ pub(super) fn sources_of_domain(program: &Program, domain: &Domain, problem: &Pr
 
 /// The items that the field which a problem points at depends on: through its initial value, then its domain.
 pub(super) fn sources_of_field(program: &Program, problem: &Problem) -> Vec<ConstantId> {
-    let Some(field) = program.fields.iter().find(|field| points_into(problem, field.span.to(field.initial.span)))
-    else {
-        return Vec::new();
-    };
+    let field = program.fields.iter().find(|field| points_into(problem, field.span.to(field.initial.span)));
+    let Some(field) = field else { return Vec::new() };
     let mut read = sources(program, [&field.initial]);
     let mut more = sources(program, field.domain.iter().flat_map(|domain| exprs_of(program, domain)));
     more.retain(|id| !read.contains(id));
@@ -49,7 +47,7 @@ pub(super) fn sources_of_field(program: &Program, problem: &Problem) -> Vec<Cons
     read
 }
 
-fn exprs_of<'p>(program: &'p Program, domain: &'p Domain) -> Vec<&'p Expr> {
+pub(super) fn exprs_of<'p>(program: &'p Program, domain: &'p Domain) -> Vec<&'p Expr> {
     let mut exprs = Vec::new();
     Visitor::new(program, |expr| exprs.push(expr)).domain(domain);
     exprs
@@ -84,25 +82,14 @@ pub(super) fn blame(
     problem
 }
 
-/// The constants in the parts of the tree that `visit` goes to.
-pub(super) fn mentioned<'p>(
-    program: &'p Program,
-    visit: impl FnOnce(&mut Visitor<'p, &mut dyn FnMut(&'p Expr)>),
-) -> BTreeSet<ConstantId> {
+/// The constants that some expressions read, also through the functions that they call.
+pub(super) fn mentioned<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> BTreeSet<ConstantId> {
     let mut constants = BTreeSet::new();
-    let mut see = |expr: &Expr| {
+    let see = |expr: &Expr| {
         if let ExprKind::Constant(id) = expr.kind {
             constants.insert(id);
         }
     };
-    visit(&mut Visitor::new(program, &mut see));
+    Visitor::new(program, see).exprs(exprs);
     constants
-}
-
-fn binds_any(pattern: &Pattern, constants: &BTreeSet<ConstantId>) -> bool {
-    match pattern {
-        Pattern::Ignore => false,
-        Pattern::Slot(id) => constants.contains(id),
-        Pattern::Tuple(parts) => parts.iter().any(|part| binds_any(part, constants)),
-    }
 }

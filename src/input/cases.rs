@@ -1,5 +1,7 @@
 //! Runs a puzzle's params, input items and constants, case after case.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use super::advice::advise;
 use super::blame::{blame, sources, sources_of_domain, sources_of_field};
 use super::cursor::{Commas, Cursor};
@@ -36,11 +38,6 @@ pub(crate) struct Cases<'a> {
     is_done: bool,
 }
 
-enum Flow {
-    Go,
-    Stop,
-}
-
 impl<'a> Cases<'a> {
     /// Reads all that comes before `input repeat`. `params` are names, and values as a user wrote them.
     pub(crate) fn new(
@@ -71,7 +68,7 @@ impl<'a> Cases<'a> {
             commas: Commas::Part,
             is_done: false,
         };
-        cases.is_done = matches!(cases.run(&program.once, None)?, Flow::Stop);
+        cases.is_done = cases.run(&program.once, None)?.is_break();
         if let Some(Repeat { count: Some(count), .. }) = &program.repeat {
             cases.count = Some(cases.count_of_cases(count)?);
         }
@@ -107,19 +104,19 @@ impl<'a> Cases<'a> {
         self.starts.push(start);
         self.machine.constants.case = number as i64;
         match self.run(&repeat.steps, Some(number))? {
-            Flow::Stop => self.expect_end("the case that says to stop", &[]).map(|()| None),
-            Flow::Go if self.count.is_none() && self.cursor.at == start => {
+            Break(()) => self.expect_end("the case that says to stop", &[]).map(|()| None),
+            Continue(()) if self.count.is_none() && self.cursor.at == start => {
                 Err(Problem::input("a case reads nothing, so the input would never end")
                     .at_input(self.cursor.after_gap(self.commas).token(), "this is never read")
                     .at(repeat.span, "this repeats until the input ends")
                     .help("read an item in each case, or give their number: `input repeat 3 { … }`"))
             }
-            Flow::Go => Ok(Some(self.machine.constants.clone())),
+            Continue(()) => Ok(Some(self.machine.constants.clone())),
         }
     }
 
     /// `number` is the case's, for the steps that repeat.
-    fn run(&mut self, steps: &'a [Step], number: Option<u64>) -> Result<Flow> {
+    fn run(&mut self, steps: &'a [Step], number: Option<u64>) -> Result<ControlFlow<()>> {
         let last = if self.program.repeat.is_none() { steps.iter().rposition(reads) } else { None };
         for (position, step) in steps.iter().enumerate() {
             let is_last = last == Some(position);
@@ -137,25 +134,23 @@ impl<'a> Cases<'a> {
                 Step::Let(pattern, expr) => {
                     self.machine.define(pattern, expr).map_err(|problem| self.failed(problem, expr, number))?;
                 }
-                Step::Require { condition, message } => self.require(condition, message.as_ref(), number)?,
-                Step::StopIf(condition) if self.eval(condition, number)?.is_true() => return Ok(Flow::Stop),
+                Step::Require { condition, message } => {
+                    let met = self.machine.require(condition, message.as_ref());
+                    met.map_err(|problem| self.failed(problem, condition, number))?;
+                }
+                Step::StopIf(condition) if self.eval(condition, number)?.is_true() => return Ok(Break(())),
                 Step::StopIf(_) => {}
             }
             if is_last {
                 self.expect_end("the last item", &[])?;
             }
         }
-        Ok(Flow::Go)
+        Ok(Continue(()))
     }
 
-    /// If not, its constants keep the values that the first case gave them.
+    /// Whether a `let` must run for each case, or may keep what the first gave. A `_` must run, since it may fail.
     fn is_per_case(&self, pattern: &Pattern) -> bool {
-        match pattern {
-            // It may still fail.
-            Pattern::Ignore => true,
-            Pattern::Slot(id) => self.program.constants[*id].per_case,
-            Pattern::Tuple(parts) => parts.iter().any(|part| self.is_per_case(part)),
-        }
+        pattern.any(&|slot| slot.is_none_or(|id| self.program.constants[id].per_case))
     }
 
     fn read(&mut self, id: ConstantId, domain: &'a Domain, ending: Ending, number: Option<u64>) -> Result<()> {
@@ -194,10 +189,6 @@ impl<'a> Cases<'a> {
             self.cursor.at = reader.cursor.at;
         }
         Ok(())
-    }
-
-    fn require(&mut self, condition: &'a Expr, message: Option<&'a Expr>, number: Option<u64>) -> Result<()> {
-        self.machine.require(condition, message).map_err(|problem| self.failed(problem, condition, number))
     }
 
     fn count_of_cases(&mut self, count: &'a Expr) -> Result<u64> {

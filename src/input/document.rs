@@ -135,9 +135,8 @@ impl<'a> Document<'a> {
         let mut rows = Rows { sizes: extents.iter().map(|each| (each.len, None)).collect(), items: Items::default() };
         self.rows(node, 0, item, &mut rows)?;
         if rows.items.is_empty() && extents.iter().any(|extent| extent.len.is_none()) {
-            return Err(
-                Fault::new(node.span(self.text), "the grid is empty", "no items").help("give it a row at least")
-            );
+            let fault = Fault::new(node.span(self.text), "the grid is empty", "no items");
+            return Err(fault.help("give it a row at least"));
         }
         let axes = extents.iter().zip(rows.sizes).map(|(extent, (len, _))| extent.axis(len.unwrap_or(0)));
         Ok(Value::grid(axes.collect::<Result<_>>()?, rows.items))

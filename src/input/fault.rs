@@ -1,6 +1,6 @@
 //! What went wrong while reading one value, and in which part of it.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use super::cursor::{Commas, Cursor};
 use crate::problem::{Grouped, Problem, Span};
@@ -10,7 +10,14 @@ const QUOTED_CHARS: usize = 30;
 
 /// A problem on its way out of nested forms, each of which adds its part.
 #[derive(Debug)]
-pub(super) struct Fault(Box<(Problem, String)>);
+pub(super) struct Fault(Box<Located>);
+
+#[derive(Debug)]
+struct Located {
+    problem: Problem,
+    /// Such as `item 3 of row 2 of `.
+    parts: String,
+}
 
 pub(super) type Read<T> = Result<T, Fault>;
 
@@ -39,45 +46,43 @@ impl Fault {
         let fault = Self::new(span, format!("expected {wanted}, but found {}", quote(text)), "found here");
         match text.chars().next() {
             Some(odd) if !odd.is_ascii() && !odd.is_alphabetic() || odd.is_control() => {
-                let code = u32::from(odd);
-                fault.help(format!(
-                    "this is the character U+{code:04X}; if it was pasted in, delete it or type it again"
-                ))
+                let code = format!("U+{:04X}", u32::from(odd));
+                fault.help(format!("this is the character {code}; if it was pasted in, delete it or type it again"))
             }
             _ => fault,
         }
     }
 
     pub(super) fn help(mut self, help: impl Into<String>) -> Self {
-        self.0.0.help = Some(help.into());
+        self.0.problem.help = Some(help.into());
         self
     }
 
-    pub(super) fn also_at(self, span: Span, label: impl Into<String>) -> Self {
-        let (problem, parts) = *self.0;
-        Self(Box::new((problem.at_input(span, label), parts)))
+    pub(super) fn also_at(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.0.problem = self.0.problem.at_input(span, label);
+        self
     }
 
     /// Says that the fault is inside the `noun` at this position, counted from 0.
     #[cold]
     pub(super) fn inside(mut self, noun: &str, position: usize) -> Self {
-        self.0.1 += &format!("{noun} {} of ", Grouped(position as u64 + 1));
+        _ = write!(self.0.parts, "{noun} {} of ", Grouped(position as u64 + 1));
         self
     }
 
     /// Changes the places, for a fault in a piece of text that was read apart from the input.
     pub(super) fn moved(mut self, to: impl Fn(Span) -> Span) -> Self {
-        self.0.0.labels.iter_mut().for_each(|label| label.span = to(label.span));
+        self.0.problem.labels.iter_mut().for_each(|label| label.span = to(label.span));
         self
     }
 
     pub(super) fn place(&self) -> Option<Span> {
-        self.0.0.labels.first().map(|label| label.span)
+        self.0.problem.labels.first().map(|label| label.span)
     }
 
     /// The problem, as one met while reading `whole`.
     pub(super) fn reading(self, whole: &str) -> Problem {
-        let (mut problem, parts) = *self.0;
+        let Located { mut problem, parts } = *self.0;
         if !problem.stops_the_run() {
             problem.message = format!("can't read {parts}{whole}: {}", problem.message);
         }
@@ -87,7 +92,7 @@ impl Fault {
 
 impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
-        Self(Box::new((problem, String::new())))
+        Self(Box::new(Located { problem, parts: String::new() }))
     }
 }
 

@@ -67,11 +67,7 @@ impl<'p> Form<'p> {
             DomainKind::Word => Shape::Word,
             DomainKind::Line => Shape::Line,
             DomainKind::Tuple(parts) => {
-                let mut forms = Vec::with_capacity(parts.len());
-                for part in parts {
-                    forms.push(Self::new(part, machine)?);
-                }
-                Shape::Tuple(forms)
+                Shape::Tuple(parts.iter().map(|part| Self::new(part, machine)).collect::<Result<_>>()?)
             }
             DomainKind::Array { extent, item, until, .. } => {
                 let extent = Extent::new(extent, machine)?;
@@ -129,7 +125,9 @@ impl<'p> Form<'p> {
     #[inline]
     pub(super) fn admit(&self, value: Value) -> Option<Value> {
         match &self.members {
-            Some(members) if !members.domain.contains(&value) => members.in_their_case(&value, &self.shape),
+            Some(members) if !members.domain.contains(&value) => {
+                members.case.apply(&value).filter(|recased| members.domain.contains(recased))
+            }
             _ => Some(value),
         }
     }
@@ -164,17 +162,6 @@ impl<'p> Form<'p> {
 impl<'p> From<Shape<'p>> for Form<'p> {
     fn from(shape: Shape<'p>) -> Self {
         Self { shape, members: None }
-    }
-}
-
-impl Members<'_> {
-    fn in_their_case(&self, value: &Value, shape: &Shape) -> Option<Value> {
-        let changed = match shape {
-            Shape::Char(_) => self.case.apply(value.char()).into(),
-            Shape::Word => Value::array(value.iter().map(|letter| self.case.apply(letter.char()).into())),
-            _ => return None,
-        };
-        self.domain.contains(&changed).then_some(changed)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Keeps each item's form from one case to the next, so that a tiny case costs little more than its text.
 
-use super::blame::mentioned;
+use super::blame::{exprs_of, mentioned};
 use super::form::Form;
 use crate::check::tree::{ConstantId, Domain, Program};
 use crate::eval::Machine;
@@ -24,7 +24,7 @@ impl<'p> Forms<'p> {
     pub(super) fn get(&mut self, id: ConstantId, domain: &'p Domain, machine: &mut Machine<'p>) -> Result<&Form<'p>> {
         let (program, slot) = (machine.program, &mut self.0[id]);
         let Some(kept) = slot else {
-            let used = mentioned(program, |visitor| visitor.domain(domain));
+            let used = mentioned(program, exprs_of(program, domain));
             let from = used.into_iter().filter(|&id| program.constants[id].per_case);
             let from = from.map(|id| (id, machine.constants[id].clone())).collect();
             return Ok(&slot.insert(Kept { form: Form::new(domain, machine)?, from }).form);

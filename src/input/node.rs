@@ -56,10 +56,12 @@ impl<'a> Tree<'a> {
 
     pub(super) fn toml(text: &'a str) -> Result<Self> {
         DeTable::parse(text).map(|table| Self::Toml(table.into_inner())).map_err(|error| {
+            let help = "write a line for each name, with quotes around text and square brackets around lists: \
+                        start = [0, 0]";
             let place = error.span().unwrap_or_default();
             Problem::input(format!("the input is not valid TOML: {}", error.message()))
                 .at_input(Span::new(place.start, place.end), "here")
-                .help("write a line for each name, with quotes around text and square brackets around lists: start = [0, 0]")
+                .help(help)
         })
     }
 

@@ -98,9 +98,6 @@ fn fits_in_either_case(text: &str, name: &str) -> Option<usize> {
 
 #[cold]
 pub(super) fn too_large(written: &str, span: Span) -> Fault {
-    Fault::new(span, format!("{} does not fit in 64 bits", quote(written)), "this number").help(format!(
-        "numbers run from {} to {}; is a space missing between two of them?",
-        i64::MIN,
-        i64::MAX
-    ))
+    let help = format!("numbers run from {} to {}; is a space missing between two of them?", i64::MIN, i64::MAX);
+    Fault::new(span, format!("{} does not fit in 64 bits", quote(written)), "this number").help(help)
 }

@@ -63,9 +63,9 @@ fn files_as_people_save_them_read_like_clean_ones() {
     for &(items, clean, expected) in FORMS {
         let changes = [("\n", "\n"), ("\n", "\r\n"), ("\n", "\r"), ("\n", " \t\n"), ("\n", ",\n"), ("\n", "\n  ")];
         let blanks = [(" ", "\t"), (" ", "\u{a0}"), (" ", "\u{3000} ")];
-        let changed = changes.iter().chain(&blanks).map(|(from, to)| clean.replace(from, to));
+        let variants = changes.iter().chain(&blanks).map(|(from, to)| clean.replace(from, to));
         let padded = [clean.trim_end().into(), format!("\u{feff}\n\n{clean}\n \n")];
-        for bytes in changed.chain(padded).map(String::into_bytes).chain([utf16(clean)]) {
+        for bytes in variants.chain(padded).map(String::into_bytes).chain([utf16(clean)]) {
             let text = Text::decode(bytes);
             let found = constants(&format!("input {items}"), &[], &text, Format::Text);
             assert_eq!(found.as_deref(), Ok(expected), "{items} on {:?}", &*text);

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek};
 use std::ops::Deref;
 use std::path::Path;
@@ -125,7 +125,7 @@ fn standard_input() -> io::Result<File> {
 
 /// Where the unread part of a regular file begins, and its length.
 fn unread(file: &mut File) -> Option<(u64, usize)> {
-    let len = file.metadata().ok().filter(|facts| facts.is_file())?.len();
+    let len = file.metadata().ok().filter(Metadata::is_file)?.len();
     let position = file.stream_position().ok()?;
     Some((position, len.checked_sub(position)?.try_into().ok()?))
 }

@@ -37,13 +37,8 @@ pub(super) fn of(document: &Document) -> SemanticTokens {
         let delta_line = (line - last_line) as u32;
         (last_line, last_start) = (line, start);
         let token_type = LEGEND.iter().position(|name| *name == colour).expect("each colour is in the legend") as u32;
-        Some(SemanticToken {
-            delta_line,
-            delta_start,
-            length: columns(token.text),
-            token_type,
-            token_modifiers_bitset: 0,
-        })
+        let length = columns(token.text);
+        Some(SemanticToken { delta_line, delta_start, length, token_type, token_modifiers_bitset: 0 })
     };
     let visible = tokens(&document.text).into_iter().filter(|token| !token.text.is_empty());
     SemanticTokens { result_id: None, data: visible.filter_map(encode).collect() }

@@ -1,6 +1,7 @@
 //! Problems as an editor shows them.
 
-use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Uri};
+use gen_lsp_types::DiagnosticSeverity::{Error, Warning};
+use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, Location, Message, Uri};
 
 use super::document::Document;
 use crate::problem::{Kind, Label, Problem};
@@ -12,11 +13,7 @@ pub(super) fn of(document: &Document, uri: &Uri) -> Vec<Diagnostic> {
     };
     let diagnostic = |problem: &Problem| Diagnostic {
         range: document.range(problem.labels.first().map(|label| label.span).unwrap_or_default()),
-        severity: Some(if problem.kind == Kind::Warning {
-            DiagnosticSeverity::Warning
-        } else {
-            DiagnosticSeverity::Error
-        }),
+        severity: Some(if problem.kind == Kind::Warning { Warning } else { Error }),
         source: Some("solve".into()),
         message: Message::String(message(problem)),
         related_information: Some(problem.labels.iter().skip(1).map(related).collect()),

@@ -4,6 +4,20 @@
 
 use crate::problem::Span;
 
+/// A node and its place in the text. An expression's span takes in any parentheses around it.
+#[derive(Clone, Debug)]
+pub(crate) struct Spanned<Kind> {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+pub(crate) type Declaration = Spanned<DeclarationKind>;
+pub(crate) type InputItem = Spanned<InputItemKind>;
+pub(crate) type Domain = Spanned<DomainKind>;
+pub(crate) type Pattern = Spanned<PatternKind>;
+pub(crate) type Statement = Spanned<StatementKind>;
+pub(crate) type Expr = Spanned<ExprKind>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct File {
     pub declarations: Vec<Declaration>,
@@ -18,29 +32,14 @@ pub(crate) struct Name {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Declaration {
-    pub kind: DeclarationKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) enum DeclarationKind {
-    Enum {
-        name: Name,
-        variants: Vec<Variant>,
-    },
-    Param {
-        name: Name,
-        value: Expr,
-    },
+    Enum(Name, Vec<Variant>),
+    Param(Name, Expr),
     Input {
         repeat: Repeat,
         items: Vec<InputItem>,
     },
-    Let {
-        pattern: Pattern,
-        value: Expr,
-    },
+    Let(Pattern, Expr),
     Function(Function),
     State(Vec<Field>),
     Setup(Block),
@@ -76,16 +75,10 @@ pub(crate) enum Repeat {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct InputItem {
-    pub kind: InputItemKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) enum InputItemKind {
-    Read { name: Name, domain: Domain },
+    Read(Name, Domain),
     Skip(Expr),
-    Let { pattern: Pattern, value: Expr },
+    Let(Pattern, Expr),
     Require { condition: Expr, message: Option<Expr> },
     StopIf(Expr),
 }
@@ -136,12 +129,6 @@ pub(crate) struct Layer {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Domain {
-    pub kind: DomainKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) enum DomainKind {
     /// A collection, or what only the scope can tell from one: `int`, `word`, `cell`, `Colour`, `picture[rows]`.
     Expr(Expr),
@@ -178,12 +165,6 @@ pub(crate) enum Size {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
-    pub kind: PatternKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) enum PatternKind {
     /// `_`
     Ignore,
@@ -200,55 +181,25 @@ pub(crate) struct Block {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Statement {
-    pub kind: StatementKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
     Require(Expr),
-    Let {
-        pattern: Pattern,
-        value: Expr,
-    },
+    Let(Pattern, Expr),
     /// `a = e` or `a, b = b, a`. The targets may be any expressions, and the two counts may differ.
     Assign {
         targets: Vec<Expr>,
         values: Vec<Expr>,
     },
     /// `target += value` and its like.
-    Update {
-        target: Expr,
-        operator: Operator,
-        value: Expr,
-    },
+    Update(Expr, Operator, Expr),
     /// An `else if` is an `otherwise` whose one statement is an `If`.
-    If {
-        condition: Expr,
-        then: Block,
-        otherwise: Option<Block>,
-    },
-    For {
-        binding: Binding,
-        body: Block,
-    },
-    While {
-        condition: Expr,
-        body: Block,
-    },
+    If(Expr, Block, Option<Block>),
+    For(Binding, Block),
+    While(Expr, Block),
     Break,
     Continue,
     Return(Option<Expr>),
     /// The parser refuses any other expression that stands alone.
     Call(Call),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Expr {
-    pub kind: ExprKind,
-    /// With any parentheses around it.
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -273,29 +224,19 @@ pub(crate) enum ExprKind {
     /// One or more entries.
     Map(Vec<(Expr, Expr)>),
     /// The first clause is a `for`.
-    Comprehension {
-        yields: Box<Yield>,
-        clauses: Vec<Clause>,
-    },
+    Comprehension(Box<Yield>, Vec<Clause>),
     Call(Call),
     /// `g[r, c]` has a tuple for its index, and a slice a range.
-    Index {
-        base: Box<Expr>,
-        index: Box<Expr>,
-    },
+    Index(Box<Expr>, Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    Binary {
-        operator: Operator,
-        left: Box<Expr>,
-        right: Box<Expr>,
-    },
+    Binary(Operator, Box<Expr>, Box<Expr>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
     /// `0 <= x < n`: one or more links.
     Compare {
         first: Box<Expr>,
-        rest: Vec<(Comparison, Expr)>,
+        rest: Vec<(Operator, Expr)>,
     },
     /// `item in collection`, or `not in`. It does not chain.
     In {
@@ -344,58 +285,66 @@ pub(crate) enum Clause {
     If(Expr),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The parser gives only the operators in `SYMBOLS`. The checker resolves overloads: `+` on arrays becomes `Join`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
+    /// `Add` and `Subtract` work on ints, and part by part on tuples.
     Add,
     Subtract,
+    /// Two ints, or an int and a tuple in either order.
     Multiply,
     Divide,
     Remainder,
     Power,
     ShiftLeft,
     ShiftRight,
+    /// The bitwise operators work on ints and bools.
     BitAnd,
     BitOr,
     BitXor,
-}
-
-impl Operator {
-    pub(crate) fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::Remainder => "%",
-            Self::Power => "**",
-            Self::ShiftLeft => "<<",
-            Self::ShiftRight => ">>",
-            Self::BitAnd => "&",
-            Self::BitOr => "|",
-            Self::BitXor => "^",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Comparison {
+    /// Joins two arrays.
+    Join,
+    Union,
+    Intersection,
+    Difference,
+    SymmetricDifference,
+    Subset,
     Equal,
     NotEqual,
     Less,
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+    /// `x not in xs` becomes `Not` of `In`.
+    In,
 }
 
-impl Comparison {
+const SYMBOLS: [(&str, Operator); 17] = [
+    ("+", Operator::Add),
+    ("-", Operator::Subtract),
+    ("*", Operator::Multiply),
+    ("/", Operator::Divide),
+    ("%", Operator::Remainder),
+    ("**", Operator::Power),
+    ("<<", Operator::ShiftLeft),
+    (">>", Operator::ShiftRight),
+    ("&", Operator::BitAnd),
+    ("|", Operator::BitOr),
+    ("^", Operator::BitXor),
+    ("==", Operator::Equal),
+    ("!=", Operator::NotEqual),
+    ("<", Operator::Less),
+    ("<=", Operator::LessOrEqual),
+    (">", Operator::Greater),
+    (">=", Operator::GreaterOrEqual),
+];
+
+impl Operator {
+    pub(super) fn from_symbol(symbol: &str) -> Self {
+        SYMBOLS.iter().find(|(known, _)| *known == symbol).expect("the grammar lists the same symbols").1
+    }
+
     pub(crate) fn symbol(self) -> &'static str {
-        match self {
-            Self::Equal => "==",
-            Self::NotEqual => "!=",
-            Self::Less => "<",
-            Self::LessOrEqual => "<=",
-            Self::Greater => ">",
-            Self::GreaterOrEqual => ">=",
-        }
+        SYMBOLS.iter().find(|(_, known)| *known == self).expect("messages quote only written operators").0
     }
 }

@@ -1,7 +1,9 @@
 //! The parser that pest generates, and a reader for its pairs.
 
+use std::iter::{Filter, Peekable};
 use std::sync::LazyLock;
 
+use pest::iterators::Pairs;
 use rustc_hash::FxHashSet;
 
 use crate::problem::Span;
@@ -67,14 +69,14 @@ pub(super) fn trimmed_span(pair: &Pair) -> Span {
 }
 
 /// The children of a pair, less its keywords and punctuation.
-pub(super) struct Parts<'a> {
-    rest: pest::iterators::Pairs<'a, Rule>,
-    peeked: Option<Pair<'a>>,
-}
+pub(super) struct Parts<'a>(Peekable<Filter<Pairs<'a, Rule>, PairTest>>);
+
+type PairTest = fn(&Pair) -> bool;
 
 impl<'a> Parts<'a> {
     pub(super) fn of(pair: Pair<'a>) -> Self {
-        Self { rest: pair.into_inner(), peeked: None }
+        let is_part: PairTest = |part| !part.as_rule().is_token();
+        Self(pair.into_inner().filter(is_part).peekable())
     }
 
     /// The next part, which the grammar guarantees.
@@ -84,8 +86,7 @@ impl<'a> Parts<'a> {
 
     /// The next part, if it is a `rule`.
     pub(super) fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
-        self.peeked = self.next();
-        self.peeked.take_if(|pair| pair.as_rule() == rule)
+        self.0.next_if(|pair| pair.as_rule() == rule)
     }
 }
 
@@ -93,6 +94,6 @@ impl<'a> Iterator for Parts<'a> {
     type Item = Pair<'a>;
 
     fn next(&mut self) -> Option<Pair<'a>> {
-        self.peeked.take().or_else(|| self.rest.find(|pair| !pair.as_rule().is_token()))
+        self.0.next()
     }
 }

@@ -184,12 +184,8 @@ impl<'a> Lexer<'a> {
                 }
                 _ => {
                     self.push(TokenKind::Text, length);
-                    let nested = self.strings.len() > 1;
-                    return self.abandon_strings(if nested {
-                        Flaw::UnclosedInterpolation
-                    } else {
-                        Flaw::UnclosedString
-                    });
+                    let flaw = if self.strings.len() > 1 { Flaw::UnclosedInterpolation } else { Flaw::UnclosedString };
+                    return self.abandon_strings(flaw);
                 }
             }
         }

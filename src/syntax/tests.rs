@@ -167,7 +167,9 @@ fn a_failure_deep_inside_brackets_is_not_tried_again() {
 
 #[test]
 fn the_library_is_formatted() {
-    library().iter().for_each(|text| assert_eq!(&format(text).unwrap(), text));
+    for text in library() {
+        assert_eq!(format(&text).unwrap(), text);
+    }
 }
 
 #[test]

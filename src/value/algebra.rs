@@ -129,10 +129,9 @@ impl Set {
     pub(crate) fn mask(&self, rows: Axis, columns: Axis, budget: &Budget) -> Result<Cow<'_, Bitmap>> {
         if rows.len.saturating_mul(columns.len.max(64)) > SET_CELLS {
             let size = format!("{} by {}", rows.len, columns.len);
-            return Err(Problem::limit(format!(
-                "a set of cells with gaps spans {size}, and the limit is {SET_CELLS} cells"
-            ))
-            .help("keep the whole rectangle, and rule out the gaps with `require` or `always`"));
+            let message = format!("a set of cells with gaps spans {size}, and the limit is {SET_CELLS} cells");
+            let help = "keep the whole rectangle, and rule out the gaps with `require` or `always`";
+            return Err(Problem::limit(message).help(help));
         }
         budget.reserve(rows.len * columns.len.div_ceil(64) * size_of::<u64>())?;
         let Self::Cells { rows: down, columns: across, bits } = self else {

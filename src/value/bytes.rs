@@ -38,7 +38,9 @@ impl ByteSet {
         let mut set = Self::default();
         while let Some(position) = set.first_outside(bytes) {
             let (fresh, rest) = bytes[position..].split_at((bytes.len() - position).min(64 * BLOCK));
-            fresh.iter().for_each(|&byte| seen[usize::from(byte)] = true);
+            for &byte in fresh {
+                seen[usize::from(byte)] = true;
+            }
             (set, bytes) = (Self::new(|byte| seen[usize::from(byte)]), rest);
         }
         set
@@ -91,11 +93,8 @@ fn first_where(runs: &[(u8, u8)], bytes: &[u8], wanted: u8) -> Option<usize> {
     for start in (0..bytes.len()).step_by(BLOCK) {
         let flags = flags(runs, &bytes[start..]);
         if flags.iter().fold(0, |found, flag| found | u8::from(*flag == wanted)) != 0 {
-            return flags
-                .iter()
-                .position(|&flag| flag == wanted)
-                .map(|lane| start + lane)
-                .filter(|&at| at < bytes.len());
+            let lane = flags.iter().position(|&flag| flag == wanted)?;
+            return Some(start + lane).filter(|&at| at < bytes.len());
         }
     }
     None

@@ -100,8 +100,8 @@ impl Hash for Value {
             Self::Pair(..) | Self::Tuple(_) => self.parts().for_each(|part| part.hash(hasher)),
             Self::Map(map) => map.entries().take(HASHED_ITEMS).for_each(|entry| entry.hash(hasher)),
             _ => {
-                let hashed = self.iter().take(HASHED_ITEMS).inspect(|item| item.hash(hasher)).count();
-                hasher.write_usize(hashed);
+                let count = self.iter().take(HASHED_ITEMS).inspect(|item| item.hash(hasher)).count();
+                hasher.write_usize(count);
             }
         }
     }

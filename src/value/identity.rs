@@ -22,10 +22,10 @@ pub(crate) fn interchangeable(a: &Value, b: &Value) -> bool {
 impl Value {
     /// Whether a collection's items have no collection in them, and so no indices.
     pub(crate) fn has_flat_items(&self) -> bool {
-        fn is_flat(value: Value) -> bool {
-            matches!(value, Value::Int(_)) || value.arity() > 0 && value.parts().all(is_flat)
+        fn is_flat(value: &Value) -> bool {
+            matches!(value, Value::Int(_)) || value.arity() > 0 && value.parts().all(|part| is_flat(&part))
         }
-        self.first().is_none_or(is_flat)
+        self.first().as_ref().is_none_or(is_flat)
     }
 
     /// Where a collection is stored, which names it for as long as it is kept.

@@ -41,8 +41,10 @@ impl Items {
         items
     }
 
-    pub(crate) fn narrowest(ints: &[i64]) -> Self {
-        let spills = |fit: fn(i64) -> i64| ints.iter().fold(0, |spilt, &int| spilt | int ^ fit(int)) != 0;
+    /// Stores `ints` as narrowly as `extremes` allow. Those must include the least and the greatest of the ints.
+    #[inline(always)]
+    pub(crate) fn narrowest(ints: &[i64], extremes: &[i64]) -> Self {
+        let spills = |fit: fn(i64) -> i64| extremes.iter().fold(0, |spilt, &int| spilt | int ^ fit(int)) != 0;
         if !spills(|int| (int as u8).into()) {
             Self::Bytes(ints.iter().map(|&int| int as u8).collect())
         } else if !spills(|int| (int as i32).into()) {
@@ -149,7 +151,9 @@ impl Items {
 
     pub(crate) fn remove(&mut self, position: usize) {
         each_storage!(self, vector => _ = vector.remove(position), columns => {
-            columns.iter_mut().for_each(|column| column.remove(position));
+            for column in columns {
+                column.remove(position);
+            }
         });
     }
 
@@ -188,7 +192,9 @@ impl Items {
 
     pub(crate) fn rotate_left(&mut self, by: usize) {
         each_storage!(self, vector => vector.rotate_left(by), columns => {
-            columns.iter_mut().for_each(|column| column.rotate_left(by));
+            for column in columns {
+                column.rotate_left(by);
+            }
         });
     }
 
@@ -204,7 +210,11 @@ impl Items {
     }
 
     pub(super) fn compare_rows(columns: &[Items], left: usize, right: usize) -> Ordering {
-        let compare = |column: &Items| each_storage!(column, vector => vector[left].cmp(&vector[right]), inner => Self::compare_rows(inner, left, right));
+        let compare = |column: &Items| {
+            each_storage!(column, vector => vector[left].cmp(&vector[right]), inner => {
+                Self::compare_rows(inner, left, right)
+            })
+        };
         columns.iter().map(compare).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 

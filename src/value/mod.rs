@@ -24,7 +24,7 @@ pub(crate) use grid::{Axis, Grid};
 pub(crate) use identity::interchangeable;
 pub(crate) use items::Items;
 pub(crate) use map::Map;
-pub(crate) use set::{Set, bounds};
+pub(crate) use set::{Set, bounds, place};
 pub(crate) use types::{Enum, Type};
 
 /// Equality, order and hash are the language's: they ignore how a value is stored, and an array's first index.

@@ -1,6 +1,7 @@
 //! Values as text: as `output` prints them, and as messages quote them.
 
 use std::fmt::{self, Display, Formatter, Write};
+use std::iter::repeat;
 
 use super::{Type, Value, check_len};
 use crate::limits::{Budget, COLLECTION_ITEMS};
@@ -46,13 +47,11 @@ impl Value {
                 print_all(self.parts().zip(types.iter()), ", ", out)?;
                 out.write_char(')')
             }
-            Type::Array(item) | Type::Bag(item) => {
-                print_all(self.iter().map(|each| (each, &**item)), parting(item), out)
-            }
-            Type::Set(item) => print_all(self.iter().map(|each| (each, &**item)), " ", out),
+            Type::Array(item) | Type::Bag(item) => print_all(self.iter().zip(repeat(&**item)), parting(item), out),
+            Type::Set(item) => print_all(self.iter().zip(repeat(&**item)), " ", out),
             Type::Grid(item, _) => self.rows().enumerate().try_for_each(|(number, row)| {
                 out.write_str(if number == 0 { "" } else { "\n" })?;
-                print_all(row.iter().map(|each| (each, &**item)), parting(item), out)
+                print_all(row.iter().zip(repeat(&**item)), parting(item), out)
             }),
             Type::Map(key_type, value_type) => self.entries().enumerate().try_for_each(|(number, (key, value))| {
                 let parting = if number == 0 { "" } else { ", " };
@@ -65,14 +64,12 @@ impl Value {
         match (ty, self) {
             (Type::Char, _) => quote_all("'", [self.char()], "", "'", text, |char, text| escape(char, '\'', text)),
             (Type::Tuple(types), _) => {
-                quote_all("(", self.parts().zip(types.iter()), ", ", ")", text, |(part, ty), text| {
-                    part.quote(ty, text);
-                });
+                quote_all("(", self.parts().zip(types.iter()), ", ", ")", text, |(it, ty), text| it.quote(ty, text));
             }
             (Type::Array(item) | Type::Bag(item), _) if **item == Type::Char => {
                 quote_all("\"", self.iter(), "", "\"", text, |char, text| escape(char.char(), '"', text));
             }
-            (Type::Array(item), Self::Range(start, end)) if **item == Type::Int => *text += &format!("{start}..{end}"),
+            (Type::Array(item), Self::Range(start, end)) if **item == Type::Int => _ = write!(text, "{start}..{end}"),
             (Type::Array(item) | Type::Bag(item), _) => {
                 quote_all("[", self.iter(), ", ", "]", text, |each, text| each.quote(item, text));
             }

@@ -107,7 +107,7 @@ impl Set {
 
 /// The row and column of a cell within a rectangle, counted from its corner.
 #[inline]
-pub(super) fn place(cell: &Value, rows: Axis, columns: Axis) -> Option<(usize, usize)> {
+pub(crate) fn place(cell: &Value, rows: Axis, columns: Axis) -> Option<(usize, usize)> {
     let (row, column) = cell.pair();
     Some((rows.position(row)?, columns.position(column)?))
 }

@@ -93,7 +93,7 @@ proptest! {
         items.append(&values[1..].iter().cloned().collect());
         items.set(0, values[position].clone());
         values[0] = values[position].clone();
-        prop_assert_eq!(&Vec::from_iter(items.iter()), &values);
+        prop_assert_eq!(&items.iter().collect::<Vec<_>>(), &values);
         let last = &values[values.len() - 1];
         prop_assert_eq!(items.position(last), values.iter().position(|value| value == last));
         items.sort();

@@ -51,10 +51,10 @@ fn small_cases_get_the_same_solution_from_the_reference_search() {
         };
         let mut compiled = answers("--json --stats --method bfs");
         let stats = compiled.iter_mut().map(|answer| answer.as_object_mut().unwrap().shift_remove("stats").unwrap());
-        let states: u64 = stats.map(|stats| stats["stored"].as_u64().unwrap()).sum();
+        let stored: u64 = stats.map(|stats| stats["stored"].as_u64().unwrap()).sum();
         let output: String = compiled.iter().flat_map(|answer| [answer["output"].as_str().unwrap(), "\n"]).collect();
         assert_eq!(output, fs::read_to_string(case.with_extension("out")).unwrap(), "{}", case.display());
-        if states < few_states(case) {
+        if stored < few_states(case) {
             assert_eq!(answers("--json --method reference"), compiled, "{}", case.display());
         }
     });

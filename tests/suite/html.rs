@@ -1,5 +1,6 @@
 //! `--html`: what the pages hold, and what they do in a browser.
 
+use std::fmt::Write;
 use std::fs;
 use std::process::Command;
 
@@ -76,14 +77,14 @@ fn shown(case: &Value) -> String {
     if let Some(costs) = case["costs"].as_str().filter(|_| !case["cost"].is_null()) {
         let mut changes = from_value::<Vec<[usize; 3]>>(case["changes"].clone()).unwrap().into_iter();
         let mut total = 0;
-        text += &format!("start{}", picture(&cells));
+        write!(text, "start{}", picture(&cells)).unwrap();
         for (step, cost) in costs.split(' ').skip(1).enumerate() {
             for [row, column, glyph] in changes.by_ref().take(number(&case["counts"][step])) {
                 cells[row * columns + column] = glyph;
             }
             total += cost.parse::<u64>().unwrap();
             let label = case["labels"][number(&case["moves"][step])].as_str().unwrap();
-            text += &format!("{}.{label}(cost{total}){}", step + 1, picture(&cells));
+            write!(text, "{}.{label}(cost{total}){}", step + 1, picture(&cells)).unwrap();
         }
     }
     text.split_whitespace().collect()

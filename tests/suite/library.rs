@@ -26,7 +26,7 @@ fn one_puzzle_serves_many_threads_inputs_and_params() {
 
 #[test]
 fn the_deepest_puzzle_needs_none_of_the_callers_stack() {
-    let functions: String = (1..150).map(|n| format!("fn f{n}(x) = 1 + f{}(x)\n", n - 1)).collect();
+    let functions = (1..150).map(|n| format!("fn f{n}(x) = 1 + f{}(x)\n", n - 1)).collect::<Vec<_>>().concat();
     let text = format!("fn f0(x) = x\n{functions}state {{ n = 0 }}\nmove add {{ n = f149(n) }}\ngoal n == 1490000");
     let solving = thread::Builder::new().stack_size(128 << 10).spawn(move || Puzzle::parse(&text)?.solve(""));
     assert_eq!(solving.unwrap().join().unwrap().unwrap().cost(), Some(10_000));

@@ -105,8 +105,8 @@ fn a_file_hides_the_built_in_puzzle_of_its_name_but_a_folder_does_not() {
 #[test]
 fn many_cases_are_printed_in_order_up_to_the_first_that_fails() {
     let tops = || (0..6000).map(|case| case * case % 23);
-    let input: String = tops().map(|top| format!("{top}\n")).collect();
-    let output: String = tops().zip(1..).map(|(top, case)| format!("{case}: {top}\n")).collect();
+    let input = tops().map(|top| format!("{top}\n")).collect::<Vec<_>>().concat();
+    let output = tops().zip(1..).map(|(top, case)| format!("{case}: {top}\n")).collect::<Vec<_>>().concat();
     for threads in ["1", "4"] {
         for (last, status) in [("", 0), ("-1 5 5", 4), ("7777 -1", 3)] {
             let ran = Solve::puzzle(MANY_STAIRS).arg("--threads").arg(threads).stdin(format!("{input}{last}")).run();

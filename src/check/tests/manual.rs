@@ -31,6 +31,13 @@ fn code(text: &str) -> String {
     format!("`{}`", text.replace('|', "\\|").replace('\n', "`<br>`"))
 }
 
+/// What an example says to write, and what that gives.
+fn parts(example: Example) -> (&'static str, &'static str) {
+    let (Example::Expression(a, b) | Example::Statements(a, b) | Example::Output(a, b) | Example::Input(a, b)) =
+        example;
+    (a, b)
+}
+
 fn page() -> String {
     let mut page = INTRODUCTION.to_string();
     for family in library().chunk_by(|a, b| a.family == b.family) {
@@ -43,7 +50,7 @@ fn page() -> String {
         )
         .unwrap();
         for Entry { signature, docs, example, .. } in family {
-            let (source, result) = example.parts();
+            let (source, result) = parts(*example);
             writeln!(page, "| {} | {docs} | {} | {} |", code(signature), code(source), code(result)).unwrap();
         }
     }
@@ -69,6 +76,6 @@ fn every_example_gives_what_it_says() {
             Example::Output(source, _) => printed(&format!("{COUNTING}\noutput {source}"), ""),
             Example::Input(text, _) => printed(&format!("input {{ x: {name} }}\ngoal true\noutput x"), text),
         };
-        assert_eq!(found, example.parts().1, "{name}");
+        assert_eq!(found, parts(example).1, "{name}");
     }
 }

@@ -106,7 +106,9 @@ fn columns<'a>(items: &'a mut Items, item: &Form) -> &'a mut [Items] {
 /// Brings each column to `len` items, which leaves out the parts of a last tuple that is not whole.
 fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, bytes: usize, budget: &Budget) {
     map_jobs(columns.iter_mut().enumerate().collect(), bytes, budget, |(part, column): (usize, &mut Items)| {
-        chunks.iter().for_each(|chunk| column.append(&chunk.lanes[part].items));
+        for chunk in chunks {
+            column.append(&chunk.lanes[part].items);
+        }
         if column.len() > len {
             column.pop();
         }

@@ -35,7 +35,9 @@ pub(crate) fn rows(reader: &mut Reader, item: &Form, most: usize, items: &mut It
         }
         let fault = allowed.first_outside(rows);
         if alphabet.zero != 0 {
-            rows.iter_mut().for_each(|byte| *byte = byte.wrapping_sub(alphabet.zero));
+            for byte in &mut *rows {
+                *byte = byte.wrapping_sub(alphabet.zero);
+            }
         }
         (fault.unwrap_or(rows.len()) / width, fault.is_none())
     };

@@ -62,14 +62,8 @@ fn narrowed(integers: &[i64]) -> Lane {
     for &integer in integers {
         (least, greatest) = (least.min(integer), greatest.max(integer));
     }
-    let items = if least >= 0 && greatest <= u8::MAX.into() {
-        Items::Bytes(integers.iter().map(|&integer| integer as u8).collect())
-    } else if least >= i32::MIN.into() && greatest <= i32::MAX.into() {
-        Items::Narrow(integers.iter().map(|&integer| integer as i32).collect())
-    } else {
-        Items::Wide(integers.to_vec())
-    };
-    Lane { items, bounds: (least <= greatest).then_some([least, greatest]) }
+    let bounds = (least <= greatest).then_some([least, greatest]);
+    Lane { items: Items::narrowest(integers, bounds.as_slice().as_flattened()), bounds }
 }
 
 /// Just after the last digit of each number.

@@ -9,18 +9,16 @@ impl Builder<'_> {
         let (rule, span) = (pair.as_rule(), trimmed_span(&pair));
         let mut parts = Parts::of(pair);
         let kind = match rule {
-            Rule::enumeration => DeclarationKind::Enum {
-                name: name(parts.required()),
-                variants: parts.map(|pair| self.variant(Parts::of(pair))).collect(),
-            },
-            Rule::param => DeclarationKind::Param { name: name(parts.required()), value: self.expr(parts.required()) },
+            Rule::enumeration => DeclarationKind::Enum(
+                name(&parts.required()),
+                parts.map(|pair| self.variant(Parts::of(pair))).collect(),
+            ),
+            Rule::param => DeclarationKind::Param(name(&parts.required()), self.expr(parts.required())),
             Rule::input => DeclarationKind::Input {
                 repeat: parts.optional(Rule::repeat).map_or(Repeat::Once, |pair| self.repeat(pair)),
                 items: parts.map(|pair| self.input_item(pair)).collect(),
             },
-            Rule::binding_let => {
-                DeclarationKind::Let { pattern: pattern(parts.required()), value: self.expr(parts.required()) }
-            }
+            Rule::binding_let => DeclarationKind::Let(pattern(parts.required()), self.expr(parts.required())),
             Rule::function => DeclarationKind::Function(self.function(parts)),
             Rule::state => DeclarationKind::State(parts.map(|pair| self.field(pair)).collect()),
             Rule::setup => DeclarationKind::Setup(self.block(parts.required())),
@@ -42,7 +40,7 @@ impl Builder<'_> {
     }
 
     fn variant(&self, mut parts: Parts) -> Variant {
-        Variant { name: name(parts.required()), value: parts.next().map(|pair| self.expr(pair)) }
+        Variant { name: name(&parts.required()), value: parts.next().map(|pair| self.expr(pair)) }
     }
 
     fn repeat(&self, pair: Pair) -> Repeat {
@@ -54,9 +52,9 @@ impl Builder<'_> {
         let mut parts = Parts::of(pair);
         let first = parts.required();
         let kind = match rule {
-            Rule::read => InputItemKind::Read { name: name(first), domain: self.domain(parts.required()) },
+            Rule::read => InputItemKind::Read(name(&first), self.domain(parts.required())),
             Rule::skip => InputItemKind::Skip(self.expr(first)),
-            Rule::binding_let => InputItemKind::Let { pattern: pattern(first), value: self.expr(parts.required()) },
+            Rule::binding_let => InputItemKind::Let(pattern(first), self.expr(parts.required())),
             Rule::requirement => InputItemKind::Require {
                 condition: self.expr(first),
                 message: parts.next().map(|pair| self.expr(pair)),
@@ -69,7 +67,7 @@ impl Builder<'_> {
 
     fn function(&self, mut parts: Parts) -> Function {
         Function {
-            name: name(parts.required()),
+            name: name(&parts.required()),
             parameters: Parts::of(parts.required()).map(pattern).collect(),
             body: match parts.optional(Rule::block) {
                 Some(block) => FunctionBody::Block(self.block(block)),
@@ -82,12 +80,12 @@ impl Builder<'_> {
         let mut parts: Vec<_> = Parts::of(pair).collect();
         let initial = parts.pop().expect("a field has an initial value");
         let any_of = parts.pop_if(|pair| pair.as_rule() == Rule::any_of).is_some();
-        let name = name(parts.remove(0));
+        let name = name(&parts.remove(0));
         Field { name, domain: parts.pop().map(|pair| self.domain(pair)), any_of, initial: self.expr(initial) }
     }
 
     fn movement(&self, mut parts: Parts) -> Move {
-        let name = name(parts.required());
+        let name = name(&parts.required());
         let choices = parts.optional(Rule::choices).into_iter().flat_map(Parts::of);
         let parameters: Vec<_> = choices.map(|pair| self.binding(pair)).collect();
         self.has_room(parameters.len(), name.span);

@@ -4,16 +4,14 @@ use crate::syntax::ast::{Expr, ExprKind, StringPart};
 use crate::syntax::grammar::{Pair, Parts, Rule, span};
 
 impl Builder<'_> {
-    pub(super) fn integer(&self, pair: Pair) -> ExprKind {
-        pair.as_str().parse().map_or_else(
-            |_| {
-                self.refuse(
-                    Problem::puzzle("this number is too large")
-                        .at(span(&pair), format!("it has {} digits", pair.as_str().len()))
-                        .help(format!("integers have 64 bits: the largest is {}", i64::MAX)),
-                )
-            },
-            ExprKind::Int,
+    pub(super) fn integer(&self, pair: &Pair) -> ExprKind {
+        if let Ok(number) = pair.as_str().parse() {
+            return ExprKind::Int(number);
+        }
+        self.refuse(
+            Problem::puzzle("this number is too large")
+                .at(span(pair), format!("it has {} digits", pair.as_str().len()))
+                .help(format!("integers have 64 bits: the largest is {}", i64::MAX)),
         )
     }
 
@@ -31,7 +29,7 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn character(pair: Pair) -> ExprKind {
+pub(super) fn character(pair: &Pair) -> ExprKind {
     ExprKind::Char(unescape(&pair.as_str()[1..]).next().expect("the grammar requires a character"))
 }
 

@@ -78,8 +78,8 @@ impl Builder<'_> {
     }
 }
 
-fn name(pair: Pair) -> Name {
-    Name { text: pair.as_str().to_owned(), span: span(&pair) }
+fn name(pair: &Pair) -> Name {
+    Name { text: pair.as_str().to_owned(), span: span(pair) }
 }
 
 fn pattern(pair: Pair) -> Pattern {

@@ -9,10 +9,10 @@ use crate::syntax::grammar::{Pair, Parts, Rule, span, trimmed_span};
 impl Builder<'_> {
     pub(super) fn primary(&self, pair: Pair) -> ExprKind {
         match pair.as_rule() {
-            Rule::name => ExprKind::Name(name(pair)),
-            Rule::integer => self.integer(pair),
+            Rule::name => ExprKind::Name(name(&pair)),
+            Rule::integer => self.integer(&pair),
             Rule::boolean => ExprKind::Bool(pair.as_str() == "true"),
-            Rule::character => literals::character(pair),
+            Rule::character => literals::character(&pair),
             Rule::string => self.string(pair),
             Rule::parentheses => self.tuple(pair).kind,
             Rule::array => self.members(Parts::of(pair), Yield::Array).map_or_else(|it| it, ExprKind::Array),
@@ -23,9 +23,7 @@ impl Builder<'_> {
 
     pub(super) fn postfix(&self, base: Expr, pair: Pair) -> ExprKind {
         match (pair.as_rule(), base.kind) {
-            (Rule::index, kind) => {
-                ExprKind::Index { base: Box::new(Expr { kind, ..base }), index: Box::new(self.tuple(pair)) }
-            }
+            (Rule::index, kind) => ExprKind::Index(Box::new(Expr { kind, ..base }), Box::new(self.tuple(pair))),
             (Rule::arguments, ExprKind::Name(name)) => ExprKind::Call(Call { name, arguments: self.arguments(pair) }),
             (Rule::arguments, _) => self.refuse(
                 Problem::puzzle("only a function's name can be followed by `(`")
@@ -67,7 +65,7 @@ impl Builder<'_> {
     }
 
     fn comprehension(&self, yields: Yield, clauses: Pair) -> ExprKind {
-        ExprKind::Comprehension { yields: Box::new(yields), clauses: self.clauses(clauses) }
+        ExprKind::Comprehension(Box::new(yields), self.clauses(clauses))
     }
 
     fn arguments(&self, pair: Pair) -> Vec<Expr> {
@@ -97,7 +95,7 @@ impl Builder<'_> {
     /// `Colour.R`, or a method call or field from another language.
     fn member(&self, base: Expr, pair: Pair) -> ExprKind {
         let mut parts = Parts::of(pair);
-        let member = name(parts.required());
+        let member = name(&parts.required());
         match (base.kind, parts.next()) {
             (ExprKind::Name(owner), None) => ExprKind::Variant { owner, variant: member },
             (_, arguments) => {

@@ -6,7 +6,7 @@ use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::Builder;
 use crate::problem::{Problem, Span};
-use crate::syntax::ast::{Comparison, Expr, ExprKind, Operator};
+use crate::syntax::ast::{Expr, ExprKind, Operator};
 use crate::syntax::grammar::{Pair, Rule, span, trimmed_span};
 
 /// Loosest first.
@@ -106,7 +106,7 @@ impl Builder<'_> {
             return self.refuse(problem);
         }
         if rule == Rule::comparison {
-            return compare(left, comparison(operator.as_str()), right);
+            return compare(left, Operator::from_symbol(operator.as_str()), right);
         }
         let (left, right) = (Box::new(left.expr), Box::new(right));
         match rule {
@@ -119,7 +119,7 @@ impl Builder<'_> {
             Rule::range | Rule::range_inclusive => {
                 ExprKind::Range { inclusive: rule == Rule::range_inclusive, start: left, end: right }
             }
-            _ => ExprKind::Binary { operator: arithmetic(rule), left, right },
+            _ => ExprKind::Binary(Operator::from_symbol(operator.as_str()), left, right),
         }
     }
 }
@@ -141,34 +141,11 @@ fn bad_chain(left: &ExprKind, operator: Rule, span: Span) -> Option<Problem> {
     }
 }
 
-fn compare(left: Node, comparison: Comparison, right: Expr) -> ExprKind {
+fn compare(left: Node, comparison: Operator, right: Expr) -> ExprKind {
     let (first, mut rest) = match left.expr.kind {
         ExprKind::Compare { first, rest } if !left.primary => (first, rest),
         _ => (Box::new(left.expr), vec![]),
     };
     rest.push((comparison, right));
     ExprKind::Compare { first, rest }
-}
-
-fn comparison(symbol: &str) -> Comparison {
-    use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
-    let mut comparisons = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual].into_iter();
-    comparisons.find(|comparison| comparison.symbol() == symbol).expect("the grammar lists the same comparisons")
-}
-
-fn arithmetic(rule: Rule) -> Operator {
-    match rule {
-        Rule::add => Operator::Add,
-        Rule::subtract => Operator::Subtract,
-        Rule::multiply => Operator::Multiply,
-        Rule::divide => Operator::Divide,
-        Rule::remainder => Operator::Remainder,
-        Rule::power => Operator::Power,
-        Rule::shift_left => Operator::ShiftLeft,
-        Rule::shift_right => Operator::ShiftRight,
-        Rule::bit_and => Operator::BitAnd,
-        Rule::bit_or => Operator::BitOr,
-        Rule::bit_xor => Operator::BitXor,
-        _ => unreachable!("{rule:?} is not an operator"),
-    }
 }

@@ -1,6 +1,6 @@
 use super::{Builder, pattern};
 use crate::problem::{Problem, Span};
-use crate::syntax::ast::{Binding, Block, Comparison, Expr, ExprKind, Operator, Statement, StatementKind};
+use crate::syntax::ast::{Binding, Block, Expr, ExprKind, Operator, Statement, StatementKind};
 use crate::syntax::excerpt::excerpt;
 use crate::syntax::grammar::{Pair, Parts, Rule, span, trimmed_span};
 
@@ -23,16 +23,10 @@ impl Builder<'_> {
         let mut parts = Parts::of(pair);
         let kind = match rule {
             Rule::require => StatementKind::Require(self.expr(parts.required())),
-            Rule::binding_let => {
-                StatementKind::Let { pattern: pattern(parts.required()), value: self.expr(parts.required()) }
-            }
+            Rule::binding_let => StatementKind::Let(pattern(parts.required()), self.expr(parts.required())),
             Rule::branch => self.branch(parts.required(), &mut parts, span.end),
-            Rule::for_loop => {
-                StatementKind::For { binding: self.binding(parts.required()), body: self.block(parts.required()) }
-            }
-            Rule::while_loop => {
-                StatementKind::While { condition: self.expr(parts.required()), body: self.block(parts.required()) }
-            }
+            Rule::for_loop => StatementKind::For(self.binding(parts.required()), self.block(parts.required())),
+            Rule::while_loop => StatementKind::While(self.expr(parts.required()), self.block(parts.required())),
             Rule::break_loop => StatementKind::Break,
             Rule::continue_loop => StatementKind::Continue,
             Rule::leave => StatementKind::Return(parts.next().map(|pair| self.expr(pair))),
@@ -57,7 +51,7 @@ impl Builder<'_> {
             }
             _ => None,
         };
-        StatementKind::If { condition, then, otherwise }
+        StatementKind::If(condition, then, otherwise)
     }
 
     /// A statement that starts with an expression.
@@ -67,11 +61,11 @@ impl Builder<'_> {
             Some(values) if values.as_rule() == Rule::values => {
                 StatementKind::Assign { targets, values: self.exprs(Parts::of(values)) }
             }
-            Some(update) => StatementKind::Update {
-                target: targets.remove(0),
-                operator: update_operator(update.as_str()),
-                value: self.expr(parts.required()),
-            },
+            Some(update) => StatementKind::Update(
+                targets.remove(0),
+                Operator::from_symbol(update.as_str().trim_end_matches('=')),
+                self.expr(parts.required()),
+            ),
             None => match targets.remove(0) {
                 Expr { kind: ExprKind::Call(call), .. } => StatementKind::Call(call),
                 unused => {
@@ -89,7 +83,7 @@ impl Builder<'_> {
         }
         let text = excerpt(self.source(expr.span));
         let help = match &expr.kind {
-            ExprKind::Compare { first, rest } if matches!(rest[..], [(Comparison::Equal, _)]) => {
+            ExprKind::Compare { first, rest } if matches!(rest[..], [(Operator::Equal, _)]) => {
                 let (target, value) = (excerpt(self.source(first.span)), excerpt(self.source(rest[0].1.span)));
                 format!("to assign, write `{target} = {value}`; to demand it, write `require {text}`")
             }
@@ -106,10 +100,4 @@ impl Builder<'_> {
         };
         self.report(Problem::puzzle("this value is not used").at(expr.span, "this changes nothing").help(help));
     }
-}
-
-fn update_operator(update: &str) -> Operator {
-    use Operator::{Add, BitAnd, BitOr, BitXor, Divide, Multiply, Remainder, Subtract};
-    let mut operators = [Add, Subtract, Multiply, Divide, Remainder, BitOr, BitAnd, BitXor].into_iter();
-    operators.find(|operator| update.starts_with(operator.symbol())).expect("the grammar lists the same operators")
 }

@@ -15,11 +15,7 @@ fn heading(site: &Site) -> Option<Problem> {
     let (here, start) = (site.index, site.statement());
     let first = site.text_at(start + usize::from(site.text_at(start) == "}"));
     let (message, label, help) = match (first, site.near(-1), site.near(0)) {
-        ("let", "mut", _) => {
-            let problem =
-                Problem::puzzle("there is no `mut`").at(site.span(here - 1..here), "every local can be assigned");
-            return Some(problem.help(site.repaired(here - 1..here, "")));
-        }
+        ("let", "mut", _) => return Some(needless(site, "there is no `mut`", "every local can be assigned")),
         ("for", ..)
             if site.text_at(start + 1) == "("
                 && site.expects(Rule::COMMA)
@@ -74,14 +70,18 @@ fn heading(site: &Site) -> Option<Problem> {
     Some(site.problem(message, label).help(help))
 }
 
+/// Blames the token before the unexpected one, and shows the line without it.
+fn needless(site: &Site, message: &str, label: &str) -> Problem {
+    let token = site.index - 1..site.index;
+    Problem::puzzle(message).at(site.span(token.clone()), label).help(site.repaired(token, ""))
+}
+
 fn in_string(site: &Site) -> Option<Problem> {
     let here = site.index;
     let in_interpolation = site.open.last().is_some_and(|&open| site.tokens[open].kind == TokenKind::Enter);
     let (message, label, help) = match (site.near(-1), site.near(0)) {
         ("f" | "r", string) if string.starts_with('"') => {
-            let problem =
-                Problem::puzzle("a string has no prefix").at(site.span(here - 1..here), "every string can hold `{…}`");
-            return Some(problem.help(site.repaired(here - 1..here, "")));
+            return Some(needless(site, "a string has no prefix", "every string can hold `{…}`"));
         }
         ("{", "}") if in_interpolation => (
             "these braces in a string hold no expression",

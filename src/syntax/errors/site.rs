@@ -79,7 +79,7 @@ impl<'a> Site<'a> {
     /// The tokens on the line of one, less the line end.
     pub(super) fn line(&self, index: usize) -> Range<usize> {
         let start = (0..index).rfind(|&index| self.is_line_end(index)).map_or(0, |end| end + 1);
-        start..(index..).find(|&index| self.is_line_end(index)).expect("the last token is a line end")
+        start..(index..self.tokens.len()).find(|&index| self.is_line_end(index)).expect("the last token is a line end")
     }
 
     /// The last token before `index` that is not a line end.

@@ -120,8 +120,9 @@ impl<'a> Printer<'a> {
         let is_block = |brace: Token| self.roles.blocks.contains(&brace.span.start);
         let tight = match ((last.kind, last.text), (token.kind, token.text)) {
             (_, (Comment, _)) => return "  ",
-            ((Enter | Leave, _), _) | (_, (Enter | Leave, _)) | ((Open, _), (Close, _)) => true,
-            (_, (Symbol, "," | ";" | ":" | "." | ".." | "..=")) | ((Symbol, "." | ".." | "..="), _) => true,
+            ((Enter | Leave, _) | (Symbol, "." | ".." | "..="), _)
+            | (_, (Enter | Leave, _) | (Symbol, "," | ";" | ":" | "." | ".." | "..="))
+            | ((Open, _), (Close, _)) => true,
             ((Open, _), _) => !is_block(last),
             (_, (Close, _)) => !is_block(token),
             _ => self.roles.signs.contains(&last.span.start) || self.roles.suffixes.contains(&token.span.start),

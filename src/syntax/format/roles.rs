@@ -4,6 +4,9 @@ use rustc_hash::FxHashSet;
 
 use crate::syntax::grammar::{Pair, Rule, span};
 
+const SUFFIXES: [Rule; 7] =
+    [Rule::arguments, Rule::index, Rule::parameters, Rule::choices, Rule::size_one, Rule::sizes, Rule::maximum];
+
 #[derive(Default)]
 pub(super) struct Roles {
     /// Both braces of each block, unlike those of a set or map.
@@ -31,8 +34,7 @@ impl Roles {
                     roles.items.extend(elses.map(|part| span(&part).start));
                 }
                 Rule::negate => roles.signs.extend([start]),
-                Rule::arguments | Rule::index | Rule::parameters | Rule::choices => roles.suffixes.extend([start]),
-                Rule::size_one | Rule::sizes | Rule::maximum => roles.suffixes.extend([start]),
+                rule if SUFFIXES.contains(&rule) => roles.suffixes.extend([start]),
                 _ => {}
             }
         }
