@@ -83,7 +83,7 @@ fn a_very_long_misspelt_name_is_reported_with_the_right_one() {
 fn the_manual_lists_each_stated_limit_with_its_value() {
     let number = |text: &str| text.trim().replace(['_', ','], "").parse::<u64>().unwrap();
     let mut declared = Vec::new();
-    for item in include_str!("../../src/limits/mod.rs").split("\n\n").filter(|item| item.contains("pub const")) {
+    for item in include_str!("../../src/limits/mod.rs").split("\n\n").filter(|item| item.contains("pub(crate) const")) {
         let docs: Vec<_> = item.lines().filter_map(|line| line.strip_prefix("/// ")).collect();
         let value = item.rsplit_once('=').unwrap().1.trim_end_matches([';', '\n']);
         let (value, shift) = value.split_once("<<").unwrap_or((value, "0"));
