@@ -94,7 +94,7 @@ fn cells(axes: &[Axis], call: &Call) -> Result<Value> {
     places(axes, 0..count, call)
 }
 
-/// The set of the places at some ascending positions of a grid. It is filled a column at a time, without tuples.
+/// The set of the places at some ascending positions of a grid, built as columns to avoid making tuples.
 fn places(axes: &[Axis], positions: impl Iterator<Item = usize>, call: &Call) -> Result<Value> {
     let mut columns = vec![Items::default(); axes.len()];
     let (mut place, mut reached) = (vec![0; axes.len()], 0);
@@ -115,9 +115,9 @@ fn places(axes: &[Axis], positions: impl Iterator<Item = usize>, call: &Call) ->
 /// A search of a grid or array, which is the first argument, for what the second names.
 struct Finder<'a> {
     call: &'a Call<'a>,
-    /// `None` if the second argument is itself the item.
+    /// The wanted items, or `None` if the second argument is itself the only one.
     members: Option<Value>,
-    /// The items and those that are wanted, if they are stored as bytes.
+    /// The searched items and the wanted ones, for the fast path where items are stored as bytes.
     bytes: Option<(&'a [u8], ByteSet)>,
 }
 

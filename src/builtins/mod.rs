@@ -25,7 +25,7 @@ pub(crate) struct Builtin {
     pub docs: &'static str,
     /// An expression, and what it prints.
     pub example: (&'static str, &'static str),
-    /// A failure has no place yet: the caller adds it.
+    /// The body. Its errors have no span: the caller adds that of the call.
     pub run: fn(&Call) -> Result<Value>,
 }
 
@@ -59,7 +59,7 @@ pub(crate) enum Shape {
     GridIndex,
     /// Anything that iterates over these items, except a bag.
     Collection(&'static Shape),
-    /// For a function whose result does not depend on the order of the items.
+    /// A collection or a bag, for a function whose result does not depend on the order of the items.
     CollectionOrBag(&'static Shape),
 }
 

@@ -12,7 +12,7 @@ pub(super) const FAMILY: &[Builtin] = &[
         returns: Int,
         docs: "The number without its sign.",
         example: ("abs(-3)", "3"),
-        run: |call| fitted("abs", call, call[0].int().unsigned_abs().into()),
+        run: |call| checked_int("abs", call, call[0].int().unsigned_abs().into()),
     },
     Builtin {
         name: "sign",
@@ -28,7 +28,7 @@ pub(super) const FAMILY: &[Builtin] = &[
         returns: Int,
         docs: "The greatest common divisor, which is never negative.",
         example: ("gcd(12, 18)", "6"),
-        run: |call| fitted("gcd", call, gcd(call).into()),
+        run: |call| checked_int("gcd", call, gcd(call).into()),
     },
     Builtin {
         name: "lcm",
@@ -38,7 +38,7 @@ pub(super) const FAMILY: &[Builtin] = &[
         example: ("lcm(4, 6)", "12"),
         run: |call| {
             let [a, b] = [0, 1].map(|argument| call[argument].int().unsigned_abs());
-            fitted("lcm", call, u128::from(a / gcd(call).max(1)) * u128::from(b))
+            checked_int("lcm", call, u128::from(a / gcd(call).max(1)) * u128::from(b))
         },
     },
     Builtin {
@@ -74,7 +74,7 @@ fn gcd(call: &Call) -> u64 {
     a
 }
 
-fn fitted(function: &str, call: &Call, result: u128) -> Result<Value> {
+fn checked_int(function: &str, call: &Call, result: u128) -> Result<Value> {
     result.try_into().map(Value::Int).map_err(|_| {
         let arguments: Vec<String> = (0..call.arguments.len()).map(|argument| call.quoted(argument)).collect();
         overflow(format_args!("{function}({})", arguments.join(", ")))

@@ -63,7 +63,7 @@ impl Area {
     }
 
     /// Breadth-first search. `enter` is offered each neighbour and its distance, and says whether that is new.
-    fn spread(&self, call: &Call, mut enter: impl FnMut(i64, i64, u32) -> bool) -> Result<()> {
+    fn breadth_first(&self, call: &Call, mut enter: impl FnMut(i64, i64, u32) -> bool) -> Result<()> {
         let starts = self.sources.iter().map(|start| start.pair()).filter(|&(row, column)| enter(row, column, 0));
         let mut queue: VecDeque<_> = starts.map(|cell| (cell, 0)).collect();
         for round in 1usize.. {
@@ -80,7 +80,7 @@ impl Area {
 
     fn scattered_distances(&self, call: &Call) -> Result<BTreeMap<Value, Value>> {
         let mut distances = BTreeMap::new();
-        self.spread(call, |row, column, steps| {
+        self.breadth_first(call, |row, column, steps| {
             let key = Value::Pair(row, column);
             let is_new = self.cells.contains(&key) && !distances.contains_key(&key);
             is_new && distances.insert(key, Value::Int(steps.into())).is_none()
@@ -103,7 +103,7 @@ fn distances(call: &Call) -> Result<Value> {
     check_len(rows.len.saturating_mul(columns.len), size_of::<u32>(), call.budget)?;
     let reached = area.flooded(rows, columns, call)?;
     let (mut unseen, mut numbers) = (reached.clone(), vec![0; rows.len * columns.len]);
-    area.spread(call, |row, column, steps| {
+    area.breadth_first(call, |row, column, steps| {
         let place = rows.position(row).zip(columns.position(column)).filter(|&(row, column)| unseen.get(row, column));
         if let Some((row, column)) = place {
             unseen.clear(row, column);

@@ -113,22 +113,22 @@ pub(crate) fn recased<I: ExactSizeIterator<Item = char>>(text: &Value, convert: 
 
 fn join(call: &Call) -> Result<Value> {
     check_len(call[0].len().saturating_mul(call[1].len().max(1)), 1, call.budget)?;
-    let (mut text, parting) = (String::new(), call[1].text());
+    let (mut text, separator) = (String::new(), call[1].text());
     for (number, item) in call[0].iter().polled(call.budget).enumerate() {
-        text += if number == 0 { "" } else { &parting };
+        text += if number == 0 { "" } else { &separator };
         item?.print_to(&mut text, call.types[0].item().unwrap_or(call.types[0]), call.budget)?;
     }
     Ok(Value::string(&text))
 }
 
 fn split(call: &Call) -> Result<Value> {
-    let (text, parting) = (call[0].text(), call[1].text());
-    if parting.is_empty() {
+    let (text, separator) = (call[0].text(), call[1].text());
+    if separator.is_empty() {
         let problem = Problem::puzzle("`split` can't part a string at \"\"");
         return Err(problem.help("a string is already an array of chars"));
     }
-    check_len(text.matches(&parting).count(), 128, call.budget)?;
-    Ok(Value::array(text.split(&parting).map(Value::string)))
+    check_len(text.matches(&separator).count(), 128, call.budget)?;
+    Ok(Value::array(text.split(&separator).map(Value::string)))
 }
 
 fn parse(text: &str, call: &Call) -> Result<Value> {

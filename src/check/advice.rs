@@ -1,4 +1,4 @@
-//! What to suggest: the nearest name, and the cure for a habit from another language.
+//! What to suggest: the nearest name, and what to write for an idiom of another language.
 
 use crate::value::Type;
 
@@ -67,7 +67,7 @@ pub(super) fn foreign_domain(name: &str) -> Option<&'static str> {
     })
 }
 
-/// How to get a `wanted` from a `found`.
+/// Help on converting a value of type `found` to the type `wanted`.
 pub(super) fn conversion(found: &Type, wanted: &Type) -> Option<&'static str> {
     let is_string = |ty: &Type| matches!(ty, Type::Array(item) if **item == Type::Char);
     Some(match (found, wanted) {

@@ -32,13 +32,13 @@ pub(super) fn place(target: Expr) -> Place {
     Place { root, path, ty, span }
 }
 
-/// Whether evaluating it again is cheap.
-fn is_plain(expr: &Expr) -> bool {
+/// Whether an expression is cheap enough to evaluate twice.
+fn is_cheap(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Binary(_, a, b) | ExprKind::Index(a, b) => is_plain(a) && is_plain(b),
-        ExprKind::Part(tuple, _) => is_plain(tuple),
-        ExprKind::Tuple(parts) => parts.iter().all(is_plain),
-        ExprKind::Builtin(builtin, arguments) => builtin.name == "value" && is_plain(&arguments[0]),
+        ExprKind::Binary(_, a, b) | ExprKind::Index(a, b) => is_cheap(a) && is_cheap(b),
+        ExprKind::Part(tuple, _) => is_cheap(tuple),
+        ExprKind::Tuple(parts) => parts.iter().all(is_cheap),
+        ExprKind::Builtin(builtin, arguments) => builtin.name == "value" && is_cheap(&arguments[0]),
         _ => expr.is_atom(),
     }
 }
@@ -52,7 +52,7 @@ fn root_name(expr: &ast::Expr) -> Option<&ast::Name> {
 }
 
 impl<'a> Checker<'a> {
-    /// An expression that names a place, whose change is recorded.
+    /// Checks an expression that names a place, and records that the place is changed.
     pub(super) fn target(&mut self, expr: &'a ast::Expr) -> Outcome<Expr> {
         let target = self.expr(expr)?;
         let Some(name) = root_name(expr) else {
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
                 self.frame.stores.push(*id);
             }
             (_, Some(Role::Local)) => {}
-            _ => return self.fail(self.fixed(name)),
+            _ => return self.fail(self.immutable(name)),
         }
         if super::bags::item(&target.ty).is_some() {
             self.refuse_confined(&target, "be changed as a whole")?;
@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
         Ok(target)
     }
 
-    fn fixed(&self, name: &ast::Name) -> Problem {
+    fn immutable(&self, name: &ast::Name) -> Problem {
         let text = &name.text;
         let Some(symbol) = self.scope.value(text).map(|id| &self.scope.symbols[id]) else {
             let problem =
@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Evaluates the value now, and leaves in its place a read of the result.
+    /// Saves `value` in a new local, and replaces it by a read of that local.
     pub(super) fn save(&mut self, value: &mut Expr) {
         if value.as_literal().is_none() {
             let (slot, local) = self.temporary(value.ty.clone(), value.span);
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Saves a target's indices: all of them, or only those that are dear.
+    /// Saves a target's indices in locals: all of them, or only those that are costly to evaluate twice.
     pub(super) fn save_indices(&mut self, target: &mut Expr, all: bool) {
         let (base, indices) = match &mut target.kind {
             ExprKind::Index(base, index) => (base, vec![index]),
@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
             _ => return,
         };
         self.save_indices(base, all);
-        for index in indices.into_iter().filter(|index| all || !is_plain(index)) {
+        for index in indices.into_iter().filter(|index| all || !is_cheap(index)) {
             self.save(index);
         }
     }
@@ -155,7 +155,7 @@ impl<'a> Checker<'a> {
         let hints: Vec<_> = checked.iter().flatten().map(|target| target.as_ref().map(|it| it.ty.clone())).collect();
         let (mut values, targets) = (self.right_sides(values, &hints)?, checked?);
         if let ([whole], [_, _, ..]) = (&mut values[..], &targets[..]) {
-            let types = self.take_apart(&whole.ty, targets.len(), span)?;
+            let types = self.destructure(&whole.ty, targets.len(), span)?;
             self.save(whole);
             let part =
                 |(position, ty)| Expr { kind: ExprKind::Part(whole.clone().into(), position), ty, span: whole.span };
@@ -199,7 +199,7 @@ impl<'a> Checker<'a> {
         Ok(StatementKind::Assign(vec![(place(target), result)]))
     }
 
-    /// A whole right side, which may be a `pop`.
+    /// Checks the whole right side of an assignment or `let`, which may be a `pop`.
     pub(super) fn right_side(&mut self, value: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         let Some(call) = self.as_pop(value) else { return self.hinted(value, hint) };
         let (list, item) = self.pop(call, value.span)?;
@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
         Ok(Expr { kind: ExprKind::Local(id), ty: item, span: value.span })
     }
 
-    /// Values that are evaluated from left to right, though a `pop` among them runs as a statement of its own.
+    /// Checks values that must be evaluated from left to right, though a `pop` among them becomes a statement.
     pub(super) fn right_sides(&mut self, values: &'a [ast::Expr], hints: &[Option<Type>]) -> Outcome<Vec<Expr>> {
         let last_pop = values.iter().rposition(|value| self.as_pop(value).is_some()).unwrap_or(0);
         every(values.iter().enumerate().map(|(position, value)| {

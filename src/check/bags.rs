@@ -18,12 +18,12 @@ pub(super) fn of_field(field: FieldId, item: Type) -> Type {
     Type::Map(Type::Handle(field).into(), item.into())
 }
 
-/// The handle that indexes this bag, if it is a field's.
+/// The type of the handles that index a bag, if the bag is a field.
 pub(super) fn handle(ty: &Type) -> Option<&Type> {
     if let Type::Map(key, _) = ty { Some(&**key).filter(|key| matches!(key, Type::Handle(_))) } else { None }
 }
 
-/// The type of the items, if this is a bag.
+/// The type of a bag's items, or `None` for any other type.
 pub(super) fn item(ty: &Type) -> Option<&Type> {
     match ty {
         Type::Bag(item) => Some(item),
@@ -32,7 +32,7 @@ pub(super) fn item(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// Whether this is a bag or a handle, which no other value may contain.
+/// Whether a type is a bag or a handle. These are confined: no other value may contain one.
 pub(super) fn is_confined(ty: &Type) -> bool {
     item(ty).is_some() || matches!(ty, Type::Handle(_))
 }
@@ -46,7 +46,7 @@ pub(super) fn as_array(ty: &Type) -> Type {
     }
 }
 
-/// What to do about a bag or a handle that was refused.
+/// Help for an error about a bag or a handle.
 pub(super) fn help(ty: &Type) -> Option<&'static str> {
     match item(ty).unwrap_or(ty) {
         Type::Handle(_) => Some(HANDLE_HELP),
@@ -55,10 +55,10 @@ pub(super) fn help(ty: &Type) -> Option<&'static str> {
 }
 
 impl Checker<'_> {
-    /// Fails if the value is a bag or a handle. `deed` ends the sentence "… cannot".
-    pub(super) fn refuse_confined(&mut self, value: &Expr, deed: &str) -> Outcome<()> {
+    /// Fails if the value is a bag or a handle. `action` ends the sentence "… cannot".
+    pub(super) fn refuse_confined(&mut self, value: &Expr, action: &str) -> Outcome<()> {
         let Some(help) = help(&value.ty) else { return Ok(()) };
         let what = if item(&value.ty).is_some() { "a bag" } else { "a handle" };
-        self.mistyped(self.shown(Problem::puzzle(format!("{what} cannot {deed}")), value).help(help))
+        self.mistyped(self.shown(Problem::puzzle(format!("{what} cannot {action}")), value).help(help))
     }
 }

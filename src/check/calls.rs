@@ -33,7 +33,7 @@ impl<'a> Checker<'a> {
                     .fail(no_value(name, span).at(self.scope.symbols[id].span, "it has no `return` with a value"));
             }
             let arguments = arguments?;
-            let function = self.call_function(id, call, &arguments, span)?;
+            let function = self.call_function(id, &arguments, span)?;
             let ty = self.program.functions[function].returns.clone().expect("a function returns a value");
             return Ok(Expr { kind: ExprKind::Call(function, arguments), ty, span });
         }
@@ -98,8 +98,8 @@ impl<'a> Checker<'a> {
         }
         let known: Vec<_> = named(name).map(signatures::text).collect();
         let mut usage = format!("it is called as{}{}", if known.len() > 1 { "\n  " } else { " " }, known.join("\n  "));
-        if let Some(habit) = super::advice::misuse(name, &arguments.iter().map(|it| &it.ty).collect::<Vec<_>>()) {
-            usage = format!("{habit}\n{usage}");
+        if let Some(foreign) = super::advice::misuse(name, &arguments.iter().map(|it| &it.ty).collect::<Vec<_>>()) {
+            usage = format!("{foreign}\n{usage}");
         }
         if as_many().next().is_none() {
             return self.fail(wrong_arity(name, arguments.len(), span).help(usage));

@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
         Ok(Expr { kind, ty, span })
     }
 
-    /// A value that goes into another.
+    /// Checks a value that goes into a tuple or a collection, and so can't be a bag or a handle.
     fn stored(&mut self, expr: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         let value = self.hinted(expr, hint)?;
         self.refuse_confined(&value, STORED).map(|()| value)

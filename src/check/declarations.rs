@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
         self.fail(problem.at(span, "the second").at(earlier, "the first").help(help))
     }
 
-    fn draw(&mut self, base: &'a ast::Expr, layers: Option<&'a [ast::Layer]>) -> Outcome<()> {
+    fn draw(&mut self, base: &'a ast::Expr, layers: Option<&'a [ast::DrawLayer]>) -> Outcome<()> {
         let earlier = self.program.draw.as_ref().map(|(Draw::Value(base) | Draw::Layers { base, .. })| base.span);
         self.only_one("draw", base.span, earlier, "put all the layers in one: `draw maze { a: 'A', b: 'B' }`")?;
         self.program.draw = Some(self.at_site(Site::Draw, |checker| {
@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
         self.types.item(&value.ty).is_some_and(|item| self.types.unify(&item, &Type::cell(2)))
     }
 
-    fn layer(&mut self, layer: &'a ast::Layer) -> Outcome<Layer> {
+    fn layer(&mut self, layer: &'a ast::DrawLayer) -> Outcome<Layer> {
         let last = layer.clauses.last().map_or(&layer.glyph, |clause| match clause {
             ast::Clause::For(binding) => &binding.collection,
             ast::Clause::If(condition) => condition,

@@ -6,7 +6,7 @@ use crate::problem::{Problem, Span};
 use crate::value::Type;
 
 impl Checker<'_> {
-    /// Such as `array of (int, char)`.
+    /// A type as a message names it: `array of (int, char)`.
     pub(super) fn type_name(&self, ty: &Type) -> String {
         let ty = self.types.head(ty);
         match (bags::item(ty), ty) {
@@ -17,7 +17,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Such as `an array of int`.
+    /// A type with its article: `an array of int`.
     pub(super) fn describe(&self, ty: &Type) -> String {
         let name = self.type_name(ty);
         match self.types.head(ty) {
@@ -52,13 +52,13 @@ impl Checker<'_> {
         self.mistyped(self.refusal(message, values, help))
     }
 
-    /// Fails because nothing has yet shown the value's type. That is reported last, if it is the only fault.
+    /// Fails because the value's type is not known yet. The error is reported last, and only if there is no other.
     pub(super) fn stuck<T>(&mut self, value: &Expr) -> Outcome<T> {
         self.inference.stuck.get_or_insert(value.span);
         Err(Reported)
     }
 
-    /// Comes before a step that settles the value's type, if that is unknown, though another type would do too.
+    /// Call this before defaulting an unknown type, where another would do too. A learning pass fails instead.
     pub(super) fn may_guess(&mut self, value: &Expr) -> Outcome<()> {
         let is_guess = self.types.is_free(&value.ty);
         self.inference.guessed |= is_guess;
@@ -85,7 +85,7 @@ impl Checker<'_> {
     }
 }
 
-/// Such as `a, b and c`.
+/// Joins items as prose does: `a, b and c`.
 pub(super) fn listed(items: impl Iterator<Item = String>, conjunction: &str) -> String {
     let mut items: Vec<_> = items.collect();
     match items.pop() {

@@ -1,6 +1,6 @@
 //! Domains: the values that a field may hold, and the formats of the input.
 
-use super::library::{Example, Form};
+use super::library::{Example, SpecialForm};
 use super::scope::{Meaning, Role};
 use super::tree::{Domain, DomainKind, Expr, ExprKind, Extent};
 use super::{Checker, Outcome, advice, every};
@@ -8,12 +8,12 @@ use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 use crate::value::Type;
 
-const fn domain(name: &'static str, docs: &'static str, text: &'static str, printed: &'static str) -> Form {
-    Form { name, signature: name, docs, example: Example::Input(text, printed) }
+const fn domain(name: &'static str, docs: &'static str, text: &'static str, printed: &'static str) -> SpecialForm {
+    SpecialForm { name, signature: name, docs, example: Example::Input(text, printed) }
 }
 
 /// The domains that are one word. `simple_domain` gives each its meaning.
-pub(super) static DOMAINS: &[Form] = &[
+pub(super) static DOMAINS: &[SpecialForm] = &[
     domain("int", "Any 64-bit integer. It reads one in decimal, with or without a sign.", "+12", "12"),
     domain("bool", "`true` or `false`. It reads those words, or 1 and 0.", "1", "true"),
     domain("char", "Any character. It reads one that is not blank.", "#", "#"),
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         until.map(|text| self.plain_text(text, "until")).transpose()
     }
 
-    /// The string after `until` or `skip`.
+    /// Checks the literal text after `until` or `skip`.
     pub(super) fn plain_text(&mut self, expr: &ast::Expr, word: &str) -> Outcome<String> {
         match &expr.kind {
             ast::ExprKind::String(parts) if let [ast::StringPart::Text(text)] = &parts[..] => Ok(text.clone()),
@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A domain word, an enum or a collection.
+    /// Checks a domain that parses as an expression: a word of `DOMAINS`, an enum or a collection.
     fn simple_domain(&mut self, expr: &'a ast::Expr) -> Outcome<(DomainKind, Type)> {
         let picture = Type::Grid(Type::Char.into(), 2);
         match &expr.kind {
@@ -201,7 +201,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The built-in domain that this names, unless a declaration hides it.
+    /// The built-in domain that `expr` names, unless a declaration hides it.
     fn domain_word(&mut self, expr: &ast::Expr) -> Option<&'static str> {
         let ast::ExprKind::Name(name) = &expr.kind else { return None };
         let word = DOMAINS.iter().find(|form| form.name == name.text)?.name;
@@ -222,10 +222,10 @@ impl<'a> Checker<'a> {
             let symbol = self.scope.value(&name.text).map(|id| &self.scope.symbols[id]);
             is_enum = symbol.is_some_and(|symbol| symbol.role == Role::Enum);
             let near = || advice::nearest(&name.text, DOMAINS.iter().map(|form| form.name));
-            let habit = || advice::foreign_domain(&name.text).map(String::from);
+            let foreign = || advice::foreign_domain(&name.text).map(String::from);
             if symbol.is_none()
                 && self.declared_later(name, false).is_none()
-                && let Some(help) = habit().or_else(|| Some(format!("did you mean `{}`?", near()?)))
+                && let Some(help) = foreign().or_else(|| Some(format!("did you mean `{}`?", near()?)))
             {
                 let problem = Problem::puzzle(format!("unknown domain `{}`", name.text));
                 return self.fail(problem.at(name.span, "not declared").help(help));

@@ -11,7 +11,7 @@ pub(super) enum Effect {
     ReadsState,
     ReadsCost,
     ReadsCase,
-    /// Through `path` or `trace`.
+    /// The code uses `path` or `trace`.
     ReadsSolution,
 }
 
@@ -116,7 +116,7 @@ impl Site {
 }
 
 impl Checker<'_> {
-    /// Checks the code of one site. Its effects stay in the frame until the next.
+    /// Checks the code of one site. Its effects stay in the frame until the next site is checked.
     pub(super) fn at_site<T>(&mut self, site: Site, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.frame.effects = Effects::default();
         self.bags_are_arrays = matches!(site, Site::Label | Site::Solved | Site::Unsolved | Site::Draw);
@@ -129,7 +129,7 @@ impl Checker<'_> {
         let forbidden =
             self.frame.effects.places.iter().filter(|(effect, _, call)| !site.allows(*effect, call.is_some()));
         let Some(&(effect, span, call)) = forbidden.min_by_key(|(effect, ..)| *effect as u8) else { return Ok(()) };
-        let (deed, label) = match effect {
+        let (action, label) = match effect {
             Effect::ChangesState => ("change the state", "a field is changed here"),
             Effect::ChangesCost => ("change `cost`", "it is changed here"),
             Effect::Requires => ("use `require`", "it is used here"),
@@ -138,7 +138,7 @@ impl Checker<'_> {
             Effect::ReadsCase => ("read `case`", "it is read here"),
             Effect::ReadsSolution => ("use `path` or `trace`", "this needs a whole solution"),
         };
-        let mut problem = Problem::puzzle(format!("{} cannot {deed}", site.subject()));
+        let mut problem = Problem::puzzle(format!("{} cannot {action}", site.subject()));
         if let Some(call) = call {
             problem = problem.at(call, "this call does");
         }

@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
         owner.map(drop)
     }
 
-    /// The constants if they are all literals. Others are computed into a table, like any constant.
+    /// The variants' constants, if all are literals. Otherwise they go into a table, computed like any constant.
     fn variant_constants(&mut self, name: &ast::Name, variants: &'a [ast::Variant]) -> Outcome<Option<Literals>> {
         let values: Vec<_> = variants.iter().filter_map(|variant| variant.value.as_ref()).collect();
         match (values.first(), variants.iter().find(|variant| variant.value.is_none())) {
@@ -85,13 +85,13 @@ impl<'a> Checker<'a> {
         if let Meaning::Variant(owner, _) = &self.scope.symbols[variant].meaning { Some(owner) } else { None }
     }
 
-    /// Whether this is a variant's name that only its surroundings can give an enum.
+    /// Whether `expr` is the bare name of variants of several enums, so that only its surroundings can tell which.
     pub(super) fn is_ambiguous(&self, expr: &ast::Expr) -> bool {
         matches!(&expr.kind, ast::ExprKind::Name(name)
             if self.scope.variants(&name.text).nth(1).is_some() && self.scope.value(&name.text).is_none())
     }
 
-    /// A variant by its name alone. Of several, it is the only one whose enum `fits`, or else the puzzle's own.
+    /// Resolves a variant's bare name. Of several enums, prefers those that `fits` accepts, and then the puzzle's own.
     pub(super) fn bare_variant(
         &mut self,
         name: &ast::Name,

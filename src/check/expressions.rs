@@ -22,8 +22,8 @@ impl Expr {
         Self::literal(Value::string(text), Type::string(), span)
     }
 
-    /// A stand-in with the same type and place, for messages.
-    pub(super) fn outline(&self) -> Self {
+    /// A dummy with this expression's type and span, for messages.
+    pub(super) fn placeholder(&self) -> Self {
         Self::literal(Value::Int(0), self.ty.clone(), self.span)
     }
 
@@ -35,7 +35,7 @@ impl Expr {
         if let ExprKind::Literal(Value::Int(number)) = self.kind { Some(number) } else { None }
     }
 
-    /// Whether it costs nothing to evaluate again, and cannot fail.
+    /// Whether the expression costs nothing to evaluate again, and cannot fail.
     pub(super) fn is_atom(&self) -> bool {
         matches!(self.kind, ExprKind::Literal(_) | ExprKind::Constant(_) | ExprKind::Field(_) | ExprKind::Local(_))
     }
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
         Ok(checked)
     }
 
-    /// An expression that must have this type. `subject` begins the sentence "… must be an int".
+    /// Checks an expression that must have the type `ty`. `subject` begins the sentence "… must be an int".
     pub(super) fn typed(&mut self, expr: &'a ast::Expr, ty: &Type, subject: &str) -> Outcome<Expr> {
         let value = self.hinted(expr, Some(ty))?;
         self.require_type(&value, ty, subject)?;
@@ -71,7 +71,7 @@ impl<'a> Checker<'a> {
         self.typed(expr, &Type::Bool, "a condition")
     }
 
-    /// One or more expressions that must share a type. Those that are clear settle those that are ambiguous.
+    /// Checks one or more expressions that must share a type. The first clear one settles any ambiguous variants.
     pub(super) fn alike(&mut self, exprs: &[&'a ast::Expr], hint: Hint, message: &str) -> Outcome<Vec<Expr>> {
         let leader = exprs.iter().position(|expr| !self.is_ambiguous(expr)).unwrap_or(0);
         let first = self.hinted(exprs[leader], hint);
@@ -118,7 +118,8 @@ impl<'a> Checker<'a> {
             And(left, right) => self.logical(ExprKind::And, "each side of `and`", [left, right]),
             Or(left, right) => self.logical(ExprKind::Or, "each side of `or`", [left, right]),
             Compare { first, rest } => self.comparisons(first, rest, span),
-            In { negated, item, collection } => self.membership(*negated, item, collection, span),
+            In { negated: false, item, collection } => self.membership(item, collection, span),
+            In { negated: true, item, collection } => self.membership(item, collection, span).map(not),
             Range { inclusive, start, end } => self.range(start, end, *inclusive, span),
             Conditional { then, condition, otherwise } => {
                 let (condition, message) =
@@ -172,6 +173,6 @@ impl<'a> Checker<'a> {
     }
 }
 
-pub(super) fn not(operand: Expr) -> Expr {
+fn not(operand: Expr) -> Expr {
     Expr { span: operand.span, kind: ExprKind::Not(operand.into()), ty: Type::Bool }
 }

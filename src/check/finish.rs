@@ -12,9 +12,9 @@ use crate::value::Type;
 
 impl Checker<'_> {
     pub(super) fn finish(&mut self) {
-        let mut settler = Settler { types: &self.types, too_large: None };
+        let mut finaliser = Finaliser { types: &self.types, too_large: None };
         if !self.types.is_unused() || self.program.fields.iter().any(|field| bags::is_confined(&field.ty)) {
-            settler.program(&mut self.program);
+            finaliser.program(&mut self.program);
         }
         let has_map = |ty: &Type| unify::mentions(ty, &|part| matches!(part, Type::Map(..)));
         let maps = self.program.fields.iter().filter(|field| has_map(&field.ty)).map(|field| {
@@ -22,19 +22,19 @@ impl Checker<'_> {
                 .at(field.span, format!("this is {}", self.describe(&field.ty)))
                 .help("use an array, a grid, or a set of pairs")
         });
-        let problems: Vec<_> = settler.too_large.map_or_else(|| maps.collect(), |span| vec![type_too_large(span)]);
+        let problems: Vec<_> = finaliser.too_large.map_or_else(|| maps.collect(), |span| vec![type_too_large(span)]);
         for problem in problems {
             self.report(problem);
         }
     }
 }
 
-struct Settler<'u> {
+struct Finaliser<'u> {
     types: &'u Unifier,
     too_large: Option<Span>,
 }
 
-impl<'p> Settler<'_> {
+impl<'p> Finaliser<'_> {
     walk!(mut);
 
     fn on_expr(&mut self, expr: &mut Expr) {
@@ -49,8 +49,8 @@ impl<'p> Settler<'_> {
     fn on_call(&self, _: FunctionId) {}
 
     fn on_type(&mut self, ty: &mut Type, span: Span) {
-        match self.types.settle(ty) {
-            Some(settled) => *ty = settled,
+        match self.types.finalise(ty) {
+            Some(finalised) => *ty = finalised,
             None => self.too_large = self.too_large.or(Some(span)),
         }
     }

@@ -12,6 +12,9 @@ use crate::problem::{Count, Problem, Span};
 use crate::syntax::ast::{self, FunctionBody};
 use crate::value::Type;
 
+/// The call that a function is being checked for, and its arguments' types.
+type Caller = (Span, Vec<Type>);
+
 /// What is known of the declaration or the function's body that is being checked.
 #[derive(Default)]
 pub(super) struct Frame {
@@ -23,14 +26,13 @@ pub(super) struct Frame {
     /// How many loops are around the current statement.
     pub loops: usize,
     pub deepest: usize,
-    /// The call that the function is checked for, and its arguments' types.
-    pub call: Option<(Span, Vec<Type>)>,
-    /// Whether `return` takes a value, and the outline of the first such value.
+    pub call: Option<Caller>,
+    /// Whether `return` takes a value, and a placeholder for the first such value.
     pub gives_value: bool,
     pub returned: Option<Expr>,
 }
 
-/// By function, argument types, and whether bags are arrays.
+/// The checked copies of functions, by function, argument types, and whether bags are arrays.
 pub(super) type Instances = FxHashMap<(SymbolId, Vec<Type>, bool), Outcome<Instance>>;
 
 #[derive(Clone)]
@@ -66,16 +68,10 @@ impl<'a> Checker<'a> {
         self.declare(&function.name.text, function.name.span, role, Meaning::Function(function));
     }
 
-    /// The copy of the function for these arguments.
-    pub(super) fn call_function(
-        &mut self,
-        id: SymbolId,
-        call: &ast::Call,
-        arguments: &[Expr],
-        span: Span,
-    ) -> Outcome<FunctionId> {
+    /// Gives the copy of a function for these arguments' types, and checks its body if there is none yet.
+    pub(super) fn call_function(&mut self, id: SymbolId, arguments: &[Expr], span: Span) -> Outcome<FunctionId> {
         let Meaning::Function(function) = self.scope.symbols[id].meaning else { return Err(Reported) };
-        let name = &call.name.text;
+        let name = &function.name.text;
         if self.scope.locals.function == Some(id) {
             let problem = Problem::puzzle(format!("`{name}` calls itself")).at(span, "there is no recursion");
             return self.fail(problem.help("use a `while` or `for` loop, or a comprehension"));
@@ -92,7 +88,7 @@ impl<'a> Checker<'a> {
             self.bags_are_arrays && self.program.fields.iter().any(|field| super::bags::is_confined(&field.ty));
         let key = (id, types, has_bags);
         let instance = if let Some(known) = self.instances.get(&key).cloned() {
-            known.and_then(|known| self.spend(known.size, known.depth, span).map(|()| known))?
+            known.and_then(|known| self.count_nodes(known.size, known.depth, span).map(|()| known))?
         } else {
             let made = self.instantiate(id, function, Some((span, key.1.clone())));
             // Each call of a function that returns `[]` may want another type of it.
@@ -107,12 +103,7 @@ impl<'a> Checker<'a> {
         Ok(instance.id)
     }
 
-    fn instantiate(
-        &mut self,
-        id: SymbolId,
-        function: &'a ast::Function,
-        call: Option<(Span, Vec<Type>)>,
-    ) -> Outcome<Instance> {
+    fn instantiate(&mut self, id: SymbolId, function: &'a ast::Function, call: Option<Caller>) -> Outcome<Instance> {
         let gives_value = self.scope.symbols[id].role == Role::Function;
         let region = function.name.span.to(body_span(function));
         let size_before = self.size;
@@ -140,7 +131,7 @@ impl<'a> Checker<'a> {
             FunctionBody::Expr(value) => {
                 let value = self.expr(value)?;
                 let span = value.span;
-                self.frame.returned = Some(value.outline());
+                self.frame.returned = Some(value.placeholder());
                 Body { statements: vec![Statement { kind: StatementKind::Return(Some(value)), span }], stores: vec![] }
             }
         };
@@ -167,7 +158,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Such as `step(at, (r, c))`.
+/// A function's name and parameters: `step(at, (r, c))`.
 pub(super) fn heading(function: &ast::Function) -> String {
     format!("{}({})", function.name.text, patterns_text(function.parameters.iter()))
 }

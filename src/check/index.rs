@@ -1,4 +1,4 @@
-//! What an editor needs to know about a puzzle's names. It is built only on request.
+//! The index of a puzzle's names, for an editor. It is built only on request.
 
 use rustc_hash::FxHashMap;
 
@@ -18,11 +18,11 @@ pub(crate) struct Index {
 pub(crate) struct Definition {
     pub name: String,
     pub kind: Role,
-    /// Of its name. It is empty for `Dir` and its variants, which are built in.
+    /// The span of the declared name. `Dir` and its variants are built in, and have an empty one.
     pub span: Span,
-    /// The text in which it can be used.
+    /// The text in which the name can be used.
     pub scope: Span,
-    /// Its type or its heading, as a puzzle would write it.
+    /// The name with its type or its parameters, as a puzzle would write it.
     pub detail: String,
 }
 

@@ -10,7 +10,7 @@ use crate::syntax::ast::{self, InputItemKind};
 use crate::value::Type;
 
 impl<'a> Checker<'a> {
-    /// Everything after `input repeat` belongs to the case.
+    /// Adds a step to the program. After `input repeat`, every step runs once for each case.
     pub(super) fn add_step(&mut self, step: Step) {
         self.program.repeat.as_mut().map_or(&mut self.program.once, |repeat| &mut repeat.steps).push(step);
     }

@@ -8,7 +8,7 @@ use crate::builtins::{self, Builtin};
 
 /// One signature of something built in.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct LibraryItem {
     pub name: &'static str,
     pub role: Role,
     /// The section of the manual that lists it.
@@ -32,7 +32,7 @@ pub(crate) enum Example {
 }
 
 /// The documentation of a procedure, a domain or a name for the solution, which the checker handles itself.
-pub(super) struct Form {
+pub(super) struct SpecialForm {
     pub name: &'static str,
     pub signature: &'static str,
     pub docs: &'static str,
@@ -52,31 +52,31 @@ impl Procedure {
         [Self::Swap, Self::Cycle, Self::Push, Self::Pop].into_iter().find(|procedure| procedure.entry().name == name)
     }
 
-    pub(super) fn entry(self) -> &'static Form {
+    pub(super) fn entry(self) -> &'static SpecialForm {
         &PROCEDURES[self as usize]
     }
 }
 
-static PROCEDURES: [Form; 4] = [
-    Form {
+static PROCEDURES: [SpecialForm; 4] = [
+    SpecialForm {
         name: "swap",
         signature: "swap(a: place, b: place)",
         docs: "Exchanges the values of two places.",
         example: Example::Statements("let xs = [1, 2, 3]; swap(xs[0], xs[2])", "3 2 1"),
     },
-    Form {
+    SpecialForm {
         name: "cycle",
         signature: "cycle(a: place, b: place, …) or cycle(place for … in …)",
         docs: "Moves each place's value to the next place, and the last one's to the first.",
         example: Example::Statements("let xs = [1, 2, 3]; cycle(xs[i] for i in 0..3)", "3 1 2"),
     },
-    Form {
+    SpecialForm {
         name: "push",
         signature: "push(xs: list of T, x: T)",
         docs: "Adds an item at the end of a list. If the list is a field and is full, the move is illegal.",
         example: Example::Statements("let xs = [1, 2]; push(xs, 7)", "1 2 7"),
     },
-    Form {
+    SpecialForm {
         name: "pop",
         signature: "pop(xs: list of T) -> T",
         docs: "Removes a list's last item and gives it. It can be a statement, a whole right side, or a procedure's \
@@ -87,26 +87,26 @@ static PROCEDURES: [Form; 4] = [
 
 pub(super) const TRACE: &str = "trace";
 
-static SOLUTION: [Form; 4] = [
-    Form {
+static SOLUTION: [SpecialForm; 4] = [
+    SpecialForm {
         name: "cost",
         signature: "cost: int",
         docs: "In a move and in `after`, that move's cost: it starts at 1 and can be assigned. In `output`, the total.",
         example: Example::Output("cost", "2"),
     },
-    Form {
+    SpecialForm {
         name: "path",
         signature: "path: array of string",
         docs: "In `output`, the labels of the solution's moves.",
         example: Example::Output("path", "up up"),
     },
-    Form {
+    SpecialForm {
         name: "case",
         signature: "case: int",
         docs: "In `output`, the number of the input's case, from 1.",
         example: Example::Output("case", "1"),
     },
-    Form {
+    SpecialForm {
         name: TRACE,
         signature: "trace(x: T) -> array of T",
         docs: "In `output`, the value of an expression in each state of the solution, the start included.",
@@ -115,8 +115,8 @@ static SOLUTION: [Form; 4] = [
 ];
 
 /// Every signature of everything that is built in, in the manual's order.
-pub(crate) fn library() -> Vec<Entry> {
-    let functions = functions().map(|(family, builtin)| Entry {
+pub(crate) fn library() -> Vec<LibraryItem> {
+    let functions = functions().map(|(family, builtin)| LibraryItem {
         name: builtin.name,
         role: Role::Function,
         family,
@@ -124,15 +124,15 @@ pub(crate) fn library() -> Vec<Entry> {
         docs: builtin.docs,
         example: Example::Expression(builtin.example.0, builtin.example.1),
     });
-    let forms: [(_, _, &[Form]); 3] = [
+    let forms: [(_, _, &[SpecialForm]); 3] = [
         ("procedures", Role::Procedure, &PROCEDURES),
         ("solutions", Role::Constant, &SOLUTION),
         ("domains", Role::Domain, DOMAINS),
     ];
     let forms = forms.into_iter().flat_map(|(family, role, members)| {
-        members.iter().map(move |&Form { name, signature, docs, example }| {
+        members.iter().map(move |&SpecialForm { name, signature, docs, example }| {
             let role = if name == TRACE { Role::Function } else { role };
-            Entry { name, role, family, signature: signature.into(), docs, example }
+            LibraryItem { name, role, family, signature: signature.into(), docs, example }
         })
     });
     functions.chain(forms).collect()

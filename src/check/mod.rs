@@ -1,8 +1,9 @@
 //! Names, types and bags: a syntax tree to a small typed tree.
 //!
 //! One pass goes through the declarations in order. A function's body is checked when it is first called with each set
-//! of argument types. A fault is reported where it is found, and ends only its own statement or declaration; the names
-//! which that would have bound stay in scope without a type, and what uses them fails silently, so no fault is told twice.
+//! of argument types. A fault is reported where it is found, and ends only its own statement or declaration; the
+//! names which that would have bound stay in scope without a type, and what uses them fails silently, so no fault is
+//! reported twice.
 
 mod advice;
 mod assignments;
@@ -39,7 +40,7 @@ mod warnings;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::index::{Definition, Index, Target, index};
-pub(crate) use self::library::{Entry, Example, library};
+pub(crate) use self::library::{Example, LibraryItem, library};
 pub(crate) use self::scope::Role;
 use self::{functions::Frame, functions::Instances, scope::Scope, tree::ConstantId, tree::Program, unify::Unifier};
 use crate::limits::{INLINED_DEPTH, INLINED_SIZE, REPORTED_PROBLEMS, TYPE_SIZE, with_stack};
@@ -48,9 +49,9 @@ use crate::syntax::ast;
 use crate::value::Type;
 
 pub(crate) struct Checked {
-    /// `None` if any problem is more than a warning.
+    /// The typed tree, or `None` if any problem is more than a warning.
     pub program: Option<Program>,
-    /// In the order of their places in the text.
+    /// The errors and warnings, in the order of their places in the text.
     pub problems: Vec<Problem>,
 }
 
@@ -68,7 +69,7 @@ type Outcome<T> = Result<T, Reported>;
 /// The type that an expression's surroundings expect. It only settles which enum an ambiguous variant belongs to.
 type Hint<'t> = Option<&'t Type>;
 
-/// Like `collect`, but it goes on after a failure, so that the faults of the later items are reported too.
+/// Like `collect`, but goes on after a failure, so that the faults of the later items are reported too.
 fn every<T>(outcomes: impl Iterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     let mut failed = false;
     let items = outcomes.filter_map(|outcome| outcome.inspect_err(|_| failed = true).ok()).collect();
@@ -92,7 +93,7 @@ struct Checker<'a> {
     instances: Instances,
     /// The constant that holds the values of an enum's variants, by the enum's name, if they are not all literals.
     enum_tables: FxHashMap<String, ConstantId>,
-    /// In labels, `draw` and `output`, where a bag is an ordinary array.
+    /// True in labels, `draw` and `output`, where a bag is an ordinary array.
     bags_are_arrays: bool,
     /// Some array's indices may start below 0.
     negative_indices: bool,
@@ -190,7 +191,7 @@ impl<'a> Checker<'a> {
         Err(self.report(problem))
     }
 
-    /// Reports a fault of types. In a function they come from the call, so that is shown too.
+    /// Reports a type error. In a function the types come from the call, so the call is shown too.
     fn mistyped<T>(&mut self, mut problem: Problem) -> Outcome<T> {
         if let Some((span, arguments)) = self.frame.call.as_ref().filter(|(_, arguments)| !arguments.is_empty()) {
             problem = problem.at(*span, format!("called here with {}", self.describe_all(arguments)));
@@ -200,7 +201,7 @@ impl<'a> Checker<'a> {
 
     /// Checks a node that lies `levels` below the current one.
     fn nested<T>(&mut self, levels: usize, span: Span, check: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        self.spend(1, levels, span)?;
+        self.count_nodes(1, levels, span)?;
         self.depth += levels;
         let outcome = check(self);
         self.depth -= levels;
@@ -208,7 +209,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Accounts for a subtree of the current node, so that later stages can inline and recurse without care.
-    fn spend(&mut self, nodes: usize, levels: usize, span: Span) -> Outcome<()> {
+    fn count_nodes(&mut self, nodes: usize, levels: usize, span: Span) -> Outcome<()> {
         self.size += nodes;
         self.frame.deepest = self.frame.deepest.max(self.depth + levels);
         self.program.depth = self.program.depth.max(self.depth + levels);
@@ -234,7 +235,7 @@ impl<'a> Checker<'a> {
         self.report(problem.at(span, format!("the limit of {limit} is passed here")).help(help))
     }
 
-    /// The type with all that is known of it filled in.
+    /// A type with all that is known of it filled in. Reports a type that is too large.
     fn resolved(&mut self, ty: &Type, span: Span) -> Outcome<Type> {
         self.types.resolve(ty).ok_or_else(|| self.report(type_too_large(span)))
     }

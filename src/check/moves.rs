@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
         Ok(Move { name, span, parameters, label, body })
     }
 
-    /// A string, or a char such as `"UDLR"[i]`.
+    /// Checks a move's label: a string, or a char such as `"UDLR"[i]`.
     fn label(&mut self, written: &'a ast::Expr) -> Outcome<Expr> {
         let label = self.expr(written)?;
         if label.ty == Type::Char {
@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
         self.require_type(&label, &Type::string(), "a label").map(|()| label)
     }
 
-    /// Such as `wait` or `fly(1, 2, false)`. A parameter that is taken apart shows as its parts.
+    /// The label of a move that has none: `wait` or `fly(1, 2, false)`. A tuple pattern shows as its parts.
     fn default_label(&mut self, name: &str, parameters: &mut [(Pattern, Expr)], span: Span) -> Expr {
         let mut values = vec![];
         for (pattern, collection) in parameters {

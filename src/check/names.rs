@@ -11,7 +11,7 @@ use crate::value::{Enum, Type};
 impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, name: &'a str, span: Span, role: Role, meaning: Meaning<'a>) {
         if let Some(earlier) = self.scope.declare(name, span, role, meaning) {
-            // Either may be meant from here on.
+            // Either declaration may be meant from here on, so uses of the name fail silently.
             self.scope.symbols.last_mut().expect("just declared").meaning = Meaning::Untyped;
             let earlier = &self.scope.symbols[earlier];
             self.report(declared_twice(name, span, earlier.span));
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
         self.program.locals.len() - 1
     }
 
-    /// A constant that depends on the input as far as what was just checked does.
+    /// Adds a constant. It depends on the input if the code that was just checked does.
     pub(super) fn new_constant(&mut self, name: &str, ty: Type, span: Span) -> usize {
         let (from_input, per_case) = (self.frame.effects.from_input, self.frame.effects.per_case);
         self.program.constants.push(Constant { name: name.into(), ty, span, from_input, per_case });
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
             PatternKind::Ignore => ty.map(|_| Pattern::Ignore),
             PatternKind::Name(name) => checker.bind_name(name, pattern.span, ty, role).map(Pattern::Slot),
             PatternKind::Tuple(parts) => {
-                let types = ty.and_then(|ty| checker.take_apart(&ty, parts.len(), pattern.span));
+                let types = ty.and_then(|ty| checker.destructure(&ty, parts.len(), pattern.span));
                 let part_type = |index: usize| types.as_ref().map(|types| types[index].clone()).map_err(|_| Reported);
                 every(parts.iter().enumerate().map(|(index, part)| checker.bind_parts(part, part_type(index), role)))
                     .map(Pattern::Tuple)
@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The types of the parts of a tuple that must have `count` of them.
-    pub(super) fn take_apart(&mut self, ty: &Type, count: usize, span: Span) -> Outcome<Vec<Type>> {
+    pub(super) fn destructure(&mut self, ty: &Type, count: usize, span: Span) -> Outcome<Vec<Type>> {
         if self.types.is_free(ty) {
             let open = Type::Tuple((0..count).map(|_| self.types.fresh()).collect());
             self.types.unify(ty, &open);

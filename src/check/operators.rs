@@ -1,7 +1,7 @@
 //! Arithmetic, comparisons and `in`.
 
 use super::tree::{Expr, ExprKind, Operator, Pattern};
-use super::{Checker, Hint, Outcome, advice, bags, every, expressions, unify};
+use super::{Checker, Hint, Outcome, advice, bags, every, unify};
 use crate::problem::Span;
 use crate::syntax::ast;
 use crate::value::Type;
@@ -16,7 +16,7 @@ pub(super) fn is_ordered(ty: &Type) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    /// An operand of arithmetic, where an ambiguous variant is the one that has a constant.
+    /// Checks an operand of arithmetic, where an ambiguous variant is the one that has a constant.
     pub(super) fn operand(&mut self, expr: &'a ast::Expr, hint: Hint) -> Outcome<Expr> {
         if let ast::ExprKind::Name(name) = &expr.kind
             && self.is_ambiguous(expr)
@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
         self.refuse(format!("`{}` does not work on {a} and {b}", written.symbol()), &[&left, &right], help)
     }
 
-    /// What the operator does to these types, and the type that it gives.
+    /// Resolves an overloaded operator for these types, and gives the type of its result.
     fn operation(&mut self, written: Operator, left: &Type, right: &Type) -> Option<(Operator, Type)> {
         use Operator::{Add, BitAnd, BitOr, BitXor, Multiply, Subtract};
         if written == Multiply {
@@ -163,13 +163,7 @@ impl<'a> Checker<'a> {
         (Pattern::Slot(id), Expr { kind: ExprKind::Local(id), ty, span })
     }
 
-    pub(super) fn membership(
-        &mut self,
-        negated: bool,
-        item: &'a ast::Expr,
-        collection: &'a ast::Expr,
-        span: Span,
-    ) -> Outcome<Expr> {
+    pub(super) fn membership(&mut self, item: &'a ast::Expr, collection: &'a ast::Expr, span: Span) -> Outcome<Expr> {
         let (item, collection) = if self.is_ambiguous(item) {
             let collection = self.expr(collection)?;
             (self.hinted(item, self.types.item(&collection.ty).as_ref())?, collection)
@@ -195,8 +189,7 @@ impl<'a> Checker<'a> {
                 format!("`in` cannot look for {} in {}", self.describe(&item.ty), self.describe(&collection.ty));
             return self.refuse(message, &[&item, &collection], help);
         }
-        let test = combine(Operator::In, item, collection, Type::Bool, span);
-        Ok(if negated { expressions::not(test) } else { test })
+        Ok(combine(Operator::In, item, collection, Type::Bool, span))
     }
 }
 

@@ -16,7 +16,7 @@ impl<'a> Checker<'a> {
             (Some(id), _) if self.scope.symbols[id].role == Role::Procedure => {
                 self.scope.refer(call.name.span, id);
                 let arguments = self.right_sides(&call.arguments, &[])?;
-                Ok(StatementKind::Call(self.call_function(id, call, &arguments, span)?, arguments))
+                Ok(StatementKind::Call(self.call_function(id, &arguments, span)?, arguments))
             }
             (None, Some(Procedure::Pop)) => Ok(StatementKind::Pop(self.pop(call, span)?.0, None)),
             (None, Some(Procedure::Push)) => self.push(call, span),
@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
         call.arguments[..].try_into().or_else(|_| self.fail(miscounted(procedure, call, span)))
     }
 
-    /// A place that holds a list, and the type of its items.
+    /// Checks a place that must hold a list, and gives the type of its items too.
     fn list(&mut self, expr: &'a ast::Expr, procedure: &str) -> Outcome<(Expr, Type)> {
         let list = self.target(expr)?;
         let item = self.types.fresh();
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
         Ok(StatementKind::Push(place(list), value))
     }
 
-    /// Each place takes the value of the one before it, and the first that of the last.
+    /// Lowers `swap` or `cycle`: each place takes the value of the one before it, and the first that of the last.
     fn cycle(&mut self, places: &'a [ast::Expr]) -> Outcome<StatementKind> {
         let mut targets = every(places.iter().map(|place| self.target(place)))?;
         for other in &targets[1..] {
@@ -121,6 +121,6 @@ impl<'a> Checker<'a> {
 }
 
 fn miscounted(procedure: Procedure, call: &ast::Call, span: Span) -> Problem {
-    let library::Form { name, signature, .. } = procedure.entry();
+    let library::SpecialForm { name, signature, .. } = procedure.entry();
     super::calls::wrong_arity(name, call.arguments.len(), span).help(format!("it is called as {signature}"))
 }

@@ -27,7 +27,7 @@ pub(crate) enum Role {
     Function,
     Procedure,
     Move,
-    /// Of a function or a move.
+    /// A parameter of a function or a move.
     Parameter,
     LoopVariable,
     Local,
@@ -68,7 +68,7 @@ pub(super) enum Meaning<'a> {
     Variant(Arc<Enum>, usize),
     Function(&'a ast::Function),
     Move(&'a ast::Move),
-    /// Its declaration has a fault, or it is a parameter of a function that nothing calls.
+    /// A name whose declaration has a fault, or a parameter of a function that nothing calls.
     Untyped,
 }
 
@@ -89,7 +89,7 @@ pub(super) struct Locals<'a> {
     /// Each local in scope, and the one that it hides.
     stack: Vec<(&'a str, Option<SymbolId>)>,
     region: Span,
-    /// The function whose body this is. It sees only what is declared above it.
+    /// The function whose body is being checked, which sees only what is declared above it.
     pub function: Option<SymbolId>,
 }
 
@@ -169,7 +169,7 @@ impl<'a> Scope<'a> {
         self.locals.function.is_none_or(|function| id <= function)
     }
 
-    /// A local, constant, field or enum.
+    /// Looks up a local, constant, field or enum.
     pub(super) fn value(&self, name: &str) -> Option<SymbolId> {
         let global = || self.values.get(name).copied().filter(|id| self.is_visible(*id));
         self.locals.by_name.get(name).copied().or_else(global).or((name == enums::DIR).then_some(0))

@@ -6,30 +6,30 @@ use crate::builtins::{Builtin, Shape};
 use crate::value::Type;
 
 /// What a signature's type variables have turned out to be.
-struct Fitting<'u> {
+struct Matcher<'u> {
     types: &'u mut Unifier,
     /// `Shape::T` and `Shape::GridIndex`.
     t: Option<Type>,
     grid_index: Option<Type>,
 }
 
-/// The type of the result, if the arguments fit. There is one for each parameter.
-/// For `Shape::ConstantOf` it is the enum.
+/// The type of a call's result, if its arguments fit; there must be one for each parameter. Where the built-in returns
+/// `Shape::ConstantOf`, the type is that of the enum.
 pub(super) fn fit(types: &mut Unifier, builtin: &Builtin, arguments: &[Expr]) -> Option<Type> {
     types.attempt(|types| {
-        let mut fitting = Fitting { types, t: None, grid_index: None };
+        let mut matcher = Matcher { types, t: None, grid_index: None };
         let mut pairs = builtin.parameters.iter().zip(arguments);
         let fits = pairs.all(|((_, shape), argument)| {
             (matches!(shape, Shape::CollectionOrBag(_)) || !bags::is_confined(&argument.ty))
-                && fitting.fits(shape, &argument.ty)
+                && matcher.fits(shape, &argument.ty)
         });
         // Only `len` can be given handles, since only its result says nothing of them.
-        let result = fits.then(|| fitting.build(&builtin.returns))?;
+        let result = fits.then(|| matcher.build(&builtin.returns))?;
         (!super::unify::mentions(&result, &bags::is_confined)).then_some(result)
     })
 }
 
-impl Fitting<'_> {
+impl Matcher<'_> {
     fn fits(&mut self, shape: &Shape, ty: &Type) -> bool {
         let ty = &self.types.head(ty).clone();
         match (shape, ty) {

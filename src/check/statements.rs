@@ -10,7 +10,7 @@ use crate::problem::{Problem, Span};
 use crate::syntax::ast;
 
 impl<'a> Checker<'a> {
-    /// A block at whose end domains are tested.
+    /// Checks a block at whose end the fields that it stores into are tested against their domains.
     pub(super) fn body(&mut self, block: &'a ast::Block) -> Outcome<Body> {
         let outer = take(&mut self.frame.stores);
         let statements = self.block(block);
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
             }
             Break => self.jump(StatementKind::Break, "break", span),
             Continue => self.jump(StatementKind::Continue, "continue", span),
-            Return(value) => self.give_back(value.as_ref(), span),
+            Return(value) => self.return_statement(value.as_ref(), span),
             Call(call) => self.procedure_call(call, span),
         }
     }
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
         self.fail(problem.help("`return` ends a move early, and `require condition` refuses it"))
     }
 
-    fn give_back(&mut self, value: Option<&'a ast::Expr>, span: Span) -> Outcome<StatementKind> {
+    fn return_statement(&mut self, value: Option<&'a ast::Expr>, span: Span) -> Outcome<StatementKind> {
         let value = match (value, self.frame.gives_value) {
             (None, false) => return Ok(StatementKind::Return(None)),
             (Some(value), true) => value,
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         let value = self.right_side(value, earlier.as_ref().map(|earlier| &earlier.ty))?;
         match earlier {
             Some(earlier) => self.require_alike(&earlier, &value, "a function must always return the same type")?,
-            None => self.frame.returned = Some(value.outline()),
+            None => self.frame.returned = Some(value.placeholder()),
         }
         Ok(StatementKind::Return(Some(value)))
     }

@@ -27,7 +27,7 @@ pub(crate) struct Program {
     pub moves: Vec<Move>,
     pub after: Vec<Body>,
     pub always: Vec<Expr>,
-    /// Joined by `and`. With none, the puzzle can only be explored.
+    /// The goal's conditions, all of which must hold. With none, the puzzle can only be explored.
     pub goal: Vec<Expr>,
     /// What to print with a solution, and without one. `None` prints the cost, or -1.
     pub solved: Option<Expr>,
@@ -61,9 +61,9 @@ pub(crate) struct Constant {
     pub name: String,
     pub ty: Type,
     pub span: Span,
-    /// It is read from the input, or computed from something that is.
+    /// The constant is read from the input, or computed from something that is.
     pub from_input: bool,
-    /// It is read in `input repeat`, or computed from something that is.
+    /// The constant is read in `input repeat`, or computed from something that is.
     pub per_case: bool,
 }
 
@@ -93,7 +93,7 @@ pub(crate) enum Step {
 pub(crate) struct Field {
     pub name: String,
     pub span: Span,
-    /// `Type::Bag` if it is unordered.
+    /// An unordered field has a `Type::Bag`.
     pub ty: Type,
     pub domain: Option<Domain>,
     pub initial: Expr,
@@ -115,7 +115,7 @@ pub(crate) struct Domain {
 
 #[derive(Clone, Debug)]
 pub(crate) enum DomainKind {
-    /// Any value of its type, which is an int, a bool, a char or an enum.
+    /// Any value of the domain's type, which is an int, a bool, a char or an enum.
     Any,
     Digit,
     Word,
@@ -150,9 +150,9 @@ pub(crate) enum DomainKind {
 /// The indices along one dimension.
 #[derive(Clone, Debug)]
 pub(crate) enum Extent {
-    /// From 0, as many as there are.
+    /// Indices from 0, as many as there are items.
     Open,
-    /// From this index, as many as there are.
+    /// Indices from this one, as many as there are items.
     From(Expr),
     Length(Expr),
     /// An array of consecutive integers, such as a range.
@@ -166,7 +166,7 @@ pub(crate) struct Function {
     pub parameters: Vec<Pattern>,
     /// `fn f(x) = e` is one `return e`. A procedure's `stores` are checked when it ends.
     pub body: Body,
-    /// `None` for a procedure.
+    /// The type of the result, or `None` for a procedure.
     pub returns: Option<Type>,
 }
 
@@ -176,7 +176,7 @@ pub(crate) struct Move {
     pub span: Span,
     /// Each parameter, and the collection that it runs over.
     pub parameters: Vec<(Pattern, Expr)>,
-    /// A string. The checker writes out the default one.
+    /// An expression that gives a string. The checker writes out the default label.
     pub label: Expr,
     pub body: Body,
 }
@@ -185,7 +185,7 @@ pub(crate) struct Move {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Body {
     pub statements: Vec<Statement>,
-    /// The fields that it may store into, through nested statements and procedures too.
+    /// The fields that the statements may store into, through nested statements and procedures too.
     pub stores: Vec<FieldId>,
 }
 
@@ -293,7 +293,7 @@ pub(crate) enum ExprKind {
     Map(Vec<(Expr, Expr)>),
     /// The parts, each printed by its type, joined into a string.
     Text(Vec<Expr>),
-    /// Of ints or chars; the flag says whether the end is included.
+    /// A range of ints or chars. The flag says whether the end is included.
     Range(Box<Expr>, Box<Expr>, bool),
 
     /// An item of an array, grid or map.
@@ -312,7 +312,7 @@ pub(crate) enum ExprKind {
 pub(crate) struct Fold {
     pub kind: FoldKind,
     pub clauses: Vec<Clause>,
-    /// For a map, the tuple of a key and its value.
+    /// What each round gives: for a map, the tuple of a key and its value.
     pub item: Expr,
     /// Some clause runs over a bag: nothing stops early, and `sum` checks only its total.
     pub over_bag: bool,

@@ -1,4 +1,4 @@
-//! Inference. Only `[]` and `{}` bring in unknown types, and whatever they first meet settles them.
+//! Type inference by unification. Only `[]` and `{}` bring in variables, and whatever they first meet binds them.
 
 use std::sync::Arc;
 
@@ -73,12 +73,12 @@ impl Unifier {
         self.variables.is_empty() && self.empties.is_empty()
     }
 
-    /// A unifier for another pass, which starts as this one did.
+    /// A unifier for another pass, which starts with what this one started with.
     pub(super) fn restarted(&self) -> Self {
         Self { learned: self.learned.clone(), ..Self::default() }
     }
 
-    /// A unifier for another pass, if this one has learned something.
+    /// A unifier for another pass, which starts with what this one has learned, if that is anything new.
     pub(super) fn second_try(&self) -> Option<Self> {
         let mut found: FxHashMap<Empty, Vec<Type>> = FxHashMap::default();
         for (place, ty) in self.empties.iter().filter(|(_, ty)| self.resolve(ty).is_some()) {
@@ -143,17 +143,17 @@ impl Unifier {
     }
 
     /// The type as the final tree has it: a `{}` is a set, and what nothing has settled is an int.
-    pub(super) fn settle(&self, ty: &Type) -> Option<Type> {
-        Some(if self.has_variables(ty)? || bags::item(ty).is_some() { self.settled(ty) } else { ty.clone() })
+    pub(super) fn finalise(&self, ty: &Type) -> Option<Type> {
+        Some(if self.has_variables(ty)? || bags::item(ty).is_some() { self.finalised(ty) } else { ty.clone() })
     }
 
-    fn settled(&self, ty: &Type) -> Type {
+    fn finalised(&self, ty: &Type) -> Type {
         let ty = self.head(ty);
         match (bags::item(ty), self.braces(ty), ty) {
-            (Some(item), ..) => Type::Bag(self.settled(item).into()),
-            (_, Some(key), _) => Type::Set(self.settled(key).into()),
+            (Some(item), ..) => Type::Bag(self.finalised(item).into()),
+            (_, Some(key), _) => Type::Set(self.finalised(key).into()),
             (.., Type::Unknown(_)) => Type::Int,
-            _ => map_parts(ty, |part| self.settled(part)),
+            _ => map_parts(ty, |part| self.finalised(part)),
         }
     }
 
@@ -173,7 +173,7 @@ impl Unifier {
         self.attempt(|types| types.merge(a, b, &mut { TYPE_SIZE }).then_some(())).is_some()
     }
 
-    /// Undoes what `try_it` has inferred, if it fails.
+    /// Runs `try_it`, and undoes what it has inferred if it fails.
     pub(super) fn attempt<T>(&mut self, try_it: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mark = self.trail.len();
         let outcome = try_it(self);

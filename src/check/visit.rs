@@ -9,7 +9,8 @@ use crate::value::Type;
 
 /// The methods that walk the tree, by shared references or, given `mut`, by exclusive ones.
 ///
-/// They call `on_expr` before an expression's parts, `on_type` with each other type, and `on_call` after the arguments.
+/// The methods call `on_expr` before an expression's parts, `on_type` with each other type, and `on_call` after the
+/// arguments.
 macro_rules! walk {
     ($($mut:tt)?) => {
         pub(crate) fn expr(&mut self, expr: &'p $($mut)? Expr) {
@@ -115,7 +116,7 @@ macro_rules! walk {
 }
 pub(super) use walk;
 
-/// Shows `see` each expression, before its parts. It enters each function that is called, once.
+/// Calls `see` with each expression, before its parts. Each function that is called is entered once.
 pub(crate) struct Visitor<'p, F> {
     program: &'p Program,
     entered: Vec<bool>,
@@ -129,7 +130,7 @@ impl<'p, F: FnMut(&'p Expr)> Visitor<'p, F> {
 
     walk!();
 
-    /// All that runs when a move is tried.
+    /// Visits all that runs when a move is tried.
     pub(crate) fn moves(&mut self) {
         let program = self.program;
         for declared in &program.moves {

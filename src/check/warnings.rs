@@ -17,7 +17,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Looks only at literals: in the parameters, and in each `require` above the first other statement.
+    /// Warns of a move that can never apply, judging only by the literals in its parameters and leading `require`s.
     fn impossible(&self, one: &Move) -> Option<Problem> {
         let warning = || {
             Problem::new(Kind::Warning, format!("the move `{}` can never apply", one.name))
@@ -111,7 +111,7 @@ fn allowed(test: &Expr) -> Option<(FieldId, i128, i128)> {
     })
 }
 
-/// An input item has to be read whether or not it is needed, and variants are used by reading or looping over them.
+/// Warns of an unused name. Input items must be read whether needed or not, and a loop over an enum uses its variants.
 fn unused(symbol: &Symbol) -> Option<Problem> {
     let Symbol { name, role, .. } = symbol;
     if symbol.used || name.starts_with('_') || matches!(role, Role::Input | Role::Enum | Role::Variant | Role::Move) {

@@ -29,11 +29,11 @@ pub(crate) struct Case<'a> {
 impl<'a> Case<'a> {
     pub(crate) fn new(program: &'a Program, constants: Constants, budget: &Budget) -> Result<Self> {
         let mut machine = Machine::new(program, &constants, budget);
-        let mut room = Room { items: STATE_ITEMS, starts: STARTS };
+        let mut quota = Quota { items: STATE_ITEMS, starts: STARTS };
         let (mut domains, mut initials) =
             (Vec::with_capacity(program.fields.len()), Vec::with_capacity(program.fields.len()));
         for field in &program.fields {
-            let declared = machine.declare(field, &mut room).at(field.span);
+            let declared = machine.declare(field, &mut quota).at(field.span);
             let (domain, values) = declared.map_err(|problem| blame(problem, field.from_input))?;
             domains.push(domain);
             initials.push(values);
@@ -55,12 +55,12 @@ pub(crate) fn describe_state(program: &Program, state: &[Value]) -> String {
 }
 
 /// What the limits leave for the fields that are still to come.
-struct Room {
+struct Quota {
     items: usize,
     starts: usize,
 }
 
-impl Room {
+impl Quota {
     fn take_items(&mut self, items: usize) -> Result<()> {
         self.items = self.items.checked_sub(items).ok_or_else(|| {
             Problem::limit(format!("a state would hold more than {STATE_ITEMS} values"))
@@ -80,10 +80,10 @@ impl Room {
 }
 
 impl Machine<'_> {
-    fn declare(&mut self, field: &Field, room: &mut Room) -> Result<(Domain, Initials)> {
+    fn declare(&mut self, field: &Field, quota: &mut Quota) -> Result<(Domain, Initials)> {
         let initial = self.eval(&field.initial)?;
         let mut values: Initials = if field.any_of {
-            room.take_starts(initial.len())?;
+            quota.take_starts(initial.len())?;
             self.budget.reserve(initial.len() * size_of::<Value>())?;
             initial.iter().collect()
         } else {
@@ -95,7 +95,7 @@ impl Machine<'_> {
             None if largest > STATE_ITEMS => Domain::Any(field.ty.clone()),
             None => Domain::shaped_like(&values, &field.ty),
         };
-        room.take_items(domain.weight().max(largest))?;
+        quota.take_items(domain.weight().max(largest))?;
         for value in &mut values {
             self.tick()?;
             *value = filled(&domain, listed(value, &self.budget)?, field.fills);
@@ -108,7 +108,7 @@ impl Machine<'_> {
     }
 }
 
-/// Lists a range, which a bag must be able to sort, and a set of cells, which is quicker to copy than its bitmap.
+/// Turns a range into an array, which a bag can sort, and a bitmap of cells into a list, which is quicker to copy.
 fn listed(value: &Value, budget: &Budget) -> Result<Value> {
     Ok(match value {
         Value::Range(..) => value.items(budget)?.into_owned().into(),

@@ -12,12 +12,12 @@ use crate::value::Value;
 #[derive(Clone, Debug)]
 pub(crate) struct Constants {
     values: Arc<[Value]>,
-    /// Counted from 1.
+    /// The number of the case, from 1.
     pub case: i64,
 }
 
 impl Constants {
-    /// For the first case, before any is computed.
+    /// The constants of the first case, before any is computed.
     pub(crate) fn new(program: &Program) -> Self {
         Self { values: program.constants.iter().map(|_| Value::default()).collect(), case: 1 }
     }

@@ -82,7 +82,7 @@ impl Domain {
         }
     }
 
-    /// How many single values its arrays, grids and lists make room for.
+    /// How many scalars the domain's arrays, grids and lists make room for.
     pub(super) fn weight(&self) -> usize {
         match self {
             Self::Any(_) | Self::Members(_) | Self::Set(_) => 1,
@@ -148,7 +148,7 @@ impl Domain {
         }
     }
 
-    /// What names the indices inside an item, or inside one part of a tuple.
+    /// The domain of an item, or of one part of a tuple, which gives the indices of any arrays inside it.
     pub(crate) fn inner(&self, part: usize) -> &Self {
         match self {
             Self::Tuple(parts) => &parts[part],

@@ -15,9 +15,9 @@ pub(crate) type Fact = (Span, String);
 #[derive(Clone, Debug)]
 pub(crate) struct Obstacle {
     pub refusal: Refusal,
-    /// For `require` and `always`.
+    /// The values of the false condition's parts, if a `require` or `always` refused.
     pub facts: Vec<Fact>,
-    /// For a domain, what does not fit it.
+    /// The value that is outside a field's domain, if that was the refusal.
     pub misfit: Option<String>,
 }
 
@@ -54,7 +54,7 @@ impl Machine<'_> {
         }))
     }
 
-    /// Whether a part of the goal is true. Alone it may fail where the parts before it would guard it: then it is not.
+    /// Whether a conjunct of the goal is true. One that fails without those that guard it counts as false.
     pub(crate) fn meets(&mut self, state: &[Value], condition: &Expr) -> Result<bool> {
         self.enter(state);
         self.holds(condition).or_else(|problem| if problem.stops_the_run() { Err(problem) } else { Ok(false) })
@@ -73,15 +73,15 @@ impl Machine<'_> {
         facts
     }
 
-    /// Call it where a condition is found false, while the locals that it reads are still set.
+    /// Records why a condition is false, if `obstacle` is asking. The locals that it reads must still be set.
     #[inline]
-    pub(super) fn testify(&mut self, condition: &Expr) {
+    pub(super) fn record_evidence(&mut self, condition: &Expr) {
         if self.evidence.is_some() {
             self.evidence = Some(self.facts_of(condition));
         }
     }
 
-    /// Lists parts before wholes, and leaves out those that were not reached.
+    /// Adds the values of an expression's parts and then its own, leaving out the parts that were not evaluated.
     #[cold]
     fn gather(&mut self, expr: &Expr, facts: &mut Vec<Fact>) {
         use ExprKind::{
@@ -114,7 +114,7 @@ impl Machine<'_> {
             Field(_) | Local(_) | Constant(_) | Part(..) => is_worth_showing = true,
             _ => {}
         }
-        // What happens inside these has no one value, so the fields that they read stand for it.
+        // A fold or a call has no one value for each inner part, so the fields that it reads are shown instead.
         if matches!(expr.kind, Fold(_) | Call(..)) {
             let show = |read: &Expr| {
                 if let Field(field) = read.kind {

@@ -1,4 +1,4 @@
-//! Expressions.
+//! Evaluates expressions.
 //!
 //! Ints and bools, which most expressions are, take a path that makes no `Value`. A constant, field or local is read
 //! where it lies, since cloning a collection would touch a count that threads share.
@@ -15,7 +15,7 @@ use crate::value::{Items, Type, Value};
 
 pub(super) type Values = SmallVec<[Value; 4]>;
 
-/// The separator, if this call is `join(path, separator)`.
+/// The separator, if a call is `join(path, separator)`, which has a fast path.
 fn path_separator<'e>(builtin: &Builtin, arguments: &'e [Expr]) -> Option<&'e Expr> {
     match arguments {
         [Expr { kind: ExprKind::Path, .. }, separator] if builtin.name == "join" => Some(separator),

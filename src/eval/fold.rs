@@ -3,16 +3,16 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Machine;
-use super::lanes::BLOCK;
 use super::machine::Iteration;
 use super::reduction::{Reduction, stops_early};
+use super::vectorised::BLOCK;
 use crate::check::tree::{Clause, Expr, ExprKind, Fold, FoldKind, LocalId, Pattern};
 use crate::limits::{COLLECTION_ITEMS, WHILE_ROUNDS};
 use crate::problem::{Problem, Result};
 use crate::value::{Type, Value};
 
-/// A comprehension that has run this many rounds is asked how many it has yet to run.
-const ROUNDS_UNQUESTIONED: u64 = 100_000;
+/// After this many rounds, a comprehension's total is estimated and checked against the limit.
+const ROUNDS_BEFORE_CHECK: u64 = 100_000;
 
 /// From this many items on, a collection is worth running over a block at a time.
 const MANY: usize = 64;
@@ -24,8 +24,8 @@ pub(super) type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>) -> Result<()
 struct Folding<'f> {
     fold: &'f Fold,
     reduction: Reduction,
-    /// At which of the machine's rounds to ask how many it has yet to run.
-    question_at: u64,
+    /// The value of `Machine::rounds` at which to call `check_rounds`.
+    check_at: u64,
 }
 
 impl<'a> Machine<'a> {
@@ -71,7 +71,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn fold(&mut self, fold: &Fold) -> Result<Value> {
         let mut folding =
-            Folding { fold, reduction: Reduction::new(fold), question_at: self.rounds + ROUNDS_UNQUESTIONED };
+            Folding { fold, reduction: Reduction::new(fold), check_at: self.rounds + ROUNDS_BEFORE_CHECK };
         if let Some(collection) = ascending_source(fold) {
             let collection = self.value(collection)?;
             if let Some(extreme) = if fold.kind == FoldKind::Max { collection.last() } else { collection.first() } {
@@ -85,8 +85,8 @@ impl<'a> Machine<'a> {
 
     #[inline]
     fn run_clauses(&mut self, mut clauses: &[Clause], folding: &mut Folding) -> Iteration {
-        if self.rounds >= folding.question_at {
-            self.admit(folding)?;
+        if self.rounds >= folding.check_at {
+            self.check_rounds(folding)?;
         }
         while let [Clause::If(condition), rest @ ..] = clauses {
             if !self.holds(condition)? {
@@ -112,7 +112,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Every item is tried, and the failure reported is the least, whatever order the items came in.
+    /// Tries every item of a bag and reports the least failure, so that the bag's order can't show.
     fn run_over_bag(&mut self, pattern: &Pattern, bag: &Value, rest: &[Clause], folding: &mut Folding) -> Iteration {
         let mut least: Option<Problem> = None;
         let flow = self.for_each(pattern, bag, |machine| match machine.run_clauses(rest, folding) {
@@ -136,13 +136,14 @@ impl<'a> Machine<'a> {
         // A fold that can stop early often does, so it starts with a few items one by one.
         let mut size = if stops_early(folding.fold) { MANY / 8 } else { BLOCK };
         while let Some(block) = items.block(size) {
-            let computed = if size < MANY { None } else { self.in_lanes(pattern, &block, filters, &folding.fold.item) };
+            let computed =
+                if size < MANY { None } else { self.eval_vectorised(pattern, &block, filters, &folding.fold.item) };
             let flow = match computed {
                 Some(computed) => {
                     self.rounds += block.len() as u64;
                     self.budget.poll()?;
-                    if self.rounds >= folding.question_at {
-                        self.admit(folding)?;
+                    if self.rounds >= folding.check_at {
+                        self.check_rounds(folding)?;
                     }
                     folding.reduction.add_all(&computed, &self.budget)?
                 }
@@ -158,9 +159,9 @@ impl<'a> Machine<'a> {
 
     /// Refuses a comprehension that is sure to run too many rounds.
     #[cold]
-    fn admit(&mut self, folding: &mut Folding) -> Result<()> {
-        folding.question_at = u64::MAX;
-        match self.sure_rounds(folding.fold, true) {
+    fn check_rounds(&mut self, folding: &mut Folding) -> Result<()> {
+        folding.check_at = u64::MAX;
+        match self.min_rounds(folding.fold, true) {
             ..=COLLECTION_ITEMS => Ok(()),
             rounds => Err(Problem::limit(format!(
                 "this runs over {rounds} items or more, and the limit is {COLLECTION_ITEMS}"
@@ -169,14 +170,15 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Only the first collection of the `outermost` fold may read locals, as no clause has bound any of those.
-    fn sure_rounds(&mut self, fold: &Fold, outermost: bool) -> usize {
+    /// A lower bound on a fold's rounds. Only the first collection of the `outermost` fold may read locals, since no
+    /// clause has bound any of those.
+    fn min_rounds(&mut self, fold: &Fold, outermost: bool) -> usize {
         let mut rounds = 1usize;
         for (number, clause) in fold.clauses.iter().enumerate() {
             match clause {
                 // A failure here is met again when the clause runs.
                 Clause::For(_, collection)
-                    if !stops_early(fold) && is_fixed(collection, &|_| outermost && number == 0) =>
+                    if !stops_early(fold) && is_invariant(collection, &|_| outermost && number == 0) =>
                 {
                     rounds = rounds.saturating_mul(self.value(collection).map_or(0, |items| items.len()));
                 }
@@ -184,7 +186,7 @@ impl<'a> Machine<'a> {
             }
         }
         match &fold.item.kind {
-            ExprKind::Fold(inner) => rounds.saturating_mul(self.sure_rounds(inner, false)),
+            ExprKind::Fold(inner) => rounds.saturating_mul(self.min_rounds(inner, false)),
             _ => rounds,
         }
     }
@@ -208,20 +210,20 @@ fn ascending_source(fold: &Fold) -> Option<&Expr> {
 }
 
 /// Whether an expression plainly keeps its value, so long as the locals that are `steady` keep theirs.
-pub(super) fn is_fixed(expr: &Expr, steady: &dyn Fn(LocalId) -> bool) -> bool {
-    let is_fixed = |operand| is_fixed(operand, steady);
+pub(super) fn is_invariant(expr: &Expr, steady: &dyn Fn(LocalId) -> bool) -> bool {
+    let is_invariant = |operand| is_invariant(operand, steady);
     match &expr.kind {
         ExprKind::Literal(_) | ExprKind::Constant(_) | ExprKind::Field(_) => true,
         ExprKind::Local(local) => steady(*local),
-        ExprKind::Part(tuple, _) => is_fixed(tuple),
+        ExprKind::Part(tuple, _) => is_invariant(tuple),
         ExprKind::Binary(_, left, right) | ExprKind::Range(left, right, _) | ExprKind::Index(left, right) => {
-            is_fixed(left) && is_fixed(right)
+            is_invariant(left) && is_invariant(right)
         }
         ExprKind::Tuple(operands)
         | ExprKind::Array(operands)
         | ExprKind::Set(operands)
         | ExprKind::Text(operands)
-        | ExprKind::Builtin(_, operands) => operands.iter().all(is_fixed),
+        | ExprKind::Builtin(_, operands) => operands.iter().all(is_invariant),
         _ => false,
     }
 }

@@ -29,13 +29,13 @@ pub(crate) struct Change {
 
 pub(crate) struct FrameDiff<'a> {
     glyphs: Glyphs,
-    /// With the fields that it reads. Text has none.
+    /// The base of the drawing, and the fields that it reads. A drawing that is text has none.
     base: Option<(&'a Expr, Vec<FieldId>)>,
     overlays: Vec<Overlay<'a>>,
     rows: Axis,
     columns: Axis,
-    /// What the base painted, and what shows, row after row.
-    ground: Vec<u32>,
+    /// The glyphs that the base painted, and those that show, row after row.
+    background: Vec<u32>,
     cells: Vec<u32>,
     shown: Option<State>,
 }
@@ -72,7 +72,7 @@ impl<'a> FrameDiff<'a> {
             overlays: layers.iter().map(overlay).collect(),
             rows: Axis::from_zero(0),
             columns: Axis::from_zero(0),
-            ground: Vec::new(),
+            background: Vec::new(),
             cells: Vec::new(),
             shown: None,
         }
@@ -86,7 +86,7 @@ impl<'a> FrameDiff<'a> {
         self.base.is_none()
     }
 
-    /// Rows and columns.
+    /// The numbers of rows and columns.
     pub(crate) fn size(&self) -> (usize, usize) {
         (self.rows.len, self.columns.len)
     }
@@ -103,7 +103,7 @@ impl<'a> FrameDiff<'a> {
     }
 
     /// Moves on to any state, and reports each cell that differs from the last frame, if there was one. After an error
-    /// this is of no further use.
+    /// the frame must not be used again.
     pub(crate) fn show(&mut self, machine: &mut Machine, state: &State, mut report: impl FnMut(Change)) -> Result<()> {
         let before = self.shown.replace(state.clone());
         let is_stale = |reads: &[FieldId]| {
@@ -112,12 +112,12 @@ impl<'a> FrameDiff<'a> {
         let (mut dirty, mut has_moved) = (Vec::new(), false);
         machine.enter(state);
         if self.base.as_ref().is_none_or(|(_, reads)| is_stale(reads)) {
-            let (rows, columns, ground) = self.paint_base(machine, state)?;
+            let (rows, columns, background) = self.paint_base(machine, state)?;
             has_moved = (rows, columns) != (self.rows, self.columns);
             if !has_moved {
-                dirty.extend((0..ground.len()).filter(|&at| ground[at] != self.ground[at]));
+                dirty.extend((0..background.len()).filter(|&at| background[at] != self.background[at]));
             }
-            self.ground = ground;
+            self.background = background;
             if before.is_some() {
                 self.resize(rows, columns, &mut report);
             }
@@ -128,7 +128,9 @@ impl<'a> FrameDiff<'a> {
                 let new = self.paint_layer(machine, self.overlays[number].layer, self.overlays[number].role)?;
                 let old = &self.overlays[number].paint;
                 for (these, those) in [(old, &new), (&new, old)].into_iter().filter(|_| !has_moved) {
-                    dirty.extend(these.iter().filter(|dab| those.binary_search(dab).is_err()).map(|&(at, _)| at));
+                    dirty.extend(
+                        these.iter().filter(|painted| those.binary_search(painted).is_err()).map(|&(at, _)| at),
+                    );
                 }
                 self.overlays[number].paint = new;
             }
@@ -139,7 +141,7 @@ impl<'a> FrameDiff<'a> {
             }
         };
         if has_moved {
-            let mut whole = self.ground.clone();
+            let mut whole = self.background.clone();
             self.overlays.iter().flat_map(|overlay| &overlay.paint).for_each(|&(at, glyph)| whole[at] = glyph);
             if before.is_none() {
                 self.cells = whole;
@@ -148,13 +150,14 @@ impl<'a> FrameDiff<'a> {
             whole.into_iter().enumerate().for_each(|(at, glyph)| set(at, glyph));
         }
         for at in dirty {
-            let dab = |Overlay { paint, .. }: &Overlay| Some(paint[paint.binary_search_by_key(&at, |it| it.0).ok()?].1);
-            set(at, self.overlays.iter().rev().find_map(dab).unwrap_or(self.ground[at]));
+            let painted =
+                |Overlay { paint, .. }: &Overlay| Some(paint[paint.binary_search_by_key(&at, |it| it.0).ok()?].1);
+            set(at, self.overlays.iter().rev().find_map(painted).unwrap_or(self.background[at]));
         }
         Ok(())
     }
 
-    /// Lines of text, which with no `draw` list the fields; a grid's items; or a dot for each of some cells.
+    /// Paints lines of text (with no `draw`, the fields), a grid's items, or a dot for each of some cells.
     fn paint_base(&mut self, machine: &mut Machine, state: &State) -> Result<(Axis, Axis, Vec<u32>)> {
         let Some((base, reads)) = &self.base else {
             let text = match &machine.program.draw {
@@ -200,14 +203,14 @@ impl<'a> FrameDiff<'a> {
             each_position(&cells, self.rows, self.columns, |at| paint.push((at, glyph)));
             Ok(())
         })?;
-        // Of the dabs on one cell, the last shows.
+        // Where a layer paints a cell twice, the last glyph shows.
         paint.reverse();
         paint.sort_by_key(|&(at, _)| at);
         paint.dedup_by_key(|&mut (at, _)| at);
         Ok(paint)
     }
 
-    /// Keeps the top left corner, and blanks what is cut off.
+    /// Changes the frame's size. The top left corner stays, and cells that are cut off are reported blank.
     fn resize(&mut self, rows: Axis, columns: Axis, report: &mut impl FnMut(Change)) {
         if (rows.len, columns.len) != self.size() {
             let old = std::mem::replace(&mut self.cells, vec![BLANK; rows.len * columns.len]);
@@ -233,8 +236,8 @@ impl fmt::Display for FrameDiff<'_> {
         }
         let width = texts().map(|text| text.width()).max().unwrap_or(0);
         let is_spaced = matches!(&self.base, Some((Expr { ty: Type::Grid(item, 2), .. }, _)) if **item != Type::Char);
-        let parting = if is_spaced || texts().any(|text| text.chars().count() > 1) { " " } else { "" };
-        let tiles: Vec<_> = texts().map(|text| " ".repeat(width - text.width()) + text + parting).collect();
+        let separator = if is_spaced || texts().any(|text| text.chars().count() > 1) { " " } else { "" };
+        let tiles: Vec<_> = texts().map(|text| " ".repeat(width - text.width()) + text + separator).collect();
         let mut line = String::new();
         for (number, row) in self.cells.chunks(self.columns.len.max(1)).enumerate() {
             line.clear();

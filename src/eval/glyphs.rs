@@ -10,7 +10,7 @@ pub(crate) const BLANK: u32 = 0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Role {
-    /// One of the characters that people draw walls with.
+    /// A character that walls are usually drawn with.
     Wall,
     /// A base that never changes.
     Ground,

@@ -2,7 +2,7 @@
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Indices {
-    /// Those before the first that a byte can't hold.
+    /// The indices before the first that a byte can't hold.
     small: Vec<u8>,
     rest: Vec<u32>,
 }

@@ -17,7 +17,7 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
-    /// `solution` is the one that these were made for.
+    /// The label of each move of `solution`, which must be the one that the labels were made for.
     pub(crate) fn iter<'a>(&'a self, solution: &'a Solution) -> impl ExactSizeIterator<Item = &'a str> {
         self.order(solution).iter().map(|text| &*self.texts[text])
     }
@@ -39,7 +39,7 @@ impl Machine<'_> {
         }
         let (mut texts, mut order, mut numbers) = (Vec::new(), Indices::default(), FxHashMap::default());
         let mut steps = solution.steps();
-        self.sibling().replay(solution, |_, state, _| {
+        self.fork().replay(solution, |_, state, _| {
             if let Some(next) = steps.next() {
                 let text = self.label(state, next.move_index, &next.arguments)?;
                 order.push(*numbers.entry(text).or_insert_with_key(|text: &String| {
@@ -54,7 +54,7 @@ impl Machine<'_> {
 
     pub(super) fn path(&mut self) -> Result<Value> {
         let Some(solution) = self.solution else { return Ok(Items::default().into()) };
-        let labels = self.sibling().labels(solution)?;
+        let labels = self.fork().labels(solution)?;
         let strings: Vec<_> = labels.texts.iter().map(|text| Value::string(text)).collect();
         check_len(solution.moves.len(), size_of::<Value>(), &self.budget)?;
         Ok(Value::array(labels.order(solution).iter().map(|text| strings[text].clone())))
@@ -63,7 +63,7 @@ impl Machine<'_> {
     /// Appends `join(path, separator)` to `text`, without making the array `path`.
     pub(super) fn join_path(&mut self, separator: &Expr, text: &mut String) -> Result<()> {
         let Some(solution) = self.solution else { return Ok(()) };
-        let labels = self.sibling().labels(solution)?;
+        let labels = self.fork().labels(solution)?;
         let separator = self.value(separator)?.text();
         let pieces: Vec<_> = labels.texts.iter().map(|text| format!("{text}{separator}")).collect();
         let (order, start) = (labels.order(solution), text.len());

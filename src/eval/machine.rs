@@ -10,13 +10,13 @@ use crate::limits::Budget;
 use crate::problem::{Problem, Result, Span};
 use crate::value::{Items, Value};
 
-/// Whether a loop goes on after one round or more, unless it failed.
+/// The result of one or more rounds of a loop: whether to go on.
 pub(super) type Iteration = Result<ControlFlow<()>>;
 
 /// Rounds of any loop between two polls of the budget.
 const ROUNDS_A_POLL: u64 = 64;
 
-/// Runs one program. It can be used again and again, also after a failure.
+/// The state of the evaluator for one program. A machine can be reused, even after a failure.
 pub(crate) struct Machine<'a> {
     pub program: &'a Program,
     pub constants: Constants,
@@ -29,22 +29,22 @@ pub(crate) struct Machine<'a> {
     /// Counts the stores into fields.
     pub(super) clock: u64,
     /// For each field that may be outside its domain, the `clock` of its last store. For the others, 0.
-    pub(super) doubtful_since: Vec<u64>,
+    pub(super) dirty_since: Vec<u64>,
     /// Rounds of every kind of loop since the machine was made.
     pub(super) rounds: u64,
-    /// The items in all that built-ins have given.
+    /// The total number of items in the results of built-ins, as a measure of their work.
     pub(super) built: u64,
     /// Rounds of `while` loops in this move or constant.
     pub while_rounds: u64,
     /// What the last `return` gave.
     pub(super) returned: Value,
-    /// Why the last statement that was refused was.
+    /// The reason for the last `Flow::Refused`.
     pub(super) refusal: Refusal,
-    /// If someone is asking: the values that made the last `require` or `always` false.
+    /// While `obstacle` runs: the values that made the last `require` or `always` false.
     pub(super) evidence: Option<Vec<Fact>>,
-    /// The last store into `cost`.
+    /// The place of the last store into `cost`, to blame for a negative one.
     pub(super) cost_span: Span,
-    /// What `output` is about.
+    /// The solution that `path` and `trace` read, while `output` runs.
     pub(super) solution: Option<&'a Solution>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
             budget: budget.clone(),
             domains: None,
             clock: 0,
-            doubtful_since: Vec::new(),
+            dirty_since: Vec::new(),
             rounds: 0,
             built: 0,
             while_rounds: 0,
@@ -72,11 +72,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn with_domains(self, domains: Option<Arc<[Domain]>>) -> Self {
-        Self { domains, doubtful_since: vec![0; self.fields.len()], ..self }
+        Self { domains, dirty_since: vec![0; self.fields.len()], ..self }
     }
 
     /// Another machine for the same case, whose locals and fields are its own.
-    pub(super) fn sibling(&self) -> Self {
+    pub(super) fn fork(&self) -> Self {
         Self::new(self.program, &self.constants, &self.budget).with_domains(self.domains.clone())
     }
 
@@ -110,7 +110,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Call it in each round of each loop, and each call.
+    /// Counts a round of a loop, or a call, and polls the budget now and then.
     #[inline]
     pub(super) fn tick(&mut self) -> Result<()> {
         self.rounds += 1;
@@ -130,7 +130,7 @@ pub(super) fn destructure(pattern: &Pattern, value: Value, put: &mut impl FnMut(
 }
 
 pub(super) trait At {
-    /// Gives a failure that has no place yet this one.
+    /// Points a failure at `span`, unless it has a place already.
     fn at(self, span: Span) -> Self;
 }
 

@@ -12,7 +12,6 @@ pub(crate) mod frame_diff;
 pub(crate) mod glyphs;
 mod indices;
 mod labels;
-mod lanes;
 mod machine;
 mod moves;
 mod operators;
@@ -24,6 +23,7 @@ mod solution;
 mod statement;
 #[cfg(test)]
 mod tests;
+mod vectorised;
 
 pub(crate) use case::{Case, State, describe_state};
 pub(crate) use constants::Constants;

@@ -26,7 +26,7 @@ pub(crate) enum Refusal {
     /// The condition of a `require`.
     Require(Span),
     Domain(FieldId),
-    /// The `push`.
+    /// A `push` onto a list that is full.
     FullList(Span),
     Always(Span),
 }
@@ -41,7 +41,7 @@ impl Machine<'_> {
         Ok(starts)
     }
 
-    /// The same, one at a time.
+    /// Visits the states that `starts` would list.
     pub(crate) fn each_start(&mut self, case: &Case, mut visit: impl FnMut(&State)) -> Result<()> {
         self.try_starts(case, |_, outcome| {
             if let Ok(start) = outcome {
@@ -81,10 +81,10 @@ impl Machine<'_> {
 
     pub(super) fn set_up(&mut self, initial: &[Value]) -> Result<Outcome<'_>> {
         self.enter(initial);
-        self.conclude(|machine| machine.run_bodies(&machine.program.setup), false)
+        self.run_and_check(|machine| machine.run_bodies(&machine.program.setup), false)
     }
 
-    /// With no `goal`, no state is one. It can't fail for a start, or a state that a move was taken to.
+    /// Whether a state is a goal; with no `goal`, none is. The test can't fail for a start or a move's result.
     pub(crate) fn is_goal(&mut self, state: &[Value]) -> Result<bool> {
         self.enter(state);
         self.at_goal()
@@ -122,7 +122,7 @@ impl Machine<'_> {
         self.attempt(chosen)
     }
 
-    /// `state` is the one before the move.
+    /// The label of a move that is made from `state`.
     pub(crate) fn label(&mut self, state: &[Value], move_index: usize, arguments: &[Value]) -> Result<String> {
         let chosen = &self.program.moves[move_index];
         self.enter_with(state, chosen, arguments);
@@ -133,7 +133,7 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn enter(&mut self, state: &[Value]) {
         self.fields.iter_mut().zip(state).for_each(|(field, value)| field.clone_from(value));
-        self.doubtful_since.iter_mut().for_each(|since| *since = 0);
+        self.dirty_since.iter_mut().for_each(|since| *since = 0);
         (self.cost, self.while_rounds) = (1, 0);
     }
 
@@ -177,10 +177,10 @@ impl Machine<'_> {
         let run = |machine: &mut Self| {
             Ok(machine.run_body(&chosen.body)? != Flow::Refused && machine.run_bodies(&machine.program.after)?)
         };
-        self.conclude(run, true)
+        self.run_and_check(run, true)
     }
 
-    /// Whether none of the bodies was refused.
+    /// Runs the bodies in turn, and gives `false` if one is refused.
     fn run_bodies(&mut self, bodies: &[Body]) -> Result<bool> {
         for body in bodies {
             if self.run_body(body)? == Flow::Refused {
@@ -190,11 +190,12 @@ impl Machine<'_> {
         Ok(true)
     }
 
-    /// Runs the statements of a move or of `setup`, and then judges the state that they leave.
+    /// Runs the statements of a move or of `setup`, and then checks the state that they leave.
     #[inline]
-    fn conclude(&mut self, run: impl FnOnce(&mut Self) -> Result<bool>, has_cost: bool) -> Result<Outcome<'_>> {
-        let judged = run(self).and_then(|legal| if legal { self.judge(has_cost) } else { Ok(Err(self.refusal)) });
-        Ok(match judged {
+    fn run_and_check(&mut self, run: impl FnOnce(&mut Self) -> Result<bool>, has_cost: bool) -> Result<Outcome<'_>> {
+        let checked =
+            run(self).and_then(|legal| if legal { self.check_state(has_cost) } else { Ok(Err(self.refusal)) });
+        Ok(match checked {
             Ok(Ok(goal)) => Outcome::Taken { state: &self.fields, cost: self.cost as u64, goal },
             Ok(Err(refusal)) => Outcome::Refused(refusal),
             Err(problem) if problem.stops_the_run() => return Err(problem),
@@ -206,10 +207,10 @@ impl Machine<'_> {
     }
 
     /// Whether the state is a goal, or why it can't be entered.
-    fn judge(&mut self, has_cost: bool) -> Result<Result<bool, Refusal>> {
+    fn check_state(&mut self, has_cost: bool) -> Result<Result<bool, Refusal>> {
         for condition in &self.program.always {
             if !self.holds(condition)? {
-                self.testify(condition);
+                self.record_evidence(condition);
                 return Ok(Err(Refusal::Always(condition.span)));
             }
         }

@@ -1,4 +1,4 @@
-//! The binary operators, indexing and slicing. A failure has no place yet: the caller adds it.
+//! The binary operators, indexing and slicing. Their errors have no span: the caller adds it.
 
 use std::ops::Range;
 
@@ -37,7 +37,7 @@ pub(super) fn integer(operator: Operator, left: i64, right: i64) -> Option<i64> 
     }
 }
 
-/// Why `integer` gave nothing.
+/// The error for operands on which `integer` failed.
 #[cold]
 pub(super) fn integer_failure(operator: Operator, left: i64, right: i64) -> Problem {
     let sign = operator.symbol();
@@ -99,7 +99,7 @@ pub(super) fn test(operator: Operator, left: &Value, right: &Value, budget: &Bud
     }
 }
 
-/// On ints, and part by part on tuples.
+/// Applies an arithmetic operator to ints, or part by part to tuples.
 #[inline]
 pub(super) fn arithmetic(operator: Operator, left: &Value, right: &Value) -> Result<Value> {
     let ints = |left, right| integer(operator, left, right).ok_or_else(|| integer_failure(operator, left, right));
@@ -151,7 +151,7 @@ pub(super) fn slice(array: &Value, start: i64, end: i64) -> Result<Value> {
     })
 }
 
-/// Like a range, a slice that ends before it starts is empty.
+/// The positions that a slice covers. Like a range, a slice that ends before it starts is empty.
 pub(super) fn slice_positions(axis: Axis, start: i64, end: i64) -> Result<Range<usize>> {
     let bounds = axis.first..=axis.end();
     if !bounds.contains(&start) || !bounds.contains(&end) {

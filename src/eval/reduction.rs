@@ -14,7 +14,7 @@ const FIRST_ROOM: usize = 1 << 18;
 
 pub(super) struct Reduction {
     kind: FoldKind,
-    /// The items come from a bag, so nothing may depend on their order.
+    /// Whether the items come from a bag, so that nothing may depend on their order.
     unordered: bool,
     /// The sum so far, or how many items were true (for `all`, false).
     total: i128,
@@ -80,7 +80,7 @@ impl Reduction {
         if len > self.room {
             check_len(len, self.items.item_size(), budget)?;
             self.room = match self.kind {
-                // Repeats go, and cells shrink to bits. Each merge waits for as many items as it takes steps.
+                // Merging drops repeats and packs cells into bits. It waits for as many items as it takes steps.
                 FoldKind::Set => match &*self.merged(budget)? {
                     Set::Cells { bits: Some(bits), .. } => bits.words.len().max(FIRST_ROOM),
                     listed => listed.len().max(FIRST_ROOM),

@@ -29,7 +29,7 @@ impl Machine<'_> {
         })
     }
 
-    /// Takes each open size from `like`, which lies `fills` levels of arrays or grids further in.
+    /// Like `resolve`, but takes each open size from `like`, which lies `fills` levels of arrays or grids further in.
     pub(super) fn resolve_like(&mut self, domain: &tree::Domain, like: Option<&Value>, fills: usize) -> Result<Domain> {
         let own = like.filter(|_| fills == 0);
         let inner = |machine: &mut Self, item: &tree::Domain| {

@@ -19,9 +19,9 @@ pub(crate) struct Solution {
     pub start: State,
     pub end: State,
     pub cost: u64,
-    /// Indices into `choices`.
+    /// The moves in order, as indices into `choices`.
     pub moves: Indices,
-    /// In the order in which they are first made.
+    /// The distinct moves, in the order in which they are first made.
     pub choices: Vec<Choice>,
 }
 
@@ -36,7 +36,7 @@ impl Machine<'_> {
     pub(crate) fn output(&mut self, solution: Option<&Solution>) -> Result<String> {
         match (solution, &self.program.solved, &self.program.unsolved) {
             (Some(solution), Some(solved), _) => {
-                let mut machine = Machine { solution: Some(solution), ..self.sibling() };
+                let mut machine = Machine { solution: Some(solution), ..self.fork() };
                 machine.enter(&solution.end);
                 machine.cost = checked_total(solution.cost)? as i64;
                 machine.text(solved)
@@ -75,7 +75,7 @@ impl Machine<'_> {
     pub(super) fn trace(&mut self, traced: &Expr) -> Result<Value> {
         let (mut values, end, total) = (Items::default(), self.fields.clone(), self.cost);
         if let Some(solution) = self.solution {
-            self.sibling().replay(solution, |_, state, cost| {
+            self.fork().replay(solution, |_, state, cost| {
                 self.enter(state);
                 self.cost = checked_total(cost)? as i64;
                 values.push(self.value(traced)?);

@@ -30,7 +30,7 @@ impl Machine<'_> {
         let flow = self.run_all(&body.statements)?;
         if flow != Flow::Refused {
             for &field in &body.stores {
-                if self.doubtful_since[field] > began && !self.is_inside(field) {
+                if self.dirty_since[field] > began && !self.is_inside(field) {
                     return Ok(self.refuse(Refusal::Domain(field)));
                 }
             }
@@ -58,7 +58,7 @@ impl Machine<'_> {
         match &statement.kind {
             StatementKind::Require(condition) => {
                 if !self.holds(condition)? {
-                    self.testify(condition);
+                    self.record_evidence(condition);
                     return Ok(self.refuse(Refusal::Require(condition.span)));
                 }
             }

@@ -126,7 +126,8 @@ fn a_large_set_is_merged_as_it_grows() {
 fn a_body_tests_only_what_it_did_store() {
     let puzzle = |store| {
         format!(
-            "state {{ x: 0..3 = 0 }}\nmove go {{ x += 10; for _ in 0..2 {{ if {store} {{ x = x }} }}; x -= 9 }}\ngoal x == 1"
+            "state {{ x: 0..3 = 0 }}\n\
+             move go {{ x += 10; for _ in 0..2 {{ if {store} {{ x = x }} }}; x -= 9 }}\ngoal x == 1"
         )
     };
     assert_eq!((answer(&puzzle("x < 0")), answer(&puzzle("x > 0"))), ("1".into(), "-1".into()));
@@ -164,7 +165,8 @@ fn a_wrong_shape_is_illegal_with_a_domain_and_an_error_without() {
 fn the_order_of_a_bag_does_not_choose_the_error() {
     let puzzle = |bag| {
         answer(&format!(
-            "state {{ a: unordered array of 0..9 = {bag} }}\nmove go {{ require any([1][x] > 0 for x in a) }}\ngoal false"
+            "state {{ a: unordered array of 0..9 = {bag} }}\n\
+             move go {{ require any([1][x] > 0 for x in a) }}\ngoal false"
         ))
     };
     assert_eq!([puzzle("[0, 7, 5]"), puzzle("[5, 0, 7]")], ["index 5 is outside 0..1"; 2]);

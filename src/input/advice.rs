@@ -14,7 +14,7 @@ pub(super) fn advise(problem: Problem, program: &Program, text: &str) -> Problem
     };
     let order = format!("the puzzle reads {}", listed(items(program).map(|(_, name)| name)));
     let mut cursor = Cursor::new(text);
-    let first_line = cursor.after_gap(Commas::Count).line();
+    let first_line = cursor.after_gap(Commas::Literal).line();
     cursor.at = place.start;
     let line = cursor.slice(cursor.whole_line()).trim_start();
 

@@ -7,7 +7,7 @@ use crate::value::{ByteSet, Value};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Alphabet {
     codes: u128,
-    /// What is taken from a code to give its value.
+    /// The number to subtract from a character's code to give its value.
     pub zero: u8,
 }
 

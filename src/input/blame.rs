@@ -2,14 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::cursor::Cursor;
 use super::steps;
 use crate::check::tree::{ConstantId, Domain, Expr, ExprKind, Program, Step};
 use crate::check::visit::Visitor;
-use crate::problem::{Kind, Label, Origin, Problem, Span};
-
-/// More labels than this would hide the cause.
-const MOST_LABELS: usize = 4;
+use crate::problem::{Label, Origin, Problem, Span};
 
 /// The items that were read and that these expressions depend on, through any other constants.
 pub(super) fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = &'p Expr>) -> Vec<ConstantId> {
@@ -29,7 +25,7 @@ pub(super) fn sources<'p>(program: &'p Program, exprs: impl IntoIterator<Item = 
     read
 }
 
-/// The items that the failing part of a domain depends on, or else all of it.
+/// The items that the failing part of a domain depends on or, if no part is to blame, that the whole does.
 pub(super) fn sources_of_domain(program: &Program, domain: &Domain, problem: &Problem) -> Vec<ConstantId> {
     let exprs = exprs_of(program, domain);
     let failing = exprs.iter().find(|expr| points_into(problem, expr.span));
@@ -56,30 +52,6 @@ pub(super) fn exprs_of<'p>(program: &'p Program, domain: &'p Domain) -> Vec<&'p 
 fn points_into(problem: &Problem, part: Span) -> bool {
     let is_inside = |label: &Label| part.start <= label.span.start && label.span.end <= part.end;
     problem.labels.iter().any(|label| label.origin == Origin::Puzzle && is_inside(label))
-}
-
-/// Makes a problem the input's, if any of it was used, and shows those places first.
-pub(super) fn blame(
-    mut problem: Problem,
-    program: &Program,
-    text: &str,
-    places: &[Span],
-    read: &[ConstantId],
-) -> Problem {
-    if read.is_empty() || problem.stops_the_run() {
-        return problem;
-    }
-    problem.kind = Kind::Input;
-    problem.help.get_or_insert_with(|| "correct the input".into());
-    let label = |&id: &ConstantId| {
-        let (place, name) = (places[id], &program.constants[id].name);
-        let line = Cursor::new(text).on(place).line();
-        let is_one_line = text[line.end..place.end].trim().is_empty();
-        let text = if is_one_line { format!("`{name}` was read here") } else { format!("`{name}` starts here") };
-        Label { origin: Origin::Input, span: line, text }
-    };
-    problem.labels.splice(..0, read.iter().take(MOST_LABELS).map(label));
-    problem
 }
 
 /// The constants that some expressions read, also through the functions that they call.

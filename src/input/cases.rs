@@ -3,26 +3,29 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::advice::advise;
-use super::blame::{blame, sources, sources_of_domain, sources_of_field};
+use super::blame::{sources, sources_of_domain, sources_of_field};
 use super::cursor::{Commas, Cursor};
 use super::document::Document;
 use super::fault::{Fault, quote};
-use super::forms::Forms;
+use super::form_cache::FormCache;
 use super::reader::{Ending, Reader};
 use super::{Format, Text, is_read, params, reads};
 use crate::check::tree::{ConstantId, Domain, Expr, Pattern, Program, Repeat, Step};
 use crate::eval::{Constants, Machine};
 use crate::limits::Budget;
-use crate::problem::{Count, Grouped, Kind, Origin, Problem, Result, Span};
+use crate::problem::{Count, Grouped, Kind, Label, Origin, Problem, Result, Span};
 use crate::value::Value;
 
-/// The constants of each case. It ends after an error.
+/// The most items that are blamed for one problem. More would hide the cause.
+const MOST_BLAMED: usize = 4;
+
+/// An iterator over the constants of each case, which ends after an error.
 pub(crate) struct Cases<'a> {
     program: &'a Program,
     text: &'a Text,
     budget: Budget,
     machine: Machine<'a>,
-    forms: Forms<'a>,
+    forms: FormCache<'a>,
     params: Vec<(ConstantId, Value)>,
     cursor: Cursor<'a>,
     /// The input, if it is not plain text.
@@ -58,14 +61,14 @@ impl<'a> Cases<'a> {
             text,
             budget: budget.clone(),
             machine: Machine::new(program, &Constants::new(program), budget),
-            forms: Forms::new(program),
+            forms: FormCache::new(program),
             params,
             cursor: Cursor::new(text),
             document,
             places: vec![Span::default(); program.constants.len()],
             starts: Vec::new(),
             count: None,
-            commas: Commas::Part,
+            commas: Commas::Separate,
             is_done: false,
         };
         cases.is_done = cases.run(&program.once, None)?.is_break();
@@ -115,7 +118,7 @@ impl<'a> Cases<'a> {
         }
     }
 
-    /// `number` is the case's, for the steps that repeat.
+    /// Runs some steps, and breaks at a true `stop if`. `number` is that of the case, for the steps that repeat.
     fn run(&mut self, steps: &'a [Step], number: Option<u64>) -> Result<ControlFlow<()>> {
         let last = if self.program.repeat.is_none() { steps.iter().rposition(reads) } else { None };
         for (position, step) in steps.iter().enumerate() {
@@ -155,12 +158,15 @@ impl<'a> Cases<'a> {
 
     fn read(&mut self, id: ConstantId, domain: &'a Domain, ending: Ending, number: Option<u64>) -> Result<()> {
         let constant = &self.program.constants[id];
-        let form = self.forms.get(id, domain, &mut self.machine).map_err(|problem| {
-            let read = sources_of_domain(self.program, domain, &problem);
-            in_case(blame(problem, self.program, self.text, &self.places, &read), number)
-        })?;
-        if form.commas() == Commas::Count {
-            self.commas = Commas::Count;
+        let form = match self.forms.get(id, domain, &mut self.machine) {
+            Ok(form) => form,
+            Err(problem) => {
+                let read = sources_of_domain(self.program, domain, &problem);
+                return Err(in_case(self.blame(problem, &read), number));
+            }
+        };
+        if form.commas() == Commas::Literal {
+            self.commas = Commas::Literal;
         }
         let read = if let Some(document) = &self.document {
             document.read(&constant.name, form)
@@ -200,9 +206,9 @@ impl<'a> Cases<'a> {
         })
     }
 
-    /// Fails if anything is left after `last`. The items in `counted` said that it was the last.
+    /// Fails if any input is left after what `last` describes. `counted` has the items that gave the number of cases.
     fn expect_end(&self, last: &str, counted: &[ConstantId]) -> Result<()> {
-        let next = self.cursor.after_gap(Commas::Part);
+        let next = self.cursor.after_gap(Commas::Separate);
         if self.document.is_some() || next.is_at_end() {
             return Ok(());
         }
@@ -219,14 +225,28 @@ impl<'a> Cases<'a> {
         self.machine.eval(expr).map_err(|problem| self.failed(problem, expr, number))
     }
 
-    /// A failure is the input's if the expression depends on it.
+    /// Blames a failure on the input, if the expression depends on it.
     #[cold]
     fn failed(&self, problem: Problem, expr: &Expr, number: Option<u64>) -> Problem {
         in_case(self.blame(problem, &sources(self.program, [expr])), number)
     }
 
-    fn blame(&self, problem: Problem, read: &[ConstantId]) -> Problem {
-        blame(problem, self.program, self.text, &self.places, read)
+    /// Makes a problem the input's if it depends on any items that were `read`, and shows their places first.
+    fn blame(&self, mut problem: Problem, read: &[ConstantId]) -> Problem {
+        if read.is_empty() || problem.stops_the_run() {
+            return problem;
+        }
+        problem.kind = Kind::Input;
+        problem.help.get_or_insert_with(|| "correct the input".into());
+        let label = |&id: &ConstantId| {
+            let (place, name) = (self.places[id], &self.program.constants[id].name);
+            let line = self.cursor.on(place).line();
+            let is_one_line = self.text[line.end..place.end].trim().is_empty();
+            let text = if is_one_line { format!("`{name}` was read here") } else { format!("`{name}` starts here") };
+            Label { origin: Origin::Input, span: line, text }
+        };
+        problem.labels.splice(..0, read.iter().take(MOST_BLAMED).map(label));
+        problem
     }
 
     #[cold]

@@ -2,17 +2,17 @@
 
 use crate::problem::Span;
 
-/// Whether a comma parts items, as it does unless the item being read may be one.
+/// Whether a comma separates items, as it does unless the item being read may be a comma.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Commas {
-    Part,
-    Count,
+    Separate,
+    Literal,
 }
 
-/// A line ends at LF, CRLF or a lone CR.
+/// A position in a text. A line ends at LF, CRLF or a lone CR.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
-    /// From the start of the input to the end of what may be read, which may be just the end of a line.
+    /// The input from its start to the end of what may be read, which may be just the end of a line.
     text: &'a str,
     pub at: usize,
     /// What the text is, for a message about its end.
@@ -70,13 +70,13 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// Passes over all that parts items.
+    /// Passes over the blanks and commas between items.
     #[inline]
     pub(super) fn skip_gap(&mut self, commas: Commas) {
         while let Some(&byte) = self.text.as_bytes().get(self.at) {
             self.at += match byte {
                 b' ' | b'\t'..=b'\r' => 1,
-                b',' if commas == Commas::Part => 1,
+                b',' if commas == Commas::Separate => 1,
                 ..0x80 => return,
                 _ => match self.peek() {
                     Some(blank) if blank.is_whitespace() => blank.len_utf8(),
@@ -86,7 +86,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Where the next item starts.
+    /// A cursor at the start of the next item.
     pub(super) fn after_gap(mut self, commas: Commas) -> Self {
         self.skip_gap(commas);
         self
@@ -98,11 +98,11 @@ impl<'a> Cursor<'a> {
 
     /// Whether another item starts before this line ends.
     pub(super) fn has_more_on_line(&self, commas: Commas) -> bool {
-        let is_gap = |c: char| c.is_whitespace() || c == ',' && commas == Commas::Part;
+        let is_gap = |c: char| c.is_whitespace() || c == ',' && commas == Commas::Separate;
         self.rest().chars().find(|&c| is_line_end(c) || !is_gap(c)).is_some_and(|c| !is_line_end(c))
     }
 
-    /// From here to the next blank or closing bracket, without the commas at its end unless it has others.
+    /// The span up to the next blank or closing bracket, without the commas at its end unless it has others.
     pub(super) fn word_before(&self, closer: Option<char>) -> Span {
         let rest = self.rest();
         let word = &rest[..rest.find(|c: char| c.is_whitespace() || Some(c) == closer).unwrap_or(rest.len())];
@@ -110,7 +110,7 @@ impl<'a> Cursor<'a> {
         Span::new(self.at, self.at + if bare.contains(',') { word.len() } else { bare.len() })
     }
 
-    /// From here to the next blank or comma, unless a comma comes first.
+    /// The span up to the next blank or comma. A comma at its start belongs to it.
     pub(super) fn token(&self) -> Span {
         let is_end = |&(at, c): &(usize, char)| c.is_whitespace() || c == ',' && at > 0;
         let length = self.rest().char_indices().find(is_end).map_or(self.rest().len(), |(at, _)| at);
@@ -128,13 +128,13 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// From here to the end of the line.
+    /// The span up to the end of the line.
     pub(super) fn line(&self) -> Span {
         let rest = self.rest_bytes();
         Span::new(self.at, self.at + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
     }
 
-    /// The rest of this line, moving to the start of the next.
+    /// Gives the rest of the line, and moves to the start of the next.
     pub(super) fn take_line(&mut self) -> Span {
         let line = self.line();
         self.at = line.end;
@@ -157,7 +157,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Just after the last thing written before here: where a missing item belongs.
+    /// The place just after the last thing written before the cursor, where a missing item belongs.
     pub(super) fn after_last_item(&self) -> Span {
         let end = self.text[..self.at].trim_end().len();
         Span::new(end, end)

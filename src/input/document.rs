@@ -4,7 +4,7 @@ use super::cursor::{Commas, Cursor};
 use super::fault::{Fault, Read, quote};
 use super::form::{Extent, Form, Shape};
 use super::grid::{padded, wrong_length};
-use super::node::{Content, Node, Tree};
+use super::node::{Content, DocumentNode, Tree};
 use super::reader::{Ending, Reader};
 use super::scalar::too_large;
 use super::{Format, Text, items, listed};
@@ -77,7 +77,7 @@ impl<'a> Document<'a> {
         Ok((self.value(node, form)?, node.span(self.text)))
     }
 
-    fn value(&self, node: Node, form: &Form) -> Read<Value> {
+    fn value(&self, node: DocumentNode, form: &Form) -> Read<Value> {
         self.budget.poll()?;
         let span = node.span(self.text);
         let unexpected = || Fault::found(form, span, Cursor::new(self.text));
@@ -92,7 +92,7 @@ impl<'a> Document<'a> {
             (Shape::Char(_), Content::Text(text)) => text.parse::<char>().map_err(|_| unexpected())?.into(),
             (Shape::Word | Shape::Line, Content::Text(text)) => Value::string(&text),
             (Shape::Tuple(parts), Content::List(nodes)) if nodes.len() == parts.len() => {
-                let part = |(position, node): (usize, Node)| {
+                let part = |(position, node): (usize, DocumentNode)| {
                     self.value(node, &parts[position]).map_err(|fault| fault.inside("part", position))
                 };
                 Value::tuple(nodes.into_iter().enumerate().map(part).collect::<Read<Vec<_>>>()?)
@@ -122,7 +122,7 @@ impl<'a> Document<'a> {
         form.admit(value).ok_or_else(unexpected)
     }
 
-    fn array(&self, node: Node, extent: Extent, item: &Form) -> Read<Value> {
+    fn array(&self, node: DocumentNode, extent: Extent, item: &Form) -> Read<Value> {
         let mut items = Items::default();
         let count = self.row(node, item, &mut items)?;
         match extent.len {
@@ -131,7 +131,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    fn grid(&self, node: Node, extents: &[Extent], item: &Form) -> Read<Value> {
+    fn grid(&self, node: DocumentNode, extents: &[Extent], item: &Form) -> Read<Value> {
         let mut rows = Rows { sizes: extents.iter().map(|each| (each.len, None)).collect(), items: Items::default() };
         self.rows(node, 0, item, &mut rows)?;
         if rows.items.is_empty() && extents.iter().any(|extent| extent.len.is_none()) {
@@ -142,7 +142,7 @@ impl<'a> Document<'a> {
         Ok(Value::grid(axes.collect::<Result<_>>()?, rows.items))
     }
 
-    fn rows(&self, node: Node, dimension: usize, item: &Form, rows: &mut Rows) -> Read<()> {
+    fn rows(&self, node: DocumentNode, dimension: usize, item: &Form, rows: &mut Rows) -> Read<()> {
         let span = node.span(self.text);
         let (noun, count) = if dimension + 1 == rows.sizes.len() {
             ("item", self.row(node, item, &mut rows.items)?)
@@ -163,7 +163,7 @@ impl<'a> Document<'a> {
     }
 
     /// Adds the items of an array or a string, and gives how many there were.
-    fn row(&self, node: Node, item: &Form, items: &mut Items) -> Read<usize> {
+    fn row(&self, node: DocumentNode, item: &Form, items: &mut Items) -> Read<usize> {
         let (span, first) = (node.span(self.text), items.len());
         match node.open() {
             Content::List(nodes) => {
@@ -192,7 +192,7 @@ impl<'a> Document<'a> {
         Ok(items.len() - first)
     }
 
-    fn picture_row(&self, node: Node) -> Read<String> {
+    fn picture_row(&self, node: DocumentNode) -> Read<String> {
         let (char, mut chars) = (Form::from(Shape::Char(super::alphabet::Alphabet::ANY)), Items::default());
         self.row(node, &char, &mut chars)?;
         Ok(Value::from(chars).text())
@@ -204,7 +204,7 @@ impl<'a> Document<'a> {
         let mut reader = Reader::new(&text, &self.budget);
         reader.cursor.extent = "string";
         let all = read(&mut reader).and_then(|value| {
-            if reader.cursor.has_more(Commas::Part) {
+            if reader.cursor.has_more(Commas::Separate) {
                 Err(Fault::expected("the end of the string", reader.cursor))
             } else {
                 Ok(value)

@@ -15,7 +15,7 @@ pub(super) struct Fault(Box<Located>);
 #[derive(Debug)]
 struct Located {
     problem: Problem,
-    /// Such as `item 3 of row 2 of `.
+    /// The path to the faulty part, innermost first: `item 3 of row 2 of `.
     parts: String,
 }
 
@@ -26,10 +26,10 @@ impl Fault {
         Problem::input(cause).at_input(span, label).into()
     }
 
-    /// Something other than `wanted` comes next, or nothing does.
+    /// The fault when something other than `wanted` comes next, or nothing does.
     #[cold]
     pub(super) fn expected(wanted: impl Display, cursor: Cursor) -> Self {
-        let next = cursor.after_gap(Commas::Part);
+        let next = cursor.after_gap(Commas::Separate);
         if next.is_at_end() {
             let ends = cursor.extent;
             let cause = format!("expected {wanted}, but the {ends} ends");
@@ -39,7 +39,7 @@ impl Fault {
         Self::found(wanted, next.token(), next)
     }
 
-    /// The text at `span` is not `wanted`.
+    /// The fault when the text at `span` is not `wanted`.
     #[cold]
     pub(super) fn found(wanted: impl Display, span: Span, cursor: Cursor) -> Self {
         let text = cursor.slice(span);
@@ -80,7 +80,7 @@ impl Fault {
         self.0.problem.labels.first().map(|label| label.span)
     }
 
-    /// The problem, as one met while reading `whole`.
+    /// Words the fault as a problem that was met while reading `whole`.
     pub(super) fn reading(self, whole: &str) -> Problem {
         let Located { mut problem, parts } = *self.0;
         if !problem.stops_the_run() {

@@ -11,7 +11,7 @@ use crate::value::{Axis, Enum, Type, Value};
 
 pub(super) struct Form<'p> {
     pub shape: Shape<'p>,
-    /// Only some values of the shape are allowed.
+    /// The values that are allowed, unless all of the shape's are.
     pub members: Option<Members<'p>>,
 }
 
@@ -53,7 +53,7 @@ pub(super) struct Members<'p> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Extent {
     pub first: i64,
-    /// `None` for as many as there are.
+    /// The number of items, or `None` for as many as there are.
     pub len: Option<usize>,
 }
 
@@ -121,7 +121,7 @@ impl<'p> Form<'p> {
         Ok(Self { shape, members: Some(Members { ty: &written.ty, domain, case }) })
     }
 
-    /// The value, perhaps with its letters in the other case, if it is allowed.
+    /// Gives `value` if the form allows it, or else its letters in the members' case if those are allowed.
     #[inline]
     pub(super) fn admit(&self, value: Value) -> Option<Value> {
         match &self.members {
@@ -132,7 +132,7 @@ impl<'p> Form<'p> {
         }
     }
 
-    /// Whether it reads an int, and allows all between any two that it allows.
+    /// Whether the form reads an int, and allows all between any two that it allows.
     pub(super) fn is_interval(&self) -> bool {
         let is_range = |members: &Members| matches!(members.domain, Domain::Members(Value::Range(..)));
         matches!(self.shape, Shape::Int) && self.members.as_ref().is_none_or(is_range)
@@ -150,11 +150,11 @@ impl<'p> Form<'p> {
     /// What a comma means where this form starts.
     pub(super) fn commas(&self) -> Commas {
         match &self.shape {
-            Shape::Char(alphabet) if alphabet.has(b',') => Commas::Count,
-            Shape::Line | Shape::Picture { .. } => Commas::Count,
+            Shape::Char(alphabet) if alphabet.has(b',') => Commas::Literal,
+            Shape::Line | Shape::Picture { .. } => Commas::Literal,
             Shape::Tuple(parts) => parts[0].commas(),
             Shape::Array { item, .. } | Shape::Lines { item, .. } | Shape::Grid { item, .. } => item.commas(),
-            _ => Commas::Part,
+            _ => Commas::Separate,
         }
     }
 }

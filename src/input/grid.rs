@@ -83,7 +83,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn picture(&mut self, rows: Option<usize>, ending: Ending) -> Read<Value> {
-        self.cursor.leave_finished_line(Commas::Count);
+        self.cursor.leave_finished_line(Commas::Literal);
         let skip_empty_lines = |cursor: &mut Cursor| while cursor.eat('\n') || cursor.eat('\r') {};
         if rows.is_none() {
             skip_empty_lines(&mut self.cursor);
@@ -131,14 +131,14 @@ fn short_row(start: Cursor, count: usize, width: usize) -> Fault {
     let (has, needs) = (Count(count as u64, "character"), Count(width as u64, "character"));
     let fault =
         Fault::new(start.line(), format!("expected {needs}, but the line ends after {count}"), format!("{has}"));
-    if start.on(start.whole_line()).after_gap(Commas::Part).at == start.at {
+    if start.on(start.whole_line()).after_gap(Commas::Separate).at == start.at {
         fault.help("complete the row, or correct the grid's size")
     } else {
         fault.help("this row starts inside a line: is that line too long, or the grid's size wrong?")
     }
 }
 
-/// A row or array of the wrong length. `first` is the row that set the length, if one did.
+/// The fault of a row or array of the wrong length. `first` is the row that set the length, if one did.
 #[cold]
 pub(super) fn wrong_length(row: Span, noun: &str, count: usize, wanted: usize, first: Option<Span>) -> Fault {
     let (has, needs) = (Count(count as u64, noun), Count(wanted as u64, noun));

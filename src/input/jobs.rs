@@ -7,7 +7,7 @@ use crate::limits::Budget;
 /// Less text than this is not worth waking other threads for.
 const WORTH_THREADS: usize = 1 << 20;
 
-/// Maps jobs that cover this many bytes of text, in order.
+/// Runs the jobs, and gives their results in order. `bytes` is how much text they cover together.
 pub(super) fn map_jobs<J: Send, R: Send>(
     jobs: Vec<J>,
     bytes: usize,

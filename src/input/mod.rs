@@ -12,7 +12,7 @@ mod cursor;
 mod document;
 mod fault;
 mod form;
-mod forms;
+mod form_cache;
 mod grid;
 mod jobs;
 mod node;

@@ -13,17 +13,17 @@ use toml::de::{DeTable, DeValue};
 use crate::problem::{Problem, Result, Span};
 
 #[derive(Clone, Copy)]
-pub(super) enum Node<'a> {
+pub(super) enum DocumentNode<'a> {
     Json(&'a RawValue),
     Toml(&'a Spanned<DeValue<'a>>),
 }
 
 pub(super) enum Content<'a> {
-    /// `None` if it does not fit in 64 bits.
+    /// An integer, or `None` if it does not fit in 64 bits.
     Int(Option<i64>),
     Bool(bool),
     Text(Cow<'a, str>),
-    List(Vec<Node<'a>>),
+    List(Vec<DocumentNode<'a>>),
     Other,
 }
 
@@ -33,10 +33,10 @@ pub(super) enum Tree<'a> {
     Toml(DeTable<'a>),
 }
 
-pub(super) struct Entry<'a> {
+pub(super) struct NamedNode<'a> {
     pub name: Cow<'a, str>,
     pub span: Span,
-    pub value: Node<'a>,
+    pub value: DocumentNode<'a>,
 }
 
 impl<'a> Tree<'a> {
@@ -65,30 +65,30 @@ impl<'a> Tree<'a> {
         })
     }
 
-    pub(super) fn entries(&self, text: &str) -> Vec<Entry<'_>> {
+    pub(super) fn entries(&self, text: &str) -> Vec<NamedNode<'_>> {
         match self {
             Self::Json(members) => {
-                let entry = |&(key, value): &(&'a RawValue, &'a RawValue)| Entry {
+                let entry = |&(key, value): &(&'a RawValue, &'a RawValue)| NamedNode {
                     name: serde_json::from_str(key.get()).unwrap_or(Cow::Borrowed(key.get())),
-                    span: Node::Json(key).span(text),
-                    value: Node::Json(value),
+                    span: DocumentNode::Json(key).span(text),
+                    value: DocumentNode::Json(value),
                 };
                 members.iter().map(entry).collect()
             }
             Self::Toml(table) => table
                 .iter()
-                .map(|(key, value)| Entry {
+                .map(|(key, value)| NamedNode {
                     name: Cow::Borrowed(key.get_ref()),
                     span: Span::new(key.span().start, key.span().end),
-                    value: Node::Toml(value),
+                    value: DocumentNode::Toml(value),
                 })
                 .collect(),
         }
     }
 }
 
-impl<'a> Node<'a> {
-    /// Its place in the text that it was parsed from.
+impl<'a> DocumentNode<'a> {
+    /// The node's place in `text`, which must be what it was parsed from.
     pub(super) fn span(self, text: &str) -> Span {
         match self {
             Self::Json(raw) => {
@@ -106,7 +106,7 @@ impl<'a> Node<'a> {
                 DeValue::Integer(int) => Content::Int(i64::from_str_radix(int.as_str(), int.radix()).ok()),
                 DeValue::Boolean(bool) => Content::Bool(*bool),
                 DeValue::String(text) => Content::Text(Cow::Borrowed(text)),
-                DeValue::Array(items) => Content::List(items.iter().map(Node::Toml).collect()),
+                DeValue::Array(items) => Content::List(items.iter().map(DocumentNode::Toml).collect()),
                 DeValue::Float(_) | DeValue::Datetime(_) | DeValue::Table(_) => Content::Other,
             },
         }
@@ -116,7 +116,9 @@ impl<'a> Node<'a> {
 fn open_json(json: &str) -> serde_json::Result<Content<'_>> {
     Ok(match json.as_bytes() {
         [b'"', ..] => Content::Text(serde_json::from_str(json)?),
-        [b'[', ..] => Content::List(serde_json::from_str::<Vec<_>>(json)?.into_iter().map(Node::Json).collect()),
+        [b'[', ..] => {
+            Content::List(serde_json::from_str::<Vec<_>>(json)?.into_iter().map(DocumentNode::Json).collect())
+        }
         [b't' | b'f', ..] => Content::Bool(json == "true"),
         number if number.iter().all(|byte| matches!(byte, b'-' | b'0'..=b'9')) => Content::Int(json.parse().ok()),
         _ => Content::Other,

@@ -52,13 +52,17 @@ fn whole(written: &str, ty: &Type, budget: &Budget) -> Read<Value> {
     let mut reader = Reader::new(&text, budget);
     reader.cursor.extent = "value";
     let value = reader.literal(ty)?;
-    if reader.cursor.has_more(Commas::Part) { Err(Fault::expected("nothing more", reader.cursor)) } else { Ok(value) }
+    if reader.cursor.has_more(Commas::Separate) {
+        Err(Fault::expected("nothing more", reader.cursor))
+    } else {
+        Ok(value)
+    }
 }
 
 impl Reader<'_> {
-    /// A value as a puzzle would write it, though its quotes and brackets may be left out.
+    /// Reads a value as a puzzle would write it, though its quotes and brackets may be left out.
     fn literal(&mut self, ty: &Type) -> Read<Value> {
-        self.cursor.skip_gap(Commas::Part);
+        self.cursor.skip_gap(Commas::Separate);
         let is_text = *ty == Type::Char || *ty == Type::string();
         if is_text && let Some(text) = self.quoted() {
             return match text.parse::<char>() {
@@ -101,7 +105,7 @@ impl Reader<'_> {
     fn list<T>(&mut self, item: impl Fn(&mut Self) -> Read<T>) -> Read<Vec<T>> {
         self.in_brackets(|reader| {
             let mut items = Vec::new();
-            while reader.cursor.after_gap(Commas::Part).peek().is_some_and(|next| Some(next) != reader.closer) {
+            while reader.cursor.after_gap(Commas::Separate).peek().is_some_and(|next| Some(next) != reader.closer) {
                 items.push(item(reader)?);
             }
             Ok(items)
@@ -127,7 +131,7 @@ impl Reader<'_> {
         Some(range)
     }
 
-    /// From here to the next blank, comma or closing bracket.
+    /// The span up to the next blank, comma or closing bracket.
     fn bare_token(&self) -> Span {
         self.cursor.on(self.cursor.token()).word_before(self.closer)
     }

@@ -59,9 +59,9 @@ impl<'a> Reader<'a> {
     /// Passes over `wanted`, where any blanks match any others.
     pub(super) fn skip(&mut self, wanted: &str) -> Read<()> {
         let before = self.cursor;
-        self.cursor.skip_gap(if wanted.trim_start().starts_with(',') { Commas::Count } else { Commas::Part });
+        self.cursor.skip_gap(if wanted.trim_start().starts_with(',') { Commas::Literal } else { Commas::Separate });
         for word in wanted.split_whitespace() {
-            self.cursor.skip_gap(Commas::Count);
+            self.cursor.skip_gap(Commas::Literal);
             if !self.cursor.eat_text(word) {
                 return Err(Fault::expected(format_args!("`{wanted}`"), before));
             }
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A bracket may be the tuple's own, its first part's, or a character to read, so each is tried.
+    /// Reads a tuple. A bracket may be the tuple's own, its first part's, or a character to read, so each is tried.
     fn tuple(&mut self, parts: &[Form], ending: Ending) -> Read<Value> {
         let before = self.cursor;
         self.cursor.skip_gap(parts[0].commas());
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         let value = inside(self);
         self.closer = outer;
         let value = value?;
-        self.cursor.skip_gap(Commas::Part);
+        self.cursor.skip_gap(Commas::Separate);
         if self.cursor.eat(closer) {
             return Ok(value);
         }

@@ -12,7 +12,7 @@ use crate::value::Value;
 impl Reader<'_> {
     #[inline]
     pub(super) fn int(&mut self, form: &Form) -> Read<Value> {
-        self.cursor.skip_gap(Commas::Part);
+        self.cursor.skip_gap(Commas::Separate);
         let rest = self.cursor.rest_bytes();
         let sign = usize::from(matches!(rest.first(), Some(b'+' | b'-')));
         let end = sign + rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -46,9 +46,9 @@ impl Reader<'_> {
         self.name(form, names).map(|position| Value::Int(position as i64))
     }
 
-    /// Which is the longest of the names that fits, in either case unless that would confuse two of them.
+    /// Reads the longest name that fits, and gives its position. Case is ignored, unless that confuses two names.
     fn name(&mut self, form: &Form, names: &[impl AsRef<str>]) -> Read<usize> {
-        self.cursor.skip_gap(Commas::Part);
+        self.cursor.skip_gap(Commas::Separate);
         let rest = self.cursor.rest();
         let names = || names.iter().map(AsRef::as_ref);
         let longest = |fit: fn(&str, &str) -> Option<usize>| {
@@ -64,7 +64,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn word(&mut self, form: &Form) -> Read<Value> {
-        self.cursor.skip_gap(Commas::Part);
+        self.cursor.skip_gap(Commas::Separate);
         let word = self.cursor.word_before(self.closer);
         if word.start == word.end {
             return Err(Fault::expected(form, self.cursor));
@@ -75,13 +75,13 @@ impl Reader<'_> {
     }
 
     pub(super) fn line(&mut self, form: &Form) -> Read<Value> {
-        self.cursor.leave_finished_line(Commas::Part);
-        self.cursor.skip_empty_lines(Commas::Count);
+        self.cursor.leave_finished_line(Commas::Separate);
+        self.cursor.skip_empty_lines(Commas::Literal);
         if self.cursor.is_at_end() {
             return Err(Fault::expected(form, self.cursor));
         }
         if !self.cursor.is_at_line_start() {
-            self.cursor.skip_gap(Commas::Count);
+            self.cursor.skip_gap(Commas::Literal);
         }
         let line = self.cursor.take_line();
         Ok(Value::string(self.cursor.slice(line)))

@@ -8,10 +8,10 @@ use super::reader::{Ending, Reader};
 use crate::problem::{Result, Span};
 use crate::value::{Items, Value, check_len};
 
-/// Items read between two looks at the budget.
+/// Items read between two polls of the budget.
 const POLL_INTERVAL: usize = 1024;
 
-/// About how much an empty array takes. Any number of them can be read from no text.
+/// About how many bytes an empty array takes. Any number of them can be read from no text.
 const EMPTY_ITEM_BYTES: usize = 100;
 
 impl Reader<'_> {
@@ -150,7 +150,7 @@ impl Reader<'_> {
         self.poll(position)?;
         items.push(self.item(item).map_err(|fault| fault.inside("item", position))?);
         if self.cursor.at == before {
-            let next = self.cursor.after_gap(Commas::Part).token();
+            let next = self.cursor.after_gap(Commas::Separate).token();
             return Err(Fault::new(next, "its items have size 0, so it would never end", "this is never read"));
         }
         Ok(())
@@ -160,7 +160,7 @@ impl Reader<'_> {
         let line = self.cursor.take_line();
         let mut reader = Reader { cursor: self.cursor.on(line), ..*self };
         let value = reader.item(item)?;
-        let rest = reader.cursor.after_gap(Commas::Part);
+        let rest = reader.cursor.after_gap(Commas::Separate);
         if rest.is_at_end() {
             return Ok(value);
         }

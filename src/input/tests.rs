@@ -95,7 +95,8 @@ fn json_and_toml_give_the_values_of_plain_text() {
     let source =
         "input { at: cell, d: Dir, ok: bool, a: grid of \"OM\", b: grid[1, 2] of int, w: lines of word, p: picture }";
     let plain = constants(source, &[], &"1 2 up 1\nOM\nMO\n\n3 4\nx\ny\n\n #\n#".into(), Format::Text).unwrap();
-    let json = r##"{"p": [" #", ["#"]], "at": [1, 2], "d": "up", "ok": true, "a": ["OM", "mo"], "b": [[3, 4]], "w": ["x", "y"]}"##;
+    let json = r##"{"p": [" #", ["#"]], "at": [1, 2], "d": "up", "ok": true,
+        "a": ["OM", "mo"], "b": [[3, 4]], "w": ["x", "y"]}"##;
     let toml =
         "at = '(1, 2)'\nd = 'UP'\nok = 1\na = [['O', 'M'], ['M', 'O']]\nb = ['3 4']\nw = ['x', 'y']\np = '''\n #\n#'''";
     assert_eq!(constants(source, &[], &json.into(), Format::Json).unwrap(), plain);
@@ -168,7 +169,8 @@ proptest! {
 
     #[test]
     fn many_numbers_keep_their_values_and_a_fault_its_place(
-        seed: u64, rows in 600..9000usize, bits in 1..=64u32, gap in "[ \t]|, ", end in "\n|\r\n| \n", spoilt in 0..600usize,
+        seed: u64, rows in 600..9000usize, bits in 1..=64u32, gap in "[ \t]|, ",
+        end in "\n|\r\n| \n", spoilt in 0..600usize,
     ) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut row = |_| (random.i64(0..300), random.i64(..) >> (64 - random.u32(1..=bits)), random.i64(-9..9));
@@ -180,7 +182,8 @@ proptest! {
 
         let sized = format!("{{ xs: array[{count}] of (0..300, int, int), after: array of int }}");
         assert!(read(&sized, &format!("{text}{}", flat[0])).unwrap() == format!("{tuples}|{}", flat[0]));
-        assert!(read("{ xs: lines of (0..300, int, int), n: int }", &format!("{text}\n5")).unwrap() == format!("{tuples}|5"));
+        let found = read("{ xs: lines of (0..300, int, int), n: int }", &format!("{text}\n5"));
+        assert!(found.unwrap() == format!("{tuples}|5"));
         assert!(read("{ xs: array of int }", &text.replace(['\r', '\n'], " ")).unwrap() == flat.join(" "));
         assert!(read(&format!("{{ g: grid[{count}, 3] of int }}"), &text).unwrap() == flat.join("\n"));
 
@@ -188,7 +191,8 @@ proptest! {
         for bad in ["300 0 0\n", "- 0 0\n", "--1 0 0\n", "99999999999999999999 0 0\n"] {
             prop_assert_eq!(fault(&sized, &format!("{before}{bad}{after}")), before.len());
         }
-        prop_assert_eq!(fault("{ xs: lines of (int, int, int) }", &format!("{before}1 2\n3 4 5 6\n{after}")), before.len() + 3);
+        let place = fault("{ xs: lines of (int, int, int) }", &format!("{before}1 2\n3 4 5 6\n{after}"));
+        prop_assert_eq!(place, before.len() + 3);
     }
 
     #[test]
@@ -200,7 +204,8 @@ proptest! {
         let (text, cells) = (rows.join(&end), rows.join("\n"));
         let sized = format!("{{ g: grid[{height}, {width}] of \"012\" }}");
         assert!(read(&sized, &text).unwrap() == cells);
-        assert!(read("{ g: grid of \"012\", h: grid of char }", &format!("{text}{end}{end}{text}")).unwrap() == format!("{cells}|{cells}"));
+        let found = read("{ g: grid of \"012\", h: grid of char }", &format!("{text}{end}{end}{text}"));
+        assert!(found.unwrap() == format!("{cells}|{cells}"));
         assert!(read("{ g: grid of digit }", &text).unwrap().replace(' ', "") == cells);
 
         let row = 1 + spoilt.index(height - 1);

@@ -1,7 +1,7 @@
 //! From the bytes of a file to its text.
 //!
-//! A file is always copied: were it mapped, any other program could change or cut the text while it is being read. A big
-//! one is copied in pieces, on all threads, into huge pages.
+//! A file is always copied: were it mapped, any other program could change or cut the text while it is being read. A
+//! big one is copied in pieces, on all threads, into huge pages.
 #![allow(unsafe_code)]
 
 use std::borrow::Cow;
@@ -20,7 +20,7 @@ use crate::problem::{Kind, Origin, Problem, Result, Span};
 /// Smaller files are read as streams.
 const BIG_FILE: usize = 1 << 20;
 
-/// How much of a stream is read between two looks at the budget.
+/// How much of a stream is read between two polls of the budget.
 const BLOCK: usize = 1 << 20;
 
 /// A file is taken for binary if it has a zero byte this near its start.
@@ -32,7 +32,7 @@ pub(crate) struct Text {
     /// Valid UTF-8 from `start` on.
     bytes: Bytes,
     start: usize,
-    /// Some bytes were not valid, and became U+FFFD.
+    /// Whether some bytes were not valid, and became U+FFFD.
     damaged: bool,
 }
 

@@ -55,7 +55,7 @@ fn colour(document: &Document, token: Token) -> Option<&'static str> {
         TokenKind::Number => Some("number"),
         TokenKind::Symbol if [",", ";", ":", "."].contains(&token.text) => None,
         TokenKind::Symbol | TokenKind::Enter | TokenKind::Leave => Some("operator"),
-        TokenKind::Open | TokenKind::Close | TokenKind::Newline | TokenKind::Flawed(_) => None,
+        TokenKind::Open | TokenKind::Close | TokenKind::Newline | TokenKind::Invalid(_) => None,
     }
 }
 

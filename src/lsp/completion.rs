@@ -18,7 +18,7 @@ pub(super) fn at(text: &str, offset: usize) -> Vec<CompletionItem> {
     // With a letter at the cursor, the last token is the word being typed, even before its first letter.
     let typed = format!("{}x", &text[..offset]);
     let before = tokens(&typed);
-    if is_in_prose(text, offset) {
+    if is_in_comment_or_string(text, offset) {
         return vec![];
     }
     let definitions = visible(text, offset, &before);
@@ -39,7 +39,7 @@ pub(super) fn at(text: &str, offset: usize) -> Vec<CompletionItem> {
     items.filter(|item| seen.insert((item.label.clone(), item.kind == Some(CompletionItemKind::Function)))).collect()
 }
 
-fn is_in_prose(text: &str, offset: usize) -> bool {
+fn is_in_comment_or_string(text: &str, offset: usize) -> bool {
     let marked = format!("{}x{}", &text[..offset], &text[offset..]);
     let token = tokens(&marked).into_iter().find(|token| token.span.end > offset);
     token.is_some_and(|token| matches!(token.kind, TokenKind::Comment | TokenKind::Text | TokenKind::Char))

@@ -30,7 +30,7 @@ impl Document {
         self.line_starts.partition_point(|&start| start <= offset) - 1
     }
 
-    /// Without its line end.
+    /// The text of a line, without its line end.
     pub(super) fn line(&self, number: usize) -> &str {
         let end = self.line_starts.get(number + 1).copied().unwrap_or(self.text.len());
         self.text[self.line_starts[number]..end].trim_end_matches(['\n', '\r'])
@@ -45,7 +45,7 @@ impl Document {
         Range { start: self.position(span.start), end: self.position(span.end) }
     }
 
-    /// A position past the end of its line, or of the text, is at that end.
+    /// The byte offset of a position. One past the end of its line, or of the text, is at that end.
     pub(super) fn offset(&self, position: Position) -> usize {
         let Some(start) = self.line_starts.get(position.line as usize) else { return self.text.len() };
         let mut column = 0;
@@ -57,12 +57,12 @@ impl Document {
     }
 }
 
-/// The protocol counts UTF-16 units.
+/// The width of a text in UTF-16 units, which is how the protocol counts columns.
 pub(super) fn columns(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
 
-/// The names in all that parses. With syntax errors, those are the only problems: others may just follow from them.
+/// Indexes the names in all that parses. Syntax errors hide all other problems, which may only follow from them.
 pub(super) fn index(text: &str) -> Index {
     let (file, problems) = syntax::parse_leniently(text);
     let index = check::index(&file);

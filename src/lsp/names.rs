@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
 use super::document::Document;
-use crate::check::{self, Definition, Entry, Example, Role, Target};
+use crate::check::{self, Definition, Example, LibraryItem, Role, Target};
 use crate::problem::Span;
 
-pub(super) static LIBRARY: LazyLock<Vec<Entry>> = LazyLock::new(check::library);
+pub(super) static LIBRARY: LazyLock<Vec<LibraryItem>> = LazyLock::new(check::library);
 
 pub(super) fn hover(document: &Document, offset: usize) -> Option<Hover> {
     let (span, target) = reference(document, offset)?;
@@ -26,7 +26,7 @@ pub(super) fn definition(document: &Document, offset: usize) -> Option<Span> {
 
 /// Every signature of something built in, each with its docs and example.
 pub(super) fn builtin_docs(name: &str) -> String {
-    let section = |entry: &Entry| {
+    let section = |entry: &LibraryItem| {
         let example = match entry.example {
             Example::Expression(code, result) | Example::Output(code, result) => format!("`{code}` gives `{result}`."),
             Example::Statements(code, result) => format!("After `{code}`, `xs` is `{result}`."),
@@ -50,7 +50,7 @@ fn reference(document: &Document, offset: usize) -> Option<(Span, Target)> {
 
 fn describe(document: &Document, definition: &Definition) -> String {
     let heading = format!("```puzzle\n{}\n```\n*{}*", definition.detail, definition.kind.noun());
-    // These share a line with what the comment is about.
+    // A comment above a parameter or a loop variable is about its function or loop, not about it.
     if matches!(definition.kind, Role::Parameter | Role::LoopVariable) {
         return heading;
     }

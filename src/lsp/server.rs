@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::sync::mpsc::Receiver;
 
+use gen_lsp_types::TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument as WholeText;
 use gen_lsp_types::{
     CompletionParams, DefinitionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
     DidOpenTextDocumentParams, DocumentFormattingParams, HoverParams, Location, PublishDiagnosticsParams,
-    SemanticTokensParams, TextDocumentContentChangeEvent, TextDocumentPositionParams, TextEdit, Uri,
+    SemanticTokensParams, TextDocumentPositionParams, TextEdit, Uri,
 };
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::Serialize;
@@ -21,7 +22,7 @@ use crate::syntax;
 
 const WHOLE_TEXT_ON_CHANGE: u8 = 1;
 
-/// Gives `false` if the editor said to exit without a shutdown.
+/// Answers messages until they end. Gives `false` if the editor said to exit without a shutdown.
 pub(super) fn run(messages: &Receiver<io::Result<Message>>, output: &mut impl Write) -> io::Result<bool> {
     let mut server = Server::default();
     while let Ok(first) = messages.recv() {
@@ -31,7 +32,7 @@ pub(super) fn run(messages: &Receiver<io::Result<Message>>, output: &mut impl Wr
                 Message::Request(request) => Message::from(server.answer(request)).write(output)?,
                 Message::Notification(it) if it.method == "exit" => return Ok(server.stage == Stage::ShutDown),
                 // A notification has no reply, so a malformed or untimely one can only be passed over.
-                Message::Notification(it) if server.stage == Stage::Serving => drop(server.take_note(it)),
+                Message::Notification(it) if server.stage == Stage::Serving => drop(server.handle_notification(it)),
                 Message::Notification(_) | Message::Response(_) => {}
             }
         }
@@ -70,7 +71,7 @@ struct Server {
 }
 
 impl Server {
-    fn take_note(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
+    fn handle_notification(&mut self, Notification { method, params }: Notification) -> serde_json::Result<()> {
         let (uri, document) = match method.as_str() {
             "textDocument/didOpen" => {
                 let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
@@ -78,9 +79,7 @@ impl Server {
             }
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document, mut content_changes } = from_value(params)?;
-                let Some(TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole)) =
-                    content_changes.pop()
-                else {
+                let Some(WholeText(whole)) = content_changes.pop() else {
                     return Ok(());
                 };
                 (text_document.text_document_identifier.uri, Some(Document::new(whole.text, text_document.version)))

@@ -54,7 +54,7 @@ pub(crate) enum DeclarationKind {
     /// `layers` is `None` for `draw expr` alone.
     Draw {
         base: Expr,
-        layers: Option<Vec<Layer>>,
+        layers: Option<Vec<DrawLayer>>,
     },
 }
 
@@ -122,7 +122,7 @@ pub(crate) struct Binding {
 
 /// `cells: glyph`, and any clauses after it.
 #[derive(Clone, Debug)]
-pub(crate) struct Layer {
+pub(crate) struct DrawLayer {
     pub cells: Expr,
     pub glyph: Expr,
     pub clauses: Vec<Clause>,
@@ -132,7 +132,7 @@ pub(crate) struct Layer {
 pub(crate) enum DomainKind {
     /// A collection, or what only the scope can tell from one: `int`, `word`, `cell`, `Colour`, `picture[rows]`.
     Expr(Expr),
-    /// Two or more parts.
+    /// A tuple has two or more parts.
     Tuple(Vec<Domain>),
     Array {
         unordered: bool,
@@ -169,14 +169,14 @@ pub(crate) enum PatternKind {
     /// `_`
     Ignore,
     Name(String),
-    /// Two or more parts.
+    /// A tuple has two or more parts.
     Tuple(Vec<Pattern>),
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub statements: Vec<Statement>,
-    /// With the braces.
+    /// The span takes in the braces.
     pub span: Span,
 }
 
@@ -198,7 +198,7 @@ pub(crate) enum StatementKind {
     Break,
     Continue,
     Return(Option<Expr>),
-    /// The parser refuses any other expression that stands alone.
+    /// A call is the only expression that the parser lets stand alone.
     Call(Call),
 }
 
@@ -216,12 +216,12 @@ pub(crate) enum ExprKind {
         owner: Name,
         variant: Name,
     },
-    /// Two or more parts.
+    /// A tuple has two or more parts.
     Tuple(Vec<Expr>),
     Array(Vec<Expr>),
-    /// With no members it is `{}`, which may also be a map.
+    /// A set with no members is `{}`, which may also be a map.
     Set(Vec<Expr>),
-    /// One or more entries.
+    /// A map has one or more entries.
     Map(Vec<(Expr, Expr)>),
     /// The first clause is a `for`.
     Comprehension(Box<Yield>, Vec<Clause>),
@@ -238,7 +238,7 @@ pub(crate) enum ExprKind {
         first: Box<Expr>,
         rest: Vec<(Operator, Expr)>,
     },
-    /// `item in collection`, or `not in`. It does not chain.
+    /// `item in collection`, or `not in`. Unlike a comparison, `in` does not chain.
     In {
         negated: bool,
         item: Box<Expr>,
@@ -273,7 +273,7 @@ pub(crate) struct Call {
 #[derive(Clone, Debug)]
 pub(crate) enum Yield {
     Array(Expr),
-    /// With no brackets of its own, as a call's only argument.
+    /// A comprehension with no brackets of its own, as a call's only argument.
     Bare(Expr),
     Set(Expr),
     Map(Expr, Expr),

@@ -15,12 +15,12 @@ struct Grammar;
 pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
 /// The farthest place that the grammar reached, and what it would have accepted there.
-pub(super) struct Stuck {
+pub(super) struct ParseFailure {
     pub offset: usize,
     pub expected: Vec<Rule>,
 }
 
-pub(super) fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
+pub(super) fn recognise(text: &str) -> Result<Pair<'_>, ParseFailure> {
     use pest::error::{ErrorVariant, InputLocation};
     match <Grammar as pest::Parser<Rule>>::parse(Rule::file, text) {
         Ok(mut pairs) => Ok(pairs.next().expect("a match of `file` is one pair")),
@@ -30,7 +30,7 @@ pub(super) fn recognise(text: &str) -> Result<Pair<'_>, Stuck> {
                 ErrorVariant::ParsingError { positives, .. } => positives,
                 ErrorVariant::CustomError { .. } => vec![],
             };
-            Err(Stuck { offset, expected })
+            Err(ParseFailure { offset, expected })
         }
     }
 }
@@ -41,7 +41,7 @@ pub(super) fn matched(rule: Rule, text: &str) -> usize {
 }
 
 impl Rule {
-    /// Whether it is a keyword or punctuation, which the grammar writes in capitals.
+    /// Whether the rule is a keyword or punctuation, which the grammar writes in capitals.
     fn is_token(self) -> bool {
         static TOKENS: LazyLock<FxHashSet<Rule>> = LazyLock::new(|| {
             let is_in_capitals = |rule: &Rule| format!("{rule:?}").starts_with(char::is_uppercase);

@@ -13,7 +13,7 @@ pub(super) fn check_size(text: &str) -> Result<()> {
 }
 
 /// Runs the grammar on a stack that is deep enough for these tokens. `parse` is told how deeply they nest.
-pub(super) fn with_room<T>(tokens: &[Token], parse: impl FnOnce(usize) -> T) -> Result<T> {
+pub(super) fn with_parser_stack<T>(tokens: &[Token], parse: impl FnOnce(usize) -> T) -> Result<T> {
     /// A row of operators recurses in one small function, and a bracket through a dozen rules.
     const OPERATORS_A_BRACKET: usize = 8;
     let nesting = nesting(tokens)?;

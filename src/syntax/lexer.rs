@@ -30,12 +30,12 @@ pub(crate) enum TokenKind {
     Symbol,
     Comment,
     Newline,
-    /// Something that is in no valid puzzle.
-    Flawed(Flaw),
+    /// A token that no valid puzzle contains.
+    Invalid(LexError),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum LexError {
     UnclosedString,
     UnclosedInterpolation,
     UnknownEscape,
@@ -46,7 +46,7 @@ pub(crate) enum Flaw {
     Character,
 }
 
-/// A symbol comes before any that it starts with.
+/// Operators from other languages. The first match wins, so each comes before any that is a prefix of it.
 const FOREIGN_SYMBOLS: [&str; 17] =
     ["===", "!==", "<<=", ">>=", "**=", "//=", "...", "..<", "&&", "||", "++", "//", "->", "=>", "<>", "::", ":="];
 
@@ -55,7 +55,7 @@ pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
     while let Some(next) = lexer.rest().chars().next() {
         lexer.token(next);
     }
-    lexer.abandon_strings(Flaw::UnclosedInterpolation);
+    lexer.abandon_strings(LexError::UnclosedInterpolation);
     lexer.tokens
 }
 
@@ -79,7 +79,7 @@ struct Lexer<'a> {
 
 struct OpenString {
     first_token: usize,
-    /// Sets and maps that are open in its current expression.
+    /// How many sets and maps are open in the string's current expression.
     braces: usize,
 }
 
@@ -97,14 +97,14 @@ impl<'a> Lexer<'a> {
     fn token(&mut self, next: char) {
         let rest = self.rest();
         match next {
-            '\n' | '\r' | '#' if !self.strings.is_empty() => self.abandon_strings(Flaw::UnclosedInterpolation),
+            '\n' | '\r' | '#' if !self.strings.is_empty() => self.abandon_strings(LexError::UnclosedInterpolation),
             '\n' | '\r' => self.push(TokenKind::Newline, if rest.starts_with("\r\n") { 2 } else { 1 }),
             '#' => self.push(TokenKind::Comment, line_length(rest)),
             _ if next.is_whitespace() || next == '\u{feff}' => self.offset += next.len_utf8(),
             '0'..='9' => self.number(),
             _ if next == '_' || XID_START(next) => self.push(TokenKind::Word, word_length(rest)),
             '"' | '/' if let Some(length) = self.foreign_comment() => {
-                self.push(TokenKind::Flawed(Flaw::ForeignComment), length);
+                self.push(TokenKind::Invalid(LexError::ForeignComment), length);
             }
             '"' => {
                 self.strings.push(OpenString { first_token: self.tokens.len(), braces: 0 });
@@ -115,14 +115,14 @@ impl<'a> Lexer<'a> {
             ')' | ']' => self.push(TokenKind::Close, 1),
             '{' | '}' => self.brace(next),
             _ if next.is_ascii_punctuation() => self.symbol(),
-            _ => self.push(TokenKind::Flawed(Flaw::Character), next.len_utf8()),
+            _ => self.push(TokenKind::Invalid(LexError::Character), next.len_utf8()),
         }
     }
 
     fn symbol(&mut self) {
         let rest = self.rest();
         match FOREIGN_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
-            Some(symbol) => self.push(TokenKind::Flawed(Flaw::ForeignSymbol), symbol.len()),
+            Some(symbol) => self.push(TokenKind::Invalid(LexError::ForeignSymbol), symbol.len()),
             None if !rest[1..].starts_with(|it: char| it.is_ascii_punctuation()) => self.push(TokenKind::Symbol, 1),
             None => self.push(TokenKind::Symbol, matched(Rule::any_symbol, rest)),
         }
@@ -137,7 +137,7 @@ impl<'a> Lexer<'a> {
             length += 1 + word_length(fraction);
         }
         let whole = rest[..length].bytes().all(|byte| byte.is_ascii_digit());
-        self.push(if whole { TokenKind::Number } else { TokenKind::Flawed(Flaw::Number) }, length);
+        self.push(if whole { TokenKind::Number } else { TokenKind::Invalid(LexError::Number) }, length);
     }
 
     fn character(&mut self) {
@@ -146,7 +146,7 @@ impl<'a> Lexer<'a> {
             return self.push(TokenKind::Char, length);
         }
         let end = rest[1..].find(['\'', '\n', '\r']).filter(|end| rest[1 + end..].starts_with('\''));
-        self.push(TokenKind::Flawed(Flaw::SingleQuotes), end.map_or(1, |end| end + 2));
+        self.push(TokenKind::Invalid(LexError::SingleQuotes), end.map_or(1, |end| end + 2));
     }
 
     fn brace(&mut self, brace: char) {
@@ -172,7 +172,7 @@ impl<'a> Lexer<'a> {
                 Some('\\') if matched(Rule::any_quoted, &rest[plain..]) > 0 => length += 2,
                 Some('\\') => {
                     self.push(TokenKind::Text, std::mem::take(&mut length));
-                    self.push(TokenKind::Flawed(Flaw::UnknownEscape), 1);
+                    self.push(TokenKind::Invalid(LexError::UnknownEscape), 1);
                 }
                 Some('"') => {
                     self.strings.pop();
@@ -184,19 +184,20 @@ impl<'a> Lexer<'a> {
                 }
                 _ => {
                     self.push(TokenKind::Text, length);
-                    let flaw = if self.strings.len() > 1 { Flaw::UnclosedInterpolation } else { Flaw::UnclosedString };
-                    return self.abandon_strings(flaw);
+                    let error =
+                        if self.strings.len() > 1 { LexError::UnclosedInterpolation } else { LexError::UnclosedString };
+                    return self.abandon_strings(error);
                 }
             }
         }
     }
 
-    /// Makes one flawed token of the open strings, if there are any, and the rest of their line.
-    fn abandon_strings(&mut self, flaw: Flaw) {
+    /// Makes one invalid token of the open strings, if there are any, and the rest of their line.
+    fn abandon_strings(&mut self, error: LexError) {
         if let Some(outermost) = std::mem::take(&mut self.strings).first() {
             self.offset = self.tokens[outermost.first_token].span.start;
             self.tokens.truncate(outermost.first_token);
-            self.push(TokenKind::Flawed(flaw), line_length(self.rest()));
+            self.push(TokenKind::Invalid(error), line_length(self.rest()));
         }
     }
 

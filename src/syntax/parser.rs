@@ -1,16 +1,16 @@
 //! Runs the guards, the grammar and the builder.
 //!
-//! After an error, the text that it spoils is overwritten with spaces and the file is parsed again. Spans stay true,
+//! After an error, the text around it is overwritten with spaces and the file is parsed again. Spans stay true,
 //! and a file with no error pays for none of this.
 
 use std::borrow::Cow;
 
-use super::errors::{self, Mistake};
+use super::errors::{self, SyntaxError};
 use super::{ast, build, grammar, guard, lexer};
 use crate::limits::REPORTED_PROBLEMS;
 use crate::problem::{Problem, Result};
 
-/// Bytes that may be parsed in all, so that a very large file reports fewer errors and not later.
+/// The bytes that all attempts may parse together, so that a very large file reports fewer errors and is no slower.
 const RETRY_BYTES: usize = 4 << 20;
 
 pub(crate) fn parse(text: &str) -> Result<ast::File, Vec<Problem>> {
@@ -18,7 +18,7 @@ pub(crate) fn parse(text: &str) -> Result<ast::File, Vec<Problem>> {
     if problems.is_empty() { Ok(file) } else { Err(problems) }
 }
 
-/// The errors in order, and the tree of what is left without them.
+/// Parses what it can: gives the tree of the text without its wrong parts, and the errors in order.
 pub(crate) fn parse_leniently(text: &str) -> (ast::File, Vec<Problem>) {
     let mut problems = vec![];
     let file = parse_around_errors(text, &mut problems).unwrap_or_else(|limit| {
@@ -35,28 +35,28 @@ fn parse_around_errors(text: &str, problems: &mut Vec<Problem>) -> Result<Option
     guard::check_size(text)?;
     let mut text = Cow::Borrowed(text);
     for _ in 0..REPORTED_PROBLEMS.min(RETRY_BYTES / text.len().max(1)) {
-        let Mistake { problem, spoiled } = match attempt(&text)? {
+        let SyntaxError { problem, skipped } = match attempt(&text)? {
             Ok((file, refusals)) => {
                 problems.extend(refusals);
                 return Ok(Some(file));
             }
-            Err(mistake) => mistake,
+            Err(error) => error,
         };
         problems.push(problem);
-        let range = spoiled.start..spoiled.end;
+        let range = skipped.start..skipped.end;
         let blanks: String = text[range.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' }).collect();
         text.to_mut().replace_range(range, &blanks);
     }
     Ok(None)
 }
 
-fn attempt(text: &str) -> Result<Result<(ast::File, Vec<Problem>), Mistake>> {
+fn attempt(text: &str) -> Result<Result<(ast::File, Vec<Problem>), SyntaxError>> {
     let tokens = lexer::tokens(text);
-    if let Some(mistake) = errors::first_flaw(text, &tokens) {
-        return Ok(Err(mistake));
+    if let Some(error) = errors::first_lex_error(text, &tokens) {
+        return Ok(Err(error));
     }
-    guard::with_room(&tokens, |nesting| {
-        let file = grammar::recognise(text).map_err(|stuck| errors::explain(text, &tokens, &stuck))?;
+    guard::with_parser_stack(&tokens, |nesting| {
+        let file = grammar::recognise(text).map_err(|failure| errors::explain(text, &tokens, &failure))?;
         Ok(build::build(text, file, nesting))
     })
 }

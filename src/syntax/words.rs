@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::grammar::{Rule, matched, recognise};
 
-/// In alphabetical order.
+/// Every keyword, reserved or not.
 pub(crate) static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
     let pieces = include_str!("../../grammar/puzzle.pest").split([' ', '\n', '(', ')']);
     let literals = pieces.filter_map(|piece| piece.strip_prefix('"')?.strip_suffix('"'));
@@ -14,10 +14,11 @@ pub(crate) static ALL: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
 });
 
 /// The words that start a declaration.
-pub(crate) static DECLARATIONS: LazyLock<Vec<&str>> =
-    LazyLock::new(|| ALL.iter().copied().filter(|word| recognise(word).is_err_and(|stuck| stuck.offset > 0)).collect());
+pub(crate) static DECLARATIONS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    ALL.iter().copied().filter(|word| recognise(word).is_err_and(|failure| failure.offset > 0)).collect()
+});
 
-/// Whether no name can be this word. The others have a meaning only at some places.
+/// Whether no name can be this word. The other keywords have a meaning only in some places.
 pub(crate) fn is_reserved(word: &str) -> bool {
     ALL.contains(word) && matched(Rule::name, word) == 0
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::set::{LARGE, place, plot};
+use super::set::{LARGE, place, rasterise};
 use super::{Axis, Items, Set, Value, check_len};
 use crate::bitmap::Bitmap;
 use crate::limits::{Budget, SET_CELLS};
@@ -100,14 +100,16 @@ impl Set {
             _ if is_listed(self) && is_listed(other) => return self.merged(operation, other, budget),
             _ => {}
         }
-        let Some((rows, columns)) = self.frame(operation, other) else { return self.merged(operation, other, budget) };
+        let Some((rows, columns)) = self.result_rectangle(operation, other) else {
+            return self.merged(operation, other, budget);
+        };
         let mut bits = self.mask(rows, columns, budget)?.into_owned();
         bits.combine(&*other.mask(rows, columns, budget)?, |left, right| operation.on_words(left, right));
         Ok(Self::cells(rows, columns, bits))
     }
 
     /// A rectangle that holds the result of an operation on sets of cells, unless it would be mostly empty.
-    fn frame(&self, operation: SetOperation, other: &Set) -> Option<(Axis, Axis)> {
+    fn result_rectangle(&self, operation: SetOperation, other: &Set) -> Option<(Axis, Axis)> {
         let area = |(rows, columns): (Axis, Axis)| rows.len.saturating_mul(columns.len);
         if operation == SetOperation::Difference {
             return self.rectangle();
@@ -125,7 +127,7 @@ impl Set {
         (area(hull) / 16 <= room(self, ours).saturating_add(room(other, theirs))).then_some(hull)
     }
 
-    /// Which cells of a rectangle are members.
+    /// A bitmap of the cells of a rectangle that are members of the set.
     pub(crate) fn mask(&self, rows: Axis, columns: Axis, budget: &Budget) -> Result<Cow<'_, Bitmap>> {
         if rows.len.saturating_mul(columns.len.max(64)) > SET_CELLS {
             let size = format!("{} by {}", rows.len, columns.len);
@@ -135,7 +137,7 @@ impl Set {
         }
         budget.reserve(rows.len * columns.len.div_ceil(64) * size_of::<u64>())?;
         let Self::Cells { rows: down, columns: across, bits } = self else {
-            return Ok(Cow::Owned(plot(self.iter(), rows, columns)));
+            return Ok(Cow::Owned(rasterise(self.iter(), rows, columns)));
         };
         let overlap = |a: Axis, b: Axis| Axis::between(a.first.max(b.first), a.end().min(b.end()));
         let shared = (overlap(rows, *down), overlap(columns, *across));

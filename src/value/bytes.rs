@@ -16,7 +16,6 @@ pub(crate) struct ByteSet {
 }
 
 impl ByteSet {
-    /// The bytes that pass `test`.
     pub(crate) fn new(test: impl Fn(u8) -> bool) -> Self {
         Self::ascending((0..=u8::MAX).filter(|&byte| test(byte)))
     }
@@ -102,7 +101,7 @@ fn first_where(runs: &[(u8, u8)], bytes: &[u8], wanted: u8) -> Option<usize> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn mark(runs: &[(u8, u8)], bytes: &[u8], columns: usize, words: &mut [u64]) {
-    /// Multiplying by it gathers the low bit of each byte of a word into the top byte.
+    /// Multiplying a word by this gathers the low bit of each of its bytes into the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let width = columns.div_ceil(BLOCK);
     for (row, words) in words.chunks_exact_mut(width).enumerate() {

@@ -34,7 +34,7 @@ impl Value {
             Self::Grid(grid) => grid.items.len(),
             Self::Set(set) => set.len(),
             Self::Map(map) => map.len(),
-            _ => self.is_no("collection"),
+            _ => self.wrong_type("collection"),
         }
     }
 
@@ -42,7 +42,7 @@ impl Value {
         self.iter().next().is_none()
     }
 
-    /// How many single values this is made of, counting an empty collection as one. It stops counting past `most`.
+    /// How many scalars the value is made of, an empty collection counting as one. Past `most`, gives `usize::MAX`.
     pub(crate) fn weight(&self, most: usize) -> usize {
         fn total(values: impl Iterator<Item = Value>, most: usize) -> usize {
             let mut values = values.map(|value| value.weight(most));
@@ -72,7 +72,7 @@ impl Value {
             Self::Grid(grid) => grid.items.iter(),
             Self::Set(set) => set.iter(),
             Self::Map(map) => map.keys(),
-            _ => self.is_no("collection"),
+            _ => self.wrong_type("collection"),
         }
     }
 
@@ -118,7 +118,7 @@ impl Value {
         }
         match self {
             Self::Array(array) => Ok(Arc::make_mut(array)),
-            _ => self.is_no("array"),
+            _ => self.wrong_type("array"),
         }
     }
 
@@ -130,7 +130,6 @@ impl Value {
         }
     }
 
-    /// The set of a collection's items.
     pub(crate) fn to_set(&self, budget: &Budget) -> Result<Value> {
         Ok(match (self, self.stored_items()) {
             (Self::Set(_), _) => self.clone(),
@@ -163,7 +162,7 @@ impl Value {
             Self::Range(start, _) => Self::Int(start.wrapping_add(position as i64)),
             Self::Array(array) => array.items.get(position),
             Self::Grid(grid) => grid.items.get(position),
-            _ => self.is_no("array"),
+            _ => self.wrong_type("array"),
         }
     }
 
@@ -186,7 +185,7 @@ impl Value {
             Self::Grid(grid) => grid.items.position(member).is_some(),
             Self::Set(set) => set.contains(member),
             Self::Map(map) => map.get(member).is_some(),
-            _ => self.is_no("collection"),
+            _ => self.wrong_type("collection"),
         }
     }
 }
@@ -196,13 +195,13 @@ impl Value {
 pub(crate) enum Iter<'a> {
     Range(Range<i64>),
     Items(&'a Items, Range<usize>),
-    /// The rows that remain, the columns of each, and those that remain of the first.
+    /// The cells of a rectangle. `rest` has the columns that remain of the first of `rows`.
     Rectangle {
         rows: Range<i64>,
         columns: Range<i64>,
         rest: Range<i64>,
     },
-    /// The cell of the bitmap's corner, and its bits.
+    /// The cells of a bitmap: its top left corner, and its set bits.
     Bits((i64, i64), Ones<'a>),
     Tree(btree_set::Iter<'a, Value>),
     Keys(btree_map::Keys<'a, Value, Value>),
@@ -228,7 +227,7 @@ impl Iter<'_> {
         (!block.is_empty()).then_some(block)
     }
 
-    /// The same items, until the budget runs out.
+    /// Gives the items, and fails when the budget runs out.
     pub(crate) fn polled(self, budget: &Budget) -> impl Iterator<Item = Result<Value>> {
         self.enumerate().map(|(count, item)| if count % 4096 == 4095 { budget.poll().map(|()| item) } else { Ok(item) })
     }

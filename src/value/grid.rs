@@ -64,7 +64,7 @@ impl std::fmt::Display for Axis {
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     pub axes: Vec<Axis>,
-    /// Row after row.
+    /// The items, row after row.
     pub items: Items,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Value;
 
-/// Equal, and with the same indices throughout, which `==` ignores.
+/// Whether two values are equal, and also have the same indices throughout, which `==` ignores.
 pub(crate) fn interchangeable(a: &Value, b: &Value) -> bool {
     let inside = || a.has_flat_items() || a.iter().zip(b.iter()).all(|(a, b)| interchangeable(&a, &b));
     match a {
@@ -28,7 +28,7 @@ impl Value {
         self.first().as_ref().is_none_or(is_flat)
     }
 
-    /// Where a collection is stored, which names it for as long as it is kept.
+    /// The address of a collection's storage, which identifies the collection for as long as it is alive.
     pub(crate) fn address(&self) -> Option<usize> {
         match self {
             Self::Array(array) => Some(Arc::as_ptr(array) as usize),

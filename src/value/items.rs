@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Iter, Value};
 
-/// A sequence of values of one type, stored as compactly as they allow. It widens when it must, and never narrows.
+/// A sequence of values of one type, stored as compactly as they allow. The storage widens at need, and never narrows.
 #[derive(Clone, Debug)]
 pub(crate) enum Items {
     Bytes(Vec<u8>),
@@ -198,7 +198,6 @@ impl Items {
         });
     }
 
-    /// Drops each item that equals the one before it.
     pub(crate) fn dedup(&mut self) {
         each_storage!(self, vector => vector.dedup(), columns => {
             let is_new = |&row: &usize| row == 0 || Self::compare_rows(columns, row - 1, row).is_ne();
@@ -238,7 +237,7 @@ impl Items {
         }
     }
 
-    /// Where `value` first is.
+    /// The position of the first item that equals `value`.
     pub(crate) fn position(&self, value: &Value) -> Option<usize> {
         match (self, value) {
             (Self::Bytes(bytes), &Value::Int(int)) => memchr::memchr(int.try_into().ok()?, bytes),
@@ -247,7 +246,7 @@ impl Items {
         }
     }
 
-    /// Where `value` is among ascending items, or else where it belongs.
+    /// Binary search of ascending items: the position of `value`, or else where it belongs.
     pub(crate) fn search(&self, value: &Value) -> Result<usize, usize> {
         let (mut low, mut high) = (0, self.len());
         while low < high {

@@ -57,7 +57,7 @@ impl Map {
         self.keys().filter_map(|key| self.get(&key).map(|value| (key, value)))
     }
 
-    /// The entries, to change in place.
+    /// The entries, to change in place. A map of cells becomes a tree first.
     pub(crate) fn entries_mut(&mut self) -> &mut BTreeMap<Value, Value> {
         if let Self::Cells { .. } = self {
             *self = self.entries().collect();

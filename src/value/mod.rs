@@ -34,7 +34,7 @@ pub(crate) use types::{Enum, Type};
 pub(crate) enum Value {
     /// An integer, a bool (0 or 1), a char (its code point), a variant (its index) or a handle.
     Int(i64),
-    /// A tuple of exactly two `Int`s is always stored so.
+    /// A tuple of exactly two `Int`s, which is never stored as a `Tuple`.
     Pair(i64, i64),
     Tuple(Arc<[Value]>),
     /// The array of the integers from the first up to, but not including, the second, which is no less.
@@ -77,12 +77,12 @@ impl Value {
         Self::Grid(Arc::new(Grid { axes, items }))
     }
 
-    /// The members may come in any order, and more than once.
+    /// A set of these members, which may come in any order and more than once.
     pub(crate) fn set(members: impl IntoIterator<Item = Value>) -> Self {
         Set::new(Items::from_iter(members)).into()
     }
 
-    /// A later entry replaces an earlier one with the same key.
+    /// A map of these entries. A later entry replaces an earlier one with the same key.
     pub(crate) fn map(entries: impl IntoIterator<Item = (Value, Value)>) -> Self {
         Map::from_iter(entries).into()
     }
@@ -95,7 +95,7 @@ impl Value {
     pub(crate) fn int(&self) -> i64 {
         match self {
             Self::Int(int) => *int,
-            _ => self.is_no("int"),
+            _ => self.wrong_type("int"),
         }
     }
 
@@ -117,11 +117,10 @@ impl Value {
     pub(crate) fn pair(&self) -> (i64, i64) {
         match self {
             Self::Pair(first, second) => (*first, *second),
-            _ => self.is_no("pair"),
+            _ => self.wrong_type("pair"),
         }
     }
 
-    /// The text of a string.
     pub(crate) fn text(&self) -> String {
         self.iter().map(|item| item.char()).collect()
     }
@@ -129,14 +128,14 @@ impl Value {
     pub(crate) fn as_set(&self) -> &Set {
         match self {
             Self::Set(set) => set,
-            _ => self.is_no("set"),
+            _ => self.wrong_type("set"),
         }
     }
 
     pub(crate) fn as_grid(&self) -> &Grid {
         match self {
             Self::Grid(grid) => grid,
-            _ => self.is_no("grid"),
+            _ => self.wrong_type("grid"),
         }
     }
 
@@ -155,7 +154,7 @@ impl Value {
         match self {
             Self::Pair(first, second) => Self::Int(if index == 0 { *first } else { *second }),
             Self::Tuple(parts) => parts[index].clone(),
-            _ => self.is_no("tuple"),
+            _ => self.wrong_type("tuple"),
         }
     }
 
@@ -164,7 +163,7 @@ impl Value {
     }
 
     #[cold]
-    fn is_no(&self, kind: &str) -> ! {
+    fn wrong_type(&self, kind: &str) -> ! {
         unreachable!("the checker let {self:?} pass as a value of type {kind}")
     }
 }

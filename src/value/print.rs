@@ -1,7 +1,7 @@
 //! Values as text: as `output` prints them, and as messages quote them.
 
 use std::fmt::{self, Display, Formatter, Write};
-use std::iter::repeat;
+use std::iter::{once, repeat};
 
 use super::{Type, Value, check_len};
 use crate::limits::{Budget, COLLECTION_ITEMS};
@@ -36,7 +36,7 @@ impl Value {
     }
 
     fn print(&self, ty: &Type, out: &mut Formatter) -> fmt::Result {
-        let parting = |item: &Type| if *item == Type::Char { "" } else { " " };
+        let separator = |item: &Type| if *item == Type::Char { "" } else { " " };
         match ty {
             Type::Int | Type::Handle(_) | Type::Unknown(_) => write!(out, "{}", self.int()),
             Type::Bool => write!(out, "{}", self.is_true()),
@@ -47,38 +47,40 @@ impl Value {
                 print_all(self.parts().zip(types.iter()), ", ", out)?;
                 out.write_char(')')
             }
-            Type::Array(item) | Type::Bag(item) => print_all(self.iter().zip(repeat(&**item)), parting(item), out),
+            Type::Array(item) | Type::Bag(item) => print_all(self.iter().zip(repeat(&**item)), separator(item), out),
             Type::Set(item) => print_all(self.iter().zip(repeat(&**item)), " ", out),
             Type::Grid(item, _) => self.rows().enumerate().try_for_each(|(number, row)| {
                 out.write_str(if number == 0 { "" } else { "\n" })?;
-                print_all(row.iter().zip(repeat(&**item)), parting(item), out)
+                print_all(row.iter().zip(repeat(&**item)), separator(item), out)
             }),
             Type::Map(key_type, value_type) => self.entries().enumerate().try_for_each(|(number, (key, value))| {
-                let parting = if number == 0 { "" } else { ", " };
-                write!(out, "{parting}{}: {}", key.display(key_type), value.display(value_type))
+                let separator = if number == 0 { "" } else { ", " };
+                write!(out, "{separator}{}: {}", key.display(key_type), value.display(value_type))
             }),
         }
     }
 
     fn quote(&self, ty: &Type, text: &mut String) {
         match (ty, self) {
-            (Type::Char, _) => quote_all("'", [self.char()], "", "'", text, |char, text| escape(char, '\'', text)),
+            (Type::Char, _) => {
+                quote_all(["'", "", "'"], once(self.char()), text, |char, text| escape(char, '\'', text));
+            }
             (Type::Tuple(types), _) => {
-                quote_all("(", self.parts().zip(types.iter()), ", ", ")", text, |(it, ty), text| it.quote(ty, text));
+                quote_all(["(", ", ", ")"], self.parts().zip(types.iter()), text, |(it, ty), text| it.quote(ty, text));
             }
             (Type::Array(item) | Type::Bag(item), _) if **item == Type::Char => {
-                quote_all("\"", self.iter(), "", "\"", text, |char, text| escape(char.char(), '"', text));
+                quote_all(["\"", "", "\""], self.iter(), text, |char, text| escape(char.char(), '"', text));
             }
             (Type::Array(item), Self::Range(start, end)) if **item == Type::Int => _ = write!(text, "{start}..{end}"),
             (Type::Array(item) | Type::Bag(item), _) => {
-                quote_all("[", self.iter(), ", ", "]", text, |each, text| each.quote(item, text));
+                quote_all(["[", ", ", "]"], self.iter(), text, |each, text| each.quote(item, text));
             }
-            (Type::Set(item), _) => quote_all("{", self.iter(), ", ", "}", text, |each, text| each.quote(item, text)),
+            (Type::Set(item), _) => quote_all(["{", ", ", "}"], self.iter(), text, |each, text| each.quote(item, text)),
             (Type::Grid(item, _), _) => {
-                quote_all("[", self.rows(), ", ", "]", text, |row, text| row.quote(&Type::Array(item.clone()), text));
+                quote_all(["[", ", ", "]"], self.rows(), text, |row, text| row.quote(&Type::Array(item.clone()), text));
             }
             (Type::Map(key_type, value_type), _) => {
-                quote_all("{", self.entries(), ", ", "}", text, |(key, value), text| {
+                quote_all(["{", ", ", "}"], self.entries(), text, |(key, value), text| {
                     key.quote(key_type, text);
                     *text += ": ";
                     value.quote(value_type, text);
@@ -98,7 +100,7 @@ impl Value {
     fn entries(&self) -> impl Iterator<Item = (Value, Value)> {
         match self {
             Self::Map(map) => map.entries(),
-            _ => self.is_no("map"),
+            _ => self.wrong_type("map"),
         }
     }
 }
@@ -123,24 +125,19 @@ impl Write for Polled<'_> {
     }
 }
 
-fn print_all<'a>(items: impl Iterator<Item = (Value, &'a Type)>, parting: &str, out: &mut Formatter) -> fmt::Result {
+fn print_all<'a>(items: impl Iterator<Item = (Value, &'a Type)>, separator: &str, out: &mut Formatter) -> fmt::Result {
     items.enumerate().try_for_each(|(number, (item, ty))| {
-        out.write_str(if number == 0 { "" } else { parting })?;
+        out.write_str(if number == 0 { "" } else { separator })?;
         item.print(ty, out)
     })
 }
 
-fn quote_all<T>(
-    open: &str,
-    items: impl IntoIterator<Item = T>,
-    parting: &str,
-    close: &str,
-    text: &mut String,
-    quote: impl Fn(T, &mut String),
-) {
+/// `marks` are what opens the items, separates them and closes them.
+fn quote_all<T>(marks: [&str; 3], items: impl Iterator<Item = T>, text: &mut String, quote: impl Fn(T, &mut String)) {
+    let [open, separator, close] = marks;
     *text += open;
-    for (number, item) in items.into_iter().enumerate() {
-        *text += if number == 0 { "" } else { parting };
+    for (number, item) in items.enumerate() {
+        *text += if number == 0 { "" } else { separator };
         if number > 0 && text.len() > QUOTED_LENGTH {
             text.push('…');
             break;

@@ -13,7 +13,7 @@ pub(super) const LARGE: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Set {
-    /// Ascending, without repeats.
+    /// The members in ascending order, without repeats.
     Sorted(Items),
     /// Cells of a rectangle: those whose bit is set, or all of them.
     Cells { rows: Axis, columns: Axis, bits: Option<Arc<Bitmap>> },
@@ -22,12 +22,12 @@ pub(crate) enum Set {
 }
 
 impl Set {
-    /// The members may come in any order, and more than once.
+    /// A set of these members, which may come in any order and more than once.
     pub(crate) fn new(members: Items) -> Self {
         Self::within(members, None).expect("only a budget stops a sort")
     }
 
-    /// The same, for members that may be very many.
+    /// Like `new`, but polls a budget, for members that may be very many.
     pub(crate) fn within(mut members: Items, budget: Option<&Budget>) -> Result<Self> {
         if let Some(cells) = Self::dense_cells(&members) {
             return Ok(cells);
@@ -47,10 +47,10 @@ impl Set {
         }
         let (rows, columns) = bounds(members.iter())?;
         (rows.len.saturating_mul(columns.len.div_ceil(64)) <= members.len())
-            .then(|| Self::cells(rows, columns, plot(members.iter(), rows, columns)))
+            .then(|| Self::cells(rows, columns, rasterise(members.iter(), rows, columns)))
     }
 
-    /// How many members it has, or `usize::MAX` if that is more.
+    /// The number of members, or `usize::MAX` if there are more than that.
     pub(crate) fn len(&self) -> usize {
         match self {
             Self::Sorted(items) => items.len(),
@@ -113,7 +113,7 @@ pub(crate) fn place(cell: &Value, rows: Axis, columns: Axis) -> Option<(usize, u
 }
 
 /// A bit for each cell of a rectangle that is among `cells`.
-pub(super) fn plot(cells: Iter, rows: Axis, columns: Axis) -> Bitmap {
+pub(super) fn rasterise(cells: Iter, rows: Axis, columns: Axis) -> Bitmap {
     let mut bits = Bitmap::empty(rows.len, columns.len);
     cells.filter_map(|cell| place(&cell, rows, columns)).for_each(|(row, column)| bits.set(row, column));
     bits

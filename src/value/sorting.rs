@@ -17,7 +17,7 @@ impl Items {
         })
     }
 
-    /// For items that are known to be few enough. Nothing can stop it.
+    /// Sorts without polling a budget, so the items must be known to be few.
     pub(crate) fn sort(&mut self) {
         self.sort_within(None).expect("only a budget stops a sort");
     }
@@ -53,7 +53,7 @@ fn sort<T>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Copy, budget: O
     sort(higher, order, budget)
 }
 
-/// Tuples of ints as single words, which are in the same order.
+/// Tuples of ints packed into one word each, so that the words sort as the tuples do.
 struct Packed {
     words: Vec<u64>,
     /// For each column: its least value, its shift and its width.
@@ -61,7 +61,7 @@ struct Packed {
 }
 
 impl Packed {
-    /// Nothing if the rows are few, or don't fit.
+    /// Packs the rows, unless they are too few to be worth it or don't fit in a word.
     fn of(columns: &[Items]) -> Option<Self> {
         let len = Some(columns[0].len()).filter(|&len| len > 64)?;
         let (mut words, mut fields, mut spare) = (vec![0u64; len], Vec::new(), u64::BITS - 1);

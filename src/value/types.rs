@@ -19,11 +19,11 @@ pub(crate) enum Type {
     Grid(Arc<Type>, usize),
     Set(Arc<Type>),
     Map(Arc<Type>, Arc<Type>),
-    /// An array whose order the rules may not see. At run time it is an array.
+    /// An array whose order the rules may not see. At run time a bag is a plain array.
     Bag(Arc<Type>),
-    /// An index of the unordered field with this number. At run time it is that index.
+    /// An index of the unordered field with this number. At run time a handle is a plain int.
     Handle(usize),
-    /// Not known yet, or never: the item of a `[]` that nothing is put in.
+    /// A type variable: the item type of a `[]` or `{}`, until something shows it.
     Unknown(u32),
 }
 
@@ -45,7 +45,7 @@ impl Type {
         Self::Tuple(vec![Self::Int; dimensions].into())
     }
 
-    /// How many collections deep it is, plus one.
+    /// How many collections deep the type is, plus one.
     pub(crate) fn levels(&self) -> usize {
         std::iter::successors(Some(self), |ty| ty.item()).count()
     }

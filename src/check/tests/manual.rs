@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{after, printed};
-use crate::check::{Entry, Example, library};
+use crate::check::{Example, LibraryItem, library};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/builtins.md");
 
@@ -49,7 +49,7 @@ fn page() -> String {
             family_note(name)
         )
         .unwrap();
-        for Entry { signature, docs, example, .. } in family {
+        for LibraryItem { signature, docs, example, .. } in family {
             let (source, result) = parts(*example);
             writeln!(page, "| {} | {docs} | {} | {} |", code(signature), code(source), code(result)).unwrap();
         }
@@ -69,7 +69,7 @@ fn the_page_is_current() {
 fn every_example_gives_what_it_says() {
     const MAZE: &str = "input { maze: grid of char }\ngoal true";
     const COUNTING: &str = "state { x = 0 }\nmove up { x += 1 }\ngoal x == 2";
-    for Entry { name, example, .. } in library() {
+    for LibraryItem { name, example, .. } in library() {
         let found = match example {
             Example::Expression(source, _) => printed(&format!("{MAZE}\noutput {source}"), "S.#\n..E"),
             Example::Statements(source, _) => after(source),

@@ -51,7 +51,7 @@ fn an_empty_literal_takes_its_type_from_any_use() {
     assert_eq!(after("let xs = []; push(xs, 'a'); push(xs, 'b')"), "ab");
     assert_eq!(after("let m = {}; if 1 not in m { m[1] = \"one\" }; let xs = m[1]"), "one");
     assert_eq!(after("let xs = {}; xs |= {(2, 1)}"), "(2, 1)");
-    // It is read above the line that shows what it holds.
+    // The empty collection is read above the line that shows what it holds.
     assert_eq!(after("let q = []; let xs = 0; for i in 1..3 { if i > 1 { xs = q[0][1] * 2 }; push(q, (i, 7)) }"), "14");
     assert_eq!(printed("fn none() = []\ngoal true\noutput \"{none() + [1]} {none() + \"a\"}\"", ""), "1 a");
 }
@@ -117,7 +117,8 @@ fn an_ambiguous_variant_is_settled_by_its_surroundings() {
 
 #[test]
 fn a_variants_constant_may_be_computed() {
-    let text = "input { width: int }\nenum Step { left = -width, on = 2 * width }\ngoal true\noutput [1 + s for s in Step] + [value(on), -left]";
+    let text = "input { width: int }\nenum Step { left = -width, on = 2 * width }\n\
+                goal true\noutput [1 + s for s in Step] + [value(on), -left]";
     assert_eq!(printed(text, "5"), "-4 11 10 5");
 }
 

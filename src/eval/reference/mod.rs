@@ -1,6 +1,6 @@
 //! The plain search that defines the right answer, and that every faster one is tested against.
 //!
-//! It is Dijkstra's algorithm on whole states, by cost and then by number of moves. Then a depth-first walk, in
+//! The search is Dijkstra's algorithm on whole states, by cost and then by moves. Then a depth-first walk, in
 //! written order, finds the first route that stays on least distances all the way to a goal or a failing move.
 //!
 //! For tests, a [`Space`] also keeps the moves, and an [`Oracle`] reads off it what the other commands must print.
@@ -40,7 +40,7 @@ pub(crate) enum Verdict {
 pub(crate) struct Failure {
     pub problem: Problem,
     pub route: Solution,
-    /// If a parameter's collection failed, it has only the arguments before that one.
+    /// The failing move. If a parameter's collection failed, only the arguments before that one are here.
     pub choice: Choice,
 }
 
@@ -134,8 +134,8 @@ impl<'a> Search<'a> {
             _ = self.machine.attempts(state, move_index, |arguments, outcome| {
                 let choice = || Choice { move_index, arguments: arguments.to_vec() };
                 match outcome {
-                    Outcome::Taken { state, cost: price, .. } => {
-                        let distance = (cost.saturating_add(price), moves + 1);
+                    Outcome::Taken { state, cost: step_cost, .. } => {
+                        let distance = (cost.saturating_add(step_cost), moves + 1);
                         successors.push(Successor { choice: choice(), state: state.clone(), distance });
                     }
                     Outcome::Failed(problem) if failed.is_none() => failed = Some((choice(), problem)),
@@ -147,7 +147,7 @@ impl<'a> Search<'a> {
         Ok((successors, failed))
     }
 
-    /// The first route to what the search ended at. It carries each state with its bags as the moves left them.
+    /// Finds the first route to `end`. States are carried with their bags as the moves left them, unsorted.
     fn walk(&mut self, end: End) -> Result<Verdict> {
         let mut entered = FxHashSet::default();
         for start in self.starts.clone() {

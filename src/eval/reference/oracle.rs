@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use num_bigint::BigUint;
 
-use super::space::{Node, Space};
+use super::space::{Space, StateNode};
 use super::{End, Failure, Search, Verdict};
 use crate::eval::{Case, Choice, State};
 use crate::limits::{Budget, checked_total};
@@ -21,7 +21,7 @@ pub(crate) struct Oracle<'a> {
     pub case: &'a Case<'a>,
     pub space: &'a Space,
     budget: &'a Budget,
-    /// By node.
+    /// Whether each node is a goal.
     is_goal: Vec<bool>,
 }
 
@@ -58,8 +58,9 @@ impl<'a> Oracle<'a> {
     fn walk(&self, end: End) -> Result<Verdict> {
         let (mut search, nodes) = (Search::new(self.case, self.budget)?, &self.space.nodes);
         let mut is_best = vec![false; nodes.len()];
-        for (number, node @ Node { distance: (cost, moves), .. }) in self.space.each().rev() {
-            let leads_on = |&(to, price): &(usize, u64)| is_best[to] && nodes[to].distance == (cost + price, moves + 1);
+        for (number, node @ StateNode { distance: (cost, moves), .. }) in self.space.each().rev() {
+            let leads_on =
+                |&(to, step_cost): &(usize, u64)| is_best[to] && nodes[to].distance == (cost + step_cost, moves + 1);
             let is_end = node.distance == end.distance && if end.at_goal { self.is_goal[number] } else { node.fails };
             if is_end || node.edges.iter().any(leads_on) {
                 is_best[number] = true;
@@ -93,13 +94,13 @@ impl<'a> Oracle<'a> {
     }
 
     /// The nodes that an exploration to `depth` meets. It goes on from no state in which a move fails.
-    fn explored(&self, depth: Option<u64>) -> impl Iterator<Item = (usize, &Node)> {
+    fn explored(&self, depth: Option<u64>) -> impl Iterator<Item = (usize, &StateNode)> {
         let (nodes, mut pending) = (&self.space.nodes, self.space.starts.clone());
         let mut is_met = vec![false; nodes.len()];
         while let Some(number) = pending.pop() {
-            let Node { distance: (cost, _), edges, fails, .. } = &nodes[number];
+            let StateNode { distance: (cost, _), edges, fails, .. } = &nodes[number];
             if !std::mem::replace(&mut is_met[number], true) && !fails {
-                let stays_within = |(_, price): &&(usize, u64)| depth.is_none_or(|depth| cost + price <= depth);
+                let stays_within = |(_, step_cost): &&(usize, u64)| depth.is_none_or(|depth| cost + step_cost <= depth);
                 pending.extend(edges.iter().filter(stays_within).map(|edge| edge.0));
             }
         }
@@ -108,7 +109,7 @@ impl<'a> Oracle<'a> {
 
     /// What `--dot` draws where it does not fail: states by cost and then by their fields, and moves in written order.
     pub(crate) fn drawing(&self, depth: Option<u64>) -> Result<Drawing> {
-        let mut drawn: Vec<(usize, &Node)> = self.explored(depth).collect();
+        let mut drawn: Vec<(usize, &StateNode)> = self.explored(depth).collect();
         drawn.sort_by_key(|(_, node)| (node.distance.0, &node.state));
         let places: BTreeMap<&State, usize> = drawn.iter().map(|(_, node)| &node.state).zip(0..).collect();
         let (mut search, mut edges) = (Search::new(self.case, self.budget)?, vec![]);
@@ -140,14 +141,16 @@ impl<'a> Oracle<'a> {
     fn costs_to(&self, targets: impl Iterator<Item = usize>) -> Vec<Option<u64>> {
         let mut sources = vec![vec![]; self.space.nodes.len()];
         for (number, node) in self.space.each().filter(|(number, _)| !self.is_goal[*number]) {
-            node.edges.iter().for_each(|&(to, price)| sources[to].push((number, price)));
+            node.edges.iter().for_each(|&(to, step_cost)| sources[to].push((number, step_cost)));
         }
         let mut costs = vec![None; sources.len()];
         let mut queue: BinaryHeap<_> = targets.map(|target| Reverse((0u64, target))).collect();
         while let Some(Reverse((cost, number))) = queue.pop() {
             if costs[number].is_none() {
                 costs[number] = Some(cost);
-                queue.extend(sources[number].iter().map(|&(from, price)| Reverse((cost.saturating_add(price), from))));
+                queue.extend(
+                    sources[number].iter().map(|&(from, step_cost)| Reverse((cost.saturating_add(step_cost), from))),
+                );
             }
         }
         costs
@@ -160,13 +163,13 @@ impl<'a> Oracle<'a> {
         move |number, cost| remaining[number].is_some_and(|rest| rest.saturating_add(cost) == least)
     }
 
-    /// How many solutions have the least cost, which is `least`. Nothing if free moves can loop on one.
+    /// How many solutions have the least cost, which is `least`, or `None` if free moves can loop on one.
     pub(crate) fn count(&self, least: u64) -> Option<BigUint> {
         let (is_cheapest, nodes) = (self.on_cheapest(least), &self.space.nodes);
         let onward = |from: usize| {
             let edges = nodes[from].edges.iter().filter(move |_| !self.is_goal[from]);
             let is_cheapest = &is_cheapest;
-            edges.filter(move |(to, price)| is_cheapest(*to, nodes[from].distance.0 + price)).map(|edge| edge.0)
+            edges.filter(move |(to, step_cost)| is_cheapest(*to, nodes[from].distance.0 + step_cost)).map(|edge| edge.0)
         };
         // Depth first, so a node that is entered again before it is counted lies on a loop.
         let (mut ways, mut is_entered) = (vec![None::<BigUint>; nodes.len()], vec![false; nodes.len()]);

@@ -17,8 +17,8 @@ pub(crate) struct Effort {
     pub rounds: u64,
 }
 
-pub(super) struct Node {
-    /// With its bags sorted.
+pub(super) struct StateNode {
+    /// The state, with its bags sorted.
     pub state: State,
     pub distance: Distance,
     /// The node and the cost of each legal move.
@@ -27,23 +27,23 @@ pub(super) struct Node {
     pub fails: bool,
 }
 
-/// Goals and failing moves end nothing, so puzzles that differ only in goals that can't fail have one space.
+/// The state graph. Goals and failing moves end nothing, so puzzles that differ only in safe goals share one.
 #[derive(Default)]
 pub(crate) struct Space {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<StateNode>,
     pub(super) numbers: FxHashMap<State, usize>,
-    /// In written order. Some may be equal.
+    /// The nodes of the starts, in written order. Some may be equal.
     pub(super) starts: Vec<usize>,
     /// Every node that costs less than the horizon, the nearest first.
     pub(super) settled: Vec<usize>,
     /// The least cost whose states are not all expanded, unless the space is whole.
     pub horizon: Option<u64>,
-    /// The evaluator's rounds that building it took.
+    /// The evaluator's rounds that building the graph took.
     pub rounds: u64,
 }
 
 impl Space {
-    /// An error is a failing start or a limit.
+    /// Builds the graph. An error is a failing start or a limit.
     pub(crate) fn new(case: &Case, effort: Effort, budget: &Budget) -> Result<Self> {
         let (mut search, mut space, mut queue) = (Search::new(case, budget)?, Self::default(), BinaryHeap::new());
         for start in &search.starts {
@@ -73,7 +73,12 @@ impl Space {
     /// Gives the state's number, and queues it if this is its least distance so far.
     fn reach(&mut self, state: State, distance: Distance, queue: &mut BinaryHeap<Reverse<(Distance, usize)>>) -> usize {
         let number = *self.numbers.entry(state).or_insert_with_key(|state| {
-            self.nodes.push(Node { state: state.clone(), distance: (u64::MAX, u64::MAX), edges: vec![], fails: false });
+            self.nodes.push(StateNode {
+                state: state.clone(),
+                distance: (u64::MAX, u64::MAX),
+                edges: vec![],
+                fails: false,
+            });
             self.nodes.len() - 1
         });
         if distance < self.nodes[number].distance {
@@ -100,7 +105,7 @@ impl Space {
     }
 
     /// The nodes within the horizon, the nearest first, with their numbers.
-    pub(super) fn each(&self) -> impl DoubleEndedIterator<Item = (usize, &Node)> {
+    pub(super) fn each(&self) -> impl DoubleEndedIterator<Item = (usize, &StateNode)> {
         self.settled.iter().map(|&number| (number, &self.nodes[number]))
     }
 }

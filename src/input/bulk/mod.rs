@@ -16,8 +16,8 @@ pub(super) use rows::rows;
 /// Fewer items than this are quicker to read one by one.
 pub(super) const WORTHWHILE: usize = 64;
 
-/// The text that one thread takes at a time, which fits in its cache along with what it makes of it.
+/// The bytes that one thread takes at a time, which fit in its cache along with what it makes of them.
 const CHUNK: usize = 64 << 10;
 
-/// The text between two looks at the budget.
+/// The bytes that are read between two polls of the budget.
 const ROUND: usize = 4 << 20;

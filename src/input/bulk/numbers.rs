@@ -1,9 +1,9 @@
 //! Reads many integers, or many tuples of them, into columns.
 //!
 //! A round of text is cut into chunks between numbers. A chunk does not know which part of a tuple it starts with, so
-//! it deals its numbers into as many lanes as there are parts. Once the counts are known, so is each lane's column.
+//! it splits its numbers, round robin, into a stripe for each part. Once the counts are known, so is each one's column.
 
-use super::scan::Lane;
+use super::scan::Stripe;
 use super::{CHUNK, ROUND, WORTHWHILE, scan};
 use crate::input::form::{Form, Shape};
 use crate::input::jobs::map_jobs;
@@ -15,7 +15,7 @@ use crate::value::{Items, Value};
 struct Chunk {
     bytes: usize,
     count: usize,
-    lanes: Vec<Lane>,
+    stripes: Vec<Stripe>,
 }
 
 /// Adds at most `most` items, whatever lines they are on, and gives how many.
@@ -66,7 +66,7 @@ fn read(reader: &mut Reader, item: &Form, most: usize, by_line: bool, items: &mu
     Ok(done)
 }
 
-/// Pieces that each end with a line, or else with no number under way. What follows the last such place is left out.
+/// Cuts text into pieces that end at a line end, or else between numbers. What follows the last cut is left out.
 fn cut(mut text: &[u8], by_line: bool) -> Vec<&[u8]> {
     let is_end = |byte: &u8| if by_line { *byte == b'\n' } else { byte.is_ascii_whitespace() || *byte == b',' };
     let mut pieces = Vec::new();
@@ -76,17 +76,17 @@ fn cut(mut text: &[u8], by_line: bool) -> Vec<&[u8]> {
     pieces
 }
 
-/// The chunks before the first that is not plain or has a number out of its range, with lanes in the parts' order.
+/// The chunks before the first that is not plain or has a number out of range, with stripes in the parts' order.
 fn allowed(chunks: Vec<Option<Chunk>>, parts: &[Form]) -> Vec<Chunk> {
     let mut count = 0;
     let align = |chunk: Option<Chunk>| {
         let mut chunk = chunk?;
-        chunk.lanes.rotate_right(count % parts.len());
+        chunk.stripes.rotate_right(count % parts.len());
         count += chunk.count;
-        let is_allowed = |(lane, part): (&Lane, &Form)| {
-            lane.bounds.iter().flatten().all(|&bound| part.admit(Value::Int(bound)).is_some())
+        let is_allowed = |(stripe, part): (&Stripe, &Form)| {
+            stripe.bounds.iter().flatten().all(|&bound| part.admit(Value::Int(bound)).is_some())
         };
-        chunk.lanes.iter().zip(parts).all(is_allowed).then_some(chunk)
+        chunk.stripes.iter().zip(parts).all(is_allowed).then_some(chunk)
     };
     chunks.into_iter().map_while(align).collect()
 }
@@ -107,7 +107,7 @@ fn columns<'a>(items: &'a mut Items, item: &Form) -> &'a mut [Items] {
 fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, bytes: usize, budget: &Budget) {
     map_jobs(columns.iter_mut().enumerate().collect(), bytes, budget, |(part, column): (usize, &mut Items)| {
         for chunk in chunks {
-            column.append(&chunk.lanes[part].items);
+            column.append(&chunk.stripes[part].items);
         }
         if column.len() > len {
             column.pop();
@@ -115,7 +115,7 @@ fn append(columns: &mut [Items], chunks: &[Chunk], len: usize, bytes: usize, bud
     });
 }
 
-/// Just after the last number that comes before the last `spare` of them.
+/// The offset in `text` just after the last number, not counting the `spare` numbers at its end.
 fn end_before(spare: usize, text: &[u8]) -> usize {
     let ends = (1..text.len()).rev().filter(|&at| text[at - 1].is_ascii_digit() && !text[at].is_ascii_digit());
     { ends }.nth(spare).expect("a whole item was read")
@@ -123,7 +123,7 @@ fn end_before(spare: usize, text: &[u8]) -> usize {
 
 impl Chunk {
     fn new(text: &[u8], width: usize, by_line: bool) -> Option<Self> {
-        let lanes = scan::lanes(text, width, by_line)?;
-        Some(Self { bytes: text.len(), count: lanes.iter().map(|lane| lane.items.len()).sum(), lanes })
+        let stripes = scan::stripes(text, width, by_line)?;
+        Some(Self { bytes: text.len(), count: stripes.iter().map(|stripe| stripe.items.len()).sum(), stripes })
     }
 }

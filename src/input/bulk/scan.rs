@@ -17,17 +17,17 @@ static PLAIN: LazyLock<ByteSet> =
 /// Of the plain bytes, only digits have this bit.
 const DIGIT_BITS: u64 = 0x1010_1010_1010_1010;
 
-/// Every so many of a chunk's integers.
-pub(super) struct Lane {
+/// Every nth integer of a chunk, where the tuples that are being read have n parts.
+pub(super) struct Stripe {
     pub items: Items,
-    /// The least and the greatest.
+    /// The least and the greatest of the items, if there are any.
     pub bounds: Option<[i64; 2]>,
 }
 
-/// Deals a chunk's integers into `width` lanes, if it has nothing else but blanks and commas, and if each line has one
-/// for each lane where `by_line` asks for that. The chunk must not end in a digit.
+/// Splits a chunk's integers into `width` stripes. Fails if the chunk has anything else but blanks and commas or, with
+/// `by_line`, if a line does not have `width` integers. The chunk must not end in a digit.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-pub fn lanes(text: &[u8], width: usize, by_line: bool) -> Option<Vec<Lane>> {
+pub fn stripes(text: &[u8], width: usize, by_line: bool) -> Option<Vec<Stripe>> {
     if PLAIN.first_outside(text).is_some() {
         return None;
     }
@@ -36,11 +36,11 @@ pub fn lanes(text: &[u8], width: usize, by_line: bool) -> Option<Vec<Lane>> {
         return None;
     }
     let mut unused_signs = memchr::memchr_iter(b'-', text).count();
-    let (mut lanes, mut buffer) = (Vec::with_capacity(width), vec![0; ends.len().div_ceil(width)]);
-    for lane in 0..width {
-        let integers = &mut buffer[..ends.len().saturating_sub(lane).div_ceil(width)];
+    let (mut stripes, mut buffer) = (Vec::with_capacity(width), vec![0; ends.len().div_ceil(width)]);
+    for stripe in 0..width {
+        let integers = &mut buffer[..ends.len().saturating_sub(stripe).div_ceil(width)];
         for (row, integer) in integers.iter_mut().enumerate() {
-            let before = &text[..ends[row * width + lane] as usize];
+            let before = &text[..ends[row * width + stripe] as usize];
             let (digits, magnitude) = match short_number(before) {
                 Some(number) => number,
                 None => long_number(before)?,
@@ -51,22 +51,22 @@ pub fn lanes(text: &[u8], width: usize, by_line: bool) -> Option<Vec<Lane>> {
                 *integer = -magnitude;
             }
         }
-        lanes.push(narrowed(integers));
+        stripes.push(narrowed(integers));
     }
-    (unused_signs == 0).then_some(lanes)
+    (unused_signs == 0).then_some(stripes)
 }
 
 #[inline(always)]
-fn narrowed(integers: &[i64]) -> Lane {
+fn narrowed(integers: &[i64]) -> Stripe {
     let (mut least, mut greatest) = (i64::MAX, i64::MIN);
     for &integer in integers {
         (least, greatest) = (least.min(integer), greatest.max(integer));
     }
     let bounds = (least <= greatest).then_some([least, greatest]);
-    Lane { items: Items::narrowest(integers, bounds.as_slice().as_flattened()), bounds }
+    Stripe { items: Items::narrowest(integers, bounds.as_slice().as_flattened()), bounds }
 }
 
-/// Just after the last digit of each number.
+/// The offset just after the last digit of each number.
 #[inline(always)]
 fn ends(text: &[u8]) -> Vec<u32> {
     let mut digits = Bitmap::empty(1, text.len());

@@ -1,6 +1,7 @@
 use super::{Builder, name, pattern};
 use crate::syntax::ast::{
-    Declaration, DeclarationKind, Field, Function, FunctionBody, InputItem, InputItemKind, Layer, Move, Repeat, Variant,
+    Declaration, DeclarationKind, DrawLayer, Field, Function, FunctionBody, InputItem, InputItemKind, Move, Repeat,
+    Variant,
 };
 use crate::syntax::grammar::{Pair, Parts, Rule, trimmed_span};
 
@@ -88,13 +89,13 @@ impl Builder<'_> {
         let name = name(&parts.required());
         let choices = parts.optional(Rule::choices).into_iter().flat_map(Parts::of);
         let parameters: Vec<_> = choices.map(|pair| self.binding(pair)).collect();
-        self.has_room(parameters.len(), name.span);
+        self.fits_depth(parameters.len(), name.span);
         let label = parts.optional(Rule::expr).map(|pair| self.expr(pair));
         Move { name, parameters, label, body: self.block(parts.required()) }
     }
 
-    fn layer(&self, mut parts: Parts) -> Layer {
-        Layer {
+    fn layer(&self, mut parts: Parts) -> DrawLayer {
+        DrawLayer {
             cells: self.expr(parts.required()),
             glyph: self.expr(parts.required()),
             clauses: parts.next().map(|pair| self.clauses(pair)).unwrap_or_default(),

@@ -16,7 +16,7 @@ impl Builder<'_> {
         Domain { kind, span }
     }
 
-    /// One of the domains that have an `of`.
+    /// Builds a domain that is written with `of`.
     fn collection_domain(&self, pair: Pair) -> DomainKind {
         let (rule, unordered) = (pair.as_rule(), pair.as_str().starts_with("unordered"));
         let mut parts = Parts::of(pair);

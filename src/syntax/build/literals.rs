@@ -15,8 +15,8 @@ impl Builder<'_> {
         )
     }
 
-    /// Whether `operand` is 2^63, which was just refused but fits after a minus sign. If so, the refusal is withdrawn.
-    pub(super) fn take_back_least_integer(&self, operand: &Expr) -> bool {
+    /// 2^63 is refused as too large, but fits after a minus sign. Withdraws that refusal if `operand` is 2^63.
+    pub(super) fn retract_overflow(&self, operand: &Expr) -> bool {
         self.source(operand.span).parse() == Ok(i64::MIN.unsigned_abs()) && self.problems.borrow_mut().pop().is_some()
     }
 

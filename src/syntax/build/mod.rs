@@ -1,4 +1,4 @@
-//! pest's pairs to the tree.
+//! Builds the syntax tree from pest's pairs.
 //!
 //! What the grammar lets through but the language refuses is reported here, and building goes on with a stand-in.
 //! Nothing deeper than `TREE_DEPTH` is ever built, since even dropping it could overflow the stack.
@@ -17,7 +17,7 @@ use super::grammar::{Pair, Parts, Rule, span};
 use crate::limits::TREE_DEPTH;
 use crate::problem::{Problem, Span};
 
-/// The tree of a `file` pair. It is sound only if there are no problems.
+/// Builds the tree of a `file` pair. The tree is sound only if no problems come with it.
 pub(super) fn build(text: &str, file: Pair, nesting: usize) -> (File, Vec<Problem>) {
     let builder = Builder { text, ..Builder::default() };
     let declarations = Parts::of(file).map(|pair| builder.declaration(pair)).collect();
@@ -25,7 +25,7 @@ pub(super) fn build(text: &str, file: Pair, nesting: usize) -> (File, Vec<Proble
     (File { declarations, depth: builder.deepest.get() + nesting }, builder.problems.into_inner())
 }
 
-/// Its state is in cells because the closures of a `PrattParser` all borrow it at once.
+/// The builder's state is in cells because the closures of a `PrattParser` all borrow it at once.
 #[derive(Default)]
 struct Builder<'a> {
     text: &'a str,
@@ -54,7 +54,7 @@ impl Builder<'_> {
     }
 
     /// Whether `levels` more fit under the current statement. Only the first refusal is reported.
-    fn has_room(&self, levels: usize, span: Span) -> bool {
+    fn fits_depth(&self, levels: usize, span: Span) -> bool {
         let fits = self.depth.get() + levels <= TREE_DEPTH;
         self.deepest.update(|deepest| deepest.max(self.depth.get() + levels).min(TREE_DEPTH));
         if !fits && !self.problems.borrow().last().is_some_and(Problem::stops_the_run) {

@@ -42,7 +42,7 @@ impl Builder<'_> {
         };
         let clauses: Vec<_> = Parts::of(pair).map(clause).collect();
         // Each clause is a loop or a test around the rest.
-        self.has_room(clauses.len(), span);
+        self.fits_depth(clauses.len(), span);
         self.tallest.update(|height| height + clauses.len());
         clauses
     }

@@ -9,7 +9,7 @@ use crate::problem::{Problem, Span};
 use crate::syntax::ast::{Expr, ExprKind, Operator};
 use crate::syntax::grammar::{Pair, Rule, span, trimmed_span};
 
-/// Loosest first.
+/// The operators' precedence, loosest first.
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let left = |rule| Op::infix(rule, Assoc::Left);
     PrattParser::new()
@@ -30,21 +30,21 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::postfix(Rule::arguments) | Op::postfix(Rule::index) | Op::postfix(Rule::member))
 });
 
-struct Node {
+struct Subtree {
     expr: Expr,
     height: usize,
-    /// Whether it is an operand as written. Then it is no link of a chain, even if it holds one in parentheses.
+    /// The expression is an operand as written, so it is no link of a chain, even if it has one in parentheses.
     primary: bool,
 }
 
 impl Builder<'_> {
     pub(super) fn expr(&self, pair: Pair) -> Expr {
-        if !self.has_room_to_group(&pair) {
+        if !self.operators_fit_depth(&pair) {
             return Expr { kind: ExprKind::Int(0), span: span(&pair) };
         }
         let tallest_sibling = self.tallest.take();
         let node = PRECEDENCE
-            .map_primary(|pair| Node { primary: true, ..self.node(span(&pair), 0, || self.primary(pair)) })
+            .map_primary(|pair| Subtree { primary: true, ..self.node(span(&pair), 0, || self.primary(pair)) })
             .map_prefix(|operator, operand| {
                 let span = span(&operator).to(operand.expr.span);
                 self.node(span, operand.height, || self.prefix(operator.as_rule(), operand.expr))
@@ -63,7 +63,7 @@ impl Builder<'_> {
     }
 
     /// The `PrattParser` recurses at each operator that groups rightwards, before any height is known.
-    fn has_room_to_group(&self, pair: &Pair) -> bool {
+    fn operators_fit_depth(&self, pair: &Pair) -> bool {
         if pair.as_str().len() < crate::limits::TREE_DEPTH {
             return true;
         }
@@ -77,28 +77,28 @@ impl Builder<'_> {
                 Rule::add | Rule::subtract | Rule::multiply | Rule::comparison => signs = 0,
                 _ => {}
             }
-            self.has_room(conditionals + nots + signs, span(&part))
+            self.fits_depth(conditionals + nots + signs, span(&part))
         })
     }
 
     /// Builds a node above operands of height `below`, and above any expressions that `kind` builds.
-    fn node(&self, span: Span, below: usize, kind: impl FnOnce() -> ExprKind) -> Node {
+    fn node(&self, span: Span, below: usize, kind: impl FnOnce() -> ExprKind) -> Subtree {
         let kind = kind();
         let height = below.max(self.tallest.take()) + 1;
         let last_character = Span::new(self.text.floor_char_boundary(span.end - 1), span.end);
-        let kind = if self.has_room(height, last_character) { kind } else { ExprKind::Int(0) };
-        Node { expr: Expr { kind, span }, height, primary: false }
+        let kind = if self.fits_depth(height, last_character) { kind } else { ExprKind::Int(0) };
+        Subtree { expr: Expr { kind, span }, height, primary: false }
     }
 
     fn prefix(&self, operator: Rule, operand: Expr) -> ExprKind {
         match operator {
             Rule::not => ExprKind::Not(Box::new(operand)),
-            _ if self.take_back_least_integer(&operand) => ExprKind::Int(i64::MIN),
+            _ if self.retract_overflow(&operand) => ExprKind::Int(i64::MIN),
             _ => ExprKind::Negate(Box::new(operand)),
         }
     }
 
-    fn infix(&self, left: Node, operator: Pair, right: Expr) -> ExprKind {
+    fn infix(&self, left: Subtree, operator: Pair, right: Expr) -> ExprKind {
         let rule = operator.as_rule();
         if !left.primary
             && let Some(problem) = bad_chain(&left.expr.kind, rule, span(&operator))
@@ -141,7 +141,7 @@ fn bad_chain(left: &ExprKind, operator: Rule, span: Span) -> Option<Problem> {
     }
 }
 
-fn compare(left: Node, comparison: Operator, right: Expr) -> ExprKind {
+fn compare(left: Subtree, comparison: Operator, right: Expr) -> ExprKind {
     let (first, mut rest) = match left.expr.kind {
         ExprKind::Compare { first, rest } if !left.primary => (first, rest),
         _ => (Box::new(left.expr), vec![]),

@@ -42,7 +42,7 @@ impl Builder<'_> {
         let then = self.block(rest.required());
         let otherwise = match rest.next() {
             Some(next) if next.as_rule() == Rule::block => Some(self.block(next)),
-            Some(next) if self.has_room(1, condition.span) => {
+            Some(next) if self.fits_depth(1, condition.span) => {
                 let span = Span { end, ..span(&next) };
                 self.depth.update(|depth| depth + 1);
                 let kind = self.branch(next, rest, end);

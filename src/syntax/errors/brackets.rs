@@ -18,24 +18,24 @@ pub(super) fn explain(site: &Site) -> Option<Problem> {
     unclosed.map(|opener| never_closed(site, opener))
 }
 
-/// If `opener` is not closed within its declaration, the bracket that most likely lacks a partner. That may be an
-/// inner one, which took the partner that is indented like `opener`.
+/// If `opener` is not closed within its declaration, finds the bracket that most likely lacks a partner. That may be
+/// an inner bracket, which was paired with the closer that is indented like `opener`.
 fn unclosed(site: &Site, opener: usize) -> Option<usize> {
     let (open, close) = (site.text_at(opener), closer(site.text_at(opener)));
     let mut waiting = vec![];
-    let mut thief = None;
+    let mut mispaired = None;
     for index in opener..recovery::declaration(site, opener).end.max(opener + 1) {
         let token = site.tokens[index];
         if token.text == open && matches!(token.kind, TokenKind::Open | TokenKind::Enter) {
             waiting.push(index);
         } else if token.text == close && matches!(token.kind, TokenKind::Close | TokenKind::Leave) {
             let inner = waiting.pop().filter(|_| !waiting.is_empty())?;
-            if thief.is_none() && site.is_line_end(index - 1) {
-                thief = (site.indentation(index) < site.indentation(site.line(inner).start)).then_some(inner);
+            if mispaired.is_none() && site.is_line_end(index - 1) {
+                mispaired = (site.indentation(index) < site.indentation(site.line(inner).start)).then_some(inner);
             }
         }
     }
-    thief.or(waiting.pop())
+    mispaired.or(waiting.pop())
 }
 
 fn stray(site: &Site) -> Problem {

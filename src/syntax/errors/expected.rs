@@ -1,4 +1,4 @@
-//! The message for a mistake that is not a known habit: what was due, and what came.
+//! The fallback message for a syntax error: what was expected, and what was found.
 
 use super::site::Site;
 use crate::problem::Problem;

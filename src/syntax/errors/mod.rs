@@ -5,38 +5,38 @@
 
 mod brackets;
 mod expected;
-mod flaws;
-mod habits;
+mod foreign;
+mod lexical;
 mod recovery;
 mod site;
 mod statements;
 
-use super::grammar::Stuck;
-use super::lexer::{Flaw, Token, TokenKind};
+use super::grammar::ParseFailure;
+use super::lexer::{LexError, Token, TokenKind};
 use crate::problem::{Problem, Span};
 use site::Site;
 
-pub(super) struct Mistake {
+pub(super) struct SyntaxError {
     pub problem: Problem,
-    /// Without this text, the rest of the file has no error that follows from this one.
-    pub spoiled: Span,
+    /// The text to blank out before parsing again, so that no later error merely follows from this one.
+    pub skipped: Span,
 }
 
-/// The first token that no puzzle can hold.
-pub(super) fn first_flaw(text: &str, tokens: &[Token]) -> Option<Mistake> {
+/// Explains the first invalid token, if there is one.
+pub(super) fn first_lex_error(text: &str, tokens: &[Token]) -> Option<SyntaxError> {
     tokens.iter().find_map(|token| {
-        let TokenKind::Flawed(flaw) = token.kind else { return None };
+        let TokenKind::Invalid(error) = token.kind else { return None };
         let site = Site::new(text, tokens, token.span.start, &[]);
-        let spoiled = if flaw == Flaw::ForeignComment { token.span } else { recovery::spoiled(&site) };
-        Some(Mistake { problem: flaws::explain(&site, flaw), spoiled })
+        let skipped = if error == LexError::ForeignComment { token.span } else { recovery::skipped(&site) };
+        Some(SyntaxError { problem: lexical::explain(&site, error), skipped })
     })
 }
 
-pub(super) fn explain(text: &str, tokens: &[Token], stuck: &Stuck) -> Mistake {
-    let site = Site::new(text, tokens, stuck.offset, &stuck.expected);
+pub(super) fn explain(text: &str, tokens: &[Token], failure: &ParseFailure) -> SyntaxError {
+    let site = Site::new(text, tokens, failure.offset, &failure.expected);
     let problem = brackets::explain(&site)
         .or_else(|| statements::explain(&site))
-        .or_else(|| habits::explain(&site))
+        .or_else(|| foreign::explain(&site))
         .unwrap_or_else(|| expected::explain(&site));
-    Mistake { problem, spoiled: recovery::spoiled(&site) }
+    SyntaxError { problem, skipped: recovery::skipped(&site) }
 }

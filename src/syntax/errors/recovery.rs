@@ -1,4 +1,4 @@
-//! How much to leave out after an error.
+//! Error recovery: how much text to skip after a syntax error.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use crate::problem::Span;
 use crate::syntax::lexer::TokenKind;
 
 /// The lines of the wrong statement or, if its declaration's brackets don't pair up, that whole declaration.
-pub(super) fn spoiled(site: &Site) -> Span {
+pub(super) fn skipped(site: &Site) -> Span {
     let Some(anchor) = site.code_before(site.index + 1) else { return Span::default() };
     let declaration = declaration(site, anchor);
     if unpaired(site, declaration.clone()) != (0, 0) {

@@ -1,4 +1,4 @@
-//! The place of an error, and the questions that are asked about its surroundings.
+//! The place of a syntax error, with queries about the tokens around it.
 
 use std::ops::Range;
 
@@ -10,11 +10,11 @@ use crate::syntax::words::DECLARATIONS;
 
 pub(super) struct Site<'a> {
     pub text: &'a str,
-    /// Without comments, and with one more line end to stand for the end of the file.
+    /// The file's tokens without comments, and with one more line end to stand for the end of the file.
     pub tokens: Vec<Token<'a>>,
-    /// The token that can't be there.
+    /// The position in `tokens` of the unexpected token.
     pub index: usize,
-    /// The brackets that are open there, outermost first.
+    /// The brackets that are open at the unexpected token, outermost first.
     pub open: Vec<usize>,
     expected: &'a [Rule],
 }
@@ -49,7 +49,7 @@ impl<'a> Site<'a> {
         self.tokens.get(index).map_or("", |token| token.text)
     }
 
-    /// The text of the token that is `steps` after the wrong one.
+    /// The text of the token that is `steps` after the unexpected one.
     pub(super) fn near(&self, steps: isize) -> &'a str {
         self.text_at(self.index.wrapping_add_signed(steps))
     }
@@ -76,7 +76,7 @@ impl<'a> Site<'a> {
         self.tokens[index].kind == TokenKind::Newline
     }
 
-    /// The tokens on the line of one, less the line end.
+    /// The tokens on the same line as the token at `index`, less the line end.
     pub(super) fn line(&self, index: usize) -> Range<usize> {
         let start = (0..index).rfind(|&index| self.is_line_end(index)).map_or(0, |end| end + 1);
         start..(index..self.tokens.len()).find(|&index| self.is_line_end(index)).expect("the last token is a line end")
@@ -138,7 +138,7 @@ impl<'a> Site<'a> {
             || ["and", "or", "in"].contains(&token.text)
     }
 
-    /// From the start of the first token to the end of the last. With none, it is the place after the one before.
+    /// The span of some tokens. An empty range gives the place just after the token before it.
     pub(super) fn span(&self, tokens: Range<usize>) -> Span {
         let end = tokens.end.checked_sub(1).map_or(0, |last| self.tokens[last].span.end);
         Span::new(if tokens.is_empty() { end } else { self.tokens[tokens.start].span.start }, end)
@@ -149,7 +149,7 @@ impl<'a> Site<'a> {
         &self.text[span.start..span.end]
     }
 
-    /// A problem that points at the wrong token, or at the last one before it if that is a line end.
+    /// A problem that points at the unexpected token or, if that is a line end, at the last token before it.
     pub(super) fn problem(&self, message: impl Into<String>, label: impl Into<String>) -> Problem {
         let index = self.code_before(self.index + 1).unwrap_or(self.index);
         Problem::puzzle(message).at(self.tokens[index].span, label)
@@ -160,7 +160,7 @@ impl<'a> Site<'a> {
         self.edited(&[(self.span(tokens), replacement)])
     }
 
-    /// Help that shows the line of some edits, which are in order.
+    /// Help that shows a line with some edits made. The edits must be in order.
     pub(super) fn edited(&self, edits: &[(Span, &str)]) -> String {
         const CONTEXT: usize = 60;
         let first = edits[0].0.start;
@@ -178,7 +178,7 @@ impl<'a> Site<'a> {
         format!("write `{}`", excerpt(repaired.trim()))
     }
 
-    /// Help that shows the line with the wrong token replaced, and every later one like it.
+    /// Help that shows the line with the unexpected token replaced, and every later one like it.
     pub(super) fn replaced(&self, replacement: &str) -> String {
         let alike = self.tokens[self.index..self.line(self.index).end].iter().filter(|it| it.text == self.near(0));
         self.edited(&alike.map(|token| (token.span, replacement)).collect::<Vec<_>>())

@@ -1,4 +1,4 @@
-//! Statements and declarations that start, or are laid out, as in another language.
+//! Messages for statements and declarations that start, or are laid out, as in another language.
 
 use super::site::Site;
 use crate::problem::{Problem, nearest};
@@ -72,7 +72,7 @@ fn first_word(site: &Site) -> Option<Problem> {
     Some(Problem::puzzle(format!("there is no `{word}` statement")).at(site.tokens[start].span, label).help(help))
 }
 
-/// What is not a declaration where one is due, and the reverse.
+/// Explains a statement where a declaration belongs, and the reverse.
 fn misplaced(site: &Site) -> Option<Problem> {
     let (start, word) = (site.statement(), site.near(0));
     let first = site.text_at(start);

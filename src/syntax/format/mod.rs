@@ -1,7 +1,7 @@
 //! The formatter.
 //!
-//! It prints the tokens again, so comments stay and the meaning can't change. The author chooses where lines break;
-//! the formatter chooses indentation, spaces and blank lines.
+//! The formatter reprints the tokens, so comments stay and the meaning can't change. The author chooses where lines
+//! break; the formatter chooses indentation, spaces and blank lines.
 
 mod roles;
 
@@ -15,7 +15,7 @@ const INDENT: &str = "  ";
 pub(crate) fn format(text: &str) -> Result<String, Vec<Problem>> {
     parse(text)?;
     let tokens = tokens(text);
-    let roles = guard::with_room(&tokens, |_| grammar::recognise(text).ok().map(Roles::of));
+    let roles = guard::with_parser_stack(&tokens, |_| grammar::recognise(text).ok().map(Roles::of));
     let roles = roles.map_err(|problem| vec![problem])?.expect("the text has just been parsed");
     let mut printer = Printer { roles, out: String::new(), open: vec![], indent: 0, last: None };
     let mut line_ends = 0;
@@ -26,7 +26,7 @@ pub(crate) fn format(text: &str) -> Result<String, Vec<Problem>> {
         while code.next_if(|code| code.span.start < token.span.start).is_some() {}
         if token.kind == TokenKind::Newline {
             line_ends += 1;
-        } else if token.text != ";" || token.kind != TokenKind::Symbol || parts_two_items(&tokens, index) {
+        } else if token.text != ";" || token.kind != TokenKind::Symbol || separates_items(&tokens, index) {
             printer.print(*token, std::mem::take(&mut line_ends), code.peek().copied());
         }
     }
@@ -37,7 +37,7 @@ pub(crate) fn format(text: &str) -> Result<String, Vec<Problem>> {
 }
 
 /// Whether a semicolon is the first of those between two items on one line.
-fn parts_two_items(tokens: &[Token], index: usize) -> bool {
+fn separates_items(tokens: &[Token], index: usize) -> bool {
     let follows_item = tokens[..index].last().is_some_and(|before| {
         !matches!((before.kind, before.text), (TokenKind::Newline | TokenKind::Open, _) | (TokenKind::Symbol, ";"))
     });
@@ -52,13 +52,13 @@ struct Printer<'a> {
     roles: Roles,
     out: String,
     open: Vec<Bracket>,
-    /// Of the current line.
+    /// The indentation of the current line.
     indent: usize,
     last: Option<Token<'a>>,
 }
 
 struct Bracket {
-    /// Of the line that closes it.
+    /// The indentation of the line that closes the bracket.
     indent: usize,
     is_block: bool,
 }
@@ -87,12 +87,12 @@ impl<'a> Printer<'a> {
     }
 
     fn line_ends(&self, last: Token, token: Token, written: usize) -> usize {
-        let is_tall = |brace: Token| self.roles.tall_blocks.contains(&brace.span.start);
+        let is_multiline = |brace: Token| self.roles.multiline_blocks.contains(&brace.span.start);
         match (last.kind, token.kind) {
             (TokenKind::Open, TokenKind::Comment) => written.min(1),
-            (TokenKind::Open, _) if is_tall(last) => 1,
-            (_, TokenKind::Close) if is_tall(token) => 1,
-            (TokenKind::Close, TokenKind::Word) if is_tall(last) && token.text == "else" => 0,
+            (TokenKind::Open, _) if is_multiline(last) => 1,
+            (_, TokenKind::Close) if is_multiline(token) => 1,
+            (TokenKind::Close, TokenKind::Word) if is_multiline(last) && token.text == "else" => 0,
             (TokenKind::Open, _) | (_, TokenKind::Close) => written.min(1),
             _ => written.min(2),
         }

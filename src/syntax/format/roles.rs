@@ -11,9 +11,9 @@ const SUFFIXES: [Rule; 7] =
 pub(super) struct Roles {
     /// Both braces of each block, unlike those of a set or map.
     pub blocks: FxHashSet<usize>,
-    /// Those of them that are on different lines.
-    pub tall_blocks: FxHashSet<usize>,
-    /// What starts a line of its block when it is first on one: an item, a statement, or a statement's `else`.
+    /// The braces of the blocks that span several lines.
+    pub multiline_blocks: FxHashSet<usize>,
+    /// The first token of each item and statement, and a statement's `else`. Any other token continues a line.
     pub items: FxHashSet<usize>,
     /// Each minus that is a sign.
     pub signs: FxHashSet<usize>,
@@ -48,7 +48,7 @@ impl Roles {
         let braces = [starts[0], whole.end - 1];
         self.blocks.extend(braces);
         if text[starts[0] - whole.start..].contains(['\n', '\r']) {
-            self.tall_blocks.extend(braces);
+            self.multiline_blocks.extend(braces);
         }
         self.items.extend(starts);
     }

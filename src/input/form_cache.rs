@@ -8,36 +8,36 @@ use crate::problem::Result;
 use crate::value::Value;
 
 /// For each constant, the form that it was last read with.
-pub(super) struct Forms<'p>(Vec<Option<Kept<'p>>>);
+pub(super) struct FormCache<'p>(Vec<Option<CachedForm<'p>>>);
 
-struct Kept<'p> {
+struct CachedForm<'p> {
     form: Form<'p>,
     /// The constants of a case that the form was made from, and the values they had.
     from: Vec<(ConstantId, Value)>,
 }
 
-impl<'p> Forms<'p> {
+impl<'p> FormCache<'p> {
     pub(super) fn new(program: &Program) -> Self {
         Self(program.constants.iter().map(|_| None).collect())
     }
 
     pub(super) fn get(&mut self, id: ConstantId, domain: &'p Domain, machine: &mut Machine<'p>) -> Result<&Form<'p>> {
         let (program, slot) = (machine.program, &mut self.0[id]);
-        let Some(kept) = slot else {
+        let Some(cached) = slot else {
             let used = mentioned(program, exprs_of(program, domain));
             let from = used.into_iter().filter(|&id| program.constants[id].per_case);
             let from = from.map(|id| (id, machine.constants[id].clone())).collect();
-            return Ok(&slot.insert(Kept { form: Form::new(domain, machine)?, from }).form);
+            return Ok(&slot.insert(CachedForm { form: Form::new(domain, machine)?, from }).form);
         };
         // Only ints are compared, since arrays can be equal and yet have other indices.
         let is_same = |(id, old): &(ConstantId, Value)| match (old, &machine.constants[*id]) {
             (Value::Int(old), Value::Int(new)) => old == new,
             _ => false,
         };
-        if !kept.from.iter().all(is_same) {
-            kept.form = Form::new(domain, machine)?;
-            kept.from.iter_mut().for_each(|(id, value)| *value = machine.constants[*id].clone());
+        if !cached.from.iter().all(is_same) {
+            cached.form = Form::new(domain, machine)?;
+            cached.from.iter_mut().for_each(|(id, value)| *value = machine.constants[*id].clone());
         }
-        Ok(&kept.form)
+        Ok(&cached.form)
     }
 }

@@ -1,12 +1,12 @@
-//! Evaluates the body of a large comprehension for a block of items at once.
+//! The vectorised fold: evaluates the body of a large comprehension for a block of items at once.
 //!
 //! A constant such as `{p for p in cells(maze) if maze[p] != '#'}` may run over millions of items, and walking the
 //! tree for each would take longer than the search. So each node is visited once a block, and works on a column of
-//! ints, or a column for each part of a tuple. This gives up on a block if the body has some other type in it, or if
+//! ints, or a column for each part of a tuple. A block is given up if the body has some other type in it, or if
 //! an item fails. The caller then runs that block an item at a time, which keeps the meaning in one place.
 
 use super::Machine;
-use super::fold::is_fixed;
+use super::fold::is_invariant;
 use super::operators::{integer, is_test};
 use crate::builtins::Call;
 use crate::check::tree::{Clause, Expr, ExprKind, LocalId, Operator, Pattern, StatementKind};
@@ -15,14 +15,14 @@ use crate::value::{Items, Type, Value};
 /// Items in a block: enough to pay for a visit to each node, and few enough for the nearest cache.
 pub(super) const BLOCK: usize = 512;
 
-/// A value for each item of a block. Where an item is not `live`, its value means nothing.
+/// A value for each item, or lane, of a block. The value of a lane that is not `live` means nothing.
 #[derive(Clone)]
-enum Lanes {
+enum Vector {
     Ints(Vec<i64>),
-    Tuple(Vec<Lanes>),
+    Tuple(Vec<Vector>),
 }
 
-impl Lanes {
+impl Vector {
     fn of(items: &Items) -> Option<Self> {
         Some(match items {
             Items::Bytes(bytes) => Self::Ints(bytes.iter().map(|&byte| byte.into()).collect()),
@@ -72,8 +72,9 @@ impl Lanes {
 
     /// Combines the ints of two tuples part by part. A lone int goes with each part of the other side.
     fn zip(self, other: &Self, combine: &impl Fn(&mut [i64], &[i64]) -> Option<()>) -> Option<Self> {
-        let part =
-            |lanes: &'_ Self, at: usize| if let Self::Tuple(parts) = lanes { parts[at].clone() } else { lanes.clone() };
+        let part = |vector: &'_ Self, at: usize| {
+            if let Self::Tuple(parts) = vector { parts[at].clone() } else { vector.clone() }
+        };
         match (self, other) {
             (Self::Ints(mut left), Self::Ints(right)) => combine(&mut left, right).map(|()| Self::Ints(left)),
             (Self::Tuple(parts), _) => {
@@ -85,24 +86,24 @@ impl Lanes {
     }
 }
 
-struct Block<'m, 'a> {
+struct BlockEvaluator<'m, 'a> {
     machine: &'m mut Machine<'a>,
     /// The locals that differ from item to item. The last entry for a local counts.
-    bound: Vec<(LocalId, Lanes)>,
+    bound: Vec<(LocalId, Vector)>,
 }
 
 impl Machine<'_> {
-    /// The values of `body` for those of `items` that pass every filter.
-    pub(super) fn in_lanes(
+    /// The values of `body` for those of `items` that pass every filter, or `None` if the block is given up.
+    pub(super) fn eval_vectorised(
         &mut self,
         pattern: &Pattern,
         items: &Items,
         filters: &[Clause],
         body: &Expr,
     ) -> Option<Items> {
-        let mut block = Block { machine: self, bound: Vec::new() };
+        let mut block = BlockEvaluator { machine: self, bound: Vec::new() };
         let mut live = vec![true; items.len()];
-        block.bind(pattern, Lanes::of(items)?);
+        block.bind(pattern, Vector::of(items)?);
         for filter in filters {
             let Clause::If(condition) = filter else { return None };
             live = narrowed(&live, &block.eval(condition, &live)?.ints()?, true);
@@ -111,11 +112,11 @@ impl Machine<'_> {
     }
 }
 
-impl Block<'_, '_> {
-    fn bind(&mut self, pattern: &Pattern, lanes: Lanes) {
-        match (pattern, lanes) {
-            (Pattern::Slot(local), lanes) => self.bound.push((*local, lanes)),
-            (Pattern::Tuple(patterns), Lanes::Tuple(parts)) => {
+impl BlockEvaluator<'_, '_> {
+    fn bind(&mut self, pattern: &Pattern, vector: Vector) {
+        match (pattern, vector) {
+            (Pattern::Slot(local), vector) => self.bound.push((*local, vector)),
+            (Pattern::Tuple(patterns), Vector::Tuple(parts)) => {
                 patterns.iter().zip(parts).for_each(|(it, part)| self.bind(it, part));
             }
             _ => {}
@@ -124,25 +125,25 @@ impl Block<'_, '_> {
 
     /// The value of an expression that is the same for every item.
     fn shared(&mut self, expr: &Expr) -> Option<Value> {
-        let is_shared = is_fixed(expr, &|local| self.bound.iter().all(|(bound, _)| *bound != local));
+        let is_shared = is_invariant(expr, &|local| self.bound.iter().all(|(bound, _)| *bound != local));
         is_shared.then(|| self.machine.value(expr).ok())?
     }
 
-    fn eval(&mut self, expr: &Expr, live: &[bool]) -> Option<Lanes> {
+    fn eval(&mut self, expr: &Expr, live: &[bool]) -> Option<Vector> {
         if let Some(value) = self.shared(expr) {
-            return Lanes::repeated(&value, live.len());
+            return Vector::repeated(&value, live.len());
         }
-        let constant = |truth: bool| Lanes::Ints(vec![truth.into(); live.len()]);
+        let constant = |truth: bool| Vector::Ints(vec![truth.into(); live.len()]);
         match &expr.kind {
             ExprKind::Local(local) => {
-                self.bound.iter().rfind(|(bound, _)| bound == local).map(|(_, lanes)| lanes.clone())
+                self.bound.iter().rfind(|(bound, _)| bound == local).map(|(_, vector)| vector.clone())
             }
             ExprKind::Tuple(parts) => {
-                parts.iter().map(|part| self.eval(part, live)).collect::<Option<_>>().map(Lanes::Tuple)
+                parts.iter().map(|part| self.eval(part, live)).collect::<Option<_>>().map(Vector::Tuple)
             }
             ExprKind::Part(tuple, at) => match self.eval(tuple, live)? {
-                Lanes::Tuple(mut parts) => Some(parts.swap_remove(*at)),
-                Lanes::Ints(_) => None,
+                Vector::Tuple(mut parts) => Some(parts.swap_remove(*at)),
+                Vector::Ints(_) => None,
             },
             ExprKind::Not(operand) => apply(Operator::BitXor, self.eval(operand, live)?, &constant(true), live),
             ExprKind::And(left, right) | ExprKind::Or(left, right) => {
@@ -170,7 +171,7 @@ impl Block<'_, '_> {
                 each(live, |lane| Some(collection.contains(&members.get(lane)).into()))
             }
             ExprKind::Binary(operator, left, right) => match (self.eval(left, live)?, self.eval(right, live)?) {
-                (left @ Lanes::Tuple(_), right) if is_test(*operator) => {
+                (left @ Vector::Tuple(_), right) if is_test(*operator) => {
                     each(live, |lane| integer(*operator, left.get(lane).cmp(&right.get(lane)) as i64, 0))
                 }
                 (left, right) => apply(*operator, left, &right, live),
@@ -181,10 +182,10 @@ impl Block<'_, '_> {
             }
             ExprKind::Builtin(builtin, arguments) => {
                 let types: Vec<&Type> = arguments.iter().map(|argument| &argument.ty).collect();
-                let lanes = arguments.iter().map(|argument| self.eval(argument, live)).collect::<Option<Vec<_>>>()?;
-                let mut values = vec![Value::default(); lanes.len()];
+                let vector = arguments.iter().map(|argument| self.eval(argument, live)).collect::<Option<Vec<_>>>()?;
+                let mut values = vec![Value::default(); vector.len()];
                 each_value(&expr.ty, live, |lane| {
-                    values.iter_mut().zip(&lanes).for_each(|(value, lanes)| *value = lanes.get(lane));
+                    values.iter_mut().zip(&vector).for_each(|(value, vector)| *value = vector.get(lane));
                     (builtin.run)(&Call { arguments: &values, types: &types, budget: &self.machine.budget }).ok()
                 })
             }
@@ -192,22 +193,22 @@ impl Block<'_, '_> {
         }
     }
 
-    fn eval_with(&mut self, patterns: &[Pattern], values: &[Expr], body: &Expr, live: &[bool]) -> Option<Lanes> {
+    fn eval_with(&mut self, patterns: &[Pattern], values: &[Expr], body: &Expr, live: &[bool]) -> Option<Vector> {
         let values = values.iter().map(|value| self.eval(value, live)).collect::<Option<Vec<_>>>()?;
         let outer = self.bound.len();
-        patterns.iter().zip(values).for_each(|(pattern, lanes)| self.bind(pattern, lanes));
+        patterns.iter().zip(values).for_each(|(pattern, vector)| self.bind(pattern, vector));
         let result = self.eval(body, live);
         self.bound.truncate(outer);
         result
     }
 
-    /// `branch` is asked for each truth of the condition, with only those items live that have it.
+    /// A masked `if`: runs `branch` for each truth value, with only the lanes live where the condition has that value.
     fn choose(
         &mut self,
         condition: &Expr,
         live: &[bool],
-        branch: impl Fn(&mut Self, bool, &[bool]) -> Option<Lanes>,
-    ) -> Option<Lanes> {
+        branch: impl Fn(&mut Self, bool, &[bool]) -> Option<Vector>,
+    ) -> Option<Vector> {
         let truths = self.eval(condition, live)?.ints()?;
         let then = branch(self, true, &narrowed(live, &truths, true))?;
         then.zip(&branch(self, false, &narrowed(live, &truths, false))?, &|then, otherwise| {
@@ -223,7 +224,7 @@ fn narrowed(live: &[bool], truths: &[i64], wanted: bool) -> Vec<bool> {
     live.iter().zip(truths).map(|(&is_live, &truth)| is_live & ((truth != 0) == wanted)).collect()
 }
 
-fn apply(operator: Operator, left: Lanes, right: &Lanes, live: &[bool]) -> Option<Lanes> {
+fn apply(operator: Operator, left: Vector, right: &Vector, live: &[bool]) -> Option<Vector> {
     left.zip(right, &|left, right| {
         let mut failed = false;
         for ((left, &right), &is_live) in left.iter_mut().zip(right).zip(live) {
@@ -236,21 +237,21 @@ fn apply(operator: Operator, left: Lanes, right: &Lanes, live: &[bool]) -> Optio
 }
 
 #[inline]
-fn each(live: &[bool], mut int: impl FnMut(usize) -> Option<i64>) -> Option<Lanes> {
+fn each(live: &[bool], mut int: impl FnMut(usize) -> Option<i64>) -> Option<Vector> {
     let mut ints = vec![0; live.len()];
     for lane in (0..live.len()).filter(|&lane| live[lane]) {
         ints[lane] = int(lane)?;
     }
-    Some(Lanes::Ints(ints))
+    Some(Vector::Ints(ints))
 }
 
 #[inline]
-fn each_value(ty: &Type, live: &[bool], mut value: impl FnMut(usize) -> Option<Value>) -> Option<Lanes> {
+fn each_value(ty: &Type, live: &[bool], mut value: impl FnMut(usize) -> Option<Value>) -> Option<Vector> {
     match ty {
         Type::Tuple(_) => {
             let any = value(live.iter().position(|&is_live| is_live)?)?;
             let values = (0..live.len()).map(|lane| if live[lane] { value(lane) } else { Some(any.clone()) });
-            Lanes::of(&values.collect::<Option<Items>>()?)
+            Vector::of(&values.collect::<Option<Items>>()?)
         }
         _ if ty.item().is_some() => None,
         _ => each(live, |lane| value(lane).map(|value| value.int())),

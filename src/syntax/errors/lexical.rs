@@ -1,28 +1,28 @@
-//! Tokens that are wrong wherever they stand.
+//! Messages for lexical errors: tokens that are wrong wherever they stand.
 
 use super::site::Site;
 use crate::problem::{Problem, Span};
 use crate::syntax::excerpt::excerpt;
-use crate::syntax::lexer::Flaw;
+use crate::syntax::lexer::LexError;
 
 const ESCAPES: &str = r#"the escapes are \n \t \" \' \\ \{ and \}"#;
 
-pub(super) fn explain(site: &Site, flaw: Flaw) -> Problem {
-    match flaw {
-        Flaw::UnclosedString => site
+pub(super) fn explain(site: &Site, error: LexError) -> Problem {
+    match error {
+        LexError::UnclosedString => site
             .problem("this string is never closed", "it reaches the end of the line")
             .help(r#"add a `"` where it ends; for a line break inside a string, write `\n`"#),
-        Flaw::UnclosedInterpolation => site
+        LexError::UnclosedInterpolation => site
             .problem("a `{` in this string is never closed", "in a string, `{` starts an expression")
             .help(r#"end the expression with `}` and the string with `"`; for the brace itself, write `\{`"#),
-        Flaw::UnknownEscape => site
+        LexError::UnknownEscape => site
             .problem("this backslash starts no escape", ESCAPES)
             .help(format!("for the backslash itself, {}", site.repaired(site.index..site.index + 1, r"\\"))),
-        Flaw::SingleQuotes => single_quotes(site),
-        Flaw::ForeignComment => comment(site),
-        Flaw::ForeignSymbol => symbol(site),
-        Flaw::Number => number(site),
-        Flaw::Character => character(site),
+        LexError::SingleQuotes => single_quotes(site),
+        LexError::ForeignComment => comment(site),
+        LexError::ForeignSymbol => symbol(site),
+        LexError::Number => number(site),
+        LexError::Character => character(site),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Expressions and headings that are written as in Python, C or Rust.
+//! Messages for expressions and headings that are written as in Python, C or Rust.
 
 use super::site::Site;
 use crate::problem::Problem;
@@ -10,7 +10,7 @@ pub(super) fn explain(site: &Site) -> Option<Problem> {
     heading(site).or_else(|| in_string(site)).or_else(|| slice(site)).or_else(|| operator(site))
 }
 
-/// The part of a `let`, `for`, `fn` or the like that comes before its value or block.
+/// Explains an error in the part of a `let`, `for`, `fn` or the like that comes before its value or block.
 fn heading(site: &Site) -> Option<Problem> {
     let (here, start) = (site.index, site.statement());
     let first = site.text_at(start + usize::from(site.text_at(start) == "}"));
@@ -203,7 +203,7 @@ fn equals(site: &Site) -> Problem {
         .help(site.repaired(site.index..site.index + 1, "=="))
 }
 
-/// `condition ? a : b`, reordered.
+/// Help that rewrites `condition ? a : b` as `a if condition else b`.
 fn choice(site: &Site) -> String {
     let here = site.index;
     let mut start = site.statement().max(site.open.last().map_or(0, |open| open + 1));
