@@ -78,7 +78,7 @@ impl Domain {
             }
             (Self::List { most, item }, _) => format!("list[{most}] of {}", of(item)),
             (Self::Set(item), _) => format!("set of {}", of(item)),
-            _ => ty.to_string(),
+            (Self::Any(_) | Self::Tuple(_), _) => ty.to_string(),
         }
     }
 
