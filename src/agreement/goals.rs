@@ -43,10 +43,11 @@ pub(super) fn condition(program: &Program, state: &State, dice: &mut Dice) -> St
         7 if state.len() > 1 => None,
         _ => Some(partial(&field.name, &field.ty, value, dice)),
     });
-    all(tests.collect())
+    all(tests)
 }
 
-fn all(tests: Vec<String>) -> String {
+fn all(tests: impl IntoIterator<Item = String>) -> String {
+    let tests: Vec<_> = tests.into_iter().collect();
     if tests.is_empty() { "true".into() } else { tests.join(" and ") }
 }
 
@@ -67,7 +68,7 @@ fn partial(name: &str, ty: &Type, value: &Value, dice: &mut Dice) -> String {
     };
     match ty {
         Type::Tuple(types) => {
-            all(kept(types.len()).map(|at| whole(&format!("{name}[{at}]"), &types[at], &value.part(at))).collect())
+            all(kept(types.len()).map(|at| whole(&format!("{name}[{at}]"), &types[at], &value.part(at))))
         }
         Type::Array(_) | Type::Grid(..) | Type::Bag(_) | Type::Set(_) if value.is_empty() => {
             format!("len({name}) <= 1")
@@ -79,7 +80,7 @@ fn partial(name: &str, ty: &Type, value: &Value, dice: &mut Dice) -> String {
             };
             let items = kept(value.len()).map(|at| whole(&format!("{name}[{}]", index(at)), item, &value.item(at)));
             // The array may be a list, which must be long enough to index.
-            all([format!("len({name}) >= {}", value.len())].into_iter().chain(items).collect())
+            all([format!("len({name}) >= {}", value.len())].into_iter().chain(items))
         }
         Type::Bag(item) | Type::Set(item) => {
             let members: Vec<Value> = value.iter().collect();
@@ -89,7 +90,7 @@ fn partial(name: &str, ty: &Type, value: &Value, dice: &mut Dice) -> String {
                 0 if is_set => format!("len({name}) == {}", members.len()),
                 1 if is_set => format!("{name} <= {}", literal(value, ty)),
                 2 if is_set => format!("{} <= {name}", literal(&some, ty)),
-                _ => all(some.iter().map(|member| format!("{} in {name}", literal(&member, item))).collect()),
+                _ => all(some.iter().map(|member| format!("{} in {name}", literal(&member, item)))),
             }
         }
         Type::Int | Type::Char => format!("{name} {} {}", dice.pick(&["<=", ">="]), literal(value, ty)),

@@ -64,7 +64,9 @@ fn weaker_goals(file: &File) -> Vec<Edit> {
             ExprKind::And(left, right) => {
                 edits.extend([left, right].map(|side| (side.span, "true".into())));
                 edits.push((between(left, right), " or ".into()));
-                [left, right].into_iter().for_each(|side| weaken(side, edits));
+                for side in [left, right] {
+                    weaken(side, edits);
+                }
             }
             ExprKind::Compare { first, rest } if rest[0].0.symbol() == "==" => {
                 edits.push((between(first, &rest[0].1), " >= ".into()));

@@ -13,7 +13,7 @@ use crate::search::lattice::Kind;
 use crate::search::{Census, Count, FastPath, Space, Successors};
 use crate::solver::{Job, Solver};
 pub(super) use crate::solver::{Plan, describe_choice};
-use crate::{Method, Stats};
+use crate::{Method, Phases, Stats};
 
 /// Native code, with each shortcut and fast path taken as early as it can be.
 pub(super) fn eager(method: Method, threads: usize) -> Plan {
@@ -65,7 +65,7 @@ pub(super) fn plans(is_small: bool, dice: &mut Dice) -> Vec<Plan> {
 }
 
 fn job<'a>(case: &'a Case, plan: &'a Plan, budget: &'a Budget) -> Job<'a> {
-    Job { case, from: None, plan, budget, spent: Default::default() }
+    Job { case, from: None, plan, budget, spent: Phases::default() }
 }
 
 /// A failure as users see it, with its state and the route to that.
@@ -92,11 +92,11 @@ impl<'a> Runner<'a> {
         let (job, solver) = (&job(case, self.plan, self.budget), &mut self.solver);
         Reply::of(|reply| {
             self.stats = match question {
-                Question::Cost => solver.solve(job, false).inspect(|solved| reply.say(solved.cost))?.stats,
+                Question::Cost => solver.solve(job, false).inspect(|answer| reply.say(answer.cost))?.stats,
                 Question::Solution => {
-                    let solved = solver.solve(job, true)?;
-                    solved.found.iter().for_each(|solution| reply.say_solution(case, solution));
-                    solved.stats
+                    let answer = solver.solve(job, true)?;
+                    answer.found.iter().for_each(|solution| reply.say_solution(case, solution));
+                    answer.stats
                 }
                 Question::Count | Question::All(_) => {
                     let counted = match question {

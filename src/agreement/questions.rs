@@ -135,8 +135,12 @@ pub(super) fn expected(oracle: &Oracle, question: Question, budget: &Budget) -> 
             Question::Dot { depth } => {
                 fail(oracle.failure(depth, false)?)?;
                 let (states, edges) = oracle.drawing(depth)?;
-                states.iter().for_each(|(state, is_start, is_goal)| reply.say_state(case, state, (is_start, is_goal)));
-                edges.into_iter().for_each(|edge| reply.say(edge));
+                for (state, is_start, is_goal) in &states {
+                    reply.say_state(case, state, (is_start, is_goal));
+                }
+                for edge in edges {
+                    reply.say(edge);
+                }
             }
         }
         Ok(())

@@ -38,7 +38,9 @@ fn stats(puzzle: &str, mut case: impl FnMut(&mut Dice) -> String, method: Method
 
 #[track_caller]
 fn assert_says(stats: &str, phrases: &[&str]) {
-    phrases.iter().for_each(|phrase| assert!(stats.contains(phrase), "no `{phrase}` in\n{stats}"));
+    for phrase in phrases {
+        assert!(stats.contains(phrase), "no `{phrase}` in\n{stats}");
+    }
 }
 
 fn shuffled(dice: &mut Dice) -> String {

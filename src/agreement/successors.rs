@@ -23,9 +23,9 @@ pub(super) fn check(case: &Case, space: &Space, runner: &mut Runner, budget: &Bu
     let mut machine = case.machine(budget);
     let starts = machine.starts(case).map_err(failed)?;
     let Some(table) = runner.compile(case, &starts).map_err(failed)? else { return Ok(()) };
-    let (promises, mut edges, sorter) = (table.promises(), HashSet::new(), case.machine(budget));
+    let (promises, mut edges, canoniser) = (table.promises(), HashSet::new(), case.machine(budget));
     let sorted = |expansion: &Expansion| -> Expansion {
-        Some(expansion.as_ref()?.iter().map(|(state, cost)| (sorter.canonical(state.clone()), *cost)).collect())
+        Some(expansion.as_ref()?.iter().map(|(state, cost)| (canoniser.canonical(state.clone()), *cost)).collect())
     };
     let shown = |expansion: &Expansion| {
         let edge = |(state, cost): &(State, u64)| format!("{} for {cost}", describe_state(case.program, state));
@@ -37,7 +37,7 @@ pub(super) fn check(case: &Case, space: &Space, runner: &mut Runner, budget: &Bu
         let packed = table.encode(original).map_err(failed)?;
         let state = table.decode(&packed);
         let mut check_state = || {
-            same("the decoded state", &sorter.canonical(state.clone()), original)?;
+            same("the decoded state", &canoniser.canonical(state.clone()), original)?;
             same("being a goal", &table.is_goal(&packed), &machine.is_goal(&state))?;
             let expected = evaluated(&mut machine, &state).map_err(failed)?;
             let found = table.expand(&packed).map_err(failed)?;

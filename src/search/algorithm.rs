@@ -18,12 +18,10 @@ pub(crate) enum Algorithm {
 impl Algorithm {
     /// The plain forward search, which suits every task.
     pub(crate) fn forward(task: &Task) -> Self {
-        let (least, most) = task.forward.shape().costs;
-        // If all moves are free, a route of any length is a cheapest one, and BFS would stop too soon.
-        if least == most && (least > 0 || task.options.want != Want::CheapestRoutes) {
-            Self::Bfs
-        } else {
-            Self::Dijkstra
+        match task.forward.shape().uniform_cost() {
+            // If all moves are free, a route of any length is a cheapest one, and BFS would stop too soon.
+            Some(cost) if cost > 0 || task.options.want != Want::CheapestRoutes => Self::Bfs,
+            _ => Self::Dijkstra,
         }
     }
 

@@ -74,7 +74,7 @@ pub(crate) fn explore(
 ) -> Result<(Status, Stats)> {
     let strict = Job { counts_dead_ends: census.ends, ..task.job().pausing(0, work) };
     let lenient = Job { space: &WithoutFailures(strict.space), ..strict };
-    let step = strict.uniform_cost().filter(|&cost| cost > 0);
+    let step = strict.shape.uniform_cost().filter(|&cost| cost > 0);
     let layers: &mut dyn Layers = if step.is_some() { &mut Levels::default() } else { &mut Dijkstra::default() };
     layers.start(&strict, task.starts)?;
     let (depth, mut stored) = (census.depth.unwrap_or(u64::MAX), 0);

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Successors;
 use super::graph::Nodes;
 use super::job::Job;
 use super::packed::nth;
 use super::visited::Batch;
+use super::{Stats, Successors};
 use crate::problem::Result;
 
 /// The most states in a batch.
@@ -20,12 +20,12 @@ pub(super) struct Expander {
     words: usize,
     uniform_cost: Option<u64>,
     /// How many states the last batch had.
-    taken: usize,
+    pub taken: usize,
 }
 
 impl Expander {
     pub(super) fn prepare(&mut self, job: &Job) -> Result<()> {
-        self.uniform_cost = job.uniform_cost();
+        self.uniform_cost = job.shape.uniform_cost();
         if self.words != job.words {
             self.words = job.words;
             self.out.ends.resize(BATCH, 0);
@@ -81,10 +81,6 @@ impl Expander {
         })
     }
 
-    pub(super) fn taken(&self) -> usize {
-        self.taken
-    }
-
     pub(super) fn successors(&self) -> &[u64] {
         &self.out.states[..self.out.len * self.words]
     }
@@ -128,7 +124,13 @@ impl Expander {
         self.out.failed.then(|| self.taken - 1)
     }
 
-    pub(super) fn dead_ends(&self) -> u64 {
-        (0..self.taken).filter(|&parent| self.children(parent).is_empty()).count() as u64
+    /// Adds the last batch to the counts.
+    #[inline]
+    pub(super) fn count(&self, job: &Job, counts: &mut Stats) {
+        counts.expanded += self.taken as u64;
+        counts.successors += self.out.len as u64;
+        if job.counts_dead_ends {
+            counts.dead_ends += (0..self.taken).filter(|&parent| self.children(parent).is_empty()).count() as u64;
+        }
     }
 }

@@ -17,7 +17,7 @@ const STATES: Census = Census { depth: None, ends: false, states: true, lenient:
 /// Nothing if a move fails in any reachable state.
 pub(crate) fn hardest(task: &Task, most: usize) -> Result<Option<(Vec<Layer>, Stats)>> {
     let (job, mut goals) = (task.job(), vec![]);
-    if job.shape.reversible && job.uniform_cost().is_some() && job.allows(FastPath::Undo) {
+    if job.shape.reversible && job.shape.uniform_cost().is_some() && job.allows(FastPath::Undo) {
         let (status, _) = explore(task, STATES, u64::MAX, &mut |Layer { states, .. }| {
             job.each_goal(&states, |position| append(&mut goals, nth(&states, job.words, position), job.budget))
         })?;

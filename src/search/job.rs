@@ -61,47 +61,6 @@ impl<'a> Job<'a> {
             && self.threads() > 1
     }
 
-    /// Adds workers until there is one for each of `threads`.
-    pub(super) fn hire<W: Default>(
-        &self,
-        workers: &mut Vec<W>,
-        threads: usize,
-        stats: &mut Stats,
-        prepare: impl Fn(&mut W) -> Result<()>,
-    ) -> Result<()> {
-        while workers.len() < threads {
-            prepare(workers.push_mut(W::default()))?;
-            stats.threads = workers.len();
-            stats.fast_paths.insert(FastPath::Threads);
-        }
-        Ok(())
-    }
-
-    /// Repeats a step until it gives an answer. Once it says that it uses threads, it runs on one of the pool's own,
-    /// from where sharing work costs a microsecond, and not a sleep and a wake-up.
-    pub(super) fn repeat<T: Send>(&self, mut step: impl FnMut() -> Result<(Option<T>, bool)> + Send) -> Result<T> {
-        loop {
-            match step()? {
-                (Some(answer), _) => return Ok(answer),
-                (None, true) => break,
-                (None, false) => {}
-            }
-        }
-        rayon::scope(|_| {
-            loop {
-                if let (Some(answer), _) = step()? {
-                    return Ok(answer);
-                }
-            }
-        })
-    }
-
-    /// What every move costs, if they all cost the same.
-    pub(super) fn uniform_cost(&self) -> Option<u64> {
-        let (least, most) = self.shape.costs;
-        (least == most).then_some(least)
-    }
-
     /// Calls `visit` with the position of each goal among `states`.
     pub(super) fn each_goal(&self, states: &[u64], mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
         let mut from = 0;

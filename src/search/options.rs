@@ -1,5 +1,7 @@
 //! What a caller asks of a search, and what it hears back.
 
+use std::mem::take;
+
 /// How much of the answer is needed. Each takes more time and memory than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Want {
@@ -34,6 +36,8 @@ pub(crate) struct Stats {
     pub stored: u64,
     pub expanded: u64,
     pub successors: u64,
+    /// In a census that counts dead ends, those of the layer that is being expanded.
+    pub dead_ends: u64,
     /// The states in the forward frontier, if the search has levels.
     pub width: usize,
     /// The memory of the visited set, the frontier and what is kept for routes.
@@ -48,12 +52,22 @@ impl Stats {
         self.successors.div_ceil(self.expanded.max(1)).max(1) as usize
     }
 
+    /// Adds the counts that a worker has made, and sets the worker's back to zero.
+    #[inline]
+    pub(super) fn take_counts(&mut self, worker: &mut Self) {
+        self.stored += take(&mut worker.stored);
+        self.expanded += take(&mut worker.expanded);
+        self.successors += take(&mut worker.successors);
+        self.dead_ends += take(&mut worker.dead_ends);
+    }
+
     /// The figures of two searches together.
     pub(crate) fn add(self, other: Self) -> Self {
         Self {
             stored: self.stored + other.stored,
             expanded: self.expanded + other.expanded,
             successors: self.successors + other.successors,
+            dead_ends: self.dead_ends + other.dead_ends,
             width: if self.width > 0 { self.width } else { other.width },
             bytes: self.bytes + other.bytes,
             threads: self.threads.max(other.threads),

@@ -90,11 +90,6 @@ impl<T: Zeroable> Pages<T> {
     }
 }
 
-/// The bytes in one of the system's small pages.
-pub(super) fn page_size() -> usize {
-    region::page::size()
-}
-
 #[cfg(target_os = "linux")]
 fn choose_pages(map: &mut MmapMut, untouched_from: usize, sparse: bool, budget: &Budget) -> Result<()> {
     use mapping::HUGE_PAGE;

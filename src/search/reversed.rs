@@ -76,7 +76,7 @@ impl Reversed {
             degrees.extend((0..taken).map(|parent| batch.children(parent).len() as u32));
             make_room(&mut moves.to, batch.out.len, job.budget)?;
             moves.to.extend(numberer.number(job, batch.successors())?.iter().map(|&number| number as u32));
-            if job.uniform_cost().is_none() {
+            if job.shape.uniform_cost().is_none() {
                 append(&mut moves.costs, batch.batch().costs, job.budget)?;
             }
         }
@@ -96,7 +96,9 @@ impl Moves {
         let mut bounds = filled(0, degrees.len() + 1, job.budget)?;
         for to in self.to.chunks(1 << 16) {
             job.budget.poll()?;
-            to.iter().for_each(|&to| bounds[to as usize] += 1);
+            for &to in to {
+                bounds[to as usize] += 1;
+            }
         }
         for number in 1..bounds.len() {
             bounds[number] += bounds[number - 1];

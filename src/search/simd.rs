@@ -59,17 +59,19 @@ impl Simd {
 /// Starts to load `items[index]` into the cache. The index may be anything.
 #[inline(always)]
 pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
+    let address = items.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and never faults, and every x86-64 has it.
     unsafe {
-        _mm_prefetch(_address.cast(), _MM_HINT_T0);
+        _mm_prefetch(address.cast(), _MM_HINT_T0);
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch reads nothing and never faults.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
 }
 
 /// Starts to take `items[index]` away from other cores, so that a later atomic write need not wait for them.

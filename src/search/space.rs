@@ -58,6 +58,11 @@ pub(crate) struct Factor {
 }
 
 impl Shape {
+    /// What every move costs, if they all cost the same.
+    pub(super) fn uniform_cost(&self) -> Option<u64> {
+        (self.costs.0 == self.costs.1).then_some(self.costs.0)
+    }
+
     /// Whether a state keeps every factor's law. One that doesn't may share its dense number with one that does.
     pub(crate) fn admits(&self, state: &[u64]) -> bool {
         self.factors.iter().all(|factor| factor.admits(state))

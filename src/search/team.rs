@@ -6,9 +6,10 @@
 use std::cell::Cell;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::{FastPath, Stats};
 use crate::problem::Result;
 
 const VIGIL: Duration = Duration::from_micros(300);
@@ -48,6 +49,51 @@ pub(super) fn share<W: Send>(workers: &mut [W], work: impl Fn(&mut W, usize) -> 
     });
     IS_LEADING.set(was_leading);
     tasks.into_iter().try_for_each(|task| task.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+}
+
+/// Adds workers until there is one for each of `threads`.
+pub(super) fn add_workers<W: Default>(
+    workers: &mut Vec<W>,
+    threads: usize,
+    stats: &mut Stats,
+    prepare: impl Fn(&mut W) -> Result<()>,
+) -> Result<()> {
+    while workers.len() < threads {
+        prepare(workers.push_mut(W::default()))?;
+        stats.threads = workers.len();
+        stats.fast_paths.insert(FastPath::Threads);
+    }
+    Ok(())
+}
+
+/// Repeats a step until it gives an answer. Once it says that it uses threads, it runs on one of the pool's own,
+/// from where sharing work costs a microsecond, and not a sleep and a wake-up.
+pub(super) fn repeat<T: Send>(mut step: impl FnMut() -> Result<(Option<T>, bool)> + Send) -> Result<T> {
+    loop {
+        match step()? {
+            (Some(answer), _) => return Ok(answer),
+            (None, true) => break,
+            (None, false) => {}
+        }
+    }
+    rayon::scope(|_| {
+        loop {
+            if let (Some(answer), _) = step()? {
+                return Ok(answer);
+            }
+        }
+    })
+}
+
+/// A mutex with cache lines to itself, so that taking it slows no thread that reads its neighbours.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct PaddedMutex<T>(pub Mutex<T>);
+
+impl<T> PaddedMutex<T> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Stays awake until something is over, or for a moment at most.

@@ -6,6 +6,7 @@
 use super::Bfs;
 use super::levels::{Aim, Levels, Stop};
 use crate::problem::{Bug, Result, Suspect};
+use crate::search::census::Layers;
 use crate::search::graph::Nodes;
 use crate::search::job::Job;
 use crate::search::packed::{append, contains};
@@ -26,13 +27,14 @@ impl Bfs {
         let (ahead, is_new) = (&mut self.forward, self.backward.is_none());
         let BackwardSide { levels: behind, passed } = self.backward.get_or_insert_default();
         if is_new {
-            behind.begin(&backward_job, backward.goals)?;
+            behind.start(&backward_job, backward.goals)?;
         }
         if ahead.is_exhausted() || behind.is_exhausted() {
             return Ok(Some(Status::Exhausted));
         }
         // The backward side never does much more than the forward one, which caps the loss where it is of no use.
-        let is_due = behind.width() < ahead.width() && behind.successors() <= ahead.successors() + ahead.width() as u64;
+        let is_due =
+            behind.width() < ahead.width() && behind.stats.successors <= ahead.stats.successors + ahead.width() as u64;
         let (goes_back, keeps_routes) =
             (behind.is_open() || !ahead.is_open() && is_due, job.options.want != Want::Cost);
         match (keeps_routes && !ahead.is_open() && !behind.is_open(), goes_back) {
@@ -44,7 +46,7 @@ impl Bfs {
             (false, _) => {}
         }
         let (side, side_job, other) = if goes_back { (behind, &backward_job, &*ahead) } else { (ahead, job, &*behind) };
-        let side_job = side_job.pausing(side.successors(), work);
+        let side_job = side_job.pausing(side.stats.successors, work);
         // New states are looked up on the other side as they come, unless its frontier is the far shorter list.
         let looks_up = !keeps_routes && 2 * other.width() >= side.width();
         let stop = if looks_up {

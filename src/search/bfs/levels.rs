@@ -13,7 +13,7 @@ use crate::problem::Result;
 use crate::search::census::Layers;
 use crate::search::expander::Expander;
 use crate::search::job::Job;
-use crate::search::team::share;
+use crate::search::team::{add_workers, share};
 use crate::search::visited::{Batch, Visited};
 use crate::search::{Stats, Status};
 
@@ -51,32 +51,13 @@ pub(crate) struct Levels {
     pub(super) stretch: Stretch,
     /// Its `width` is that of the whole level, of which a pause may leave only a part in `frontier`.
     pub(super) stats: Stats,
-    /// What the level has met, and its dead ends so far, from when its expansion begins until it ends.
-    open: Option<(Option<Stop>, u64)>,
-    dead_ends: u64,
+    /// Set while a pause has left the level half expanded: `Goal` if one has turned up already, or else `Paused`.
+    open: Option<Stop>,
     /// The most words in a level.
     widest: usize,
 }
 
 impl Levels {
-    pub(crate) fn begin(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
-        (self.depth, self.open, self.widest) = (0, None, 0);
-        let before = std::mem::replace(&mut self.stats, Stats { threads: 1, ..Stats::default() });
-        self.visited.reset(job, false, before.stored)?;
-        self.workers.resize_with(1, Worker::default);
-        let worker = &mut self.workers[0];
-        worker.prepare(job, self.frontier.drain(..))?;
-        for starts in starts.chunks(worker.expander.out.states.len()) {
-            job.budget.poll()?;
-            let batch = worker.expander.replace(starts).states;
-            let new = self.visited.insert(job, Batch::of(batch), &mut worker.scratch)?.len;
-            worker.next.push(job, &batch[..new * job.words])?;
-            self.stats.stored += new as u64;
-        }
-        self.take_next_level(job);
-        Ok(())
-    }
-
     /// Makes the blocks that the workers have filled the frontier.
     pub(super) fn take_next_level(&mut self, job: &Job) {
         self.frontier.extend(self.workers.iter_mut().flat_map(|worker| worker.next.filled.drain(..)));
@@ -105,34 +86,34 @@ impl Levels {
 
     /// Replaces the frontier by the next level. After a stop `depth` is unchanged, and only a pause can be gone on from.
     pub(crate) fn advance(&mut self, job: &Job, aim: Aim) -> Result<Option<Stop>> {
-        let (mut stop, mut dead_ends) = self.open.take().unwrap_or_default();
+        let mut stop = self.open.take().filter(|&stop| stop != Stop::Paused);
         while !self.frontier.is_empty() && !ends_level(job, stop) {
             if self.stats.successors >= job.pause_at {
-                self.open = Some((stop, dead_ends));
+                self.open = stop.or(Some(Stop::Paused));
                 return Ok(Some(Stop::Paused));
             }
             self.visited.review(job, self.stats.stored)?;
-            let threads = self.hire(job)?;
-            let progress = Mutex::new(Progress { blocks: &mut self.frontier, stats: &mut self.stats, stop, dead_ends });
+            let threads = self.prepare_workers(job)?;
+            let progress = Mutex::new(Progress { blocks: &mut self.frontier, stats: &mut self.stats, stop });
             let round = Round { job, visited: &self.visited, aim, progress };
             share(&mut self.workers[..threads], |worker, nth| worker.work(&round, nth))?;
-            Progress { stop, dead_ends, .. } = *round.progress();
+            stop = round.progress().stop;
         }
         if stop.is_none() {
             self.take_next_level(job);
-            (self.depth, self.dead_ends) = (self.depth + 1, dead_ends);
+            self.depth += 1;
         }
         Ok(stop)
     }
 
     /// Decides how many threads share the level, and gets them ready.
-    fn hire(&mut self, job: &Job) -> Result<usize> {
+    fn prepare_workers(&mut self, job: &Job) -> Result<usize> {
         let threads = if job.threads_pay(&self.stats, self.width(), WIDE_LEVEL) {
             job.threads().min(self.frontier.len())
         } else {
             1
         };
-        job.hire(&mut self.workers, threads, &mut self.stats, |worker| worker.prepare(job, std::iter::empty()))?;
+        add_workers(&mut self.workers, threads, &mut self.stats, |worker| worker.prepare(job, std::iter::empty()))?;
         self.visited.share(job, if threads > 1 { job.threads() } else { 1 })?;
         Ok(threads)
     }
@@ -142,14 +123,6 @@ impl Levels {
         self.workers.len() > 1
     }
 
-    pub(crate) fn successors(&self) -> u64 {
-        self.stats.successors
-    }
-
-    pub(crate) fn stored(&self) -> u64 {
-        self.stats.stored
-    }
-
     pub(crate) fn expander(&mut self) -> &mut Expander {
         &mut self.workers[0].expander
     }
@@ -157,7 +130,21 @@ impl Levels {
 
 impl Layers for Levels {
     fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
-        self.begin(job, starts)
+        (self.depth, self.open, self.widest) = (0, None, 0);
+        let before = std::mem::replace(&mut self.stats, Stats { threads: 1, ..Stats::default() });
+        self.visited.reset(job, false, before.stored)?;
+        self.workers.resize_with(1, Worker::default);
+        let worker = &mut self.workers[0];
+        worker.prepare(job, self.frontier.drain(..))?;
+        for starts in starts.chunks(worker.expander.out.states.len()) {
+            job.budget.poll()?;
+            let batch = worker.expander.replace(starts).states;
+            let new = self.visited.insert(job, Batch::of(batch), &mut worker.scratch)?.len;
+            worker.next.push(job, &batch[..new * job.words])?;
+            self.stats.stored += new as u64;
+        }
+        self.take_next_level(job);
+        Ok(())
     }
 
     fn next_cost(&mut self, job: &Job) -> Result<Option<u64>> {
@@ -169,10 +156,11 @@ impl Layers for Levels {
     }
 
     fn close(&mut self, job: &Job, is_last: bool) -> Result<Result<u64, Status>> {
-        let stop = self.advance(job, if is_last { Aim::Look } else { Aim::All })?;
-        Ok(stop.map_or(Ok(self.dead_ends), |stop| {
-            Err(if stop == Stop::Paused { Status::Paused } else { Status::Failure })
-        }))
+        Ok(match self.advance(job, if is_last { Aim::Look } else { Aim::All })? {
+            None => Ok(std::mem::take(&mut self.stats.dead_ends)),
+            Some(Stop::Paused) => Err(Status::Paused),
+            Some(_) => Err(Status::Failure),
+        })
     }
 
     fn stats(&self) -> Stats {

@@ -12,6 +12,7 @@ use levels::{Aim, Stop};
 use super::census::Layers;
 use super::job::{DEAREST, Job, checked_total};
 use super::routes::{Routes, Target, Trail};
+use super::team::repeat;
 use super::{Search, Stats, Status, Task, Want};
 use crate::problem::Result;
 
@@ -55,7 +56,7 @@ impl Bfs {
     }
 
     fn successors(&self) -> u64 {
-        self.sides().map(Levels::successors).sum()
+        self.sides().map(|side| side.stats.successors).sum()
     }
 }
 
@@ -64,7 +65,7 @@ impl Search for Bfs {
         let job = task.job();
         (self.cost, self.backward) = (job.shape.costs.0, None);
         self.trail.clear();
-        self.forward.begin(&job, task.starts)?;
+        self.forward.start(&job, task.starts)?;
         let is_solved = !task.starts.is_empty() && job.space.find_goal(task.starts)?.is_some();
         self.ending = is_solved.then_some(Status::Goal(0));
         Ok(())
@@ -72,15 +73,15 @@ impl Search for Bfs {
 
     fn run(&mut self, task: &Task, work: u64) -> Result<Status> {
         let (job, enough) = (task.job(), self.successors().saturating_add(work));
-        let status = job.repeat(|| {
+        let status = repeat(|| {
             let left = enough.saturating_sub(self.successors());
             if self.ending.is_some() || left == 0 {
                 return Ok((self.ending.or(Some(Status::Paused)), false));
             }
-            job.budget.proved(self.lower_bound(), self.sides().map(Levels::stored).sum());
+            job.budget.proved(self.lower_bound(), self.sides().map(|side| side.stats.stored).sum());
             let status = match task.backward.filter(|_| self.backward.is_some() || !self.forward.is_open()) {
                 Some(backward) => self.go_from_both_ends(&job, backward, left)?,
-                None => self.go_forward(&job.pausing(self.forward.successors(), left))?,
+                None => self.go_forward(&job.pausing(self.forward.stats.successors, left))?,
             };
             Ok((status, self.sides().any(Levels::is_shared)))
         })?;

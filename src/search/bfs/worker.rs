@@ -27,7 +27,6 @@ pub(super) struct Progress<'a> {
     pub blocks: &'a mut VecDeque<Vec<u64>>,
     pub stats: &'a mut Stats,
     pub stop: Option<Stop>,
-    pub dead_ends: u64,
 }
 
 impl<'a> Round<'a> {
@@ -39,16 +38,6 @@ impl<'a> Round<'a> {
 /// A failure in this level is nearer than a goal in the next, so where one may be, a goal does not end the level.
 pub(super) fn ends_level(job: &Job, stop: Option<Stop>) -> bool {
     stop.is_some_and(|stop| stop != Stop::Goal || !job.shape.can_fail)
-}
-
-/// What a worker has to tell of one block.
-#[derive(Default)]
-struct Tally {
-    stored: u64,
-    expanded: u64,
-    successors: u64,
-    dead_ends: u64,
-    stop: Option<Stop>,
 }
 
 #[derive(Default)]
@@ -70,50 +59,48 @@ impl Worker {
 
     /// Expands blocks until the round is over.
     pub(super) fn work(&mut self, round: &Round, nth: usize) -> Result<()> {
-        let mut tally = Tally::default();
+        let (mut counts, mut stop) = (Stats::default(), None);
         loop {
             let mut progress = round.progress();
-            progress.stats.stored += tally.stored;
-            progress.stats.expanded += tally.expanded;
-            progress.stats.successors += tally.successors;
-            progress.dead_ends += tally.dead_ends;
-            progress.stop = progress.stop.max(tally.stop);
+            progress.stats.take_counts(&mut counts);
+            stop = stop.max(progress.stop);
+            progress.stop = stop;
             let Stats { stored, successors, .. } = *progress.stats;
-            if ends_level(round.job, progress.stop)
-                || stored >= round.visited.next_review()
-                || successors >= round.job.pause_at
+            if ends_level(round.job, stop) || stored >= round.visited.next_review() || successors >= round.job.pause_at
             {
                 return Ok(());
             }
             // Workers start from both ends, near the blocks that they filled, which their caches still know.
             let block = if nth.is_multiple_of(2) { progress.blocks.pop_front() } else { progress.blocks.pop_back() };
             let Some(block) = block else { return Ok(()) };
-            tally = Tally { stop: progress.stop, ..Tally::default() };
             drop(progress);
-            self.expand_block(round, &block, &mut tally).inspect_err(|_| round.progress().blocks.clear())?;
+            self.expand_block(round, &block, &mut counts, &mut stop)
+                .inspect_err(|_| round.progress().blocks.clear())?;
             self.next.recycle(block);
         }
     }
 
-    fn expand_block(&mut self, round: &Round, mut states: &[u64], tally: &mut Tally) -> Result<()> {
+    fn expand_block(
+        &mut self,
+        round: &Round,
+        mut states: &[u64],
+        counts: &mut Stats,
+        stop: &mut Option<Stop>,
+    ) -> Result<()> {
         let job = round.job;
-        while !states.is_empty() && !ends_level(job, tally.stop) {
+        while !states.is_empty() && !ends_level(job, *stop) {
             job.budget.poll()?;
             let taken = self.expander.expand(job, states)?;
             states = &states[taken * job.words..];
-            tally.expanded += taken as u64;
-            tally.successors += self.expander.out.len as u64;
-            if job.counts_dead_ends {
-                tally.dead_ends += self.expander.dead_ends();
-            }
+            self.expander.count(job, counts);
             if self.expander.out.failed {
-                tally.stop = Some(Stop::Failure);
-            } else if tally.stop.is_none() && round.aim != Aim::Look {
+                *stop = Some(Stop::Failure);
+            } else if stop.is_none() && round.aim != Aim::Look {
                 let new = round.visited.insert(job, Batch::of(self.expander.batch().states), &mut self.scratch)?.len;
-                tally.stored += new as u64;
+                counts.stored += new as u64;
                 let new = &self.expander.successors()[..new * job.words];
                 if round.aim == Aim::Goal && !new.is_empty() && job.space.find_goal(new)?.is_some() {
-                    tally.stop = Some(Stop::Goal);
+                    *stop = Some(Stop::Goal);
                 }
                 self.next.push(job, new)?;
             }
@@ -136,12 +123,10 @@ impl Blocks {
         while !states.is_empty() {
             let block = match self.filled.last_mut() {
                 Some(block) if block.len() < size => block,
+                _ if let Some(spare) = self.spare.pop() => self.filled.push_mut(spare),
                 _ => {
-                    let block = match self.spare.pop() {
-                        Some(block) => block,
-                        None => job.budget.reserve(size * size_of::<u64>()).map(|()| Vec::with_capacity(size))?,
-                    };
-                    self.filled.push_mut(block)
+                    job.budget.reserve(size * size_of::<u64>())?;
+                    self.filled.push_mut(Vec::with_capacity(size))
                 }
             };
             let (now, later) = states.split_at(states.len().min(size - block.len()));

@@ -16,6 +16,7 @@ use super::census::Layers;
 use super::expander::BATCH;
 use super::job::{Job, checked_total};
 use super::routes::{Routes, Settled, Target};
+use super::team::repeat;
 use super::visited::{Batch, Scratch, Visited};
 use super::{FastPath, Search, Stats, Status, Task, Want};
 use crate::problem::Result;
@@ -42,8 +43,6 @@ fn lesser(a: Option<u64>, b: Option<u64>) -> Option<u64> {
 
 #[derive(Default)]
 pub(super) struct Dijkstra {
-    /// Among the states expanded in this layer, if they are counted.
-    dead_ends: u64,
     nearest: Nearest,
     store: Store,
     turn: Turn,
@@ -170,7 +169,7 @@ impl Search for Dijkstra {
 
     fn run(&mut self, task: &Task, work: u64) -> Result<Status> {
         let job = task.job().pausing(self.store.stats.successors, work);
-        if job.repeat(|| Ok((self.find_in_turn(&job)?, self.workers.len() > 1)))? == Status::Paused {
+        if repeat(|| Ok((self.find_in_turn(&job)?, self.workers.len() > 1)))? == Status::Paused {
             return Ok(Status::Paused);
         }
         self.nearest.cost().map(checked_total).transpose()?;
@@ -198,7 +197,7 @@ impl Search for Dijkstra {
 
 impl Layers for Dijkstra {
     fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()> {
-        (self.dead_ends, self.nearest, self.open) = (0, Nearest::default(), None);
+        (self.nearest, self.open) = (Nearest::default(), None);
         let before = std::mem::replace(&mut self.store.stats, Stats { threads: 1, ..Stats::default() });
         self.store.visited.reset(job, true, before.stored)?;
         self.store.queue.reset(job.words);
@@ -232,7 +231,7 @@ impl Layers for Dijkstra {
         Ok(match self.nearest.failure {
             Some(_) => Err(Status::Failure),
             None if self.store.stats.successors >= job.pause_at => Err(Status::Paused),
-            None => Ok(std::mem::take(&mut self.dead_ends)),
+            None => Ok(std::mem::take(&mut self.store.stats.dead_ends)),
         })
     }
 

@@ -2,14 +2,13 @@
 
 use std::sync::Mutex;
 
-use super::worker::Worker;
 use super::{Dijkstra, lesser};
 use crate::problem::Result;
 use crate::search::FastPath;
 use crate::search::expander::BATCH;
 use crate::search::job::{DEAREST, Job};
 use crate::search::packed::room;
-use crate::search::team::share;
+use crate::search::team::{add_workers, share};
 use crate::search::visited::Batch;
 
 /// About this many successors are made by each thread before they are queued.
@@ -47,14 +46,14 @@ impl Dijkstra {
         let (words, (least, mut from)) = (job.words, self.open.take().unwrap_or_default());
         let len = if words == 1 { self.turn.states.len() } else { self.turn.states.len() / words };
         while from < len {
-            let stats = &self.store.stats;
-            if stats.successors >= job.pause_at {
+            let so_far = &self.store.stats;
+            if so_far.successors >= job.pause_at {
                 self.open = Some((least, from));
                 return Ok(false);
             }
-            let shared = self.store.visited.is_dense() && job.threads_pay(stats, len - from, WIDE_TURN);
+            let shared = self.store.visited.is_dense() && job.threads_pay(so_far, len - from, WIDE_TURN);
             let part =
-                if shared { (SHARE * job.threads() / stats.branching()).max(BATCH) } else { BATCH }.min(len - from);
+                if shared { (SHARE * job.threads() / so_far.branching()).max(BATCH) } else { BATCH }.min(len - from);
             let current = self.load(job, from, part)?;
             let states = from * words..(from + current) * words;
             if !visit(&self.turn.states[states.clone()], &self.costs[..current])? {
@@ -63,7 +62,7 @@ impl Dijkstra {
             let (mut states, mut costs) = (&self.turn.states[states], &self.costs[..current]);
             let store = &mut self.store;
             if shared {
-                job.hire(&mut self.workers, job.threads(), &mut store.stats, |worker| worker.prepare(job))?;
+                add_workers(&mut self.workers, job.threads(), &mut store.stats, |worker| worker.prepare(job))?;
                 let piece = (current / (4 * job.threads())).max(1);
                 let pieces = Mutex::new(states.chunks(piece * words).zip(costs.chunks(piece)));
                 let next = || pieces.lock().ok()?.next();
@@ -76,12 +75,9 @@ impl Dijkstra {
                     store.offer(job, worker.expander.batch(), dearest)?;
                 }
             }
-            for Worker { tally, .. } in &mut self.workers {
-                let tally = std::mem::take(tally);
-                store.stats.expanded += tally.expanded;
-                store.stats.successors += tally.successors;
-                self.dead_ends += tally.dead_ends;
-                self.nearest.failure = lesser(self.nearest.failure, tally.failure);
+            for worker in &mut self.workers {
+                store.stats.take_counts(&mut worker.counts);
+                self.nearest.failure = lesser(self.nearest.failure, worker.failure.take());
             }
             from += part;
         }

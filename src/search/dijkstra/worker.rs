@@ -4,6 +4,7 @@
 
 use super::{Store, lesser};
 use crate::problem::Result;
+use crate::search::Stats;
 use crate::search::expander::Expander;
 use crate::search::job::{DEAREST, Job};
 use crate::search::packed::append;
@@ -11,19 +12,12 @@ use crate::search::simd::vectorised;
 use crate::search::visited::{Batch, Scratch, Visited};
 
 #[derive(Default)]
-pub(super) struct Tally {
-    pub expanded: u64,
-    pub successors: u64,
-    pub dead_ends: u64,
-    /// The least cost of a state in which a move failed.
-    pub failure: Option<u64>,
-}
-
-#[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Worker {
     pub expander: Expander,
-    pub tally: Tally,
+    pub counts: Stats,
+    /// The least cost of a state in which a move failed.
+    pub failure: Option<u64>,
     scratch: Scratch,
     /// What is gathered, and a cost that none of it exceeds.
     states: Vec<u64>,
@@ -33,10 +27,9 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn prepare(&mut self, job: &Job) -> Result<()> {
-        self.tally = Tally::default();
+        (self.counts, self.failure, self.dearest) = (Stats::default(), None, 0);
         self.states.clear();
         self.costs.clear();
-        self.dearest = 0;
         self.expander.prepare(job)
     }
 
@@ -47,15 +40,11 @@ impl Worker {
         let taken = self.expander.expand(job, states)?;
         let bases = &costs[..taken];
         (*states, *costs) = (&states[taken * job.words..], &costs[taken..]);
-        self.tally.expanded += taken as u64;
-        self.tally.successors += self.expander.out.len as u64;
-        if job.counts_dead_ends {
-            self.tally.dead_ends += self.expander.dead_ends();
-        }
-        self.tally.failure = lesser(self.tally.failure, self.expander.failed().map(|parent| bases[parent]));
+        self.expander.count(job, &mut self.counts);
+        self.failure = lesser(self.failure, self.expander.failed().map(|parent| bases[parent]));
         let out = &mut self.expander.out;
         let totals = &mut out.costs[..out.len];
-        if let Some(cost) = job.uniform_cost() {
+        if let Some(cost) = job.shape.uniform_cost() {
             totals.fill(cost);
         }
         Ok(vectorised(

@@ -32,9 +32,13 @@ pub(crate) fn bounds<'a>(
 ) -> &'a [u32] {
     let bounds = room(buffer, states.len() / words);
     bounds.fill(0);
-    heuristics.iter().for_each(|heuristic| heuristic.raise(states, words, bounds));
+    for heuristic in heuristics {
+        heuristic.raise(states, words, bounds);
+    }
     if Bug::Overestimate.is_planted() {
-        bounds.iter_mut().for_each(|bound| *bound = bound.saturating_mul(3));
+        for bound in &mut *bounds {
+            *bound = bound.saturating_mul(3);
+        }
     }
     bounds
 }

@@ -184,6 +184,8 @@ fn fill(table: &mut [u8], undoing: &Undoing, budget: &Budget) -> Result<()> {
             return Ok(());
         }
     }
-    table.iter_mut().for_each(|entry| *entry = (2 * FARTHEST).min(*entry));
+    for entry in table {
+        *entry = (2 * FARTHEST).min(*entry);
+    }
     Ok(())
 }

@@ -6,10 +6,29 @@ impl Query {
     pub(crate) fn is_goal(&self, site: Site) -> bool {
         self.goals.iter().any(|goal| match goal {
             Goal::Site(goal) => *goal == site,
-            Goal::Region { planes, tests } => {
-                planes.contains(&site.plane) && tests.iter().all(|test| test.holds(site.row, site.column))
-            }
+            Goal::Region { planes, tests } => planes.contains(&site.plane) && all_hold(tests, site.row, site.column),
         })
+    }
+
+    /// Calls `visit` with each state that is a goal.
+    #[inline]
+    pub(super) fn each_goal(&self, rectangle: Rectangle, mut visit: impl FnMut(Site)) {
+        for goal in &self.goals {
+            match goal {
+                Goal::Site(site) => visit(*site),
+                Goal::Region { planes, tests } => rectangle.each_row(tests, |row, words| {
+                    for (index, mut cells) in words.iter().copied().enumerate() {
+                        while cells != 0 {
+                            let column = 64 * index + cells.trailing_zeros() as usize;
+                            for &plane in planes {
+                                visit(Site { plane, row, column });
+                            }
+                            cells &= cells - 1;
+                        }
+                    }
+                }),
+            }
+        }
     }
 }
 
@@ -17,13 +36,9 @@ impl Lattice {
     /// The states that one leads to, in written order, with the cost of each step.
     pub(crate) fn exits(&self, site: Site) -> impl Iterator<Item = (Site, u64)> {
         self.steps.iter().filter(move |step| step.from == site.plane).filter_map(move |step| {
-            let at = |offset| moved(site.row, site.column, offset);
-            let (row, column) = at(step.shift);
-            let is_legal = step.tests.iter().all(|test| test.holds(site.row, site.column));
-            let tolls =
-                step.tolls.iter().map(|toll| toll.factor * toll.terrain.at(at(toll.offset).0, at(toll.offset).1));
-            (row < self.rows && column < self.columns && is_legal)
-                .then(|| (Site { plane: step.to, row, column }, step.cost + tolls.sum::<u64>()))
+            let (row, column) = moved(site.row, site.column, step.shift);
+            (row < self.rows && column < self.columns).then_some(())?;
+            Some((Site { plane: step.to, row, column }, step.price(site.row, site.column)?))
         })
     }
 }
@@ -49,6 +64,11 @@ impl Test {
     }
 }
 
+#[inline]
+pub(super) fn all_hold(tests: &[Test], row: usize, column: usize) -> bool {
+    tests.iter().all(|test| test.holds(row, column))
+}
+
 /// The rows and columns of a lattice.
 #[derive(Clone, Copy)]
 pub(super) struct Rectangle {
@@ -69,6 +89,16 @@ impl Rectangle {
             for (index, cells) in words.iter_mut().enumerate() {
                 *cells &= test.holds_from(row as isize, 64 * index as isize);
             }
+        }
+    }
+
+    /// Calls `visit` with each row, and a bit for each of its cells where all the tests hold.
+    #[inline]
+    pub(super) fn each_row(&self, tests: &[Test], mut visit: impl FnMut(usize, &[u64])) {
+        let mut cells = vec![0; self.columns.div_ceil(64)];
+        for row in 0..self.rows {
+            self.select_row(tests, row, &mut cells);
+            visit(row, &cells);
         }
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::engine::position_or_push;
-use super::masks::{Rectangle, moved};
-use super::{Lattice, Offset, Site, Step, Test, Toll};
+use super::masks::{Rectangle, all_hold, moved};
+use super::{Lattice, Offset, Step, Test, Toll};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -66,10 +66,6 @@ impl Rules {
         let (rectangle, planes) = (Rectangle::of(lattice), lattice.planes);
         Self { direction, rectangle, planes, floor: floor.to_vec(), edges, masks, ranks }
     }
-
-    pub(super) fn is_floor(&self, site: Site) -> bool {
-        self.floor.iter().all(|test| test.holds(site.row, site.column))
-    }
 }
 
 impl Step {
@@ -84,8 +80,7 @@ impl Step {
             let (row, column) = moved(row, column, toll.offset);
             toll.factor * toll.terrain.at(row, column)
         };
-        let is_legal = self.tests.iter().all(|test| test.holds(row, column));
-        is_legal.then(|| self.cost + self.tolls.iter().map(paid).sum::<u64>())
+        all_hold(&self.tests, row, column).then(|| self.cost + self.tolls.iter().map(paid).sum::<u64>())
     }
 
     /// The most that it can cost, unless that overflows.

@@ -2,10 +2,11 @@
 
 use super::buckets::Buckets;
 use super::engine::{Census, End, Watch};
+use super::masks::all_hold;
 use super::queue::Queue;
 use super::rules::{self, Direction, Rules};
 use super::windows::Windows;
-use super::{Kind, Lattice, Query, Route, Site, Terms, Test, tight};
+use super::{Kind, Lattice, Query, Route, Site, Terms, Test};
 use crate::{limits::Budget, problem::Result};
 
 /// With no more states than this, and no dearer steps, a route's cost can't overflow.
@@ -19,19 +20,36 @@ const PATIENCE_WITH_COSTS: u64 = 40;
 
 /// Answers one query after another on one lattice.
 pub(crate) struct Searcher {
-    lattice: Lattice,
-    exits: Vec<Vec<usize>>,
-    floor: Vec<Test>,
+    pub(super) lattice: Lattice,
+    pub(super) exits: Vec<Vec<usize>>,
+    pub(super) floor: Vec<Test>,
     /// From a plane, on average. Steps that differ only in their tests and effects are one move.
     moves: u64,
     is_uniform: bool,
     has_tolls: bool,
-    terms: Terms,
-    /// For each direction. An engine is made when it is first needed, and is None once it has declined.
-    windows: [Option<Option<Windows>>; 3],
-    queue: Option<Option<Queue>>,
+    pub(super) terms: Terms,
+    /// One for each `Direction`.
+    windows: [LazyEngine<Windows>; 3],
+    queue: LazyEngine<Queue>,
     buckets: Buckets,
     stats: Stats,
+}
+
+/// An engine that is made when it is first needed, and is not made again once it has declined.
+struct LazyEngine<T> {
+    engine: Option<T>,
+    is_tried: bool,
+}
+
+impl<T> LazyEngine<T> {
+    const UNTRIED: Self = Self { engine: None, is_tried: false };
+
+    fn get_or_make(&mut self, make: impl FnOnce() -> Option<T>) -> Option<&mut T> {
+        if !std::mem::replace(&mut self.is_tried, true) {
+            self.engine = make();
+        }
+        self.engine.as_mut()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,8 +70,8 @@ pub(crate) struct Stats {
 
 impl Searcher {
     pub(crate) fn new(lattice: Lattice, terms: Terms) -> Option<Self> {
-        let states = lattice.rows.checked_mul(lattice.columns)?.checked_mul(lattice.planes)?;
-        let fits = (1..=MOST_STATES).contains(&states)
+        let size = lattice.rows.checked_mul(lattice.columns)?.checked_mul(lattice.planes)?;
+        let fits = (1..=MOST_STATES).contains(&size)
             && lattice.rows.max(lattice.columns) <= LONGEST_SIDE
             && lattice.steps.len() < u16::MAX.into()
             && lattice.steps.iter().all(|step| step.cost <= DEAREST_STEP);
@@ -64,14 +82,10 @@ impl Searcher {
             let live = || exits.iter().flatten().map(|&position| &lattice.steps[position]);
             let has_tolls = live().any(|step| !step.tolls.is_empty());
             let is_uniform = !has_tolls && live().zip(live().skip(1)).all(|(a, b)| a.cost == b.cost);
-            let (windows, queue, buckets, stats) = Default::default();
+            let (windows, queue) = ([LazyEngine::UNTRIED; 3], LazyEngine::UNTRIED);
+            let (buckets, stats) = Default::default();
             Self { lattice, exits, floor, moves, is_uniform, has_tolls, terms, windows, queue, buckets, stats }
         })
-    }
-
-    /// For a lattice whose starts need not pass the tests that all its steps share.
-    pub(super) fn without_floor(lattice: Lattice, terms: Terms) -> Option<Self> {
-        Self::new(lattice, terms).map(|searcher| Self { floor: vec![], ..searcher })
     }
 
     /// Of the last search.
@@ -99,9 +113,9 @@ impl Searcher {
         {
             return Ok(Outcome::Solved(Route::new(cost, start, query.starts[start])));
         }
-        let Self { lattice, exits, terms, .. } = self;
-        let route = match (self.stats.kind, &self.windows[direction as usize], &self.queue) {
-            (Kind::Windows, Some(Some(windows)), _) if self.is_uniform => {
+        let Self { lattice, exits, .. } = &*self;
+        let route = match (self.stats.kind, &self.windows[direction as usize].engine, &self.queue.engine) {
+            (Kind::Windows, Some(windows), _) if self.is_uniform => {
                 let mut route = Route::new(cost, start, query.starts[start]);
                 for _ in 0..moves {
                     let exits = &exits[route.end.plane];
@@ -110,10 +124,8 @@ impl Searcher {
                 }
                 Some(route)
             }
-            (Kind::Windows, Some(Some(windows)), _) => {
-                tight::route(lattice, exits, windows, query, cost, *terms, budget)?
-            }
-            (Kind::Queue, _, Some(Some(queue))) => Some(queue.route(query, cost, exits, &lattice.steps)),
+            (Kind::Windows, Some(windows), _) => self.route_by_tight_edges(windows, query, cost, budget)?,
+            (Kind::Queue, _, Some(queue)) => Some(queue.route(query, cost, exits, &lattice.steps)),
             _ => self.buckets.route(lattice, query, cost, budget)?,
         };
         Ok(route.map_or(Outcome::Declined, Outcome::Solved))
@@ -153,7 +165,7 @@ impl Searcher {
     /// Windows go first, as they soon show whether they pay. The other engines always search forward.
     fn run(&mut self, direction: Direction, query: &Query, census: Option<Census>, budget: &Budget) -> Result<End> {
         let Self { lattice, exits, floor, terms, moves, is_uniform, .. } = self;
-        if !query.starts.iter().all(|start| floor.iter().all(|test| test.holds(start.row, start.column))) {
+        if !query.starts.iter().all(|start| all_hold(floor, start.row, start.column)) {
             return Ok(End::GaveUp);
         }
         let (mut watch, is_traced) = (Watch::new(budget, census), direction != Direction::Forward);
@@ -162,7 +174,7 @@ impl Searcher {
         let slot = &mut self.windows[direction as usize];
         if may_use(Kind::Windows)
             && !self.has_tolls
-            && let Some(windows) = slot.get_or_insert_with(|| Windows::new(rules(direction), *terms, budget))
+            && let Some(windows) = slot.get_or_make(|| Windows::new(rules(direction), *terms, budget))
         {
             let each = if *is_uniform { PATIENCE } else { PATIENCE_WITH_COSTS };
             watch.begin(terms.only.is_none().then_some(each * *moves));
@@ -172,14 +184,14 @@ impl Searcher {
             if !matches!(end, End::GaveUp) {
                 return Ok(end);
             }
-            *slot = Some(None);
+            slot.engine = None;
         }
         let (kind, end, bytes) = if !*is_uniform && watch.census.is_none() && may_use(Kind::Buckets) {
             let end = self.buckets.run((lattice, exits, floor), query, is_traced, &mut watch)?;
             (Kind::Buckets, end, self.buckets.bytes())
         } else if *is_uniform
             && may_use(Kind::Queue)
-            && let Some(queue) = self.queue.get_or_insert_with(|| Queue::new(rules(Direction::Forward), budget))
+            && let Some(queue) = self.queue.get_or_make(|| Queue::new(rules(Direction::Forward), budget))
         {
             watch.begin(None);
             (Kind::Queue, queue.run(query, is_traced, &mut watch)?, queue.bytes())

@@ -11,7 +11,7 @@ struct Random(u64);
 
 impl Random {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 
@@ -227,7 +227,7 @@ fn costs_routes_and_censuses_match_a_plain_search() {
             };
             if kind != Kind::Buckets {
                 assert!(searcher.census(&query.starts, depth, &budget, &mut report).unwrap());
-                let expected = Vec::from_iter(census.into_iter().filter(|&(cost, _)| cost <= depth));
+                let expected: Vec<_> = census.into_iter().filter(|&(cost, _)| cost <= depth).collect();
                 assert_eq!(layers, expected, "seed {seed}");
             }
         }

@@ -10,38 +10,42 @@ use super::windows::Windows;
 use super::{Goal, Kind, Lattice, Outcome, Query, Route, Searcher, Step, Terms, Test};
 use crate::{limits::Budget, problem::Result};
 
-/// `windows` have been noting, and reached a goal at `cost`. None if there is too little memory.
-pub(super) fn route(
-    lattice: &Lattice,
-    exits: &[Vec<usize>],
-    windows: &Windows,
-    query: &Query,
-    cost: u64,
-    terms: Terms,
-    budget: &Budget,
-) -> Result<Option<Route>> {
-    let ways: Vec<Way> = ways(lattice, exits).collect();
-    if !budget.affords(ways.len() * lattice.rows * lattice.columns.div_ceil(64) * size_of::<u64>()) {
-        return Ok(None);
+impl Searcher {
+    /// Traces the route after `windows` have run `ForwardTraced` to a goal at `cost`. Gives None if memory is short.
+    pub(super) fn route_by_tight_edges(
+        &self,
+        windows: &Windows,
+        query: &Query,
+        cost: u64,
+        budget: &Budget,
+    ) -> Result<Option<Route>> {
+        let Self { lattice, exits, terms, .. } = self;
+        let ways: Vec<Way> = ways(lattice, exits).collect();
+        if !budget.affords(ways.len() * lattice.rows * lattice.columns.div_ceil(64) * size_of::<u64>()) {
+            return Ok(None);
+        }
+        let tight = |way: &Way| {
+            let step = &lattice.steps[way.steps[0]];
+            let test = Test { mask: Arc::new(windows.noted(step.to, way.rank)), offset: step.shift, set: true };
+            budget.poll().map(|()| Step { cost: 1, tests: vec![test], ..step.clone() })
+        };
+        let tight = Lattice { steps: ways.iter().map(tight).collect::<Result<_>>()?, ..*lattice };
+        let nearest = Query { starts: query.starts.clone(), goals: windows.reached().map(Goal::Site).collect() };
+        let Some(mut searcher) = Self::new(tight, Terms { only: Some(Kind::Windows), ..*terms }) else {
+            return Ok(None);
+        };
+        // No tight edge need lead into a start, so starts may fail the tests that all steps share.
+        searcher.floor.clear();
+        // This search counts moves, so what it proves is no bound on the cost.
+        let Outcome::Solved(shortest) = searcher.route(&nearest, &budget.fork())? else { return Ok(None) };
+        let mut route = Route::new(cost, shortest.start, query.starts[shortest.start]);
+        for way in shortest.runs.iter().flat_map(|run| (0..run.times).map(|_| ways[usize::from(run.step)])) {
+            let priced =
+                |&position: &usize| Some((lattice.steps[position].price(route.end.row, route.end.column)?, position));
+            let (_, position) =
+                way.steps.iter().filter_map(priced).min().expect("a way is noted only where it is legal");
+            route.push(position, &lattice.steps[position], 1);
+        }
+        Ok(Some(route))
     }
-    let tight = |way: &Way| {
-        let step = &lattice.steps[way.steps[0]];
-        let test = Test { mask: Arc::new(windows.noted(step.to, way.rank)), offset: step.shift, set: true };
-        budget.poll().map(|()| Step { cost: 1, tests: vec![test], ..step.clone() })
-    };
-    let tight = Lattice { steps: ways.iter().map(tight).collect::<Result<_>>()?, ..*lattice };
-    let nearest = Query { starts: query.starts.clone(), goals: windows.reached().map(Goal::Site).collect() };
-    let searcher = Searcher::without_floor(tight, Terms { only: Some(Kind::Windows), ..terms });
-    // This search counts moves, so what it proves is no bound on the cost.
-    let Some(Outcome::Solved(shortest)) = searcher.map(|mut it| it.route(&nearest, &budget.fork())).transpose()? else {
-        return Ok(None);
-    };
-    let mut route = Route::new(cost, shortest.start, query.starts[shortest.start]);
-    for way in shortest.runs.iter().flat_map(|run| (0..run.times).map(|_| ways[usize::from(run.step)])) {
-        let priced =
-            |&position: &usize| Some((lattice.steps[position].price(route.end.row, route.end.column)?, position));
-        let (_, position) = way.steps.iter().filter_map(priced).min().expect("a way is noted only where it is legal");
-        route.push(position, &lattice.steps[position], 1);
-    }
-    Ok(Some(route))
 }

@@ -1,9 +1,10 @@
 //! Routes where all moves cost the same: every state of a level has come the same distance.
 
+use num_bigint::BigUint;
+
 use super::narrow::{Link, STRETCH};
-use super::sift::{keep, pick_parents, threads_for};
+use super::sift::{keep, keep_parents_of, threads_for};
 use super::wanted::Wanted;
-use super::ways::Ways;
 use super::{Count, Routes, Step, Target, Visit};
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -11,6 +12,7 @@ use crate::search::expander::Expander;
 use crate::search::graph::{Nodes, filled};
 use crate::search::job::Job;
 use crate::search::packed::{append, contains, make_room, nth, same};
+use crate::search::team::repeat;
 use crate::search::{Distance, FastPath, Stats, Task};
 
 /// Up to this many words, looking at each state beats hashing.
@@ -86,7 +88,7 @@ impl Trail {
         let mut traced = self.trace_targets(job, starts, target, expander)?;
         let mut untraced = self.bounds[traced];
         // Each level is compacted, and moved up against the one after it.
-        job.repeat(|| {
+        repeat(|| {
             let Some(depth) = traced.checked_sub(1) else { return Ok((Some(()), false)) };
             if self.trace_narrow(job, &mut traced, &mut untraced, expander)? {
                 return Ok((None, false));
@@ -104,16 +106,10 @@ impl Trail {
                 self.wanted.assign_neighbours(job, next, expander)?;
                 self.wanted.keep_members(job, level)?
             } else if next.len() <= FEW {
-                keep(job, level, expander, |batch, parents| {
-                    pick_parents(batch, words, parents, |state| contains(next, state));
-                    Ok(())
-                })?
+                keep_parents_of(job, level, expander, |state| contains(next, state))?
             } else {
                 self.wanted.assign(job, next)?;
-                keep(job, level, expander, |batch, parents| {
-                    pick_parents(batch, words, parents, |state| self.wanted.contains(state));
-                    Ok(())
-                })?
+                keep_parents_of(job, level, expander, |state| self.wanted.contains(state))?
             };
             if start + kept < end {
                 self.states.copy_within(start..start + kept, end - kept);
@@ -127,37 +123,35 @@ impl Trail {
     /// Leaves only targets in the last level, and only their parents in the one before if that comes free.
     /// Gives the first level that is traced.
     fn trace_targets(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<usize> {
-        let Some(depth) = self.bounds.len().checked_sub(2) else {
-            let goals = &mut self.wanted.nodes;
-            goals.reset(job.words);
-            job.each_goal(starts, |position| goals.add(nth(starts, job.words, position), job.budget).map(drop))?;
-            append(&mut self.states, goals.states(), job.budget)?;
-            self.bounds.push(self.states.len());
-            return Ok(0);
+        let (goals, last) = (&mut self.wanted.nodes, self.bounds.len().checked_sub(2));
+        goals.reset(job.words);
+        let mut add_goals = |states: &[u64]| {
+            job.each_goal(states, |position| goals.add(nth(states, job.words, position), job.budget).map(drop))
         };
-        let start = self.bounds[depth];
-        let kept = keep(job, &mut self.states[start..], expander, |batch, parents| match target {
-            Target::Failure => {
-                parents.extend(batch.failed());
-                Ok(())
-            }
-            Target::Goal => job.each_goal(batch.successors(), |position| {
-                parents.push(batch.parent(position, parents.last().copied().unwrap_or(0)));
-                Ok(())
-            }),
-        })?;
-        self.states.truncate(start + kept);
-        self.bounds[depth + 1] = start + kept;
-        if target == Target::Goal {
-            let goals = &mut self.wanted.nodes;
-            goals.reset(job.words);
-            expander.each_batch(job, &self.states[start..], |batch, _| {
-                job.each_goal(batch.successors(), |position| goals.add(batch.successor(position), job.budget).map(drop))
+        if let Some(depth) = last {
+            let start = self.bounds[depth];
+            let kept = keep(job, &mut self.states[start..], expander, |batch, parents| match target {
+                Target::Failure => {
+                    parents.extend(batch.failed());
+                    Ok(())
+                }
+                Target::Goal => job.each_goal(batch.successors(), |position| {
+                    parents.push(batch.parent(position, parents.last().copied().unwrap_or(0)));
+                    Ok(())
+                }),
             })?;
-            append(&mut self.states, goals.states(), job.budget)?;
-            self.bounds.push(self.states.len());
+            self.states.truncate(start + kept);
+            self.bounds[depth + 1] = start + kept;
+            if target == Target::Failure {
+                return Ok(depth);
+            }
+            expander.each_batch(job, &self.states[start..], |batch, _| add_goals(batch.successors()))?;
+        } else {
+            add_goals(starts)?;
         }
-        Ok(depth)
+        append(&mut self.states, goals.states(), job.budget)?;
+        self.bounds.push(self.states.len());
+        Ok(last.unwrap_or(0))
     }
 
     /// Scans the level, which is the cheapest way for one walk.
@@ -218,8 +212,8 @@ impl Routes for Trail {
         let (words, last) = (job.words, self.moves() as usize);
         let mut nodes = Nodes::default();
         // The routes from each state of the level after this one.
-        let mut onward = filled(Ways::ONE, self.level(last).len() / words, job.budget)?;
-        let mut ways = Vec::new();
+        let mut onward = filled(BigUint::ONE, self.level(last).len() / words, job.budget)?;
+        let mut counts = Vec::new();
         for depth in (0..=last).rev() {
             let next = self.level(depth);
             if next.len() > FEW {
@@ -233,21 +227,19 @@ impl Routes for Trail {
                         next.chunks_exact(words).position(|other| same(other, state))
                     }
                 };
-                let mut sum = Ways::NONE;
-                states.chunks_exact(words).filter_map(find).for_each(|node| sum.add(&onward[node]));
-                sum
+                states.chunks_exact(words).filter_map(find).map(|node| &onward[node]).sum::<BigUint>()
             };
             if depth == 0 {
-                return Ok(Count::Finite(sum(task.starts).into_big()));
+                return Ok(Count::Finite(sum(task.starts)));
             }
-            make_room(&mut ways, self.level(depth - 1).len() / words, job.budget)?;
+            make_room(&mut counts, self.level(depth - 1).len() / words, job.budget)?;
             expander.each_batch(job, self.level(depth - 1), |batch, _| {
-                let children = (0..batch.taken()).map(|parent| batch.children(parent));
-                ways.extend(children.map(|range| sum(&batch.successors()[range.start * words..range.end * words])));
+                let children = (0..batch.taken).map(|parent| batch.children(parent));
+                counts.extend(children.map(|range| sum(&batch.successors()[range.start * words..range.end * words])));
                 Ok(())
             })?;
-            std::mem::swap(&mut onward, &mut ways);
-            ways.clear();
+            std::mem::swap(&mut onward, &mut counts);
+            counts.clear();
         }
         unreachable!("the loop ends at depth 0")
     }

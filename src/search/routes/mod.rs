@@ -9,7 +9,6 @@ mod layered;
 mod narrow;
 mod sift;
 mod wanted;
-mod ways;
 mod weighted;
 
 pub(super) use layered::Trail;

@@ -60,17 +60,26 @@ pub(super) fn keep(
 
 type Parents = smallvec::SmallVec<[usize; 16]>;
 
-#[inline(always)]
-pub(super) fn pick_parents(batch: &Expander, words: usize, parents: &mut Parents, wanted: impl Fn(&[u64]) -> bool) {
-    let (mut parent, mut from) = (0, 0);
-    unrolled!(
-        words,
-        while let Some(offset) = batch.successors()[from * words..].chunks_exact(words).position(&wanted) {
-            parent = batch.parent(from + offset, parent);
-            parents.push(parent);
-            from = batch.children(parent).end;
-        },
-        1,
-        2
-    );
+/// Runs `keep` for the states that have a successor of which `is_on_route` holds.
+pub(super) fn keep_parents_of(
+    job: &Job,
+    level: &mut [u64],
+    expander: &mut Expander,
+    is_on_route: impl Fn(&[u64]) -> bool + Sync,
+) -> Result<usize> {
+    let words = job.words;
+    keep(job, level, expander, |batch, parents| {
+        let (mut parent, mut from) = (0, 0);
+        unrolled!(
+            words,
+            while let Some(offset) = batch.successors()[from * words..].chunks_exact(words).position(&is_on_route) {
+                parent = batch.parent(from + offset, parent);
+                parents.push(parent);
+                from = batch.children(parent).end;
+            },
+            1,
+            2
+        );
+        Ok(())
+    })
 }

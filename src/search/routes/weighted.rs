@@ -9,8 +9,9 @@
 
 use std::ops::Range;
 
+use num_bigint::BigUint;
+
 use super::bloom::BloomFilter;
-use super::ways::Ways;
 use super::{Count, Routes, Target};
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -67,8 +68,9 @@ impl Graph {
     fn next_candidate(&self, batch: &Expander, words: usize, children: Range<usize>, cost: u64) -> Option<usize> {
         let states = batch.out.states[children.start * words..].chunks_exact(words);
         let mut moves = states.zip(&batch.out.costs[children.clone()]);
-        let found = moves
-            .position(|(state, &price)| price == 0 || self.filter.may_hold(hash_at(state, cost.wrapping_add(price))));
+        let found = moves.position(|(state, &move_cost)| {
+            move_cost == 0 || self.filter.may_hold(hash_at(state, cost.wrapping_add(move_cost)))
+        });
         found.map(|offset| children.start + offset)
     }
 }
@@ -153,12 +155,12 @@ impl Settled {
                 1
             );
             expander.each_batch(job, &dearest_first, |batch, done| {
-                if let Some(price) = job.uniform_cost() {
-                    batch.batch().costs.fill(price);
+                if let Some(move_cost) = job.shape.uniform_cost() {
+                    batch.batch().costs.fill(move_cost);
                 }
                 let position_of = |parent: usize| end - 1 - done - parent;
                 let mut parent = 0;
-                while parent < batch.taken() {
+                while parent < batch.taken {
                     let (position, first) = (position_of(parent), parent);
                     let (state, cost) = (nth(&self.states, words, position), self.costs[position]);
                     if cost != plateau.cost {
@@ -178,7 +180,7 @@ impl Settled {
                     } else {
                         // The successors of all states at one cost can be scanned as one run.
                         parent +=
-                            (parent..batch.taken()).take_while(|&next| self.costs[position_of(next)] == cost).count();
+                            (parent..batch.taken).take_while(|&next| self.costs[position_of(next)] == cost).count();
                     }
                     let (mut children, mut from) = (batch.children(first).start..batch.children(parent - 1).end, first);
                     while let Some(child) =
@@ -186,14 +188,11 @@ impl Settled {
                     {
                         children.start = child + 1;
                         from = batch.parent(child, from);
-                        let (price, successor) = (batch.cost(child), batch.successor(child));
-                        if price == 0 {
-                            plateau.sources.push(
-                                plateau.ends.add(successor, job.budget)?,
-                                position_of(from),
-                                job.budget,
-                            )?;
-                        } else if let Some(node) = graph.find(successor, cost.saturating_add(price)) {
+                        let (move_cost, successor) = (batch.cost(child), batch.successor(child));
+                        if move_cost == 0 {
+                            let free_end = plateau.ends.add(successor, job.budget)?;
+                            plateau.sources.push(free_end, position_of(from), job.budget)?;
+                        } else if let Some(node) = graph.find(successor, cost.saturating_add(move_cost)) {
                             let source = graph.add(nth(&self.states, words, position_of(from)), cost, job.budget)?;
                             graph.sources.push(node, source, job.budget)?;
                         }
@@ -217,8 +216,8 @@ impl Settled {
         let mut end = self.costs.len();
         while let Some(last) = (1..end).rfind(|&at| self.costs[at - 1] > self.costs[at]) {
             budget.poll()?;
-            let greatest = self.costs[last.saturating_sub(BATCH)..last].iter().fold(0, |a, &b| a.max(b));
             let from = last.saturating_sub(BATCH);
+            let greatest = self.costs[from..last].iter().fold(0, |a, &b| a.max(b));
             let to = last + self.costs[last..].partition_point(|&cost| cost < greatest);
             order.clear();
             make_room(&mut order, to - from, budget)?;
@@ -242,9 +241,9 @@ impl Settled {
     /// A breadth-first search back from the targets.
     fn count_moves(&mut self, budget: &Budget) -> Result<()> {
         self.moves_left = filled(UNREACHED, self.graph.nodes.len(), budget)?;
+        self.graph.targets.iter().for_each(|&node| self.moves_left[node as usize] = 0);
         let mut queue = self.graph.targets.clone();
         make_room(&mut queue, self.graph.nodes.len(), budget)?;
-        queue.iter().for_each(|&node| self.moves_left[node as usize] = 0);
         let mut head = 0;
         while let Some(&node) = queue.get(head) {
             budget.poll()?;
@@ -289,14 +288,14 @@ impl Routes for Settled {
         let (job, starts, graph) = (task.job(), task.starts, &self.graph);
         let mut waiting = filled(0usize, graph.nodes.len(), job.budget)?;
         graph.sources.all().for_each(|source| waiting[source as usize] += 1);
-        let mut ways = filled(Ways::NONE, graph.nodes.len(), job.budget)?;
-        graph.targets.iter().for_each(|&node| ways[node as usize] = Ways::ONE);
+        let mut counts = filled(BigUint::ZERO, graph.nodes.len(), job.budget)?;
+        graph.targets.iter().for_each(|&node| counts[node as usize] = BigUint::ONE);
         let mut ready = std::collections::VecDeque::from(graph.targets.clone());
         while let Some(node) = ready.pop_front() {
             job.budget.poll()?;
-            let onward = std::mem::replace(&mut ways[node as usize], Ways::NONE);
+            let onward = std::mem::take(&mut counts[node as usize]);
             for source in graph.sources.of(node as usize) {
-                ways[source as usize].add(&onward);
+                counts[source as usize] += &onward;
                 waiting[source as usize] -= 1;
                 if waiting[source as usize] == 0 {
                     ready.push_back(source);
@@ -304,16 +303,16 @@ impl Routes for Settled {
             }
             // Counts can be long, so only those that a start may need are kept.
             if graph.costs[node as usize] == 0 {
-                ways[node as usize] = onward;
+                counts[node as usize] = onward;
             }
         }
-        let mut sum = Ways::NONE;
+        let mut sum = BigUint::ZERO;
         for node in starts.chunks_exact(job.words).filter_map(|start| graph.find(start, 0)) {
             if waiting[node] > 0 {
                 return Ok(Count::Infinite);
             }
-            sum.add(&ways[node]);
+            sum += &counts[node];
         }
-        Ok(Count::Finite(sum.into_big()))
+        Ok(Count::Finite(sum))
     }
 }

@@ -72,7 +72,7 @@ fn a_walker_among_scattered_states_gets_masks() {
         vec![
             (at & !31 | (at + 1) & 31, 1),
             (at & !31 | (at + 7) & 31, 1),
-            (if at & 15 == 0 { mix(at + 1) & !31 } else { at }, 1),
+            (if at.is_multiple_of(16) { mix(at + 1) & !31 } else { at }, 1),
         ]
     };
     let walker = Rule::new(64, (1, 1), u64::MAX, moves);

@@ -89,16 +89,16 @@ fn every_method_finds_the_first_best_route_to_a_goal_or_a_failure() {
         let failure = toy.first_route(|node| node.fails);
         let (search, least) = (searches.get(algorithm), goal.as_ref().map(|goal| goal.0.cost));
         let status = run_in_turns(search, [plain, &richer], least, random);
-        let stats = search.stats();
+        let figures = search.stats();
         assert!(
             !FastPath::ALL
                 .into_iter()
-                .any(|path| stats.fast_paths.contains(path) && plain.options.forbidden.contains(path))
+                .any(|path| figures.fast_paths.contains(path) && plain.options.forbidden.contains(path))
         );
         pairings.insert(format!(
             "{algorithm:?} {method} {} {}",
             dead.is_empty(),
-            stats.fast_paths.contains(FastPath::SparseSets)
+            figures.fast_paths.contains(FastPath::SparseSets)
         ));
         let is_tie = want == Want::Cost && failure.as_ref().is_some_and(|failure| Some(failure.0.cost) == least);
         let failure = failure.filter(|(at, _)| goal.as_ref().is_none_or(|goal| *at < goal.0));
@@ -109,7 +109,7 @@ fn every_method_finds_the_first_best_route_to_a_goal_or_a_failure() {
         };
         assert!(status == ending || is_tie && status == Status::Failure, "{status:?} is not {ending:?}");
         if route.is_none() && !is_fit {
-            assert_eq!(stats.stored, toy.distances().iter().flatten().count() as u64);
+            assert_eq!(figures.stored, toy.distances().iter().flatten().count() as u64);
         }
         if let Some(route) = route.filter(|_| want != Want::Cost) {
             let routes = search.routes(plain).unwrap();

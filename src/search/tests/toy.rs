@@ -131,7 +131,9 @@ impl Toy {
     /// Relaxes every move until nothing changes. `turn` is given each move's ends, and may swap or drop them.
     fn relax(&self, from: &[usize], turn: impl Fn(usize, usize) -> Option<(usize, usize)>) -> Vec<Option<Distance>> {
         let mut best = vec![None::<Distance>; self.nodes.len()];
-        from.iter().for_each(|&node| best[node] = Some(Distance::default()));
+        for &node in from {
+            best[node] = Some(Distance::default());
+        }
         loop {
             let before = best.clone();
             for (node, Node { moves, .. }) in self.nodes.iter().enumerate() {

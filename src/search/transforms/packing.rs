@@ -169,7 +169,7 @@ impl Packing {
         endings.fill(0);
         successors.ends[..taken].iter().for_each(|&end| endings[end as usize] += 1);
         let (mut parent, lists) = (0, u64::MAX << self.list.offset);
-        let (packed, changed, mut changes) = (&mut out.states[out.len * words..][..len * words], room(changed, len), 0);
+        let (packed, changed, mut count) = (&mut out.states[out.len * words..][..len * words], room(changed, len), 0);
         unrolled!(
             whole_words,
             for (position, (new, &ending)) in
@@ -180,8 +180,8 @@ impl Packing {
                 for word in 0..whole_words {
                     difference |= (old[word] ^ new[word]) & run[word];
                 }
-                changed[changes] = position;
-                changes += usize::from(difference != 0);
+                changed[count] = position;
+                count += usize::from(difference != 0);
                 packed[position * words + words - 1] = states[parent * words + words - 1];
                 packed[position * words] = states[parent * words] & lists | self.rest(new);
             },
@@ -190,10 +190,10 @@ impl Packing {
             5,
             6
         );
-        for &position in &changed[..changes] {
+        for &position in &changed[..count] {
             self.pack(nth(&successors.states, whole_words, position), &mut packed[position * words..][..words])?;
         }
-        if self.shape.costs.0 != self.shape.costs.1 {
+        if self.shape.uniform_cost().is_none() {
             out.costs[out.len..][..len].copy_from_slice(&successors.costs[..len]);
         }
         out.len += len;

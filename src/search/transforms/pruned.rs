@@ -21,7 +21,7 @@ impl Space for Pruned<'_> {
         if self.dead.iter().all(|&word| word == 0) {
             return Ok(expanded);
         }
-        let is_weighted = self.shape().costs.0 != self.shape().costs.1;
+        let is_weighted = self.shape().uniform_cost().is_none();
         // Few successors are dead, so the runs between them are moved whole.
         let (mut from, mut dropped, mut parent) = (first, 0, 0);
         while from < out.len {

@@ -7,7 +7,6 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
-use std::sync::{Mutex, PoisonError};
 
 use super::numbering::Numbering;
 use super::{Batch, Kept, Scratch};
@@ -16,6 +15,7 @@ use crate::problem::Result;
 use crate::search::packed::{room, shift, unrolled};
 use crate::search::pages::Pages;
 use crate::search::simd::{prefetch, prefetch_to_write, vectorised};
+use crate::search::team::PaddedMutex;
 
 const GROUP: usize = 64;
 /// How many states ahead to fetch.
@@ -54,13 +54,9 @@ pub(super) struct Dense {
     short_costs: Pages<AtomicU16>,
     costs: Pages<AtomicU32>,
     long_costs: Pages<AtomicU64>,
-    pen: Pen,
+    /// Threads that share the set hold this while they write bits.
+    write_lock: PaddedMutex<()>,
 }
-
-/// Whoever holds it may write bits.
-#[derive(Default)]
-#[repr(align(128))]
-struct Pen(Mutex<()>);
 
 /// Runs `$body` with `$cells` as the costs of whichever length is in use.
 macro_rules! with_costs {
@@ -128,12 +124,12 @@ impl Dense {
             return Kept { len, new: len };
         }
         let passed = self.sift::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
-        let _pen = shared.then(|| {
+        let _guard = shared.then(|| {
             passed
                 .positions
                 .iter()
                 .for_each(|&at| prefetch_to_write(bits, passed.number(batch.states, at) as usize / 64));
-            self.pen.0.lock().unwrap_or_else(PoisonError::into_inner)
+            self.write_lock.lock()
         });
         let len = self.keep(batch, passed, |number, _| {
             let word = &bits[number as usize / 64];
@@ -159,7 +155,9 @@ impl Dense {
 
     pub(super) fn read_costs(&self, states: &[u64], costs: &mut [u64]) {
         self.numbering.number(states, self.words, costs);
-        with_costs!(self, cells => costs.iter_mut().for_each(|slot| *slot = cells[*slot as usize].cost()));
+        with_costs!(self, cells => for slot in costs {
+            *slot = cells[*slot as usize].cost();
+        });
     }
 
     pub(super) fn keep_cheaper(&self, batch: Batch, scratch: &mut Scratch) -> usize {
@@ -174,9 +172,9 @@ impl Dense {
     pub(super) fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {
         let passed = match self.cell {
             Cell::Bit => self.sift::<_, 64>(&self.bits, &batch, scratch, |word, number, _| has_bit(word, number)),
-            _ => {
-                with_costs!(self, cells => self.sift::<_, 1>(cells, &batch, scratch, |cell, _, cost| cell.cost() == cost))
-            }
+            _ => with_costs!(self, cells => {
+                self.sift::<_, 1>(cells, &batch, scratch, |cell, _, cost| cell.cost() == cost)
+            }),
         };
         self.keep(batch, passed, |_, _| true)
     }

@@ -3,36 +3,25 @@
 //! One thread needs one table. Several deal each batch among many tables, by the top bits of the heads, and lock one
 //! table at a time. So the tables need no atomics, and each grows alone, which also keeps the peak of memory low.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use super::entry::{Layout, Rule, decode, encode};
 use super::table::Table;
 use super::{Batch, Kept, Scratch};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{room, unrolled};
+use crate::search::team::PaddedMutex;
 
 #[derive(Default)]
 pub(super) struct Hashed {
     pub layout: Layout,
     /// Their number is a power of two.
-    shards: Vec<Shard>,
-}
-
-#[derive(Default)]
-#[repr(align(128))]
-struct Shard(Mutex<Table>);
-
-impl Shard {
-    fn lock(&self) -> MutexGuard<'_, Table> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    shards: Vec<PaddedMutex<Table>>,
 }
 
 impl Hashed {
     pub(super) fn reset(&mut self, layout: Layout, shards: usize, entries: usize, budget: &Budget) -> Result<()> {
         self.layout = layout;
-        self.shards.resize_with(shards, Shard::default);
+        self.shards.resize_with(shards, PaddedMutex::default);
         self.shards.iter().try_for_each(|shard| shard.lock().reset(layout, shards.ilog2(), entries / shards, budget))
     }
 
@@ -72,13 +61,13 @@ impl Hashed {
     /// Shows `keep` each table with its share of the batch, and leaves in the batch what `keep` moves to the front.
     fn filter(
         &self,
-        batch: Batch,
+        Batch { states, costs }: Batch,
         scratch: &mut Scratch,
         mut keep: impl FnMut(&mut Table, &mut [u64]) -> Result<usize>,
     ) -> Result<usize> {
         let (Layout { words, .. }, stride) = (self.layout, self.layout.stride());
-        let entries = room(&mut scratch.keys, batch.states.len() / words * stride);
-        let encoded = encode(self.layout, batch.states, batch.costs, entries);
+        let entries = room(&mut scratch.keys, states.len() / words * stride);
+        let encoded = encode(self.layout, states, costs, entries);
         let entries = &mut entries[..encoded * stride];
         let mut len = 0;
         if let [only] = &self.shards[..] {
@@ -99,7 +88,7 @@ impl Hashed {
                 }
             }
         }
-        Ok(decode(self.layout, &entries[..len * stride], batch.states, batch.costs))
+        Ok(decode(self.layout, &entries[..len * stride], states, costs))
     }
 
     /// Calls `visit` with all the states, a batch at a time.

@@ -12,27 +12,30 @@ const STRETCH: usize = 12;
 /// Where an entry's places lie, above its nibbles.
 const NIBBLES: usize = 40;
 
-pub(super) struct Kinds {
+pub(super) struct KindRanker {
     pub kinds: u64,
     /// How many settings all the places have.
     pub places: u64,
     count: usize,
     /// The bits that index each table.
     bits: usize,
-    tables: Vec<[u64; 1 << STRETCH]>,
+    /// One after another, each of `1 << STRETCH` entries.
+    tables: Vec<u64>,
 }
 
-impl Kinds {
+impl KindRanker {
     /// None if the kinds or the places are too many for an entry.
     pub(super) fn new(&Factor { width, count, values, .. }: &Factor, kind_of: &[u8]) -> Option<Self> {
         let kind_of = kind_of.get(..values as usize)?;
+        #[expect(clippy::naive_bytecount, reason = "there are at most 64 bytes")]
         let place_of = |value: usize| kind_of[..value].iter().filter(|&&kind| kind == kind_of[value]).count() as u64;
         let (kinds, radix) = (u64::from(*kind_of.iter().max()?) + 1, (0..kind_of.len()).map(place_of).max()? + 1);
         let places = radix.checked_pow(count as u32)?;
         (4 * count <= NIBBLES && (count as u64..=16).contains(&kinds) && places <= 1 << (64 - NIBBLES)).then_some(())?;
         let together = STRETCH / width;
-        let table = |first: usize| {
-            let (mut table, mut len) = ([0; 1 << STRETCH], 1);
+        let mut tables = vec![0; count.div_ceil(together) << STRETCH];
+        for (table, first) in tables.chunks_exact_mut(1 << STRETCH).zip((0..count).step_by(together)) {
+            let mut len = 1;
             for nth in first..count.min(first + together) {
                 for (value, &kind) in kind_of.iter().enumerate().rev() {
                     let entry = u64::from(kind) << (4 * nth) | (place_of(value) * radix.pow(nth as u32)) << NIBBLES;
@@ -40,21 +43,14 @@ impl Kinds {
                 }
                 len <<= width;
             }
-            table
-        };
-        Some(Self {
-            kinds,
-            places,
-            count,
-            bits: together * width,
-            tables: (0..count).step_by(together).map(table).collect(),
-        })
+        }
+        Some(Self { kinds, places, count, bits: together * width, tables })
     }
 
     #[inline(always)]
     pub(super) fn rank(&self, mut fields: Lanes) -> Lanes {
         let (mut parts, mask) = ([0u64; LANES], low_bits(self.bits) as usize % (1 << STRETCH));
-        for table in &self.tables {
+        for table in self.tables.as_chunks::<{ 1 << STRETCH }>().0 {
             let mut entries = [0; LANES];
             for (entry, &field) in entries.iter_mut().zip(&fields) {
                 *entry = table[field as usize & mask];

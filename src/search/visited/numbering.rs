@@ -6,7 +6,7 @@
 
 use std::array;
 
-use super::kinds::Kinds;
+use super::kinds::KindRanker;
 use crate::search::packed::{low_bits, read_bits};
 use crate::search::simd::vectorised;
 use crate::search::{Factor, Invariant, Shape};
@@ -38,7 +38,7 @@ enum Rank {
     /// The Lehmer code of distinct values below 16.
     Arrangement { width: usize, count: usize, values: u64 },
     /// The arrangement of the variables' kinds, and a digit for each one's place in its kind.
-    Kinds(Kinds),
+    Kinds(KindRanker),
     /// The sum, over the variables, of a coefficient from each one's row.
     Ascending { width: usize, rows: Vec<Vec<u64>> },
     /// The same over the positions of the set bits, once `flip` has made them the fewer.
@@ -112,7 +112,7 @@ impl Digit {
             Invariant::Distinct if values <= 16 && width <= 4 && count as u64 <= values => {
                 (arrangements(count, values), Rank::Arrangement { width, count, values })
             }
-            Invariant::DistinctKinds(kinds) if let Some(kinds) = Kinds::new(factor, &kinds) => {
+            Invariant::DistinctKinds(kinds) if let Some(kinds) = KindRanker::new(factor, &kinds) => {
                 (arrangements(count, kinds.kinds) * kinds.places, Rank::Kinds(kinds))
             }
             Invariant::Sorted if values <= (LARGEST_TABLE / count) as u64 => {

@@ -4,6 +4,7 @@
 //! starts hashed, and each time the states have doubled it asks whether something else has become cheaper. All of it
 //! is counted in states and bytes, so that runs repeat.
 
+use region::page;
 use rustc_hash::FxHashSet;
 
 use super::dense::Cell;
@@ -13,7 +14,6 @@ use super::numbering::Numbering;
 use crate::problem::Result;
 use crate::search::job::Job;
 use crate::search::packed::{mix, room};
-use crate::search::pages::page_size;
 use crate::search::{FastPath, Shape};
 
 /// A dense set this small is cleared in a fraction of a microsecond.
@@ -106,17 +106,17 @@ impl Policy {
 
     /// The bytes of the pages that the states so far would touch in a dense set.
     fn touched(&self, job: &Job, hashed: &Hashed, numbering: &Numbering) -> Result<u64> {
-        let (mut pages, mut numbers, page_bits) = (FxHashSet::default(), Vec::new(), page_size().ilog2());
+        let (mut pages, mut numbers, page_bits) = (FxHashSet::default(), Vec::new(), page::size().ilog2());
         hashed.each_batch(job.budget, |batch| {
             // Past this the answer is too large to matter.
-            if pages.len() * page_size() <= hashed.layout.stride() * LAST_STUDY as usize * 8 {
+            if pages.len() * page::size() <= hashed.layout.stride() * LAST_STUDY as usize * 8 {
                 let numbers = room(&mut numbers, batch.costs.len());
                 numbering.number(batch.states, job.words, numbers);
                 pages.extend(numbers.iter().map(|&number| self.cell.bytes(number) >> page_bits));
             }
             Ok(())
         })?;
-        Ok((pages.len() * page_size()) as u64)
+        Ok((pages.len() * page::size()) as u64)
     }
 }
 

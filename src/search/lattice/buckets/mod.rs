@@ -15,7 +15,7 @@ use std::ops::Range;
 use self::board::CLOSED;
 use self::plan::{Hop, Plan};
 use super::engine::{End, Watch};
-use super::{Goal, Lattice, Query, Site, Test};
+use super::{Lattice, Query, Site, Test};
 use crate::bitmap::Bitmap;
 use crate::problem::Result;
 use crate::search::pages::Pages;
@@ -176,10 +176,14 @@ impl Buckets {
         for walkers in self.walkers[group].chunks_mut(64) {
             for &hop in hops {
                 if hop.is_first {
-                    walkers.iter_mut().for_each(|walker| walker.cost = now.into());
+                    for walker in &mut *walkers {
+                        walker.cost = now.into();
+                    }
                 }
                 let Some((target, extra)) = hop.offer else {
-                    walkers.iter_mut().for_each(|walker| walker.pay(hop, board));
+                    for walker in &mut *walkers {
+                        walker.pay(hop, board);
+                    }
                     continue;
                 };
                 let mut better = walkers.iter_mut().rfold(0, |better: u64, walker| {
@@ -213,25 +217,12 @@ fn reached(cost: u64) -> End {
 
 impl Goals {
     fn new(plan: &Plan, query: &Query) -> Self {
-        let (layout, rectangle) = (&plan.layout, plan.layout.rectangle);
-        let (mut bits, mut first, mut end) = (Bitmap::empty(1, layout.slots), u32::MAX, 0);
-        let mut add = |plane: usize, row, column| {
-            let Some(slot) = plan.node_of[plane].map(|node| layout.cell(row, column) + node) else { return };
+        let (mut bits, mut first, mut end) = (Bitmap::empty(1, plan.layout.slots), u32::MAX, 0);
+        query.each_goal(plan.layout.rectangle, |site| {
+            let Some(slot) = plan.slot(site) else { return };
             bits.set(0, slot);
             (first, end) = (first.min(slot as u32), end.max(slot as u32 + 1));
-        };
-        for goal in &query.goals {
-            match goal {
-                Goal::Site(site) => add(site.plane, site.row, site.column),
-                Goal::Region { planes, tests } => {
-                    let mut cells = Bitmap::empty(1, rectangle.columns);
-                    for row in 0..rectangle.rows {
-                        rectangle.select_row(tests, row, &mut cells.words);
-                        cells.ones().for_each(|(_, column)| planes.iter().for_each(|&plane| add(plane, row, column)));
-                    }
-                }
-            }
-        }
+        });
         Self { span: first..end, bits }
     }
 }

@@ -69,8 +69,8 @@ impl Plan {
             legs.push((from, leaving));
         }
         let mut nodes = vec![];
-        let mut node = |ways| position_or_push(&mut nodes, |known| *known == ways, || ways);
-        let node_of: Vec<_> = entrances.iter().map(|ways| (!ways.is_empty()).then(|| node(ways))).collect();
+        let mut node = |steps_in| position_or_push(&mut nodes, |known| *known == steps_in, || steps_in);
+        let node_of: Vec<_> = entrances.iter().map(|steps_in| (!steps_in.is_empty()).then(|| node(steps_in))).collect();
 
         let all = legs.iter().flat_map(|(_, leaving)| leaving);
         let offsets = all.flat_map(|(leg, _)| leg.terms.iter().map(|term| term.1).chain([leg.shift]));
@@ -86,6 +86,12 @@ impl Plan {
         let of_slot = |slot: usize| hops(slot / layout.depth, &|plane| node_of[plane] == Some(slot % layout.depth));
         let hops = (0..layout.stack()).map(of_slot).collect();
         Some(Self { layout, node_of, hops, first_hops, dearest })
+    }
+
+    /// The slot that holds a state's cost, unless no step enters its plane.
+    #[inline]
+    pub(super) fn slot(&self, site: Site) -> Option<usize> {
+        self.node_of[site.plane].map(|node| self.layout.cell(site.row, site.column) + node)
     }
 }
 

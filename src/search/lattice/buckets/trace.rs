@@ -25,7 +25,6 @@ impl Buckets {
         }
         marks.reset(states, true, budget)?;
         let number = |site: Site| (site.row * lattice.columns + site.column) * lattice.planes + site.plane;
-        let slot = |site: Site| plan.node_of[site.plane].map(|node| plan.layout.cell(site.row, site.column) + node);
         let starts: FxHashMap<Site, usize> =
             query.starts.iter().copied().enumerate().rev().map(|(n, s)| (s, n)).collect();
 
@@ -34,7 +33,7 @@ impl Buckets {
         for &reached in &self.reached {
             let (row, column) = plan.layout.place(reached as usize);
             for site in (0..lattice.planes).map(|plane| Site { plane, row, column }) {
-                if slot(site) == Some(reached as usize) && query.is_goal(site) {
+                if plan.slot(site) == Some(reached as usize) && query.is_goal(site) {
                     marks[number(site)] = ARRIVED;
                     level[site.plane].push((site, cost));
                 }
@@ -55,7 +54,7 @@ impl Buckets {
                         continue;
                     }
                     let start = (cost <= DEAREST_TOLL).then(|| starts.get(&site).copied()).flatten();
-                    let settled = || u64::from(self.costs[slot(site)?]).checked_sub(1);
+                    let settled = || u64::from(self.costs[plan.slot(site)?]).checked_sub(1);
                     let Some(before) = start.map(|_| 0).or_else(settled).filter(|&before| before <= cost) else {
                         continue;
                     };

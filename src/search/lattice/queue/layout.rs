@@ -7,7 +7,7 @@ use crate::search::lattice::{Site, Test};
 /// Cells are numbered row after row, inside a margin that no step can cross. A state is its cell, then its plane.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    rectangle: Rectangle,
+    pub rectangle: Rectangle,
     /// Words for a row of cells and the margin beside it.
     stride: usize,
     /// Words before the first row, and after the last.
@@ -31,8 +31,12 @@ impl Layout {
         self.rectangle.rows * self.stride + 2 * self.margin
     }
 
+    fn first_word(&self, row: usize) -> usize {
+        self.margin + row * self.stride
+    }
+
     pub(super) fn state(&self, site: Site) -> u32 {
-        (((self.margin + site.row * self.stride) * 64 + site.column) << self.plane_bits | site.plane) as u32
+        ((self.first_word(site.row) * 64 + site.column) << self.plane_bits | site.plane) as u32
     }
 
     /// What an edge adds to a state, wrapping round.
@@ -41,25 +45,21 @@ impl Layout {
         ((cells << self.plane_bits) + edge.to as i64 - edge.from as i64) as u32
     }
 
-    /// Gives each row's first word, and its cells where all the tests hold.
-    pub(super) fn rows(&self, tests: &[Test], mut visit: impl FnMut(usize, &[u64])) {
-        let mut cells = vec![0; self.rectangle.columns.div_ceil(64)];
-        for row in 0..self.rectangle.rows {
-            self.rectangle.select_row(tests, row, &mut cells);
-            visit(self.margin + row * self.stride, &cells);
-        }
+    /// Writes a bit for each cell, which says whether all the tests hold there. It leaves the margin alone.
+    pub(super) fn fill_cells(&self, tests: &[Test], bits: &mut [u64]) {
+        self.rectangle.each_row(tests, |row, cells| bits[self.first_word(row)..][..cells.len()].copy_from_slice(cells));
     }
 
     /// Writes a bit for each state, which says whether all the tests hold in its cell. It leaves the margin alone.
     pub(super) fn fill(&self, tests: &[Test], states: &mut [u64]) {
         let planes = 1 << self.plane_bits;
         if planes == 1 {
-            return self.rows(tests, |first, cells| states[first..][..cells.len()].copy_from_slice(cells));
+            return self.fill_cells(tests, states);
         }
         // Cells take whole bytes.
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(states);
-        self.rows(tests, |first, cells| {
-            let row = &mut bytes[first * 8 * planes..][..cells.len() * 8 * planes];
+        self.rectangle.each_row(tests, |row, cells| {
+            let row = &mut bytes[self.first_word(row) * 8 * planes..][..cells.len() * 8 * planes];
             match planes / 8 {
                 1 => spread(cells, row, 1),
                 2 => spread(cells, row, 2),
@@ -67,7 +67,9 @@ impl Layout {
                 size => spread(cells, row, size),
             }
         });
-        states.iter_mut().for_each(|word| *word = u64::from_le(*word));
+        for word in states {
+            *word = u64::from_le(*word);
+        }
     }
 }
 

@@ -55,7 +55,7 @@ impl Queue {
         guards.retain(|_| mask_words > 0);
         let mut masks = vec![u64::MAX; mask_words];
         for (tests, mask) in rules.masks.iter().zip(masks.chunks_mut(cells).skip(1)) {
-            layout.rows(tests, |first, cells| mask[first..][..cells.len()].copy_from_slice(cells));
+            layout.fill_cells(tests, mask);
         }
         let steps = Steps::new(deltas, layout.plane_bits, layout.margin << layout.plane_bits, guards, masks);
         let (buffer, starts, goals, trail, end) = Default::default();
@@ -95,7 +95,7 @@ impl Queue {
     fn begin(&mut self, query: &Query, budget: &Budget) -> Result<()> {
         let words = self.layout.cell_words() << self.layout.plane_bits;
         self.steps.refill(words, budget, |unseen| self.layout.fill(&self.floor, unseen))?;
-        self.mark_goals(&query.goals);
+        self.mark_goals(query);
         self.trail.clear();
         self.starts.clear();
         self.buffer.resize(self.buffer.len().max(query.starts.len()), 0);
@@ -135,8 +135,8 @@ impl Queue {
         route
     }
 
-    fn mark_goals(&mut self, goals: &[Goal]) {
-        let (layout, bits) = (&self.layout, &mut self.goals.bits);
+    fn mark_goals(&mut self, query: &Query) {
+        let (goals, layout, bits) = (&query.goals, &self.layout, &mut self.goals.bits);
         let bounds = |goal: &Goal| match goal {
             Goal::Site(site) => [layout.state(*site); 2],
             Goal::Region { .. } => [0, ((layout.cell_words() * 64) << layout.plane_bits) as u32 - 1],
@@ -145,21 +145,10 @@ impl Queue {
         let words = goals.iter().flat_map(bounds).max().map_or(0, |last| (last - first) as usize / 64 + 1);
         bits.clear();
         bits.resize(words, 0);
-        let mut mark = |state: u32| bits[(state - first) as usize / 64] |= 1 << ((state - first) % 64);
-        for goal in goals {
-            match goal {
-                Goal::Site(site) => mark(layout.state(*site)),
-                Goal::Region { planes, tests } => layout.rows(tests, |word, cells| {
-                    for (word, mut cells) in (word..).zip(cells.iter().copied()) {
-                        while cells != 0 {
-                            let cell = word * 64 + cells.trailing_zeros() as usize;
-                            planes.iter().for_each(|plane| mark((cell << layout.plane_bits | plane) as u32));
-                            cells &= cells - 1;
-                        }
-                    }
-                }),
-            }
-        }
+        query.each_goal(layout.rectangle, |site| {
+            let bit = layout.state(site) - first;
+            bits[bit as usize / 64] |= 1 << (bit % 64);
+        });
         self.goals.first = first;
     }
 }

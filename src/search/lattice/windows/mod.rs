@@ -24,12 +24,12 @@ use rayon::prelude::*;
 use self::crew::{Crew, Epoch, Tally};
 use self::geometry::{Blocks, CORE, CORE_COLUMNS, HALO, SIDE, count_core};
 use self::owners::Owners;
-use self::places::{Places, Strip};
+use self::places::{Strip, list_strips};
 use self::plan::Plan;
 use self::wave::Wave;
 use super::engine::{End, Terms, Watch};
 use super::rules::{Direction, Rules};
-use super::{Query, Site};
+use super::{Goal, Query, Site};
 use crate::bitmap::Bitmap;
 use crate::search::simd::vectorised;
 use crate::search::team::share;
@@ -84,12 +84,12 @@ impl Windows {
         self.waves.iter_mut().for_each(Wave::clear);
         self.tally.clear();
         self.threads = 1;
-        let (starts, goals) = (Places::Starts(&query.starts), Places::Goals(&query.goals));
+        let (starts, goals) = (&query.starts.iter().copied().map(Goal::Site).collect::<Vec<_>>(), &query.goals);
         let (from, to) = if self.rules.direction == Direction::Backward { (goals, starts) } else { (starts, goals) };
         let (budget, is_counted, unit) = (watch.budget, watch.census.is_some(), self.plan.unit);
-        from.list(&self.rules, self.layout, &mut self.finish, budget)?;
+        list_strips(from, &self.rules, self.layout, &mut self.finish, budget)?;
         let seeds = self.sow();
-        to.list(&self.rules, self.layout, &mut self.finish, budget)?;
+        list_strips(to, &self.rules, self.layout, &mut self.finish, budget)?;
         let (mut done, mut goes_on) = (0, watch.report(0, seeds)?);
         while goes_on && !self.is_exhausted() {
             let is_shared = self.is_wide() && budget.threads() > 1;
@@ -137,7 +137,9 @@ impl Windows {
                 let mut count = 0;
                 for strips in self.finish.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
                     let mut frame = [0; SIDE];
-                    strips.iter().for_each(|strip| frame[strip.row] |= strip.cells);
+                    for strip in strips {
+                        frame[strip.row] |= strip.cells;
+                    }
                     let nth = self.plan.carried() - self.plan.planes + strips[0].plane;
                     self.waves[0].scatter(&self.crews[0].blocks, strips[0].block, nth, &frame);
                     count += count_core(&frame);
@@ -163,8 +165,10 @@ impl Windows {
         }
         let longest = crews.iter().map(|crew| crew.tally.work).max().unwrap_or(0);
         tally.clear();
-        crews.iter().for_each(|crew| tally.add(&crew.tally));
-        crews.iter_mut().zip(waves).for_each(|(crew, wave)| std::mem::swap(&mut crew.gathered, wave));
+        for (crew, wave) in crews.iter_mut().zip(waves) {
+            tally.add(&crew.tally);
+            std::mem::swap(&mut crew.gathered, wave);
+        }
         Ok(if is_shared { longest } else { tally.work })
     }
 

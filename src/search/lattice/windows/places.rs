@@ -1,16 +1,10 @@
 //! The starts and goals of a search, cut up by block.
 
 use super::geometry::{Blocks, CORE_COLUMNS, CORE_ROWS, SIDE};
+use crate::search::lattice::masks::all_hold;
 use crate::search::lattice::rules::Rules;
 use crate::search::lattice::{Goal, Site};
 use crate::{limits::Budget, problem::Result};
-
-/// Where a search begins or ends.
-#[derive(Clone, Copy)]
-pub(super) enum Places<'a> {
-    Starts(&'a [Site]),
-    Goals(&'a [Goal]),
-}
 
 /// Some states in one row of a block's window.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,38 +26,35 @@ impl Strip {
     }
 }
 
-impl Places<'_> {
-    /// Replaces `strips` by the places that are on the floor, in order.
-    pub(super) fn list(self, rules: &Rules, layout: Blocks, strips: &mut Vec<Strip>, budget: &Budget) -> Result<()> {
-        let single = |origin: usize, site: &Site| {
-            let (block, row, cells) = layout.place(site.row, site.column);
-            rules.is_floor(*site).then_some(Strip { block, plane: site.plane, row, cells, origin })
-        };
-        strips.clear();
-        let goals = match self {
-            Self::Goals(goals) => goals,
-            Self::Starts(starts) => {
-                strips.extend(starts.iter().enumerate().filter_map(|(origin, site)| single(origin, site)));
-                &[]
+/// Replaces `strips` by the states of `places` that are on the floor, in ascending order.
+pub(super) fn list_strips(
+    places: &[Goal],
+    rules: &Rules,
+    layout: Blocks,
+    strips: &mut Vec<Strip>,
+    budget: &Budget,
+) -> Result<()> {
+    strips.clear();
+    for (origin, place) in places.iter().enumerate() {
+        match place {
+            Goal::Site(site) if all_hold(&rules.floor, site.row, site.column) => {
+                let (block, row, cells) = layout.place(site.row, site.column);
+                strips.push(Strip { block, plane: site.plane, row, cells, origin });
             }
-        };
-        for (origin, goal) in goals.iter().enumerate() {
-            match goal {
-                Goal::Site(site) => strips.extend(single(origin, site)),
-                Goal::Region { planes, tests } => {
-                    let (tests, mut frame) = ([&tests[..], &rules.floor].concat(), [0; SIDE]);
-                    for block in layout.all() {
-                        budget.poll()?;
-                        rules.rectangle.select_square(&tests, layout.corner(block), &mut frame);
-                        for row in CORE_ROWS.filter(|&row| frame[row] & CORE_COLUMNS != 0) {
-                            let cells = frame[row] & CORE_COLUMNS;
-                            strips.extend(planes.iter().map(|&plane| Strip { block, plane, row, cells, origin }));
-                        }
+            Goal::Site(_) => {}
+            Goal::Region { planes, tests } => {
+                let (tests, mut frame) = ([&tests[..], &rules.floor].concat(), [0; SIDE]);
+                for block in layout.all() {
+                    budget.poll()?;
+                    rules.rectangle.select_square(&tests, layout.corner(block), &mut frame);
+                    for row in CORE_ROWS.filter(|&row| frame[row] & CORE_COLUMNS != 0) {
+                        let cells = frame[row] & CORE_COLUMNS;
+                        strips.extend(planes.iter().map(|&plane| Strip { block, plane, row, cells, origin }));
                     }
                 }
             }
         }
-        strips.sort_unstable();
-        Ok(())
     }
+    strips.sort_unstable();
+    Ok(())
 }

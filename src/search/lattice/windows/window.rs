@@ -91,11 +91,11 @@ impl Window {
                 combine(&mut unnoted, &moved, |unnoted, moved| unnoted | moved);
                 if group.is_last {
                     let notes = &mut notes[plane * plan.ranks + rank];
-                    let mut noted = *notes;
+                    let mut updated = *notes;
                     for row in 0..CORE {
-                        noted[row] |= unnoted[HALO + row] & unseen[HALO + row];
+                        updated[row] |= unnoted[HALO + row] & unseen[HALO + row];
                     }
-                    (*notes, unnoted) = (noted, [0; SIDE]);
+                    (*notes, unnoted) = (updated, [0; SIDE]);
                 }
             }
             let padded = &mut ring[newest + plane];
