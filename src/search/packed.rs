@@ -4,11 +4,9 @@ use crate::limits::Budget;
 use crate::problem::Result;
 
 /// Repeats `$body` with `$words` as each of the common constants, so that loops over a state's words unroll.
+/// Without a list, those are 1 to 4.
 macro_rules! unrolled {
-    ($words:ident, $body:expr) => {
-        $crate::search::packed::unrolled!($words, $body, 1, 2, 3, 4)
-    };
-    ($words:ident, $body:expr, $($common:literal),+) => {
+    ($words:ident, [$($common:literal),+], $body:expr) => {
         match $words {
             $($common => {
                 let $words: usize = $common;
@@ -16,6 +14,9 @@ macro_rules! unrolled {
             })+
             _ => $body,
         }
+    };
+    ($words:ident, $body:expr) => {
+        $crate::search::packed::unrolled!($words, [1, 2, 3, 4], $body)
     };
 }
 pub(super) use unrolled;

@@ -19,12 +19,20 @@ pub(super) struct Simd {
     avx2: bool,
 }
 
-/// Runs a kernel that is compiled for the best instructions at hand, as far as it is marked `#[inline(always)]`.
+/// Runs a closure, compiled for the best instructions that this CPU has. Only inlined code gets those, so the closure
+/// is marked `#[inline(always)]` here, and the functions that it calls must be too.
+macro_rules! vectorised {
+    ($($kernel:tt)+) => {
+        $crate::search::simd::dispatch(#[inline(always)] $($kernel)+)
+    };
+}
+pub(super) use vectorised;
+
 #[multiversion(targets(
     "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx512vpopcntdq+avx2+bmi1+bmi2+lzcnt+popcnt",
     "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"
 ))]
-pub fn vectorised<R, K: FnOnce(Simd) -> R>(kernel: K) -> R {
+pub fn dispatch<R, K: FnOnce(Simd) -> R>(kernel: K) -> R {
     kernel(Simd { avx512: target_cfg_f!(target_feature = "avx512f"), avx2: target_cfg_f!(target_feature = "avx2") })
 }
 
@@ -34,7 +42,7 @@ impl Simd {
     pub(super) fn equal_or_zero(self, line: &[u64; 8], wanted: u64) -> u8 {
         #[cfg(target_arch = "x86_64")]
         if self.avx512 {
-            // SAFETY: only `vectorised` sets the flag, on a CPU with AVX-512. The load is of exactly `line`.
+            // SAFETY: only `dispatch` sets the flag, on a CPU with AVX-512. The load is of exactly `line`.
             return unsafe {
                 let line = _mm512_loadu_si512(line.as_ptr().cast());
                 _mm512_cmpeq_epi64_mask(line, _mm512_set1_epi64(wanted as i64)) | _mm512_testn_epi64_mask(line, line)
@@ -42,7 +50,7 @@ impl Simd {
         } else if self.avx2 {
             let mut found = 0;
             for (nth, half) in line.as_chunks::<4>().0.iter().enumerate() {
-                // SAFETY: only `vectorised` sets the flag, on a CPU with AVX2. The load is of exactly `half`.
+                // SAFETY: only `dispatch` sets the flag, on a CPU with AVX2. The load is of exactly `half`.
                 found |= unsafe {
                     let half = _mm256_loadu_si256(half.as_ptr().cast());
                     let equal = _mm256_cmpeq_epi64(half, _mm256_set1_epi64x(wanted as i64));
@@ -93,7 +101,7 @@ mod tests {
 
     #[test]
     fn every_instruction_set_compares_alike() {
-        let best = vectorised(|simd| simd);
+        let best = dispatch(|simd| simd);
         for simd in [best, Simd { avx512: false, ..best }, Simd { avx512: false, avx2: false }] {
             assert_eq!(simd.equal_or_zero(&[7, 1 << 32 | 7, 0, 5, 1 << 63, 7, 6, 0], 7), 0b1010_0101);
         }

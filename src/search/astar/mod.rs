@@ -117,17 +117,14 @@ impl AStar {
 /// Puts states that have come `depth` moves in their buckets.
 fn file(waiting: &mut Vec<Vec<Vec<u64>>>, job: &Job, states: &[u64], bounds: &[u32], depth: usize) -> Result<()> {
     let words = job.words;
-    unrolled!(
-        words,
+    unrolled!(words, [1, 2], {
         for (state, &bound) in states.chunks_exact(words).zip(bounds).filter(|(_, bound)| **bound != NO_ROUTE) {
             let sum = depth + bound as usize;
             let buckets = &mut room(waiting, sum + 1)[sum];
             let bucket = &mut room(buckets, depth + 1)[depth];
             make_room(bucket, words, job.budget)?;
             bucket.extend_from_slice(state);
-        },
-        1,
-        2
-    );
+        }
+    });
     Ok(())
 }

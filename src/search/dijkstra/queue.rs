@@ -49,14 +49,11 @@ impl Queue {
     #[inline(always)]
     pub(super) fn push(&mut self, states: &[u64], costs: &[u64], budget: &Budget) -> Result<()> {
         let words = self.words;
-        unrolled!(
-            words,
+        unrolled!(words, [1, 2], {
             for (state, &cost) in states.chunks_exact(words).zip(costs) {
                 self.push_one(cost, state, budget)?;
-            },
-            1,
-            2
-        );
+            }
+        });
         Ok(())
     }
 
@@ -128,14 +125,12 @@ impl Queue {
                     append(&mut turn.states, &bucket, budget)?;
                     bucket.iter().step_by(words).for_each(|_| turn.costs.push(cost));
                 }
-                (true, false) => unrolled!(
-                    words,
+                (true, false) => unrolled!(words, [1], {
                     for item in bucket.chunks_exact(words + 1) {
                         turn.costs.push(item[0]);
                         turn.states.extend_from_slice(&item[1..]);
-                    },
-                    1
-                ),
+                    }
+                }),
                 (false, true) => {
                     turn.costs.push(cost);
                     std::mem::swap(&mut turn.states, &mut bucket);
@@ -154,14 +149,11 @@ impl Queue {
         self.floor = items.iter().step_by(words + 1).copied().min().unwrap_or(self.floor);
         for items in items.chunks((words + 1) << 16) {
             budget.poll()?;
-            unrolled!(
-                words,
+            unrolled!(words, [1, 2], {
                 for item in items.chunks_exact(words + 1) {
                     self.push_one(item[0], &item[1..], budget)?;
-                },
-                1,
-                2
-            );
+                }
+            });
         }
         Ok(())
     }

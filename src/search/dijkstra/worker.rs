@@ -47,20 +47,17 @@ impl Worker {
         if let Some(cost) = job.shape.uniform_cost() {
             totals.fill(cost);
         }
-        Ok(vectorised(
-            #[inline(always)]
-            |_| {
-                if bases.iter().fold(true, |equal, &base| equal & (base == bases[0])) {
-                    return add_base(totals, bases[0]);
-                }
-                let (mut start, mut dearest) = (0, 0);
-                for (&end, &base) in out.ends.iter().zip(bases) {
-                    dearest = dearest.max(add_base(&mut totals[start..end as usize], base));
-                    start = end as usize;
-                }
-                dearest
-            },
-        ))
+        Ok(vectorised!(|_| {
+            if bases.iter().fold(true, |equal, &base| equal & (base == bases[0])) {
+                return add_base(totals, bases[0]);
+            }
+            let (mut start, mut dearest) = (0, 0);
+            for (&end, &base) in out.ends.iter().zip(bases) {
+                dearest = dearest.max(add_base(&mut totals[start..end as usize], base));
+                start = end as usize;
+            }
+            dearest
+        }))
     }
 
     pub(super) fn gather<'a>(

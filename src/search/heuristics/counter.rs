@@ -11,14 +11,11 @@ pub(crate) struct Counter {
 
 impl Heuristic for Counter {
     fn raise(&self, states: &[u64], words: usize, bounds: &mut [u32]) {
-        vectorised(
-            #[inline(always)]
-            |_| {
-                for (state, bound) in states.chunks_exact(words).zip(bounds) {
-                    let count: u32 = state.iter().zip(&self.mask).map(|(word, mask)| (word & mask).count_ones()).sum();
-                    *bound = self.moves_left[count as usize].max(*bound);
-                }
-            },
-        );
+        vectorised!(|_| {
+            for (state, bound) in states.chunks_exact(words).zip(bounds) {
+                let count: u32 = state.iter().zip(&self.mask).map(|(word, mask)| (word & mask).count_ones()).sum();
+                *bound = self.moves_left[count as usize].max(*bound);
+            }
+        });
     }
 }

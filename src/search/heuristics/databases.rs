@@ -123,13 +123,10 @@ impl Bank {
 
 impl Heuristic for Databases {
     fn raise(&self, states: &[u64], words: usize, bounds: &mut [u32]) {
-        vectorised(
-            #[inline(always)]
-            |_| {
-                for (states, bounds) in states.chunks(BATCH * words).zip(bounds.chunks_mut(BATCH)) {
-                    unrolled!(words, self.raise_batch(states, words, bounds), 1, 2);
-                }
-            },
-        );
+        vectorised!(|_| {
+            for (states, bounds) in states.chunks(BATCH * words).zip(bounds.chunks_mut(BATCH)) {
+                unrolled!(words, [1, 2], self.raise_batch(states, words, bounds));
+            }
+        });
     }
 }

@@ -82,13 +82,10 @@ impl Gaps {
 
 impl Heuristic for Gaps {
     fn raise(&self, states: &[u64], words: usize, bounds: &mut [u32]) {
-        unrolled!(
-            words,
+        unrolled!(words, [1, 2], {
             for (state, bound) in states.chunks_exact(words).zip(bounds) {
                 *bound = self.moves_left[self.wrong_links(state)].max(*bound);
-            },
-            1,
-            2
-        );
+            }
+        });
     }
 }

@@ -51,10 +51,7 @@ impl Pattern {
             |piece: &u8| permutation.goal.iter().position(|code| code == piece).expect("the goal has every code");
         table[pieces.iter().rev().fold(0, |index, piece| index * count + home(piece))] = 1;
         let undoing = Undoing::new(permutation, group.len(), budget)?;
-        vectorised(
-            #[inline(always)]
-            |_| fill(table, &undoing, budget),
-        )?;
+        vectorised!(|_| fill(table, &undoing, budget))?;
         Ok(Self { pieces, entries })
     }
 

@@ -56,8 +56,7 @@ impl Trail {
         make_room(links, linked - links.len() + taken, job.budget)?;
         links.resize(linked, Link::default());
         let mut end = *untraced;
-        unrolled!(
-            words,
+        unrolled!(words, [1], {
             for bound in bounds[first..*traced].iter_mut().rev() {
                 let mut kept = next.start;
                 for parent in (*bound / words..end / words).rev() {
@@ -74,9 +73,8 @@ impl Trail {
                     }
                 }
                 (end, *bound, next) = (*bound, kept * words, kept..next.start);
-            },
-            1
-        );
+            }
+        });
         (*traced, *untraced) = (first, start);
         Ok(true)
     }

@@ -70,16 +70,13 @@ pub(super) fn keep_parents_of(
     let words = job.words;
     keep(job, level, expander, |batch, parents| {
         let (mut parent, mut from) = (0, 0);
-        unrolled!(
-            words,
+        unrolled!(words, [1, 2], {
             while let Some(offset) = batch.successors()[from * words..].chunks_exact(words).position(&is_on_route) {
                 parent = batch.parent(from + offset, parent);
                 parents.push(parent);
                 from = batch.children(parent).end;
-            },
-            1,
-            2
-        );
+            }
+        });
         Ok(())
     })
 }

@@ -37,8 +37,7 @@ impl Wanted {
     /// Moves the members among `states` to the front, and says how many words they take.
     pub(super) fn keep_members(&self, job: &Job, states: &mut [u64]) -> Result<usize> {
         let (words, mut kept) = (job.words, 0);
-        unrolled!(
-            words,
+        unrolled!(words, [1, 2], {
             for position in 0..states.len() / words {
                 if position % (1 << 16) == 0 {
                     job.budget.poll()?;
@@ -47,10 +46,8 @@ impl Wanted {
                     shift(states, words, position, kept);
                     kept += 1;
                 }
-            },
-            1,
-            2
-        );
+            }
+        });
         Ok(kept * words)
     }
 }

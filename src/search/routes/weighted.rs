@@ -149,11 +149,9 @@ impl Settled {
         while end > 0 {
             let positions = end.saturating_sub(BATCH)..end;
             dearest_first.clear();
-            unrolled!(
-                words,
-                positions.clone().rev().for_each(|at| dearest_first.extend_from_slice(nth(&self.states, words, at))),
-                1
-            );
+            unrolled!(words, [1], {
+                positions.clone().rev().for_each(|at| dearest_first.extend_from_slice(nth(&self.states, words, at)));
+            });
             expander.each_batch(job, &dearest_first, |batch, done| {
                 if let Some(move_cost) = job.shape.uniform_cost() {
                     batch.batch().costs.fill(move_cost);
@@ -184,7 +182,7 @@ impl Settled {
                     }
                     let (mut children, mut from) = (batch.children(first).start..batch.children(parent - 1).end, first);
                     while let Some(child) =
-                        unrolled!(words, graph.next_candidate(batch, words, children.clone(), cost), 1, 2)
+                        unrolled!(words, [1, 2], graph.next_candidate(batch, words, children.clone(), cost))
                     {
                         children.start = child + 1;
                         from = batch.parent(child, from);
@@ -227,11 +225,9 @@ impl Settled {
             append(&mut states, &self.states[from * words..to * words], budget)?;
             for (at, &(cost, old)) in (from..).zip(&order) {
                 self.costs[at] = cost;
-                unrolled!(
-                    words,
-                    self.states[at * words..][..words].copy_from_slice(nth(&states, words, old - from)),
-                    1
-                );
+                unrolled!(words, [1], {
+                    self.states[at * words..][..words].copy_from_slice(nth(&states, words, old - from));
+                });
             }
             end = from + 1;
         }

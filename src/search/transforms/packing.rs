@@ -125,10 +125,7 @@ impl Packing {
                 }
             }
         };
-        vectorised(
-            #[inline(always)]
-            |_| unrolled!(words, unpack_each(words), 1),
-        );
+        vectorised!(|_| unrolled!(words, [1], unpack_each(words)));
     }
 
     /// The bits outside the run.
@@ -170,8 +167,7 @@ impl Packing {
         successors.ends[..taken].iter().for_each(|&end| endings[end as usize] += 1);
         let (mut parent, lists) = (0, u64::MAX << self.list.offset);
         let (packed, changed, mut count) = (&mut out.states[out.len * words..][..len * words], room(changed, len), 0);
-        unrolled!(
-            whole_words,
+        unrolled!(whole_words, [3, 4, 5, 6], {
             for (position, (new, &ending)) in
                 successors.states.chunks_exact(whole_words).zip(&endings[..len]).enumerate()
             {
@@ -184,12 +180,8 @@ impl Packing {
                 count += usize::from(difference != 0);
                 packed[position * words + words - 1] = states[parent * words + words - 1];
                 packed[position * words] = states[parent * words] & lists | self.rest(new);
-            },
-            3,
-            4,
-            5,
-            6
-        );
+            }
+        });
         for &position in &changed[..count] {
             self.pack(nth(&successors.states, whole_words, position), &mut packed[position * words..][..words])?;
         }
@@ -231,10 +223,7 @@ impl Space for Packed<'_, dyn Space + '_> {
                     break;
                 }
                 out.ends[done..].iter_mut().zip(&ends[..taken]).for_each(|(to, end)| *to = out.len as u32 + end);
-                vectorised(
-                    #[inline(always)]
-                    |_| self.packing.append(part, taken, buffers, out),
-                )?;
+                vectorised!(|_| self.packing.append(part, taken, buffers, out))?;
                 out.failed = buffers.successors.failed && taken == expanded;
                 (done, expected) = (done + taken, buffers.successors.len + buffers.successors.len / 4);
             }

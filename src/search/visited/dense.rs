@@ -192,38 +192,31 @@ impl Dense {
         let (states, costs) = (&*batch.states, &*batch.costs);
         let len = if words == 1 { states.len() } else { states.len() / words };
         let (ranks, passed) = (room(&mut scratch.keys, len), room(&mut scratch.passed, len + GROUP));
-        let count = vectorised(
-            #[inline(always)]
-            |_| {
-                let (mut numbered, mut count) = (0, 0);
-                for start in (0..len).step_by(GROUP) {
-                    let (end, ahead) = (len.min(start + GROUP), len.min(start + GROUP + AHEAD));
-                    if !packed && numbered < ahead {
-                        self.numbering.rank(
-                            &states[numbered * words..ahead * words],
-                            words,
-                            &mut ranks[numbered..ahead],
-                        );
-                    }
-                    let numbers = if packed { states } else { &*ranks };
-                    if far {
-                        in_eights(&numbers[numbered..ahead], |_, number| prefetch(cells, number as usize / SHARING));
-                    }
-                    numbered = ahead;
-
-                    let group = &numbers[start..end];
-                    let costs = if SHARING == 1 { &costs[start..end] } else { group };
-                    let free = passed[count..].first_chunk_mut::<GROUP>().expect("there is room for a group");
-                    let mut more = 0;
-                    in_eights(group, |nth, number| {
-                        free[more % GROUP] = (start + nth) as u32;
-                        more += usize::from(test(&cells[number as usize / SHARING], number, costs[nth]));
-                    });
-                    count += more;
+        let count = vectorised!(|_| {
+            let (mut numbered, mut count) = (0, 0);
+            for start in (0..len).step_by(GROUP) {
+                let (end, ahead) = (len.min(start + GROUP), len.min(start + GROUP + AHEAD));
+                if !packed && numbered < ahead {
+                    self.numbering.rank(&states[numbered * words..ahead * words], words, &mut ranks[numbered..ahead]);
                 }
-                count
-            },
-        );
+                let numbers = if packed { states } else { &*ranks };
+                if far {
+                    in_eights(&numbers[numbered..ahead], |_, number| prefetch(cells, number as usize / SHARING));
+                }
+                numbered = ahead;
+
+                let group = &numbers[start..end];
+                let costs = if SHARING == 1 { &costs[start..end] } else { group };
+                let free = passed[count..].first_chunk_mut::<GROUP>().expect("there is room for a group");
+                let mut more = 0;
+                in_eights(group, |nth, number| {
+                    free[more % GROUP] = (start + nth) as u32;
+                    more += usize::from(test(&cells[number as usize / SHARING], number, costs[nth]));
+                });
+                count += more;
+            }
+            count
+        });
         Passed { positions: &scratch.passed[..count], ranks: (!packed).then(|| &scratch.keys[..len]) }
     }
 
@@ -231,24 +224,19 @@ impl Dense {
     #[inline(always)]
     fn keep(&self, Batch { states, costs }: Batch, passed: Passed, mut confirm: impl FnMut(u64, u64) -> bool) -> usize {
         let words = self.words;
-        vectorised(
-            #[inline(always)]
-            move |_| {
-                let mut kept = 0;
-                unrolled!(
-                    words,
-                    for &position in passed.positions {
-                        let (number, position) = (passed.number(states, position), position as usize);
-                        let cost = costs.get(position).copied();
-                        shift(states, words, position, kept);
-                        cost.inspect(|&cost| costs[kept] = cost);
-                        kept += usize::from(confirm(number, cost.unwrap_or(0)));
-                    },
-                    1
-                );
-                kept
-            },
-        )
+        vectorised!(move |_| {
+            let mut kept = 0;
+            unrolled!(words, [1], {
+                for &position in passed.positions {
+                    let (number, position) = (passed.number(states, position), position as usize);
+                    let cost = costs.get(position).copied();
+                    shift(states, words, position, kept);
+                    cost.inspect(|&cost| costs[kept] = cost);
+                    kept += usize::from(confirm(number, cost.unwrap_or(0)));
+                }
+            });
+            kept
+        })
     }
 }
 
@@ -280,21 +268,18 @@ fn in_eights(items: &[u64], mut visit: impl FnMut(usize, u64)) {
 
 /// One plain pass, for a bitmap in the cache. Moves the states whose bit was clear to the front, and counts them.
 fn set_bits(bits: &[AtomicU64], states: &mut [u64]) -> usize {
-    vectorised(
-        #[inline(always)]
-        move |_| {
-            let mut kept = 0;
-            for index in 0..states.len() {
-                let state = states[index];
-                let word = &bits[state as usize / 64];
-                let old = word.load(Relaxed);
-                word.store(old | 1 << (state % 64), Relaxed);
-                states[kept] = state;
-                kept += (!old >> (state % 64) & 1) as usize;
-            }
-            kept
-        },
-    )
+    vectorised!(move |_| {
+        let mut kept = 0;
+        for index in 0..states.len() {
+            let state = states[index];
+            let word = &bits[state as usize / 64];
+            let old = word.load(Relaxed);
+            word.store(old | 1 << (state % 64), Relaxed);
+            states[kept] = state;
+            kept += (!old >> (state % 64) & 1) as usize;
+        }
+        kept
+    })
 }
 
 #[inline(always)]

@@ -165,9 +165,6 @@ fn decode_key(key: &[u64], state: &mut [u64]) {
 
 /// Only single words are worth vectorising: gathering longer states costs more than it saves.
 fn map_words(from: &[u64], to: &mut [u64], map: impl Fn(u64) -> u64) -> usize {
-    vectorised(
-        #[inline(always)]
-        |_| to.iter_mut().zip(from).for_each(|(to, &from)| *to = map(from)),
-    );
+    vectorised!(|_| to.iter_mut().zip(from).for_each(|(to, &from)| *to = map(from)));
     from.len()
 }

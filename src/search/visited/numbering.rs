@@ -93,14 +93,11 @@ impl Numbering {
     #[inline(never)]
     pub(super) fn rank(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
         numbers.fill(0);
-        vectorised(
-            #[inline(always)]
-            |_| {
-                for digit in &self.digits {
-                    digit.append(states, words, numbers);
-                }
-            },
-        );
+        vectorised!(|_| {
+            for digit in &self.digits {
+                digit.append(states, words, numbers);
+            }
+        });
     }
 }
 

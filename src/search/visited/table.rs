@@ -52,10 +52,7 @@ impl Table {
         if buckets_for(needed) > self.buckets {
             self.grow(needed, budget)?;
         }
-        let kept = vectorised(
-            #[inline(always)]
-            |simd| insert(self, entries, simd),
-        );
+        let kept = vectorised!(|simd| insert(self, entries, simd));
         self.len += kept.new;
         Ok(kept)
     }
@@ -82,25 +79,19 @@ impl Table {
     pub(super) fn look_up(&self, entries: &mut [u64], mut visit: impl FnMut(&mut [u64], usize, u64)) {
         let (key, stride) = (self.layout.words, self.layout.stride());
         let (probe, words) = (self.probe(stride, key), &*self.words);
-        vectorised(
-            #[inline(always)]
-            |simd| {
-                for index in 0..entries.len() / stride {
-                    probe.fetch_ahead(simd, words, entries, index);
-                    let entry = nth(entries, stride, index);
-                    let rest = if entry[0] == 0 {
-                        self.headless
-                            .chunks_exact(stride)
-                            .find(|other| same(&other[..key], entry))
-                            .map(|other| &other[1..])
-                    } else {
-                        let slot = probe.find(simd, words, entry);
-                        (words[slot.head] != 0).then(|| &words[slot.rest..])
-                    };
-                    visit(entries, index, rest.map_or(0, |rest| if stride > key { rest[key - 1] } else { 1 }));
-                }
-            },
-        );
+        vectorised!(|simd| {
+            for index in 0..entries.len() / stride {
+                probe.fetch_ahead(simd, words, entries, index);
+                let entry = nth(entries, stride, index);
+                let rest = if entry[0] == 0 {
+                    self.headless.chunks_exact(stride).find(|other| same(&other[..key], entry)).map(|other| &other[1..])
+                } else {
+                    let slot = probe.find(simd, words, entry);
+                    (words[slot.head] != 0).then(|| &words[slot.rest..])
+                };
+                visit(entries, index, rest.map_or(0, |rest| if stride > key { rest[key - 1] } else { 1 }));
+            }
+        });
     }
 
     /// Calls `visit` with all the entries, a few at a time.
@@ -285,8 +276,8 @@ fn insert(table: &mut Table, entries: &mut [u64], simd: Simd) -> Kept {
     let key = table.layout.words;
     match table.layout.rule {
         Rule::Plain => unrolled!(key, insert_as(table, entries, simd, key, Rule::Plain)),
-        rule @ Rule::Mask { .. } => unrolled!(key, insert_as(table, entries, simd, key, rule), 1, 2),
-        Rule::Cost => unrolled!(key, insert_as(table, entries, simd, key, Rule::Cost), 1, 2),
+        rule @ Rule::Mask { .. } => unrolled!(key, [1, 2], insert_as(table, entries, simd, key, rule)),
+        Rule::Cost => unrolled!(key, [1, 2], insert_as(table, entries, simd, key, Rule::Cost)),
     }
 }
 

@@ -43,11 +43,6 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn clear(&mut self) {
-        self.reached.clear();
-        (self.level, self.counts, self.states, self.work) = Default::default();
-    }
-
     pub(super) fn add(&mut self, other: &Self) {
         if let Some(level) = other.level {
             other.reached.iter().for_each(|&strip| self.reach(level, strip));
@@ -89,7 +84,7 @@ impl Crew {
 
     pub(super) fn reset(&mut self) {
         self.opened.drain(..).for_each(|block| self.blocks[block] = Block::default());
-        self.tally.clear();
+        self.tally = Tally::default();
     }
 
     pub(super) fn bytes(&self, plan: &Plan) -> usize {
@@ -106,27 +101,24 @@ impl Crew {
     /// Runs each of its blocks that some wave has a frontier for.
     pub(super) fn run(&mut self, epoch: &Epoch) -> Result<()> {
         self.gathered.clear();
-        self.tally.clear();
-        vectorised(
-            #[inline(always)]
-            |_| {
-                for (nth, wave) in epoch.waves.iter().enumerate() {
-                    for (position, &block) in wave.blocks.iter().enumerate() {
-                        if position % WINDOWS_A_POLL == WINDOWS_A_POLL - 1 {
-                            epoch.budget.poll()?;
+        self.tally = Tally::default();
+        vectorised!(|_| {
+            for (nth, wave) in epoch.waves.iter().enumerate() {
+                for (position, &block) in wave.blocks.iter().enumerate() {
+                    if position % WINDOWS_A_POLL == WINDOWS_A_POLL - 1 {
+                        epoch.budget.poll()?;
+                    }
+                    let is_due = epoch.owners.of(block) == self.number && !self.blocks[block].closed;
+                    if is_due && !epoch.waves[..nth].iter().any(|earlier| earlier.has(block)) {
+                        if self.blocks[block].record == 0 {
+                            self.open(epoch, block)?;
                         }
-                        let is_due = epoch.owners.of(block) == self.number && !self.blocks[block].closed;
-                        if is_due && !epoch.waves[..nth].iter().any(|earlier| earlier.has(block)) {
-                            if self.blocks[block].record == 0 {
-                                self.open(epoch, block)?;
-                            }
-                            self.run_window(epoch, block);
-                        }
+                        self.run_window(epoch, block);
                     }
                 }
-                Ok(())
-            },
-        )
+            }
+            Ok(())
+        })
     }
 
     /// Gives a block its record, with all of the floor unseen.

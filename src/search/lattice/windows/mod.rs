@@ -82,7 +82,7 @@ impl Windows {
         self.crews.iter_mut().for_each(Crew::reset);
         self.owners.clear();
         self.waves.iter_mut().for_each(Wave::clear);
-        self.tally.clear();
+        self.tally = Tally::default();
         self.threads = 1;
         let (starts, goals) = (&query.starts.iter().copied().map(Goal::Site).collect::<Vec<_>>(), &query.goals);
         let (from, to) = if self.rules.direction == Direction::Backward { (goals, starts) } else { (starts, goals) };
@@ -131,22 +131,19 @@ impl Windows {
 
     /// Makes the states in `finish` the first frontier, and counts them.
     fn sow(&mut self) -> u64 {
-        vectorised(
-            #[inline(always)]
-            |_| {
-                let mut count = 0;
-                for strips in self.finish.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
-                    let mut frame = [0; SIDE];
-                    for strip in strips {
-                        frame[strip.row] |= strip.cells;
-                    }
-                    let nth = self.plan.carried() - self.plan.planes + strips[0].plane;
-                    self.waves[0].scatter(&self.crews[0].blocks, strips[0].block, nth, &frame);
-                    count += count_core(&frame);
+        vectorised!(|_| {
+            let mut count = 0;
+            for strips in self.finish.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
+                let mut frame = [0; SIDE];
+                for strip in strips {
+                    frame[strip.row] |= strip.cells;
                 }
-                count
-            },
-        )
+                let nth = self.plan.carried() - self.plan.planes + strips[0].plane;
+                self.waves[0].scatter(&self.crews[0].blocks, strips[0].block, nth, &frame);
+                count += count_core(&frame);
+            }
+            count
+        })
     }
 
     /// Gives the work that had to be waited for.
@@ -164,7 +161,7 @@ impl Windows {
             crews.iter_mut().try_for_each(|crew| crew.run(&epoch))?;
         }
         let longest = crews.iter().map(|crew| crew.tally.work).max().unwrap_or(0);
-        tally.clear();
+        *tally = Tally::default();
         for (crew, wave) in crews.iter_mut().zip(waves) {
             tally.add(&crew.tally);
             std::mem::swap(&mut crew.gathered, wave);
