@@ -77,7 +77,7 @@ impl Bitmap {
         window
     }
 
-    /// The set bits that side steps over set bits reach from `starts`. A start on a clear bit is ignored.
+    /// Flood fill: the set bits that are joined to `starts` side by side. A start on a clear bit is ignored.
     pub(crate) fn flood(&self, starts: &Self) -> Self {
         let width = self.words_per_row();
         let mut reached = Self::empty(self.rows, self.columns);

@@ -20,7 +20,7 @@ pub(crate) struct Options {
     /// The size of the inputs. With `sample` or `small`, the other sections shrink to a quick trial
     #[arg(long, value_enum, default_value = "medium")]
     pub size: Size,
-    /// Six seeds in a row meet every shape of input
+    /// Seeds of the generated inputs. Six in a row meet every shape of input
     #[arg(long, value_delimiter = ',', default_value = "1,2,3,4,5,6")]
     pub seeds: Vec<u64>,
     /// Give every seed a row of its own
@@ -86,7 +86,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// `None` is all of them.
+/// A number of threads, or `None` for as many as the machine has.
 #[derive(Clone, Copy)]
 pub(crate) struct Threads(pub Option<NonZeroUsize>);
 

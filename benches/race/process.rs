@@ -29,7 +29,7 @@ pub(crate) struct Run {
     pub megabytes: f64,
     /// The start of the output.
     pub output: String,
-    /// A hash of all of it.
+    /// A hash of the whole output.
     pub digest: u64,
 }
 

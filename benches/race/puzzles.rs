@@ -20,7 +20,7 @@ fn is_only_reported(name: &str, size: Size) -> bool {
 
 struct Score {
     name: String,
-    /// For each thread count.
+    /// The mean ratio for each thread count.
     ratios: Vec<f64>,
     heats: Vec<Heat>,
 }
@@ -64,7 +64,8 @@ fn summary(scores: &[Score], count: usize) -> Option<String> {
     let memories = scores.iter().flat_map(|score| score.heats.iter().map(move |heat| (memory(heat), &score.name)));
     let (most, largest) = memories.max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(format!(
-        "geometric mean {} over {} puzzles; worst {} ({}); memory at most {} the C++'s plus {SPARE_MEGABYTES} MB ({largest}).",
+        "geometric mean {} over {} puzzles; worst {} ({}); \
+         memory at most {} the C++'s plus {SPARE_MEGABYTES} MB ({largest}).",
         ratio(mean),
         scores.len(),
         ratio(slowest.ratios[count]),

@@ -20,7 +20,7 @@ const MODELS: &[(&str, &str, &str)] = &[
 const RUMUR_FLAGS: &str =
     "--threads 1 --deadlock-detection off --counterexample-trace off --pointer-bits 48 --set-capacity 400000000";
 
-/// Without the flags for inlining, the search can be several times slower.
+/// The C compiler's flags. Without those for inlining, Rumur's search can be several times slower.
 const GCC_FLAGS: &str = "-std=c11 -O3 -march=native -mcx16 -fwhole-program -finline-limit=100000 \
     --param inline-unit-growth=100000 --param large-function-growth=100000 --param large-stack-frame-growth=100000";
 

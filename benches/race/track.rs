@@ -15,7 +15,7 @@ const CACHE_VARIABLE: &str = "SOLVE_RACE_INPUTS";
 
 pub(crate) struct Track {
     pub options: Options,
-    /// For built programs and other things that can be made again.
+    /// The folder for built programs and other things that can be made again.
     pub scratch: PathBuf,
     cache: PathBuf,
     faults: Cell<usize>,
@@ -118,7 +118,7 @@ impl Track {
         Ok(Heat { theirs, ours })
     }
 
-    /// The quickest of the repeats.
+    /// Runs a command as often as `--repeats` says, and gives the quickest run.
     pub(crate) fn time(&self, command: &mut Command, input: &Path) -> Result<Run> {
         let mut once = || process::run(command, input, Duration::from_secs(self.options.time_limit));
         let mut best = once()?;

@@ -20,10 +20,10 @@ const REAL: Effort = Effort { states: 300_000, rounds: 400_000 };
 const TARGET: &str = "TARGET";
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Source {
+pub(super) enum PuzzleSource {
     /// The grammar of this name, whose spaces have at most 1,500 states.
     Small(&'static str),
-    /// One whose spaces have 2,000 states or more, which is where `auto` starts to take shortcuts unasked.
+    /// The grammar of this name, whose spaces have 2,000 states or more. From there `auto` takes shortcuts unasked.
     Medium(&'static str),
     /// The mutated puzzles of this folder.
     Real(&'static str),
@@ -31,7 +31,7 @@ pub(super) enum Source {
 
 #[derive(Clone, Copy)]
 pub(super) struct Family {
-    pub source: Source,
+    pub source: PuzzleSource,
     /// How many seeds a plain `cargo test` runs.
     pub seeds: u64,
     /// How many random goals each puzzle gets besides its own.
@@ -51,15 +51,15 @@ pub(super) struct Trial {
 }
 
 impl Family {
-    pub(super) fn new(source: Source, seeds: u64) -> Self {
+    pub(super) fn new(source: PuzzleSource, seeds: u64) -> Self {
         Self { source, seeds, other_goals: 1, paths: &[], default_paths: &[] }
     }
 
     pub(super) fn effort(self) -> Effort {
         match self.source {
-            Source::Small(_) => SMALL,
-            Source::Medium(_) => MEDIUM,
-            Source::Real(_) => REAL,
+            PuzzleSource::Small(_) => SMALL,
+            PuzzleSource::Medium(_) => MEDIUM,
+            PuzzleSource::Real(_) => REAL,
         }
     }
 
@@ -89,11 +89,11 @@ impl Family {
         trials
     }
 
-    /// Nothing if the puzzle that comes up does not suit the family.
+    /// Draws one puzzle, or gives None if the one that comes up does not suit the family.
     fn puzzle(self, seed: u64, dice: &mut Dice) -> Option<(Derivation, Vec<Result<Space>>)> {
         let mut derived = match self.source {
-            Source::Small(name) | Source::Medium(name) => Grammar::named(name).derive(seed, dice),
-            Source::Real(folder) => mutant(folder, seed, dice),
+            PuzzleSource::Small(name) | PuzzleSource::Medium(name) => Grammar::named(name).derive(seed, dice),
+            PuzzleSource::Real(folder) => mutant(folder, seed, dice),
         };
         let draft = Sample::sound(&Derivation { text: derived.text.replace(TARGET, "false"), parts: vec![] });
         let spaces = draft.spaces(self.effort())?;
@@ -101,11 +101,11 @@ impl Family {
         let states = space.map_or(0, Space::len);
         let suits = match self.source {
             // Most puzzles that get nowhere are passed over.
-            Source::Small(_) => {
+            PuzzleSource::Small(_) => {
                 spaces.iter().flatten().all(|space| space.horizon.is_none()) && (states >= 5 || dice.below(10) == 0)
             }
-            Source::Medium(_) => states >= 2_000,
-            Source::Real(_) => true,
+            PuzzleSource::Medium(_) => states >= 2_000,
+            PuzzleSource::Real(_) => true,
         };
         if !suits || !derived.text.contains(TARGET) {
             return suits.then_some((derived, spaces));

@@ -17,7 +17,7 @@ pub(super) fn retargeted(derived: &Derivation, sample: &Sample, space: &Space, d
     }
     let one = |dice: &mut Dice| {
         let mut state = far_state(space, dice);
-        // With one field from elsewhere the state is lawful, but often can't be reached.
+        // With one field from elsewhere the state keeps the invariants, but often can't be reached.
         if !state.is_empty() && dice.below(5) == 0 {
             let field = dice.below(state.len());
             state[field] = space.nth(dice.below(space.len())).0[field].clone();
@@ -30,7 +30,7 @@ pub(super) fn retargeted(derived: &Derivation, sample: &Sample, space: &Space, d
     derived
 }
 
-/// One of the farthest third of a space, which is not empty.
+/// A state from the farthest third of a space, which must not be empty.
 pub(super) fn far_state(space: &Space, dice: &mut Dice) -> State {
     space.nth(space.len() - 1 - dice.below(space.len().div_ceil(3))).0.clone()
 }
@@ -98,7 +98,7 @@ fn partial(name: &str, ty: &Type, value: &Value, dice: &mut Dice) -> String {
     }
 }
 
-/// Unlike `Value::quoted`, it is never cut short, and names a variant's enum.
+/// A value as source text. Unlike `Value::quoted`, this never cuts it short, and names a variant's enum.
 fn literal(value: &Value, ty: &Type) -> String {
     let items = |item: &Type| value.iter().map(|each| literal(&each, item)).collect::<Vec<_>>().join(", ");
     match ty {

@@ -57,7 +57,7 @@ impl Grammar {
     /// Expands the symbol `puzzle`.
     pub(super) fn derive(&self, seed: u64, dice: &mut Dice) -> Derivation {
         let (deepest, active, made) = (3 + dice.below(3), vec![&self.0[0]], Derivation::default());
-        let mut expander = Expander { features: &self.0, active, dice, deepest, turn: seed as usize, made };
+        let mut expander = Expander { features: &self.0, active, dice, deepest, seed_digits: seed as usize, made };
         expander.symbol("puzzle", 0);
         expander.made
     }
@@ -71,7 +71,7 @@ struct Expander<'g> {
     /// takes its first alternative.
     deepest: usize,
     /// What is left of the seed, whose digits choose for one `$!` after another.
-    turn: usize,
+    seed_digits: usize,
     made: Derivation,
 }
 
@@ -130,8 +130,8 @@ impl<'g> Expander<'g> {
 
     fn in_turn(&mut self, symbol: &str, depth: usize) {
         let alternatives: Vec<&str> = self.active.iter().flat_map(|feature| feature.alternatives(symbol)).collect();
-        let template = alternatives[self.turn % alternatives.len()];
-        self.turn /= alternatives.len();
+        let template = alternatives[self.seed_digits % alternatives.len()];
+        self.seed_digits /= alternatives.len();
         self.template(symbol, template, depth);
     }
 

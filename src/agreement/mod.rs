@@ -1,7 +1,7 @@
 //! Random puzzles, on which every command, engine and fast path must agree with the reference search.
 //!
-//! Each test runs a few seeds of one family, and `dice.rs` says how to run more. A puzzle that shows a fault is printed,
-//! cut down as far as it still does.
+//! Each test runs a few seeds of one family, and `dice.rs` says how to run more. A puzzle that shows a fault is
+//! printed, cut down as far as it still does.
 
 mod dice;
 mod family;
@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use dice::{Dice, seeds};
 use family::Family;
-use family::Source::{Medium, Real, Small};
+use family::PuzzleSource::{Medium, Real, Small};
 use trial::Taken;
 
 use crate::limits::{Allowance, Budget};

@@ -28,7 +28,8 @@ pub(super) fn shortcut_plans() -> Vec<Plan> {
     [Plan::default()].into_iter().chain(forced).collect()
 }
 
-/// Those, each engine, and then some with fast paths left out at random. Only a small space gets the evaluator.
+/// The shortcut plans, a plan for each engine, and some with fast paths left out at random. Only a small space gets the
+/// evaluator.
 pub(super) fn plans(is_small: bool, dice: &mut Dice) -> Vec<Plan> {
     let plan =
         |method, engine, eager| Plan { method, engine: Some(engine), eager, threads: Some(1), ..Plan::default() };
@@ -79,7 +80,7 @@ pub(super) struct Runner<'a> {
     budget: &'a Budget,
     solver: Solver,
     compiler: Compiler,
-    /// Of the last question that ended well and has any.
+    /// The figures of the last question that ended well and gave any.
     pub stats: Stats,
 }
 

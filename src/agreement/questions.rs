@@ -15,10 +15,10 @@ const MOST_DRAWN: usize = 200;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Question {
     Cost,
-    /// `--path`
+    /// The solution, as `--path` prints it.
     Solution,
     Count,
-    /// `--all=N`
+    /// The first few cheapest solutions, as `--all=N` prints them.
     All(usize),
     /// `explore`, which counts goals and dead ends unless it prints CSV.
     Explore {
@@ -77,7 +77,7 @@ impl Reply {
         self.say_state(case, &solution.end, solution.cost);
     }
 
-    /// Names the first difference.
+    /// Compares two replies, and names the first difference.
     pub(super) fn must_be(&self, expected: &Self) -> Result<(), String> {
         super::same("the error", &self.error, &expected.error)?;
         (0..self.lines.len().max(expected.lines.len()))

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::grammar::Derivation;
 
 /// Each try at a mid-sized puzzle is a whole search, so reducing one stops after this long.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIME_LIMIT: Duration = Duration::from_secs(20);
 
 impl Derivation {
     /// Changes a part of the text, and forgets the symbols inside it.
@@ -45,7 +45,7 @@ impl Derivation {
             smaller
         };
         let began = Instant::now();
-        while let Some(smaller) = (self.edits().into_iter().take_while(|_| began.elapsed() < PATIENCE))
+        while let Some(smaller) = (self.edits().into_iter().take_while(|_| began.elapsed() < TIME_LIMIT))
             .map(|edit| edited(&self, edit))
             .find(|it| still_fails(&it.text))
         {

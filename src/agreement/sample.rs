@@ -30,7 +30,7 @@ impl Sample {
         Ok(Self { input: input.into(), program: checked.program.ok_or(checked.problems)?, file })
     }
 
-    /// For a text that the checker must accept.
+    /// Loads a text that the checker must accept.
     pub(super) fn sound(Derivation { text, .. }: &Derivation) -> Self {
         Self::new(text).unwrap_or_else(|problems| {
             let errors = problems.iter().filter(|problem| problem.kind != Kind::Warning).map(|error| {
@@ -48,8 +48,8 @@ impl Sample {
             .collect()
     }
 
-    /// A space for each case, or the error of its starts. The cases share the rounds of `effort`.
-    /// Nothing if a case can't be set up, reaches a limit, or has an endless loop, which every check would run again.
+    /// A space for each case, or the error of its starts. The cases share the rounds of `effort`. Gives None if a case
+    /// can't be set up, reaches a limit, or has an endless loop, which every check would run again.
     pub(super) fn spaces(&self, effort: Effort) -> Option<Vec<Result<Space>>> {
         let budget = super::budget();
         let cases = self.cases(&budget).ok().filter(|cases| !cases.is_empty())?;

@@ -51,7 +51,8 @@ fn shuffled(dice: &mut Dice) -> String {
 /// A puzzle on an array `a` of six values.
 fn on_array(fields: &str, rules: &str) -> String {
     format!(
-        "input repeat {{ start: array[6] of 0..6 }}\nlet target = [1, 2, 3, 4, 5, 0]\nstate {{ a = start\n{fields} }}\n{rules}"
+        "input repeat {{ start: array[6] of 0..6 }}\nlet target = [1, 2, 3, 4, 5, 0]\nstate {{ a = start\n\
+         {fields} }}\n{rules}"
     )
 }
 
@@ -63,7 +64,8 @@ fn every_wording_of_a_sliding_puzzle_gets_every_shortcut() {
     let on_grid = |fields: &str, body: &str| {
         format!(
             "input repeat {{ start: grid[2, 3] of 0..6 }}\nstate {{ board = start\n{fields} }}\n\
-             move slide(d in Dir) {{ {body} }}\ngoal all(board[(r, c)] == (3 * r + c + 1) % 6 for (r, c) in cells(start))"
+             move slide(d in Dir) {{ {body} }}\n\
+             goal all(board[(r, c)] == (3 * r + c + 1) % 6 for (r, c) in cells(start))"
         )
     };
     let wordings = [
@@ -76,12 +78,14 @@ fn every_wording_of_a_sliding_puzzle_gets_every_shortcut() {
         on_array(
             "",
             &format!(
-                "move slide((i, j) in {EDGES}) {{ require a[i] == 0 or a[j] == 0\na[i], a[j] = a[j], a[i] }}\ngoal a == target"
+                "move slide((i, j) in {EDGES}) {{ require a[i] == 0 or a[j] == 0\na[i], a[j] = a[j], a[i] }}\n\
+                 goal a == target"
             ),
         ),
         on_array(
             "gap: 0..6 = locate(start, 0)",
-            "move slide(d in [-3, -1, 1, 3]) { let to = gap + d\nrequire 0 <= to < 6 and (to / 3 == gap / 3 or to % 3 == gap % 3)\n\
+            "move slide(d in [-3, -1, 1, 3]) { let to = gap + d\n\
+             require 0 <= to < 6 and (to / 3 == gap / 3 or to % 3 == gap % 3)\n\
              a[gap] = a[to]\na[to] = 0\ngap = to }\ngoal a == target",
         ),
     ];
@@ -153,7 +157,8 @@ fn flags(dice: &mut Dice, count: usize) -> String {
 #[test]
 fn flags_keep_parities_and_counts() {
     let lights = "input repeat { board: grid[2, 5] of \"01\" }\nstate { lit: set of cells(board) = find(board, '1') }\n\
-                  move press(p in cells(board)) { lit ^= {p} | {p + d for d in Dir if p + d in cells(board)} }\ngoal lit == {}";
+                  move press(p in cells(board)) { lit ^= {p} | {p + d for d in Dir if p + d in cells(board)} }\n\
+                  goal lit == {}";
     assert_says(
         &stats(lights, |dice| flags(dice, 10), Method::Bidirectional),
         &["bidirectional", "proof, with parity"],
@@ -172,7 +177,8 @@ fn boxes_keep_out_of_dead_cells() {
     let puzzle = |extra: &str, goal: &str| {
         format!(
             "input repeat {{ r: 0..3, c: 0..4 }}\nlet floor = {{(i, j) for i in 0..3 for j in 0..4}}\n\
-             let goals = {{(r, c), (1, 3), (1, 0)}}\nstate {{ at: floor = (0, 0)\nboxes: set of floor = {{(1, 1), (1, 2)}} }}\n\
+             let goals = {{(r, c), (1, 3), (1, 0)}}\nstate {{ at: floor = (0, 0)\n\
+             boxes: set of floor = {{(1, 1), (1, 2)}} }}\n\
              move step(d in Dir) {{ at += d\nif at in boxes {{ require at + d not in boxes\n\
              boxes = boxes - {{at}} | {{at + d}}\n{extra} }} }}\ngoal {goal}"
         )
@@ -191,7 +197,8 @@ fn boxes_keep_out_of_dead_cells() {
 
 #[test]
 fn moves_that_forget_and_bags_run_backward() {
-    let jugs = "input repeat { want: int }\nstate { a: 0..=7 = 0, b: 0..=11 = 0 }\nmove fill { a = 7 }\nmove empty { b = 0 }\n\
+    let jugs = "input repeat { want: int }\nstate { a: 0..=7 = 0, b: 0..=11 = 0 }\nmove fill { a = 7 }\n\
+                move empty { b = 0 }\n\
                 move pour { let n = min(a, 11 - b)\na -= n\nb += n }\ngoal b == want";
     let wanted = |dice: &mut Dice| (1 + dice.below(10)).to_string();
     assert_says(&stats(jugs, wanted, Method::Bidirectional), &["method   bidirectional"]);

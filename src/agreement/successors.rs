@@ -12,7 +12,7 @@ use crate::eval::{Case, Machine, Outcome, State, describe_state};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result};
 
-/// Of a larger space, about this many states are checked, at even intervals.
+/// In a larger space, about this many states are checked, at even intervals.
 const MOST_CHECKED: usize = 1500;
 
 /// A state's successors in written order with their costs, or `None` if one of its moves fails.

@@ -31,7 +31,7 @@ pub(super) struct Fault {
 #[derive(Debug, Default)]
 pub(super) struct Taken {
     pub by_any_plan: BTreeSet<&'static str>,
-    /// By `auto` as users run it.
+    /// The names that `auto` took as users run it.
     pub by_default: BTreeSet<&'static str>,
 }
 
@@ -93,7 +93,7 @@ fn oracle<'a>(case: &'a Case, space: &'a Result<Space>, budget: &'a Budget) -> R
     Oracle::new(case, space.as_ref().map_err(Problem::clone)?, budget)
 }
 
-/// `expected` keeps the reference's reply for the next plan.
+/// Puts one check to one plan. `expected` keeps the reference's reply for the next plan.
 fn run(
     case: &Case,
     oracle: &Result<Oracle>,

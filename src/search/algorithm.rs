@@ -1,4 +1,4 @@
-//! The methods by name, and a place to keep the buffers of each.
+//! The search algorithms by name, and a cache that keeps each one's buffers between tasks.
 
 use super::astar::AStar;
 use super::bfs::Bfs;
@@ -8,10 +8,10 @@ use super::{Search, Task, Want};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Algorithm {
-    /// For equal costs. It searches from both ends once the task has a backward side.
+    /// BFS needs equal costs. It turns bidirectional once the task has a backward side.
     Bfs,
     Dijkstra,
-    /// For equal costs, moves that can't fail, and a task with heuristics.
+    /// A* needs equal costs, moves that can't fail, and a task with heuristics.
     AStar,
 }
 
@@ -48,7 +48,7 @@ impl Searches {
         &mut *entry.1
     }
 
-    /// Gives back a search's memory.
+    /// Drops an algorithm's search, to free its memory.
     pub(crate) fn free(&mut self, algorithm: Algorithm) {
         self.0.retain(|entry| entry.0 != algorithm);
     }

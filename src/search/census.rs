@@ -1,4 +1,4 @@
-//! Goes through the reachable states, a cost at a time.
+//! Enumerates the reachable states in layers of equal cost.
 
 use super::bfs::Levels;
 use super::dijkstra::Dijkstra;
@@ -8,7 +8,8 @@ use super::transforms::WithoutFailures;
 use super::{Stats, Status, Task};
 use crate::problem::Result;
 
-/// A search that gives the states of one cost after those of another. The three calls are made in turn.
+/// A search that gives the states in layers of ascending cost. For each layer, the caller uses `next_cost`, `scan` and
+/// `close`, in that order.
 pub(super) trait Layers {
     fn start(&mut self, job: &Job, starts: &[u64]) -> Result<()>;
 
@@ -18,8 +19,8 @@ pub(super) trait Layers {
     /// Shows `visit` the layer's states, in no particular order.
     fn scan(&mut self, job: &Job, visit: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()>;
 
-    /// Finishes expanding the layer, and counts its dead ends; or gives the status that stopped it. The successors of
-    /// the last layer that is wanted need not be kept.
+    /// Finishes expanding the layer, and gives its number of dead ends, or else the status that stopped the search. If
+    /// the layer `is_last`, its successors need not be kept.
     fn close(&mut self, job: &Job, is_last: bool) -> Result<Result<u64, Status>>;
 
     fn stats(&self) -> Stats;
@@ -34,7 +35,7 @@ pub(crate) struct Census {
     pub ends: bool,
     /// Whether to hand over the states.
     pub states: bool,
-    /// Whether a failing move ends nothing. Its state then counts, but has no successors.
+    /// Whether to go on past a failing move. The state in which it fails then counts, but has no successors.
     pub lenient: bool,
 }
 
@@ -46,7 +47,7 @@ pub(crate) struct Layer {
     pub goals: u64,
     /// States in which no move is legal.
     pub dead_ends: u64,
-    /// In no particular order.
+    /// The packed states, in no particular order, if the census asks for them.
     pub states: Vec<u64>,
 }
 
@@ -64,8 +65,8 @@ impl Layer {
     }
 }
 
-/// Reports each cost that some state has, in ascending order, as soon as it is done. Goals end nothing. A failing
-/// move ends the census after the costs below its state's, and so does making `work` successors.
+/// Reports each layer of states, in ascending order of cost, as soon as it is done. Goals don't end the census. A
+/// failing move ends it before the layer of that move's state, and so does making `work` successors.
 pub(crate) fn explore(
     task: &Task,
     census: Census,

@@ -42,7 +42,7 @@ impl Expander {
         Ok(())
     }
 
-    /// Replaces the batch by the successors of one or more of the first `states`, and says how many.
+    /// Replaces the batch by the successors of one or more of the first `states`, and says how many states that was.
     #[inline]
     pub(super) fn expand(&mut self, job: &Job, states: &[u64]) -> Result<usize> {
         let states = &states[..states.len().min(BATCH * self.words)];
@@ -91,7 +91,7 @@ impl Expander {
         Batch { states: &mut self.out.states[..self.out.len * self.words], costs: &mut self.out.costs[..self.out.len] }
     }
 
-    /// Takes these states, which must fit, as if they were successors.
+    /// Makes `states` the batch, as if they were successors. They must fit in the buffer.
     pub(super) fn replace(&mut self, states: &[u64]) -> Batch<'_> {
         self.out.len = states.len() / self.words;
         self.out.states[..states.len()].copy_from_slice(states);
@@ -106,25 +106,25 @@ impl Expander {
         self.uniform_cost.unwrap_or_else(|| self.out.costs[index])
     }
 
-    /// Which successors are those of the batch's nth state.
+    /// The positions of the successors of the batch's nth state.
     #[inline]
     pub(super) fn children(&self, parent: usize) -> Range<usize> {
         let start = if parent == 0 { 0 } else { self.out.ends[parent - 1] };
         start as usize..self.out.ends[parent] as usize
     }
 
-    /// The state of the batch that has this successor, given that it is not before `earliest`.
+    /// The position in the batch of a successor's parent, which must not be before `earliest`.
     #[inline]
     pub(super) fn parent(&self, successor: usize, earliest: usize) -> usize {
         earliest + self.out.ends[earliest..self.taken].iter().take_while(|&&end| end as usize <= successor).count()
     }
 
-    /// The state of the batch in which a move failed.
+    /// The position in the batch of the state in which a move failed, if one did.
     pub(super) fn failed(&self) -> Option<usize> {
         self.out.failed.then(|| self.taken - 1)
     }
 
-    /// Adds the last batch to the counts.
+    /// Adds the last batch's states, successors and dead ends to `counts`.
     #[inline]
     pub(super) fn count(&self, job: &Job, counts: &mut Stats) {
         counts.expanded += self.taken as u64;

@@ -24,7 +24,7 @@ impl Nodes {
         self.numbers.clear();
     }
 
-    /// Holds just these states. If they differ, each one's number is its position.
+    /// Replaces the nodes by `states`. If those are distinct, each one's number is its position.
     pub(super) fn assign(&mut self, states: &[u64], words: usize, budget: &Budget) -> Result<()> {
         self.reset(words);
         self.make_room(states.len() / words, budget)?;
@@ -49,7 +49,7 @@ impl Nodes {
         self.numbers.find(hash(state), is_it).map(|&node| node as usize)
     }
 
-    /// The state's number, which is `len()` as it stood if the state is new.
+    /// Adds a state if it is new, and gives its number. Numbers count up from 0.
     #[inline]
     pub(super) fn add(&mut self, state: &[u64], budget: &Budget) -> Result<usize> {
         if let Some(node) = self.find(state) {
@@ -72,7 +72,7 @@ impl Nodes {
             node_number(needed)?;
             // Five bytes a slot, in a table that may be less than half full.
             budget.reserve(12 * needed)?;
-            // Rebuilt here, and not by the table, so that it reads the states in order and can be interrupted.
+            // The table is rebuilt here, and not by `hashbrown`, to read the states in order and to poll the budget.
             self.numbers = HashTable::with_capacity(needed.max(2 * self.len()));
             for (node, state) in self.states.chunks_exact(self.words).enumerate() {
                 if node % 4096 == 4095 {
@@ -85,7 +85,7 @@ impl Nodes {
     }
 }
 
-/// The table reads both ends of a hash.
+/// `hashbrown` uses both the lowest and the highest bits of a hash, so the best bits are moved to both ends.
 #[inline(always)]
 fn hash(state: &[u64]) -> u64 {
     packed::hash(state).rotate_left(32)
@@ -98,12 +98,12 @@ pub(super) fn node_number(node: usize) -> Result<u32> {
     })
 }
 
-/// Values that are filed under nodes in any order, and read back by node.
+/// A linked list of values for each node, all in one vector.
 #[derive(Default)]
 pub(super) struct Lists<T> {
     /// For each node, one more than the position of its latest item.
     latest: Vec<usize>,
-    /// A value, and the same for the item before it.
+    /// Each value, with one more than the position of the item before it in its list, or 0 at the list's end.
     items: Vec<(T, usize)>,
 }
 

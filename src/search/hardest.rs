@@ -14,7 +14,7 @@ use crate::problem::Result;
 const STATES: Census = Census { depth: None, ends: false, states: true, lenient: false };
 
 /// The last layers of the search back from the goals, the farthest first, as many as it takes to have `most` states.
-/// Nothing if a move fails in any reachable state.
+/// Gives None if a move fails in any reachable state.
 pub(crate) fn hardest(task: &Task, most: usize) -> Result<Option<(Vec<Layer>, Stats)>> {
     let (job, mut goals) = (task.job(), vec![]);
     if job.shape.reversible && job.shape.uniform_cost().is_some() && job.allows(FastPath::Undo) {

@@ -33,7 +33,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The same, for a search that has made `done` successors and may make `work` more.
+    /// A copy of the job that pauses after `work` more successors, for a search that has made `done`.
     pub(super) fn pausing(&self, done: u64, work: u64) -> Self {
         Self { pause_at: done.saturating_add(work), ..*self }
     }
@@ -42,12 +42,12 @@ impl<'a> Job<'a> {
         !self.options.forbidden.contains(path)
     }
 
-    /// A size from which something pays, or a tiny one in an eager search.
+    /// The size from which a fast path is taken: `usual`, or a tiny one in an eager search.
     pub(super) fn threshold(&self, usual: usize) -> usize {
         if self.options.eager { 3 } else { usual }
     }
 
-    /// It starts the pool, so ask only when there is work to share.
+    /// How many threads the search may use. This starts the pool, so ask only when there is work to share.
     pub(super) fn threads(&self) -> usize {
         let may_share = self.options.threads > 1 && self.allows(FastPath::Threads);
         if may_share && self.budget.threads() > 1 { self.options.threads } else { 1 }

@@ -18,12 +18,12 @@ pub(crate) mod lattice;
 mod options;
 mod packed;
 mod pages;
+mod parallel;
 mod reversed;
 mod routes;
 mod simd;
 mod space;
 mod task;
-mod team;
 #[cfg(test)]
 mod tests;
 mod transforms;

@@ -1,4 +1,4 @@
-//! What a caller asks of a search, and what it hears back.
+//! What a caller asks of a search, and the figures that it gets back.
 
 use std::mem::take;
 
@@ -20,11 +20,11 @@ pub(crate) struct Options {
     pub threads: usize,
     /// Fast paths to do without.
     pub forbidden: FastPaths,
-    /// Takes each fast path as early as it can, not when it pays, so that small tests reach it.
+    /// Whether to take each fast path as early as possible, and not when it pays, so that small tests reach it.
     pub eager: bool,
 }
 
-/// How far a state is from the start. Cost counts first.
+/// How far a state is from the start. Distances are ordered by cost, and then by moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Distance {
     pub cost: u64,
@@ -90,7 +90,7 @@ pub(crate) enum FastPath {
     Masks,
     /// A wide set of few members is stored as a list of them.
     SparseSets,
-    /// One tight loop over many narrow levels.
+    /// One inner loop runs many narrow levels.
     NarrowLevels,
     /// States of nearly equal cost are expanded together, and again should one get cheaper.
     DeltaStepping,

@@ -3,8 +3,8 @@
 use crate::limits::Budget;
 use crate::problem::Result;
 
-/// Repeats `$body` with `$words` as each of the common constants, so that loops over a state's words unroll.
-/// Without a list, those are 1 to 4.
+/// Repeats `$body` with `$words` as each of the common constants, so that loops over a state's words unroll. The
+/// constants are 1 to 4 unless they are listed.
 macro_rules! unrolled {
     ($words:ident, [$($common:literal),+], $body:expr) => {
         match $words {
@@ -63,7 +63,7 @@ pub(super) fn read_bits(state: &[u64], offset: usize, width: usize) -> u64 {
 const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
 const ODD_INVERSE: u64 = 0xF1DE_83E1_9937_733D;
 
-/// Scatters a word, one to one.
+/// Scrambles a word one to one, so that `unmix` can undo it.
 #[inline(always)]
 pub(super) fn mix(word: u64) -> u64 {
     let word = word.wrapping_mul(ODD);
@@ -82,7 +82,7 @@ pub(super) fn fold(words: &[u64]) -> u64 {
     words.iter().fold(0, |folded, &word| (folded ^ word).wrapping_mul(ODD).rotate_left(29))
 }
 
-/// Given the other words, it is one to one in the first. Its high bits are the best.
+/// A state's hash, of which the high bits are the best. Given the other words, it is one to one in the first word.
 #[inline(always)]
 pub(super) fn hash(state: &[u64]) -> u64 {
     mix(state[0] ^ fold(&state[1..]))

@@ -1,4 +1,4 @@
-//! Zeroed memory for tables.
+//! Zeroed, aligned memory for large tables.
 #![allow(unsafe_code)]
 
 use std::ops::{Deref, DerefMut};
@@ -22,7 +22,7 @@ struct CacheLine([u64; 8]);
 /// A slice that starts out zeroed, on a cache line's boundary. Its items are never dropped.
 pub(super) struct Pages<T> {
     items: NonNull<[T]>,
-    /// One of these two owns the items.
+    /// Either `heap` or `map` owns the items.
     heap: Vec<CacheLine>,
     map: Option<MmapMut>,
 }
@@ -69,7 +69,7 @@ impl<T: Zeroable> Pages<T> {
         if let Some(map) = &mut self.map {
             let (old, bytes) = (map.len(), len.saturating_mul(size_of::<T>()));
             budget.reserve(bytes - old)?;
-            // A map that was advised in parts is several to the system, which can only move one.
+            // The system splits a map whose parts got different advice, and can't remap it until they agree again.
             let _only_a_hint = map.advise(memmap2::Advice::NoHugePage);
             // SAFETY: the map is anonymous, so all of the new length is zeroed memory, and `items` is renewed.
             if unsafe { map.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }.is_ok() {

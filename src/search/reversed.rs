@@ -1,4 +1,4 @@
-//! A space's reachable states by number, with every move turned round.
+//! The reverse graph of a space: its reachable states by number, with every move turned round.
 
 use super::expander::Expander;
 use super::graph::{filled, node_number};
@@ -9,7 +9,7 @@ use super::visited::{Batch, Scratch, Visited};
 use super::{Factor, Invariant, Shape, Space, Successors};
 use crate::problem::Result;
 
-/// How far ahead to fetch, in a list of numbers.
+/// How many items ahead to prefetch, in a list of numbers.
 const AHEAD: usize = 32;
 
 pub(super) struct Reversed {
@@ -24,7 +24,7 @@ pub(super) struct Reversed {
 #[derive(Default)]
 struct Moves {
     to: Vec<u32>,
-    /// Empty if all cost the same.
+    /// The cost of each move, or nothing if all cost the same.
     costs: Vec<u64>,
 }
 
@@ -42,7 +42,7 @@ impl Numberer {
     fn number(&mut self, job: &Job, states: &[u64]) -> Result<&[u64]> {
         let (known, len) = ((self.states.len() / job.words) as u64, states.len() / job.words);
         let (copies, numbers) = (room(&mut self.copies, states.len()), room(&mut self.numbers, len));
-        // All are offered a number above any in use, which only new states take. Those then get their own.
+        // Every state is offered a number above any in use, which only new states take. They then get their own.
         let provisional = node_number(known as usize + len)?.into();
         copies.copy_from_slice(states);
         numbers.fill(provisional);
@@ -59,7 +59,7 @@ impl Numberer {
 }
 
 impl Reversed {
-    /// Gives nothing if a move fails.
+    /// Explores and reverses the space that `starts` reach. Gives None if a move fails.
     pub(super) fn of(job: &Job, starts: &[u64]) -> Result<Option<Self>> {
         let (mut numberer, mut batch) = (Numberer::default(), Expander::default());
         numberer.visited.reset(job, true, 0)?;
@@ -81,18 +81,18 @@ impl Reversed {
             }
         }
         drop(numberer.visited);
-        let (bounds, moves) = moves.turn_round(job, &degrees)?;
+        let (bounds, moves) = moves.transpose(job, &degrees)?;
         let bits = (degrees.len() | 1).ilog2() as usize + 1;
         let factors =
-            vec![Factor { offset: 0, width: bits, count: 1, values: degrees.len() as u64, law: Invariant::Free }];
+            vec![Factor { offset: 0, width: bits, count: 1, values: degrees.len() as u64, invariant: Invariant::Free }];
         let shape = Shape { bits, factors, costs: job.shape.costs, ..Shape::default() };
         Ok(Some(Self { states: numberer.states, shape, bounds, moves }))
     }
 }
 
 impl Moves {
-    /// A counting sort by where the moves lead. `degrees` says how many leave each number.
-    fn turn_round(self, job: &Job, degrees: &[u32]) -> Result<(Vec<usize>, Self)> {
+    /// Reverses the moves, by a counting sort on where they lead. `degrees` says how many leave each number.
+    fn transpose(self, job: &Job, degrees: &[u32]) -> Result<(Vec<usize>, Self)> {
         let mut bounds = filled(0, degrees.len() + 1, job.budget)?;
         for to in self.to.chunks(1 << 16) {
             job.budget.poll()?;
@@ -103,7 +103,7 @@ impl Moves {
         for number in 1..bounds.len() {
             bounds[number] += bounds[number - 1];
         }
-        let mut turned =
+        let mut transposed =
             Self { to: filled(0, self.to.len(), job.budget)?, costs: filled(0, self.costs.len(), job.budget)? };
         let mut old = 0;
         for (from, &degree) in degrees.iter().enumerate() {
@@ -116,14 +116,14 @@ impl Moves {
                 }
                 let new = &mut bounds[self.to[old] as usize];
                 *new -= 1;
-                turned.to[*new] = from as u32;
+                transposed.to[*new] = from as u32;
                 if let Some(&cost) = self.costs.get(old) {
-                    turned.costs[*new] = cost;
+                    transposed.costs[*new] = cost;
                 }
                 old += 1;
             }
         }
-        Ok((bounds, turned))
+        Ok((bounds, transposed))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What plain loops can't be trusted to compile to: prefetches, and comparing a cache line at once.
+//! Prefetches and SIMD code that plain loops can't be trusted to compile to, chosen for the CPU at run time.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
@@ -37,7 +37,7 @@ pub fn dispatch<R, K: FnOnce(Simd) -> R>(kernel: K) -> R {
 }
 
 impl Simd {
-    /// A bit for each word of the line that is `wanted`, or zero.
+    /// A bit for each word of the cache line that equals `wanted` or is zero.
     #[inline(always)]
     pub(super) fn equal_or_zero(self, line: &[u64; 8], wanted: u64) -> u8 {
         #[cfg(target_arch = "x86_64")]

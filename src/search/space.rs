@@ -9,10 +9,10 @@ use crate::problem::Result;
 pub(crate) trait Space: Sync {
     fn shape(&self) -> &Shape;
 
-    /// Appends the successors of a prefix of `states`, each state's in written order, and says how many states
-    /// that was. It is 0 only if `out` has too little room for the first, and then the caller makes more room.
+    /// Appends the successors of a prefix of `states`, each state's in written order, and says how many states that
+    /// was. The count is 0 only if `out` has too little room for the first state; the caller then makes more.
     ///
-    /// It also stops just after a state in which a move fails, and sets `out.failed`. That state's other
+    /// The prefix also ends just after a state in which a move fails, and `out.failed` is then set. That state's other
     /// successors may or may not be there. An error is a limit or an interrupt.
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize>;
 
@@ -36,7 +36,7 @@ pub(crate) trait Space: Sync {
 pub(crate) struct Shape {
     /// Only this many low bits of a state are used, counting on from one word into the next.
     pub bits: usize,
-    /// They cover the used bits, in ascending order, without gaps.
+    /// The factors cover the used bits, in ascending order, without gaps.
     pub factors: Vec<Factor>,
     /// The least and the most that a move costs. Unless they are equal, `expand` gives each successor's cost.
     pub costs: (u64, u64),
@@ -52,9 +52,9 @@ pub(crate) struct Factor {
     pub offset: usize,
     pub width: usize,
     pub count: usize,
-    /// `u64::MAX` for a variable that may hold any word.
+    /// A bound on each variable, or `u64::MAX` if it may hold any word.
     pub values: u64,
-    pub law: Invariant,
+    pub invariant: Invariant,
 }
 
 impl Shape {
@@ -63,7 +63,7 @@ impl Shape {
         (self.costs.0 == self.costs.1).then_some(self.costs.0)
     }
 
-    /// Whether a state keeps every factor's law. One that doesn't may share its dense number with one that does.
+    /// Whether a state keeps every factor's invariant. One that doesn't may share its dense number with one that does.
     pub(crate) fn admits(&self, state: &[u64]) -> bool {
         self.factors.iter().all(|factor| factor.admits(state))
     }
@@ -76,7 +76,7 @@ impl Factor {
         if self.values < u64::MAX && values.iter().any(|&value| value >= self.values) {
             return false;
         }
-        match self.law {
+        match self.invariant {
             Invariant::Free => return true,
             Invariant::Sorted => return values.is_sorted(),
             Invariant::Chosen(set) => return values.iter().sum::<u64>() == set as u64,
@@ -105,7 +105,7 @@ pub(crate) enum Invariant {
 }
 
 impl Invariant {
-    /// The most values that are sorted into kinds.
+    /// The most values that a factor with `DistinctKinds` may have.
     pub(crate) const MOST_KINDED: usize = 64;
 }
 
@@ -113,15 +113,15 @@ impl Invariant {
 #[derive(Debug, Default)]
 pub(crate) struct Successors {
     pub len: usize,
-    /// `words()` for each successor.
+    /// The packed successors, `words()` words each.
     pub states: Vec<u64>,
-    /// One for each successor. Left alone where all moves cost the same.
+    /// The cost of the move to each successor. `expand` need not write it where all moves cost the same.
     pub costs: Vec<u64>,
     /// For the nth state of the last call, `len` as it stood after that state. The caller sizes it for its batches.
     pub ends: Vec<u32>,
     /// A move failed in the last state expanded.
     pub failed: bool,
-    /// The states that were expanded into this buffer since one was sampled for the run-time checks.
+    /// How many states were expanded into this buffer since one was sampled for the run-time checks.
     pub unsampled: usize,
 }
 

@@ -1,17 +1,17 @@
-//! What a search is asked, and the trait that every method has.
+//! The task that a search is given, and the trait that every algorithm implements.
 
 use super::job::Job;
 use super::{Heuristic, Options, Routes, Space, Stats};
 use crate::limits::Budget;
 use crate::problem::Result;
 
-/// A shortest-path problem. Between two runs of a search it may gain a backward side, or lose states that lead to no goal.
+/// A shortest-path problem. While a search is paused it may gain a backward side, or lose dead states.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
     pub forward: &'a dyn Space,
     pub starts: &'a [u64],
     pub backward: Option<Backward<'a>>,
-    /// A search that uses them must start again when they change.
+    /// A search that uses the heuristics must start again when they change.
     pub heuristics: &'a [&'a dyn Heuristic],
     pub options: Options,
     pub budget: &'a Budget,
@@ -19,9 +19,9 @@ pub(crate) struct Task<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Backward<'a> {
-    /// It leads from each state to just those that lead to it.
+    /// The reverse of the forward space: a state's successors here are just its predecessors there.
     pub space: &'a dyn Space,
-    /// They include every goal that can be reached.
+    /// The goals to search back from, which must include every goal that can be reached.
     pub goals: &'a [u64],
 }
 
@@ -41,7 +41,7 @@ pub(crate) enum Status {
 pub(crate) trait Search: Send {
     fn start(&mut self, task: &Task) -> Result<()>;
 
-    /// Goes on until it ends, or has made about `work` more successors. After an error it can only start again.
+    /// Searches until it ends, or has made about `work` more successors. After an error, call `start` again.
     fn run(&mut self, task: &Task, work: u64) -> Result<Status>;
 
     /// No solution costs less than this.
@@ -49,7 +49,7 @@ pub(crate) trait Search: Send {
 
     fn stats(&self) -> Stats;
 
-    /// The routes to the goals or the failures that it ended at, if the task wanted routes. Ask only once.
+    /// The routes to the goals or failures at which the search ended, if the task wanted routes. Ask only once.
     fn routes(&mut self, task: &Task) -> Result<&mut dyn Routes>;
 }
 

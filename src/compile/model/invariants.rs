@@ -65,8 +65,13 @@ fn factors(model: &Model, operators: Option<&Operators>) -> (Vec<Factor>, Vec<(u
             are_of_distinct_kinds(codec, contents, &kinds).then_some(Invariant::DistinctKinds(kinds))
         });
         lawful.extend(kept.map(|law| (field, law)));
-        let whole =
-            |width: usize, values, law| Factor { offset: bits.start, width, count: bits.len() / width, values, law };
+        let whole = |width: usize, values, invariant| Factor {
+            offset: bits.start,
+            width,
+            count: bits.len() / width,
+            values,
+            invariant,
+        };
         match (codec, kept, codec.item().and_then(Codec::values)) {
             _ if bits.is_empty() => {}
             (Codec::Set { .. }, law, _) => factors.push(whole(1, 2, law.unwrap_or(Invariant::Free))),
@@ -87,7 +92,7 @@ fn factors(model: &Model, operators: Option<&Operators>) -> (Vec<Factor>, Vec<(u
                     width,
                     count: 1,
                     values,
-                    law: Invariant::Free,
+                    invariant: Invariant::Free,
                 }));
             }
         }

@@ -1,7 +1,7 @@
-//! The first shortest route, once its length is known.
+//! The first shortest route in written order, once A* has found its length.
 //!
-//! A* meets routes in an order of its own. This goes depth first, in written order, wherever the heuristics leave a chance
-//! of a goal in time, and never tries a state again with as few moves to spare as it has failed with.
+//! A* meets routes in an order of its own, so a bounded depth-first search finds the first one. It prunes states whose
+//! heuristic leaves no chance of a goal in time, and states that have already failed with as many moves to spare.
 
 use crate::problem::{Problem, Result, Suspect};
 use crate::search::expander::Expander;
@@ -9,7 +9,7 @@ use crate::search::graph::Nodes;
 use crate::search::packed::append;
 use crate::search::{Task, bounds};
 
-/// The states of the first route of `moves` moves, but for its goal. There must be one, and none shorter.
+/// The states of the first route of `moves` moves, without its goal. Such a route must exist, and no shorter one.
 pub(super) fn first_route(task: &Task, moves: usize) -> Result<Vec<u64>> {
     let job = &task.job();
     let (words, mut expander, mut buffer) = (job.words, Expander::default(), vec![]);

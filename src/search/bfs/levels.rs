@@ -13,25 +13,25 @@ use crate::problem::Result;
 use crate::search::census::Layers;
 use crate::search::expander::Expander;
 use crate::search::job::Job;
-use crate::search::team::{add_workers, share};
+use crate::search::parallel::{add_workers, share};
 use crate::search::visited::{Batch, Visited};
 use crate::search::{Stats, Status};
 
-/// The fewest successors of a level that is worth sharing.
+/// A level is shared among threads only if it has about this many successors.
 const WIDE_LEVEL: usize = 16_000;
 
 /// What becomes of a level's successors.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Aim {
-    /// The new ones are stored until one is a goal.
-    Goal,
-    /// The new ones are stored.
+pub(crate) enum Storing {
+    /// New successors are stored until one is a goal.
+    UntilGoal,
+    /// All new successors are stored.
     All,
-    /// They are dropped.
-    Look,
+    /// Successors are only counted.
+    Nothing,
 }
 
-/// Why a level was left unfinished. Of two reasons, the later one counts.
+/// Why a level was left unfinished. If two reasons hold, the later variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stop {
     Paused,
@@ -49,11 +49,11 @@ pub(crate) struct Levels {
     pub(super) frontier: VecDeque<Vec<u64>>,
     pub(super) workers: Vec<Worker>,
     pub(super) stretch: Stretch,
-    /// Its `width` is that of the whole level, of which a pause may leave only a part in `frontier`.
+    /// `stats.width` counts the whole level, of which a pause may leave only a part in `frontier`.
     pub(super) stats: Stats,
     /// Set while a pause has left the level half expanded: `Goal` if one has turned up already, or else `Paused`.
     open: Option<Stop>,
-    /// The most words in a level.
+    /// The size in words of the widest level so far.
     widest: usize,
 }
 
@@ -65,12 +65,12 @@ impl Levels {
         (self.widest, self.stats.width) = (self.widest.max(words), words / job.words);
     }
 
-    /// The frontier's states, in runs. There are none once the search is exhausted.
+    /// The frontier's states, a block at a time. There are none once the search is exhausted.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &[u64]> {
         self.frontier.iter().map(Vec::as_slice)
     }
 
-    /// How many states the level has.
+    /// How many states the frontier's level has.
     pub(crate) fn width(&self) -> usize {
         self.stats.width
     }
@@ -84,8 +84,8 @@ impl Levels {
         self.open.is_some()
     }
 
-    /// Replaces the frontier by the next level. After a stop `depth` is unchanged, and only a pause can be gone on from.
-    pub(crate) fn advance(&mut self, job: &Job, aim: Aim) -> Result<Option<Stop>> {
+    /// Replaces the frontier by the next level. After a stop `depth` is unchanged, and only a pause can be resumed.
+    pub(crate) fn advance(&mut self, job: &Job, storing: Storing) -> Result<Option<Stop>> {
         let mut stop = self.open.take().filter(|&stop| stop != Stop::Paused);
         while !self.frontier.is_empty() && !ends_level(job, stop) {
             if self.stats.successors >= job.pause_at {
@@ -95,7 +95,7 @@ impl Levels {
             self.visited.review(job, self.stats.stored)?;
             let threads = self.prepare_workers(job)?;
             let progress = Mutex::new(Progress { blocks: &mut self.frontier, stats: &mut self.stats, stop });
-            let round = Round { job, visited: &self.visited, aim, progress };
+            let round = Round { job, visited: &self.visited, storing, progress };
             share(&mut self.workers[..threads], |worker, nth| worker.work(&round, nth))?;
             stop = round.progress().stop;
         }
@@ -118,7 +118,7 @@ impl Levels {
         Ok(threads)
     }
 
-    /// Whether it has begun to use threads.
+    /// Whether this side has begun to use threads.
     pub(crate) fn is_shared(&self) -> bool {
         self.workers.len() > 1
     }
@@ -156,7 +156,7 @@ impl Layers for Levels {
     }
 
     fn close(&mut self, job: &Job, is_last: bool) -> Result<Result<u64, Status>> {
-        Ok(match self.advance(job, if is_last { Aim::Look } else { Aim::All })? {
+        Ok(match self.advance(job, if is_last { Storing::Nothing } else { Storing::All })? {
             None => Ok(std::mem::take(&mut self.stats.dead_ends)),
             Some(Stop::Paused) => Err(Status::Paused),
             Some(_) => Err(Status::Failure),

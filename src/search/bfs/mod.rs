@@ -1,4 +1,4 @@
-//! Breadth-first search: forward, and from both ends once the task has a backward side.
+//! Breadth-first search: forward, and bidirectional once the task has a backward side.
 
 mod bidirectional;
 mod levels;
@@ -7,12 +7,12 @@ mod worker;
 
 use bidirectional::BackwardSide;
 pub(super) use levels::Levels;
-use levels::{Aim, Stop};
+use levels::{Stop, Storing};
 
 use super::census::Layers;
 use super::job::{DEAREST, Job, checked_total};
-use super::routes::{Routes, Target, Trail};
-use super::team::repeat;
+use super::parallel::repeat;
+use super::routes::{LevelHistory, Routes, Target};
 use super::{Search, Stats, Status, Task, Want};
 use crate::problem::Result;
 
@@ -21,27 +21,27 @@ pub(super) struct Bfs {
     forward: Levels,
     backward: Option<BackwardSide>,
     /// The levels that were expanded, if routes are wanted.
-    trail: Trail,
-    /// Of every move.
+    history: LevelHistory,
+    /// The cost of every move.
     cost: u64,
     ending: Option<Status>,
 }
 
 impl Bfs {
-    /// Expands the frontier, or many levels if it is narrow. Gives the status if that ends or pauses the search.
-    fn go_forward(&mut self, job: &Job) -> Result<Option<Status>> {
+    /// Expands the frontier, or many levels if it is narrow. Gives a status if the search ends or pauses.
+    fn step_forward(&mut self, job: &Job) -> Result<Option<Status>> {
         let (levels, cost) = (&mut self.forward, self.cost);
         if levels.is_exhausted() {
             return Ok(Some(Status::Exhausted));
         }
         let total = |moves: u64| checked_total(moves.saturating_mul(cost));
         total(levels.depth)?;
-        let trail = (job.options.want != Want::Cost && !levels.is_open()).then_some(&mut self.trail);
+        let history = (job.options.want != Want::Cost && !levels.is_open()).then_some(&mut self.history);
         let stop = if levels.is_narrow(job) {
-            levels.run_narrow(job, trail)?
+            levels.run_narrow(job, history)?
         } else {
-            trail.map_or(Ok(()), |trail| trail.push_level(levels.blocks(), job.budget))?;
-            levels.advance(job, Aim::Goal)?
+            history.map_or(Ok(()), |history| history.push_level(levels.blocks(), job.budget))?;
+            levels.advance(job, Storing::UntilGoal)?
         };
         let status = |stop| match stop {
             Stop::Goal => total(levels.depth + 1).map(Status::Goal),
@@ -64,7 +64,7 @@ impl Search for Bfs {
     fn start(&mut self, task: &Task) -> Result<()> {
         let job = task.job();
         (self.cost, self.backward) = (job.shape.costs.0, None);
-        self.trail.clear();
+        self.history.clear();
         self.forward.start(&job, task.starts)?;
         let is_solved = !task.starts.is_empty() && job.space.find_goal(task.starts)?.is_some();
         self.ending = is_solved.then_some(Status::Goal(0));
@@ -80,8 +80,8 @@ impl Search for Bfs {
             }
             job.budget.proved(self.lower_bound(), self.sides().map(|side| side.stats.stored).sum());
             let status = match task.backward.filter(|_| self.backward.is_some() || !self.forward.is_open()) {
-                Some(backward) => self.go_from_both_ends(&job, backward, left)?,
-                None => self.go_forward(&job.pausing(self.forward.stats.successors, left))?,
+                Some(backward) => self.step_bidirectional(&job, backward, left)?,
+                None => self.step_forward(&job.pausing(self.forward.stats.successors, left))?,
             };
             Ok((status, self.sides().any(Levels::is_shared)))
         })?;
@@ -95,12 +95,12 @@ impl Search for Bfs {
     }
 
     fn stats(&self) -> Stats {
-        self.sides().map(Levels::stats).fold(self.trail.stats(), Stats::add)
+        self.sides().map(Levels::stats).fold(self.history.stats(), Stats::add)
     }
 
     fn routes(&mut self, task: &Task) -> Result<&mut dyn Routes> {
         let target = if self.ending == Some(Status::Failure) { Target::Failure } else { Target::Goal };
-        self.trail.trace(&task.job(), task.starts, target, self.forward.expander())?;
-        Ok(&mut self.trail)
+        self.history.trace(&task.job(), task.starts, target, self.forward.expander())?;
+        Ok(&mut self.history)
     }
 }

@@ -1,4 +1,4 @@
-//! Many narrow levels in one go.
+//! The BFS fast path that expands many narrow levels in one loop.
 //!
 //! Where a level has a handful of states, its overhead is all that counts. So a stretch of levels is written into one
 //! queue, and the goal test, the budget and the bookkeeping wait until the stretch ends. It may run past a goal, by at
@@ -11,7 +11,7 @@ use crate::problem::Result;
 use crate::search::FastPath;
 use crate::search::job::Job;
 use crate::search::packed::room;
-use crate::search::routes::Trail;
+use crate::search::routes::LevelHistory;
 use crate::search::visited::Batch;
 
 /// The most words in a narrow level.
@@ -36,8 +36,8 @@ impl Levels {
             && job.allows(FastPath::NarrowLevels)
     }
 
-    /// Has the effect of one or more calls of `advance`, and adds the levels that they expand to the trail.
-    pub(super) fn run_narrow(&mut self, job: &Job, trail: Option<&mut Trail>) -> Result<Option<Stop>> {
+    /// Has the effect of one or more calls of `advance`, and adds the levels that they expand to the history.
+    pub(super) fn run_narrow(&mut self, job: &Job, history: Option<&mut LevelHistory>) -> Result<Option<Stop>> {
         job.budget.poll()?;
         self.visited.review(job, self.stats.stored)?;
         self.visited.share(job, 1)?;
@@ -57,8 +57,8 @@ impl Levels {
         self.depth += levels as u64;
         self.stats.expanded += (bounds[levels] / job.words) as u64;
         self.stats.stored += (found.len() / job.words) as u64;
-        if let Some(trail) = trail {
-            trail.push_levels(queue, &bounds[..=levels + usize::from(stop.is_some())], job.budget)?;
+        if let Some(history) = history {
+            history.push_levels(queue, &bounds[..=levels + usize::from(stop.is_some())], job.budget)?;
         }
         let next = &mut self.workers[0].next;
         self.frontier.drain(..).for_each(|block| next.recycle(block));
@@ -67,7 +67,7 @@ impl Levels {
         Ok(stop)
     }
 
-    /// On a stop or an error, the last level in `bounds` is the one that met it.
+    /// Expands levels into the stretch. On a stop or an error, the last level in `bounds` is the one that met it.
     fn fill_stretch(&mut self, job: &Job) -> Result<Option<Stop>> {
         let (Stretch { queue, bounds }, worker) = (&mut self.stretch, &mut self.workers[0]);
         let (mut head, mut tail) = (0, self.frontier[0].len());

@@ -1,16 +1,16 @@
-//! One thread's share of a level.
+//! One thread's share of a BFS level.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::levels::{Aim, Stop};
+use super::levels::{Stop, Storing};
 use crate::problem::Result;
 use crate::search::Stats;
 use crate::search::expander::Expander;
 use crate::search::job::Job;
 use crate::search::visited::{Batch, Scratch, Visited};
 
-/// Words in a block, or as near as whole states come.
+/// The words in a block, rounded down to whole states.
 const BLOCK: usize = 2048;
 /// The most empty blocks that a worker keeps.
 const SPARE_BLOCKS: usize = 256;
@@ -19,7 +19,7 @@ const SPARE_BLOCKS: usize = 256;
 pub(super) struct Round<'a> {
     pub job: &'a Job<'a>,
     pub visited: &'a Visited,
-    pub aim: Aim,
+    pub storing: Storing,
     pub progress: Mutex<Progress<'a>>,
 }
 
@@ -70,7 +70,7 @@ impl Worker {
             {
                 return Ok(());
             }
-            // Workers start from both ends, near the blocks that they filled, which their caches still know.
+            // Workers take blocks from opposite ends, near those that they filled, which are still in their caches.
             let block = if nth.is_multiple_of(2) { progress.blocks.pop_front() } else { progress.blocks.pop_back() };
             let Some(block) = block else { return Ok(()) };
             drop(progress);
@@ -95,11 +95,11 @@ impl Worker {
             self.expander.count(job, counts);
             if self.expander.out.failed {
                 *stop = Some(Stop::Failure);
-            } else if stop.is_none() && round.aim != Aim::Look {
+            } else if stop.is_none() && round.storing != Storing::Nothing {
                 let new = round.visited.insert(job, Batch::of(self.expander.batch().states), &mut self.scratch)?.len;
                 counts.stored += new as u64;
                 let new = &self.expander.successors()[..new * job.words];
-                if round.aim == Aim::Goal && !new.is_empty() && job.space.find_goal(new)?.is_some() {
+                if round.storing == Storing::UntilGoal && !new.is_empty() && job.space.find_goal(new)?.is_some() {
                     *stop = Some(Stop::Goal);
                 }
                 self.next.push(job, new)?;
@@ -112,7 +112,7 @@ impl Worker {
 /// A growing run of states that never moves in memory.
 #[derive(Default)]
 pub(super) struct Blocks {
-    /// None is empty.
+    /// The blocks in use, none of which is empty.
     pub filled: Vec<Vec<u64>>,
     spare: Vec<Vec<u64>>,
 }

@@ -1,28 +1,29 @@
 //! Dijkstra's algorithm, for moves of different costs.
 //!
-//! Each turn takes the cheapest states from the queue, drops those that have got cheaper since they were queued, and
-//! expands the rest as a batch. Where nearly all costs differ that would be one state a turn, each waiting for memory.
-//! So a turn may take several costs at once, and a state that then gets cheaper is simply queued again. The answer
-//! stands once nothing cheaper is left. The turns shrink when successors often fall among the costs just taken.
+//! Each *phase* takes the cheapest states from the queue, drops those that have got cheaper since they were queued, and
+//! expands the rest as a batch. Where nearly all costs differ that would be one state a phase, each waiting for memory.
+//! So, as in Δ-stepping, a phase may take several costs at once, up to a *quota* of states, and a state that then gets
+//! cheaper is queued again. The answer stands once nothing cheaper is left. The quota shrinks when successors often
+//! fall among the costs just taken.
 
+mod phase;
 mod queue;
-mod turn;
 mod worker;
 
-use queue::{Queue, Turn};
+use queue::{Phase, Queue};
 use worker::Worker;
 
 use super::census::Layers;
 use super::expander::BATCH;
 use super::job::{Job, checked_total};
+use super::parallel::repeat;
 use super::routes::{Routes, Settled, Target};
-use super::team::repeat;
 use super::visited::{Batch, Scratch, Visited};
 use super::{FastPath, Search, Stats, Status, Task, Want};
 use crate::problem::Result;
 
-/// The most states of different costs in one turn, which is then expanded as one part.
-const MOST_SLACK: usize = BATCH;
+/// The largest quota. A phase of several costs must fit in one batch.
+const MOST_QUOTA: usize = BATCH;
 
 /// The least costs of a goal and of a state in which a move fails. Only the lesser is sure to be right.
 #[derive(Clone, Copy, Default)]
@@ -45,32 +46,32 @@ fn lesser(a: Option<u64>, b: Option<u64>) -> Option<u64> {
 pub(super) struct Dijkstra {
     nearest: Nearest,
     store: Store,
-    turn: Turn,
-    /// The turn's least cost, and how many of its states are expanded, until all are.
+    phase: Phase,
+    /// While a phase is unfinished: its least cost, and how many of its states are expanded.
     open: Option<(u64, usize)>,
     /// If routes are wanted, every state that may be on one.
     settled: Settled,
-    /// The costs of the part of the turn that is being expanded.
+    /// The costs of the part of the phase that is being expanded.
     costs: Vec<u64>,
     workers: Vec<Worker>,
-    pace: Pace,
+    schedule: Schedule,
 }
 
-/// Where successors go.
+/// The visited set and the queue, which take the successors that workers make.
 #[derive(Default)]
 struct Store {
     visited: Visited,
     scratch: Scratch,
     queue: Queue,
     stats: Stats,
-    /// The greatest cost in a turn of several, and how many states were queued below it.
+    /// The greatest cost in a phase of several costs. `early` counts the successors that were queued below it.
     ceiling: Option<u64>,
     early: usize,
 }
 
 impl Store {
-    /// Queues the states whose cost is their least so far. None costs more than `dearest`.
-    fn offer(&mut self, job: &Job, Batch { states, costs }: Batch, dearest: u64) -> Result<()> {
+    /// Queues the states whose cost is their least so far. No cost in the batch may exceed `dearest`.
+    fn relax(&mut self, job: &Job, Batch { states, costs }: Batch, dearest: u64) -> Result<()> {
         self.visited.admit(job, dearest)?;
         let kept = self.visited.insert(job, Batch { states, costs }, &mut self.scratch)?;
         let costs = &costs[..kept.len];
@@ -83,23 +84,23 @@ impl Store {
     }
 }
 
-/// What a search for a goal carries from turn to turn.
+/// What a search for a goal carries from phase to phase.
 #[derive(Default)]
-struct Pace {
-    slack: usize,
-    turns: u64,
-    /// The least cost of the last turn, and the turn in which it first was.
+struct Schedule {
+    quota: usize,
+    phases: u64,
+    /// The least cost of the last phase, and the number of the first phase that had this least cost.
     plateau: (u64, u64),
-    /// The last turn that can matter, once a target is met.
-    last_turn: Option<u64>,
+    /// The last phase that can matter, once a target is met.
+    last_phase: Option<u64>,
 }
 
 impl Dijkstra {
-    /// Works on one turn. Gives `Paused`, or `Exhausted` once nothing that is left can change `nearest`.
-    fn find_in_turn(&mut self, job: &Job) -> Result<Option<Status>> {
+    /// Runs one phase. Gives `Paused` if the work is used up, or `Exhausted` once no state left can change `nearest`.
+    fn run_phase(&mut self, job: &Job) -> Result<Option<Status>> {
         let want = job.options.want;
         let ties_matter = want != Want::Cost || job.shape.can_fail;
-        let Some(least) = self.take(job, self.pace.slack)? else { return Ok(Some(Status::Exhausted)) };
+        let Some(least) = self.take(job, self.schedule.quota)? else { return Ok(Some(Status::Exhausted)) };
         if self.nearest.cost().is_some_and(|best| least > best || least == best && !ties_matter) {
             return Ok(Some(Status::Exhausted));
         }
@@ -107,7 +108,7 @@ impl Dijkstra {
         let mut settled = std::mem::take(&mut self.settled);
         let mut goal = self.nearest.goal;
         let is_settled = |goal| !ties_matter && goal == Some(least);
-        let whole = self.expand_turn(job, |states, costs| {
+        let whole = self.expand_phase(job, |states, costs| {
             job.each_goal(states, |position| {
                 goal = lesser(goal, Some(costs[position]));
                 Ok(())
@@ -122,23 +123,23 @@ impl Dijkstra {
             return Ok(Some(if is_settled(goal) { Status::Exhausted } else { Status::Paused }));
         }
 
-        // Free moves may go on for ever. But a target met in turn t is at most t moves away, and every state within
-        // t free moves of where its cost was entered is met in that cost's first t turns.
-        let pace = &mut self.pace;
-        if least != pace.plateau.0 {
-            pace.plateau = (least, pace.turns);
+        // Free moves may go on for ever. But a target met in phase t is at most t moves away, and every state within
+        // t free moves of where its cost was entered is met in that cost's first t phases.
+        let schedule = &mut self.schedule;
+        if least != schedule.plateau.0 {
+            schedule.plateau = (least, schedule.phases);
         }
         let needs_all = want == Want::CheapestRoutes && goal == Some(least);
         if self.nearest.cost() == Some(least)
-            && pace.turns >= *pace.last_turn.get_or_insert(pace.plateau.1 + pace.turns)
+            && schedule.phases >= *schedule.last_phase.get_or_insert(schedule.plateau.1 + schedule.phases)
             && !needs_all
         {
             return Ok(Some(Status::Exhausted));
         }
-        pace.turns += 1;
+        schedule.phases += 1;
         if job.allows(FastPath::DeltaStepping) {
-            let too_early = 4 * self.store.early * job.words > self.turn.states.len();
-            pace.slack = if too_early { pace.slack.div_ceil(2) } else { (pace.slack + 1).min(MOST_SLACK) };
+            let too_early = 4 * self.store.early * job.words > self.phase.states.len();
+            schedule.quota = if too_early { schedule.quota.div_ceil(2) } else { (schedule.quota + 1).min(MOST_QUOTA) };
         }
         Ok(None)
     }
@@ -162,14 +163,14 @@ impl Dijkstra {
 
 impl Search for Dijkstra {
     fn start(&mut self, task: &Task) -> Result<()> {
-        self.pace = Pace { slack: 1, ..Pace::default() };
+        self.schedule = Schedule { quota: 1, ..Schedule::default() };
         self.settled.clear();
         Layers::start(self, &task.job(), task.starts)
     }
 
     fn run(&mut self, task: &Task, work: u64) -> Result<Status> {
         let job = task.job().pausing(self.store.stats.successors, work);
-        if repeat(|| Ok((self.find_in_turn(&job)?, self.workers.len() > 1)))? == Status::Paused {
+        if repeat(|| Ok((self.run_phase(&job)?, self.workers.len() > 1)))? == Status::Paused {
             return Ok(Status::Paused);
         }
         self.nearest.cost().map(checked_total).transpose()?;
@@ -181,7 +182,7 @@ impl Search for Dijkstra {
     }
 
     fn lower_bound(&self) -> u64 {
-        self.open.map_or(self.pace.plateau.0, |(least, _)| least).min(self.nearest.cost().unwrap_or(u64::MAX))
+        self.open.map_or(self.schedule.plateau.0, |(least, _)| least).min(self.nearest.cost().unwrap_or(u64::MAX))
     }
 
     fn stats(&self) -> Stats {
@@ -208,7 +209,7 @@ impl Layers for Dijkstra {
             job.budget.poll()?;
             let batch = expander.replace(starts);
             batch.costs.fill(0);
-            self.store.offer(job, batch, 0)?;
+            self.store.relax(job, batch, 0)?;
         }
         Ok(())
     }
@@ -220,7 +221,7 @@ impl Layers for Dijkstra {
     /// Free moves add to a layer while it is expanded, so scanning it expands it.
     fn scan(&mut self, job: &Job, visit: &mut dyn FnMut(&[u64]) -> Result<()>) -> Result<()> {
         let cost = self.take(job, 1)?;
-        while self.expand_turn(job, |states, _| visit(states).map(|()| true))?
+        while self.expand_phase(job, |states, _| visit(states).map(|()| true))?
             && self.nearest.failure.is_none()
             && self.take(job, 1)? == cost
         {}

@@ -1,23 +1,23 @@
 //! A priority queue in which no cost is pushed below the last ones taken: a radix heap whose digits are bytes.
 //!
-//! An item's row is the highest byte in which its cost differs from `floor`, and its bucket is its own byte there.
-//! So buckets are in order of cost, and those of row 0, like a ring of buckets, hold one cost each. When the first
-//! bucket is in a higher row, the floor rises to it and its items spread over the rows below.
+//! An item's level is the highest byte in which its cost differs from `floor`, and its bucket is its own byte there.
+//! So buckets are in order of cost, and those of level 0, like a ring of buckets, hold one cost each. When the first
+//! bucket is in a higher level, the floor rises to it and its items spread over the levels below.
 
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{append, make_room, unrolled};
 
-const ROW: usize = 256;
-const BUCKETS: usize = 8 * ROW;
+const RADIX: usize = 256;
+const BUCKETS: usize = 8 * RADIX;
 /// Emptied buckets of up to this many words are used again, the latest first, while they are still in the cache.
 const REUSED_WORDS: usize = 1 << 14;
 
-/// The cheapest items of a queue.
+/// The cheapest items of the queue, which are expanded together.
 #[derive(Default)]
-pub(super) struct Turn {
+pub(super) struct Phase {
     pub states: Vec<u64>,
-    /// One for each state, or a single one for all.
+    /// A cost for each state, or a single cost for all.
     pub costs: Vec<u64>,
 }
 
@@ -25,10 +25,10 @@ pub(super) struct Turn {
 pub(super) struct Queue {
     words: usize,
     floor: u64,
-    /// A bit for each bucket that has items, and one for each word of those that is not zero.
+    /// A bit for each bucket that has items. `summary` has a bit for each of these words that is not zero.
     occupied: [u64; BUCKETS / 64],
     summary: u64,
-    /// In row 0 an item is a state. In the others it is a cost and then a state.
+    /// In level 0 an item is a state. In the others it is a cost and then a state.
     buckets: Vec<Vec<u64>>,
     spare: Vec<Vec<u64>>,
     /// Words of memory in the buckets that have items, and the most that there were.
@@ -59,20 +59,20 @@ impl Queue {
 
     #[inline(always)]
     fn push_one(&mut self, cost: u64, state: &[u64], budget: &Budget) -> Result<()> {
-        let row = ((cost ^ self.floor) | 1).ilog2() as usize / 8;
-        let index = row * ROW + (cost >> (8 * row)) as usize % ROW;
+        let level = ((cost ^ self.floor) | 1).ilog2() as usize / 8;
+        let index = level * RADIX + (cost >> (8 * level)) as usize % RADIX;
         if self.buckets[index].capacity() - self.buckets[index].len() <= state.len() {
             self.enlarge(index, budget)?;
         }
         let bucket = &mut self.buckets[index];
-        if row > 0 {
+        if level > 0 {
             bucket.push(cost);
         }
         bucket.extend_from_slice(state);
         Ok(())
     }
 
-    /// An empty bucket has no memory, so its first item comes by here.
+    /// Makes room for an item. An empty bucket has no capacity, so this is also where it is marked as occupied.
     #[inline(never)]
     fn enlarge(&mut self, index: usize, budget: &Budget) -> Result<()> {
         self.held -= self.buckets[index].capacity();
@@ -100,40 +100,40 @@ impl Queue {
     }
 
     fn recycle(&mut self, mut bucket: Vec<u64>) {
-        if (1..=REUSED_WORDS).contains(&bucket.capacity()) && self.spare.len() < 2 * ROW {
+        if (1..=REUSED_WORDS).contains(&bucket.capacity()) && self.spare.len() < 2 * RADIX {
             bucket.clear();
             self.spare.push(bucket);
         }
     }
 
-    /// Takes the cheapest items: all of one cost, or up to `slack` of several costs, in no order.
+    /// Takes the cheapest items: all of one cost, or up to `quota` of several costs, in no order.
     /// From then on, nothing cheaper than the cheapest of them may be pushed.
-    pub(super) fn take(&mut self, slack: usize, turn: &mut Turn, budget: &Budget) -> Result<()> {
+    pub(super) fn take(&mut self, quota: usize, phase: &mut Phase, budget: &Budget) -> Result<()> {
         let words = self.words;
-        turn.states.clear();
-        turn.costs.clear();
+        phase.states.clear();
+        phase.costs.clear();
         while let Some(index) = self.first() {
-            let stride = words + usize::from(index >= ROW);
-            let fits = self.buckets[index].len() <= (slack - turn.costs.len()) * stride;
-            if !fits && !turn.costs.is_empty() {
+            let stride = words + usize::from(index >= RADIX);
+            let fits = self.buckets[index].len() <= (quota - phase.costs.len()) * stride;
+            if !fits && !phase.costs.is_empty() {
                 break;
             }
             let mut bucket = self.remove(index);
-            let cost = self.floor - self.floor % ROW as u64 + index as u64;
-            match (fits, index < ROW) {
+            let cost = self.floor - self.floor % RADIX as u64 + index as u64;
+            match (fits, index < RADIX) {
                 (true, true) => {
-                    append(&mut turn.states, &bucket, budget)?;
-                    bucket.iter().step_by(words).for_each(|_| turn.costs.push(cost));
+                    append(&mut phase.states, &bucket, budget)?;
+                    bucket.iter().step_by(words).for_each(|_| phase.costs.push(cost));
                 }
                 (true, false) => unrolled!(words, [1], {
                     for item in bucket.chunks_exact(words + 1) {
-                        turn.costs.push(item[0]);
-                        turn.states.extend_from_slice(&item[1..]);
+                        phase.costs.push(item[0]);
+                        phase.states.extend_from_slice(&item[1..]);
                     }
                 }),
                 (false, true) => {
-                    turn.costs.push(cost);
-                    std::mem::swap(&mut turn.states, &mut bucket);
+                    phase.costs.push(cost);
+                    std::mem::swap(&mut phase.states, &mut bucket);
                     self.recycle(bucket);
                     break;
                 }

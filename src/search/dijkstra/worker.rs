@@ -1,4 +1,4 @@
-//! One thread's share of a turn.
+//! One thread's share of a phase of Dijkstra's algorithm.
 //!
 //! Threads only read the costs. Each gathers the few successors that look cheaper, and one thread then queues them.
 
@@ -19,7 +19,7 @@ pub(super) struct Worker {
     /// The least cost of a state in which a move failed.
     pub failure: Option<u64>,
     scratch: Scratch,
-    /// What is gathered, and a cost that none of it exceeds.
+    /// The gathered successors and their costs, none of which exceeds `dearest`.
     states: Vec<u64>,
     costs: Vec<u64>,
     dearest: u64,
@@ -33,8 +33,8 @@ impl Worker {
         self.expander.prepare(job)
     }
 
-    /// Takes one or more states off the front, and leaves their successors in the expander, with total costs.
-    /// Gives the greatest of those.
+    /// Takes one or more states off the front, and leaves their successors in the expander, with total costs. Gives the
+    /// greatest of those costs.
     pub(super) fn expand(&mut self, job: &Job, states: &mut &[u64], costs: &mut &[u64]) -> Result<u64> {
         job.budget.poll()?;
         let taken = self.expander.expand(job, states)?;
@@ -81,7 +81,7 @@ impl Worker {
     pub(super) fn hand_over(&mut self, job: &Job, store: &mut Store) -> Result<()> {
         const PIECE: usize = 2048;
         for (states, costs) in self.states.chunks_mut(PIECE * job.words).zip(self.costs.chunks_mut(PIECE)) {
-            store.offer(job, Batch { states, costs }, self.dearest)?;
+            store.relax(job, Batch { states, costs }, self.dearest)?;
         }
         self.states.clear();
         self.costs.clear();
@@ -89,7 +89,7 @@ impl Worker {
     }
 }
 
-/// Turns the costs of moves into totals, and gives the greatest. They stop just past `DEAREST`, so they never wrap.
+/// Turns the costs of moves into totals, and gives the greatest. Totals stop just past `DEAREST`, so they never wrap.
 #[inline(always)]
 fn add_base(costs: &mut [u64], base: u64) -> u64 {
     let mut dearest = 0;

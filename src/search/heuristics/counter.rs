@@ -1,11 +1,11 @@
-//! A bound that depends only on how many of some bits are set.
+//! A heuristic that depends only on how many bits of a state are set under a mask.
 
 use super::Heuristic;
 use crate::search::simd::vectorised;
 
 pub(crate) struct Counter {
     pub mask: Vec<u64>,
-    /// For each count.
+    /// The bound for each number of set bits.
     pub moves_left: Vec<u32>,
 }
 

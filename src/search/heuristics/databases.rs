@@ -1,9 +1,9 @@
-//! Additive pattern databases. The codes are cut into groups, each move is paid for by at most one group, and so the
-//! groups' distances add up to a lower bound.
+//! Additive pattern databases. The *codes*, the values that a permutation sorts, are cut into groups. Each move is paid
+//! for by at most one group, and so the groups' distances add up to a lower bound.
 
 use rayon::prelude::*;
 
-use super::pattern::{LANES, Lanes, MOST_ENTRIES, Pattern, add, distance};
+use super::pattern::{LANES, Lanes, MOST_ENTRIES, PatternDatabase, add, distance};
 use super::{Cells, Heuristic, Permutation};
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -22,22 +22,23 @@ pub(crate) struct Databases {
     banks: Vec<Bank>,
 }
 
-/// Patterns whose indices are worked out side by side.
+/// Pattern databases whose indices are worked out together, one in each SIMD lane.
 struct Bank {
-    patterns: Vec<Pattern>,
+    patterns: Vec<PatternDatabase>,
     /// For each cell and each code in it, what that adds to each index.
     terms: Vec<Lanes>,
 }
 
-/// What databases would take.
+/// The memory and time that building the databases would take.
 pub(crate) struct Price {
     pub bytes: u64,
-    /// The moves that filling them tries.
+    /// How many moves are tried to fill the tables.
     pub moves: u64,
 }
 
 impl Databases {
-    /// Nothing if groups of this size are too large to index, or no larger than those of the size before.
+    /// Estimates the databases for groups of `size` codes. Gives None if such groups are too large to index, or are no
+    /// larger than those of `size - 1`.
     pub(crate) fn price(permutation: &Permutation, size: usize) -> Option<Price> {
         let (count, anchors) = (permutation.cells.count as u64, permutation.anchors.len() as u32);
         if size + anchors as usize > count as usize {
@@ -55,12 +56,12 @@ impl Databases {
         Some(price)
     }
 
-    /// `size` must have a price.
+    /// Builds the databases for groups of `size` codes, for which `price` must give an estimate.
     pub(crate) fn new(permutation: &Permutation, size: usize, threads: usize, budget: &Budget) -> Result<Self> {
         let (groups, cells) = (groups(permutation, size), permutation.cells);
-        let pattern = |group: &Vec<u8>| Pattern::new(permutation, group, budget);
+        let pattern = |group: &Vec<u8>| PatternDatabase::new(permutation, group, budget);
         let is_large = Self::price(permutation, size).is_some_and(|price| price.moves >= WORTH_THREADS);
-        let mut patterns: Vec<Pattern> = if threads > 1 && is_large && budget.threads() > 1 {
+        let mut patterns: Vec<PatternDatabase> = if threads > 1 && is_large && budget.threads() > 1 {
             groups.par_iter().map(pattern).collect::<Result<_>>()?
         } else {
             groups.iter().map(pattern).collect::<Result<_>>()?
@@ -86,7 +87,7 @@ impl Databases {
                 *indices = sum;
                 patterns.iter().zip(sum).for_each(|(pattern, index)| prefetch(pattern.entries(), index as usize));
             }
-            for (lane, entries) in patterns.iter().map(Pattern::entries).enumerate() {
+            for (lane, entries) in patterns.iter().map(PatternDatabase::entries).enumerate() {
                 for (sum, indices) in sums.iter_mut().zip(&indices[..bounds.len()]) {
                     *sum = sum.saturating_add(distance(entries[indices[lane] as usize]));
                 }
@@ -96,8 +97,8 @@ impl Databases {
     }
 }
 
-/// The codes but the anchors, in the order of their goal cells. A short group lies at the end that is nearer to the
-/// first anchor, so that the others keep to the rows of a board.
+/// Cuts the codes other than anchors into groups, in the order of their goal cells. A short group lies at the end that
+/// is nearer to the first anchor, so that the others keep to the rows of a board.
 fn groups(Permutation { goal, anchors, .. }: &Permutation, size: usize) -> Vec<Vec<u8>> {
     let mut codes: Vec<u8> = goal.iter().copied().filter(|code| !anchors.contains(code)).collect();
     if goal.iter().position(|code| anchors.contains(code)).is_none_or(|cell| cell < goal.len() / 2) {
@@ -107,7 +108,7 @@ fn groups(Permutation { goal, anchors, .. }: &Permutation, size: usize) -> Vec<V
 }
 
 impl Bank {
-    fn new(patterns: Vec<Pattern>, cells: Cells) -> Self {
+    fn new(patterns: Vec<PatternDatabase>, cells: Cells) -> Self {
         let mut terms = vec![[0; LANES]; cells.count << cells.width];
         for (lane, pattern) in patterns.iter().enumerate() {
             for (digit, &code) in pattern.pieces.iter().enumerate() {

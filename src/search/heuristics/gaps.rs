@@ -1,4 +1,5 @@
-//! A bound for permutations whose moves keep most neighbours together, as reversing or shifting a run of cells does.
+//! The gap heuristic, for permutations whose moves keep most neighbours together, as reversing or shifting a run of
+//! cells does.
 //!
 //! Each cell is linked to the next. A link is wrong if the goal does not link its two codes, and a move that makes at
 //! most n new links puts at most n right.
@@ -14,20 +15,20 @@ pub(crate) struct Gaps {
     ends: Ends,
     /// For each two codes, 1 if the goal does not link them. The last code is the wall's.
     is_wrong: Vec<u8>,
-    /// For each number of wrong links.
+    /// The bound for each number of wrong links.
     moves_left: Vec<u32>,
 }
 
 /// What the first and the last cell are linked to.
 #[derive(Clone, Copy)]
 enum Ends {
-    /// Whether each is linked to a wall, which never moves.
+    /// Whether the first cell, and whether the last, is linked to a wall, which never moves.
     Walls(bool, bool),
     Ring,
 }
 
 impl Ends {
-    /// Pairs of cells, of which the wall is the one after the last.
+    /// The pairs of cells that are linked. The wall counts as the cell after the last.
     fn links(self, count: usize) -> Vec<(usize, usize)> {
         let ends = match self {
             Self::Walls(first, last) => [first.then_some((0, count)), last.then_some((count - 1, count))],

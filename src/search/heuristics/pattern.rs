@@ -14,18 +14,18 @@ use crate::search::simd::{prefetch, vectorised};
 pub(super) const LANES: usize = 8;
 pub(super) type Lanes = [u32; LANES];
 
-/// An entry is twice its distance, plus 1 until its moves are tried.
+/// The entry of a placing that is not yet reached. Any other is twice its distance, plus 1 until it is expanded.
 const UNSEEN: u8 = u8::MAX;
 /// Greater distances count as this.
 const FARTHEST: u8 = 126;
-/// Set in an index if the move there is paid for.
+/// This bit of an index says that the group pays for the move that leads there.
 const PAID: u32 = 1 << 31;
 pub(super) const MOST_ENTRIES: u64 = PAID as u64;
 
 const SCANNED_AT_ONCE: usize = 1 << 14;
 const BATCH: usize = 256;
 
-pub(super) struct Pattern {
+pub(super) struct PatternDatabase {
     pub pieces: Vec<u8>,
     entries: Pages<u64>,
 }
@@ -40,7 +40,7 @@ pub(super) fn distance(entry: u8) -> u32 {
     if entry == UNSEEN { NO_ROUTE } else { u32::from(entry / 2) }
 }
 
-impl Pattern {
+impl PatternDatabase {
     pub(super) fn new(permutation: &Permutation, group: &[u8], budget: &Budget) -> Result<Self> {
         let (pieces, count) = ([&permutation.anchors, group].concat(), permutation.cells.count);
         let mut entries = Pages::default();
@@ -50,8 +50,8 @@ impl Pattern {
         let home =
             |piece: &u8| permutation.goal.iter().position(|code| code == piece).expect("the goal has every code");
         table[pieces.iter().rev().fold(0, |index, piece| index * count + home(piece))] = 1;
-        let undoing = Undoing::new(permutation, group.len(), budget)?;
-        vectorised!(|_| fill(table, &undoing, budget))?;
+        let reverse_moves = ReverseMoves::new(permutation, group.len(), budget)?;
+        vectorised!(|_| fill(table, &reverse_moves, budget))?;
         Ok(Self { pieces, entries })
     }
 
@@ -60,16 +60,16 @@ impl Pattern {
     }
 }
 
-/// The moves backward, eight side by side. An earlier entry's index is a sum with a term for each piece.
-struct Undoing {
+/// The moves run backward, eight at a time in SIMD lanes. A predecessor's index is a sum with a term for each piece.
+struct ReverseMoves {
     cells: Divisor,
     anchorings: Divisor,
     group: usize,
-    /// For each way that the anchors may lie, which of `bundles` are its moves.
+    /// For each placing of the anchors, where its moves start in `bundles`.
     first_bundles: Vec<usize>,
-    /// The anchors' term, and how many lanes are used.
+    /// For each bundle of up to eight moves, the anchors' term and how many lanes are used.
     bundles: Vec<(Lanes, usize)>,
-    /// By bundle, then by the piece of the group, then by its cell.
+    /// The terms of the other pieces: by bundle, then by the piece of the group, then by its cell.
     terms: Vec<Lanes>,
 }
 
@@ -84,7 +84,7 @@ impl Divisor {
         Self { value, reciprocal: u128::from(u64::MAX / value as u64) + 1 }
     }
 
-    /// The quotient and the remainder. They are exact for 32 bits.
+    /// The quotient and the remainder, by multiplying. Both are exact if `number` fits in 32 bits.
     #[inline(always)]
     fn divide(self, number: usize) -> (usize, usize) {
         let quotient = ((self.reciprocal * number as u128) >> 64) as usize;
@@ -92,7 +92,7 @@ impl Divisor {
     }
 }
 
-impl Undoing {
+impl ReverseMoves {
     fn new(Permutation { cells, anchors, moves, .. }: &Permutation, group: usize, budget: &Budget) -> Result<Self> {
         let count = cells.count;
         let anchorings = count.pow(anchors.len() as u32);
@@ -150,7 +150,7 @@ impl Undoing {
 }
 
 #[inline(always)]
-fn fill(table: &mut [u8], undoing: &Undoing, budget: &Budget) -> Result<()> {
+fn fill(table: &mut [u8], reverse_moves: &ReverseMoves, budget: &Budget) -> Result<()> {
     let (mut waiting, mut earlier) = (Vec::<u32>::new(), vec![]);
     for untried in (0..FARTHEST).map(|distance| 2 * distance + 1) {
         let mut is_last = true;
@@ -163,7 +163,7 @@ fn fill(table: &mut [u8], undoing: &Undoing, budget: &Budget) -> Result<()> {
                 let (mut kept, mut len) = (waiting.len().saturating_sub(BATCH), 0);
                 for &index in &waiting[kept..] {
                     table[index as usize] = untried - 1;
-                    len = undoing.undo(index as usize, &mut earlier, len);
+                    len = reverse_moves.undo(index as usize, &mut earlier, len);
                 }
                 earlier[..len].iter().for_each(|index| prefetch(table, (index & !PAID) as usize));
                 make_room(&mut waiting, len, budget)?;

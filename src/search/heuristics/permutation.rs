@@ -6,7 +6,7 @@ pub(crate) struct Permutation {
     pub cells: Cells,
     /// The code in each cell of every goal.
     pub goal: Vec<u8>,
-    /// The codes that moves ask for, such as a gap's.
+    /// The codes that some move needs in a certain cell, such as the blank of a sliding puzzle.
     pub anchors: Vec<u8>,
     pub moves: Vec<Exchange>,
 }
@@ -21,9 +21,9 @@ pub(crate) struct Cells {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Exchange {
-    /// Cells, and the anchor that each must hold.
+    /// The move's conditions: cells, and the anchor that each must hold.
     pub needs: Vec<(u8, u8)>,
-    /// For each cell, the one whose code it gets.
+    /// For each cell, the cell whose code the move puts there.
     pub sources: Vec<u8>,
 }
 

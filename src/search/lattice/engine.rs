@@ -1,23 +1,23 @@
-//! What the engines share.
+//! What the three grid engines share: their options, their results and the monitor of their progress.
 
 use crate::{limits::Budget, problem::Result};
 
 /// Work, counted roughly in machine instructions, between two polls of the budget.
 const POLL_INTERVAL: u64 = 1 << 19;
-/// Work that is never judged wasteful.
+/// A run may do this much work before its work for each state is judged.
 const GRACE: u64 = 1 << 21;
 
-/// How a lattice may be searched.
+/// The options of a search of a lattice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Terms {
     /// The only engine to use, whether or not it pays.
     pub only: Option<Kind>,
     pub threads: usize,
-    /// Uses the threads however small the search is.
+    /// Whether to use the threads however small the search is.
     pub eager: bool,
 }
 
-/// An engine.
+/// One of the three grid engines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
     #[default]
@@ -37,7 +37,7 @@ impl Kind {
 }
 
 pub(super) enum End {
-    /// `moves` and `start`, the first of the starts that were reached, are known only to a backward search.
+    /// A goal was reached. Only a backward search knows `moves`, and `start`, the first of the starts that it reached.
     Reached {
         cost: u64,
         moves: u64,
@@ -48,29 +48,29 @@ pub(super) enum End {
     GaveUp,
 }
 
-/// Told the number, cost and size of each level that has states; says whether to go on.
+/// A callback that gets the number, cost and size of each level that has states, and says whether to go on.
 pub(super) type Census<'a> = &'a mut dyn FnMut(u64, u64, u64) -> Result<bool>;
 
-/// Follows the progress of a run.
-pub(super) struct Watch<'a, 'c> {
+/// Counts a run's states and work, polls the budget, and tells an engine when to give up.
+pub(super) struct Monitor<'a, 'c> {
     pub budget: &'a Budget,
     pub census: Option<Census<'c>>,
     pub states: u64,
     pub work: u64,
     /// The run gives up if a state takes more work than this, on average.
-    patience: Option<u64>,
+    most_work: Option<u64>,
     levels: u64,
     next_poll: u64,
 }
 
-impl<'a, 'c> Watch<'a, 'c> {
+impl<'a, 'c> Monitor<'a, 'c> {
     pub(super) fn new(budget: &'a Budget, census: Option<Census<'c>>) -> Self {
-        Self { budget, census, states: 0, work: 0, patience: None, levels: 0, next_poll: 0 }
+        Self { budget, census, states: 0, work: 0, most_work: None, levels: 0, next_poll: 0 }
     }
 
-    pub(super) fn begin(&mut self, patience: Option<u64>) {
+    pub(super) fn begin(&mut self, most_work: Option<u64>) {
         self.levels = 0;
-        (self.states, self.work, self.patience, self.next_poll) = (0, 0, patience, POLL_INTERVAL);
+        (self.states, self.work, self.most_work, self.next_poll) = (0, 0, most_work, POLL_INTERVAL);
     }
 
     /// Tells the census of a level, and says whether to go on.
@@ -81,7 +81,7 @@ impl<'a, 'c> Watch<'a, 'c> {
         census(self.levels - 1, cost, count)
     }
 
-    /// Whether to go on, now that no solution is known to cost less than `cost`.
+    /// Whether the engine should go on. `cost` is the lower bound that it has proved, for the progress display.
     #[inline]
     pub(super) fn go_on(&mut self, cost: u64) -> Result<bool> {
         if self.work < self.next_poll {
@@ -90,12 +90,16 @@ impl<'a, 'c> Watch<'a, 'c> {
         self.next_poll = self.work + POLL_INTERVAL;
         self.budget.proved(cost, self.states);
         self.budget.poll()?;
-        Ok(self.patience.is_none_or(|patience| self.work <= self.states * patience + GRACE))
+        Ok(self.most_work.is_none_or(|most_work| self.work <= self.states * most_work + GRACE))
     }
 }
 
-pub(super) fn position_or_push<T>(items: &mut Vec<T>, wanted: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> usize {
-    items.iter().position(wanted).unwrap_or_else(|| {
+pub(super) fn position_or_push<T>(
+    items: &mut Vec<T>,
+    is_match: impl Fn(&T) -> bool,
+    make: impl FnOnce() -> T,
+) -> usize {
+    items.iter().position(is_match).unwrap_or_else(|| {
         items.push(make());
         items.len() - 1
     })

@@ -1,4 +1,4 @@
-//! Evaluates tests, for one cell or for 64 cells of a row at a time.
+//! Evaluates a lattice's tests, for one cell or for 64 cells of a row at a time.
 
 use super::{Goal, Lattice, Offset, Query, Site, Test};
 
@@ -33,18 +33,18 @@ impl Query {
 }
 
 impl Lattice {
-    /// The states that one leads to, in written order, with the cost of each step.
+    /// The successors of a state, in written order, with the cost of each step.
     pub(crate) fn exits(&self, site: Site) -> impl Iterator<Item = (Site, u64)> {
         self.steps.iter().filter(move |step| step.from == site.plane).filter_map(move |step| {
             let (row, column) = moved(site.row, site.column, step.shift);
             (row < self.rows && column < self.columns).then_some(())?;
-            Some((Site { plane: step.to, row, column }, step.price(site.row, site.column)?))
+            Some((Site { plane: step.to, row, column }, step.cost_at(site.row, site.column)?))
         })
     }
 }
 
 impl Test {
-    /// The same test, for someone who stands `shift` further on.
+    /// This test, restated for the cell that lies `shift` further on.
     pub(super) fn seen_from(&self, shift: Offset) -> Self {
         Self { offset: (self.offset.0 - shift.0, self.offset.1 - shift.1), ..self.clone() }
     }
@@ -53,7 +53,7 @@ impl Test {
         self.holds_from(row as isize, column as isize) & 1 == 1
     }
 
-    /// Whether it holds in each of the 64 cells from this one rightwards.
+    /// A bit for each of the 64 cells from this one rightwards, which says whether the test holds there.
     #[inline(always)]
     pub(super) fn holds_from(&self, row: isize, column: isize) -> u64 {
         let (row, column) = ((row + self.offset.0 as isize) as usize, column + self.offset.1 as isize);
@@ -102,7 +102,8 @@ impl Rectangle {
         }
     }
 
-    /// The same for a word from each of the rows from `top` down. It must overlap the rectangle, but may stick out.
+    /// Fills `words` with the cells of a 64 by 64 square where all the tests hold, a word for each row. The square must
+    /// overlap the rectangle, but may stick out.
     #[inline(always)]
     pub(super) fn select_square(&self, tests: &[Test], (top, left): (isize, isize), words: &mut [u64; 64]) {
         let inside = |first: isize, length: usize| (-first).max(0) as usize..(length as isize - first).min(64) as usize;
@@ -117,7 +118,7 @@ impl Rectangle {
     }
 }
 
-/// A coordinate that falls below zero wraps round, and so lies outside every rectangle.
+/// The cell at `shift` from another. A coordinate below zero wraps round, and so lies outside every rectangle.
 pub(super) fn moved(row: usize, column: usize, shift: Offset) -> (usize, usize) {
     (row.wrapping_add_signed(shift.0 as isize), column.wrapping_add_signed(shift.1 as isize))
 }

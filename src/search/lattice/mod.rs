@@ -1,8 +1,8 @@
 //! Search where a state is one cell of a grid and a few small variables, and moves shift the cell under masks.
 //!
 //! There are three engines. `windows` holds states as bits and moves thousands at once with a shift and an AND, which
-//! pays wherever the frontier is wide. `queue` takes one state at a time, which is the faster in corridors.
-//! `buckets` takes the costs that those two can't, such as those that are read from a grid.
+//! pays wherever the frontier is wide. `queue` takes one state at a time, which is the faster where the frontier is
+//! narrow. `buckets` takes the costs that those two can't, such as those that are read from a grid.
 
 mod buckets;
 mod engine;
@@ -14,10 +14,10 @@ mod rules;
 mod searcher;
 #[cfg(test)]
 mod tests;
-mod tight;
+mod tight_edges;
 mod windows;
 
-pub(crate) use buckets::DEAREST_TOLL;
+pub(crate) use buckets::DEAREST_BUCKET_STEP;
 pub(crate) use engine::{Kind, Terms};
 pub(crate) use model::*;
 pub(crate) use route::*;

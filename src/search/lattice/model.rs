@@ -1,4 +1,4 @@
-//! A lattice as plain data.
+//! The input of the grid engines, as plain data: a lattice, and a query on it.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -8,34 +8,34 @@ use crate::bitmap::Bitmap;
 /// Rows down and columns to the right.
 pub(crate) type Offset = (i32, i32);
 
-/// A graph whose states are a cell of a rectangle and a plane. The plane numbers the rest of the puzzle's state.
+/// A graph whose states are a cell of a rectangle and a *plane*, which is a number for the rest of the puzzle's state.
 #[derive(Clone, Debug)]
 pub(crate) struct Lattice {
     pub rows: usize,
     pub columns: usize,
     pub planes: usize,
-    /// Those that leave one plane are in written order.
-    pub steps: Vec<Step>,
+    /// The steps that leave one plane are in written order.
+    pub steps: Vec<LatticeStep>,
 }
 
 /// One way to move. It can't fail, and is illegal where it would leave the rectangle.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct LatticeStep {
     pub from: usize,
     pub to: usize,
     pub shift: Offset,
     pub cost: u64,
-    /// These add to the cost.
-    pub tolls: Vec<Toll>,
-    /// Names the move for the caller.
+    /// Costs that are read from grids, and added to `cost`.
+    pub cell_costs: Vec<CellCost>,
+    /// A number by which the caller knows the move.
     pub tag: usize,
-    /// All must hold.
+    /// The step is legal where all these tests hold.
     pub tests: Vec<Test>,
 }
 
-/// A multiple of the terrain's entry at `offset` from the step's source cell.
+/// A part of a step's cost: `factor` times the terrain's entry at `offset` from the step's source cell.
 #[derive(Clone, Debug)]
-pub(crate) struct Toll {
+pub(crate) struct CellCost {
     pub terrain: Arc<dyn Terrain>,
     pub offset: Offset,
     pub factor: u64,
@@ -43,17 +43,17 @@ pub(crate) struct Toll {
 
 /// A grid of natural numbers. Its corner is the lattice's, and entries outside it count as zero.
 pub(crate) trait Terrain: Debug + Send + Sync {
-    /// No entry is greater.
+    /// An upper bound on the entries.
     fn most(&self) -> u64;
 
     fn at(&self, row: usize, column: usize) -> u64;
 
-    /// Copies as much of a row as there is, and as fits. It is only asked if `most` fits in 16 bits.
+    /// Copies as much of a row as exists and fits in `entries`. The search calls this only if `most` fits in 16 bits.
     fn read(&self, row: usize, entries: &mut [u16]);
 }
 
-/// Holds where the mask's bit at `offset` from the step's source cell equals `set`.
-/// The mask's corner is the lattice's, and bits outside the mask count as clear.
+/// A condition on a cell: the mask's bit at `offset` from it equals `set`. The mask's corner is the lattice's, and bits
+/// outside the mask count as clear.
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
     pub mask: Arc<Bitmap>,
@@ -68,7 +68,7 @@ impl PartialEq for Test {
     }
 }
 
-/// One state.
+/// One state of a lattice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Site {
     pub plane: usize,
@@ -79,9 +79,9 @@ pub(crate) struct Site {
 /// What changes from case to case on one lattice.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Query {
-    /// In written order.
+    /// The starts, in written order.
     pub starts: Vec<Site>,
-    /// A state is a goal if any of these holds it.
+    /// A state is a goal if it is in any of these.
     pub goals: Vec<Goal>,
 }
 

@@ -1,13 +1,13 @@
-//! A solution, held compactly enough for hundreds of millions of moves.
+//! A solution on a lattice, run-length encoded so that hundreds of millions of moves fit in memory.
 
 use super::masks::moved;
-use super::{Site, Step};
+use super::{LatticeStep, Site};
 
-/// The cheapest solution; of those the shortest; of those the first.
+/// The best solution: the cheapest, then the one with the fewest moves, then the first in written order.
 #[derive(Clone, Debug)]
 pub(crate) struct Route {
     pub cost: u64,
-    /// Its position among the query's starts.
+    /// The position of the route's start among the query's starts.
     pub start: usize,
     pub runs: Vec<Run>,
     pub end: Site,
@@ -16,7 +16,7 @@ pub(crate) struct Route {
 /// One step, taken some times in a row.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
-    /// Its position in the lattice.
+    /// The step's position in `Lattice::steps`.
     pub step: u16,
     pub times: u16,
 }
@@ -27,7 +27,7 @@ impl Route {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, position: usize, step: &Step, times: u16) {
+    pub(super) fn push(&mut self, position: usize, step: &LatticeStep, times: u16) {
         let shift = (step.shift.0 * i32::from(times), step.shift.1 * i32::from(times));
         let (row, column) = moved(self.end.row, self.end.column, shift);
         self.end = Site { plane: step.to, row, column };

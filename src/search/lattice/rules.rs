@@ -6,16 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::engine::position_or_push;
 use super::masks::{Rectangle, all_hold, moved};
-use super::{Lattice, Offset, Step, Test, Toll};
+use super::{CellCost, Lattice, LatticeStep, Offset, Test};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
-    /// From the starts, for the cost alone.
+    /// Search from the starts, for the cost alone.
     Forward,
-    /// From the goals, noting in each state the steps that begin its best routes.
+    /// Search from the goals, and note in each state the steps that begin its best routes.
     Backward,
-    /// From the starts, noting in each state the ways by which its cheapest routes arrive.
-    Noting,
+    /// Search from the starts, and note in each state the step groups by which its cheapest routes arrive.
+    ForwardTraced,
 }
 
 pub(super) struct Rules {
@@ -26,25 +26,26 @@ pub(super) struct Rules {
     pub edges: Vec<Edge>,
     /// Conjunctions of tests, as seen from the cell that an edge leads to. Those of the floor are left out.
     pub masks: Vec<Vec<Test>>,
-    /// How many ranks are noted.
+    /// How many ranks a state may have noted; see `Edge::rank`.
     pub ranks: usize,
 }
 
-/// A step, or a step undone.
+/// A step, or in a backward search a step reversed.
 pub(super) struct Edge {
     pub from: usize,
     pub to: usize,
     pub shift: Offset,
     pub cost: u64,
     pub mask: Option<usize>,
-    /// What is noted of it: its way's rank, or going backward its place among its plane's steps, but for the last.
+    /// The number that is noted in a state that this edge reaches. Going forward it is the rank of the step's group.
+    /// Going backward it is the step's place among its plane's steps; the last step has none, and is the default.
     pub rank: Option<usize>,
 }
 
 impl Rules {
     pub(super) fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], direction: Direction) -> Self {
         let (mut edges, mut masks) = (vec![], vec![]);
-        let mut ways = ways(lattice, exits).flat_map(|way| way.steps.iter().map(move |_| way.rank));
+        let mut group_ranks = step_groups(lattice, exits).flat_map(|group| group.steps.iter().map(move |_| group.rank));
         for exits in exits {
             for (rank, &position) in exits.iter().enumerate() {
                 let step = &lattice.steps[position];
@@ -57,7 +58,7 @@ impl Rules {
                 let rank = match direction {
                     Direction::Forward => None,
                     Direction::Backward => Some(rank).filter(|rank| rank + 1 < exits.len()),
-                    Direction::Noting => ways.next(),
+                    Direction::ForwardTraced => group_ranks.next(),
                 };
                 edges.push(Edge { from, to, shift, cost: step.cost, mask, rank });
             }
@@ -68,32 +69,32 @@ impl Rules {
     }
 }
 
-impl Step {
-    /// The tests that can fail on a way from floor to floor.
+impl LatticeStep {
+    /// The step's tests that can fail when it goes from floor to floor; see `Lattice::floor`.
     pub(super) fn tests_beyond(&self, floor: &[Test]) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| !floor.contains(test) && !floor.contains(&test.seen_from(self.shift)))
     }
 
-    /// What it costs from a cell, if its tests hold there.
-    pub(super) fn price(&self, row: usize, column: usize) -> Option<u64> {
-        let paid = |toll: &Toll| {
-            let (row, column) = moved(row, column, toll.offset);
-            toll.factor * toll.terrain.at(row, column)
+    /// What the step costs from a cell, if its tests hold there.
+    pub(super) fn cost_at(&self, row: usize, column: usize) -> Option<u64> {
+        let paid = |cell_cost: &CellCost| {
+            let (row, column) = moved(row, column, cell_cost.offset);
+            cell_cost.factor * cell_cost.terrain.at(row, column)
         };
-        all_hold(&self.tests, row, column).then(|| self.cost + self.tolls.iter().map(paid).sum::<u64>())
+        all_hold(&self.tests, row, column).then(|| self.cost + self.cell_costs.iter().map(paid).sum::<u64>())
     }
 
-    /// The most that it can cost, unless that overflows.
+    /// The most that the step can cost, unless that overflows.
     pub(super) fn dearest(&self) -> Option<u64> {
-        self.tolls
-            .iter()
-            .try_fold(self.cost, |sum, toll| sum.checked_add(toll.factor.checked_mul(toll.terrain.most())?))
+        self.cell_costs.iter().try_fold(self.cost, |sum, cell_cost| {
+            sum.checked_add(cell_cost.factor.checked_mul(cell_cost.terrain.most())?)
+        })
     }
 }
 
 impl Lattice {
-    /// The tests that every step makes of a cell before entering it. A walker that starts on the floor never leaves it,
-    /// so a search can treat all other cells as already seen and drop these tests.
+    /// The tests that every step makes of a cell before entering it. The cells that pass them are the *floor*. A route
+    /// that starts on the floor never leaves it, so a search can treat all other cells as seen and drop these tests.
     pub(crate) fn floor(&self) -> Vec<Test> {
         let mut moving = self.steps.iter().filter(|step| step.shift != (0, 0));
         let Some(first) = moving.next() else { return vec![] };
@@ -121,20 +122,20 @@ pub(super) fn exits(lattice: &Lattice) -> Vec<Vec<usize>> {
 
 /// Neighbouring steps of one move that differ only in their tests and costs.
 #[derive(Clone, Copy)]
-pub(super) struct Way<'a> {
-    /// Their positions.
+pub(super) struct StepGroup<'a> {
+    /// The steps' positions in `Lattice::steps`.
     pub steps: &'a [usize],
-    /// Its place among the ways into its plane.
+    /// The group's place among the groups that enter the same plane.
     pub rank: usize,
 }
 
-/// In the order of the exits.
-pub(super) fn ways<'a>(lattice: &'a Lattice, exits: &'a [Vec<usize>]) -> impl Iterator<Item = Way<'a>> {
+/// All the groups of steps, in the order of `exits`.
+pub(super) fn step_groups<'a>(lattice: &'a Lattice, exits: &'a [Vec<usize>]) -> impl Iterator<Item = StepGroup<'a>> {
     let key = |position: usize| &lattice.steps[position];
     let key = move |position| (key(position).to, key(position).shift, key(position).tag);
     let mut entering = vec![0; lattice.planes];
     exits.iter().flat_map(move |exits| exits.chunk_by(move |&a, &b| key(a) == key(b))).map(move |steps| {
-        let ways = &mut entering[key(steps[0]).0];
-        Way { steps, rank: std::mem::replace(ways, *ways + 1) }
+        let count = &mut entering[key(steps[0]).0];
+        StepGroup { steps, rank: std::mem::replace(count, *count + 1) }
     })
 }

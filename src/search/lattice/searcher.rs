@@ -1,7 +1,7 @@
 //! The entry points of the search over a lattice, and the choice of engine.
 
 use super::buckets::Buckets;
-use super::engine::{Census, End, Watch};
+use super::engine::{Census, End, Monitor};
 use super::masks::all_hold;
 use super::queue::Queue;
 use super::rules::{self, Direction, Rules};
@@ -9,26 +9,26 @@ use super::windows::Windows;
 use super::{Kind, Lattice, Query, Route, Site, Terms, Test};
 use crate::{limits::Budget, problem::Result};
 
-/// With no more states than this, and no dearer steps, a route's cost can't overflow.
+/// With at most this many states, and no step dearer than `DEAREST_STEP`, a route's cost can't overflow.
 const MOST_STATES: usize = 1 << 34;
 const DEAREST_STEP: u64 = 1 << 28;
 const LONGEST_SIDE: usize = 1 << 29;
 /// The work, for each step of each state, at which windows are no faster than the next best search: the queue if all
 /// steps cost the same, and otherwise the buckets.
-const PATIENCE: u64 = 12;
-const PATIENCE_WITH_COSTS: u64 = 40;
+const MOST_WORK: u64 = 12;
+const MOST_WORK_WITH_COSTS: u64 = 40;
 
 /// Answers one query after another on one lattice.
 pub(crate) struct Searcher {
     pub(super) lattice: Lattice,
     pub(super) exits: Vec<Vec<usize>>,
     pub(super) floor: Vec<Test>,
-    /// From a plane, on average. Steps that differ only in their tests and effects are one move.
+    /// The average number of moves from a plane. Steps that differ only in their tests and effects are one move.
     moves: u64,
     is_uniform: bool,
-    has_tolls: bool,
+    has_cell_costs: bool,
     pub(super) terms: Terms,
-    /// One for each `Direction`.
+    /// A window engine for each `Direction`.
     windows: [LazyEngine<Windows>; 3],
     queue: LazyEngine<Queue>,
     buckets: Buckets,
@@ -80,15 +80,15 @@ impl Searcher {
             let moves = lattice.steps.chunk_by(|a, b| (a.from, a.shift, a.tag) == (b.from, b.shift, b.tag)).count();
             let moves = moves.div_ceil(lattice.planes) as u64;
             let live = || exits.iter().flatten().map(|&position| &lattice.steps[position]);
-            let has_tolls = live().any(|step| !step.tolls.is_empty());
-            let is_uniform = !has_tolls && live().zip(live().skip(1)).all(|(a, b)| a.cost == b.cost);
+            let has_cell_costs = live().any(|step| !step.cell_costs.is_empty());
+            let is_uniform = !has_cell_costs && live().zip(live().skip(1)).all(|(a, b)| a.cost == b.cost);
             let (windows, queue) = ([LazyEngine::UNTRIED; 3], LazyEngine::UNTRIED);
             let (buckets, stats) = Default::default();
-            Self { lattice, exits, floor, moves, is_uniform, has_tolls, terms, windows, queue, buckets, stats }
+            Self { lattice, exits, floor, moves, is_uniform, has_cell_costs, terms, windows, queue, buckets, stats }
         })
     }
 
-    /// Of the last search.
+    /// The figures of the last search.
     pub(crate) fn stats(&self) -> Stats {
         self.stats
     }
@@ -102,7 +102,7 @@ impl Searcher {
     }
 
     pub(crate) fn route(&mut self, query: &Query, budget: &Budget) -> Result<Outcome<Route>> {
-        let direction = if self.is_uniform { Direction::Backward } else { Direction::Noting };
+        let direction = if self.is_uniform { Direction::Backward } else { Direction::ForwardTraced };
         let (cost, moves, start) = match self.run(direction, query, None, budget)? {
             End::Reached { cost, moves, start } => (cost, moves, start),
             End::Exhausted => return Ok(Outcome::Unsolvable),
@@ -131,8 +131,8 @@ impl Searcher {
         Ok(route.map_or(Outcome::Declined, Outcome::Solved))
     }
 
-    /// Reports each cost up to `depth` at which there are states, and their number. False if it declines,
-    /// which it may do after some reports.
+    /// Reports each cost up to `depth` at which there are states, and their number. Gives false if the engines decline,
+    /// which they may do after some reports.
     pub(crate) fn census(
         &mut self,
         starts: &[Site],
@@ -162,43 +162,43 @@ impl Searcher {
         Ok(true)
     }
 
-    /// Windows go first, as they soon show whether they pay. The other engines always search forward.
+    /// Tries windows first, as they soon show whether they pay. The other engines always search forward.
     fn run(&mut self, direction: Direction, query: &Query, census: Option<Census>, budget: &Budget) -> Result<End> {
         let Self { lattice, exits, floor, terms, moves, is_uniform, .. } = self;
         if !query.starts.iter().all(|start| all_hold(floor, start.row, start.column)) {
             return Ok(End::GaveUp);
         }
-        let (mut watch, is_traced) = (Watch::new(budget, census), direction != Direction::Forward);
+        let (mut monitor, is_traced) = (Monitor::new(budget, census), direction != Direction::Forward);
         let may_use = |kind| terms.only.unwrap_or(kind) == kind;
         let rules = |direction| Rules::new(lattice, exits, floor, direction);
         let slot = &mut self.windows[direction as usize];
         if may_use(Kind::Windows)
-            && !self.has_tolls
+            && !self.has_cell_costs
             && let Some(windows) = slot.get_or_make(|| Windows::new(rules(direction), *terms, budget))
         {
-            let each = if *is_uniform { PATIENCE } else { PATIENCE_WITH_COSTS };
-            watch.begin(terms.only.is_none().then_some(each * *moves));
-            let end = windows.run(query, &mut watch)?;
+            let each = if *is_uniform { MOST_WORK } else { MOST_WORK_WITH_COSTS };
+            monitor.begin(terms.only.is_none().then_some(each * *moves));
+            let end = windows.run(query, &mut monitor)?;
             self.stats =
-                Stats { kind: Kind::Windows, states: watch.states, bytes: windows.bytes(), threads: windows.threads };
+                Stats { kind: Kind::Windows, states: monitor.states, bytes: windows.bytes(), threads: windows.threads };
             if !matches!(end, End::GaveUp) {
                 return Ok(end);
             }
             slot.engine = None;
         }
-        let (kind, end, bytes) = if !*is_uniform && watch.census.is_none() && may_use(Kind::Buckets) {
-            let end = self.buckets.run((lattice, exits, floor), query, is_traced, &mut watch)?;
+        let (kind, end, bytes) = if !*is_uniform && monitor.census.is_none() && may_use(Kind::Buckets) {
+            let end = self.buckets.run((lattice, exits, floor), query, is_traced, &mut monitor)?;
             (Kind::Buckets, end, self.buckets.bytes())
         } else if *is_uniform
             && may_use(Kind::Queue)
             && let Some(queue) = self.queue.get_or_make(|| Queue::new(rules(Direction::Forward), budget))
         {
-            watch.begin(None);
-            (Kind::Queue, queue.run(query, is_traced, &mut watch)?, queue.bytes())
+            monitor.begin(None);
+            (Kind::Queue, queue.run(query, is_traced, &mut monitor)?, queue.bytes())
         } else {
             return Ok(End::GaveUp);
         };
-        self.stats = Stats { kind, states: watch.states, bytes, threads: 1 };
+        self.stats = Stats { kind, states: monitor.states, bytes, threads: 1 };
         Ok(end)
     }
 }

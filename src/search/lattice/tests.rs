@@ -71,12 +71,12 @@ impl Random {
                 while guarded && self.below(4) == 0 {
                     tests.push(self.test(&masks));
                 }
-                steps.push(Step {
+                steps.push(LatticeStep {
                     from,
                     to: self.below(planes),
                     shift,
                     cost: self.pick(costs),
-                    tolls: vec![],
+                    cell_costs: vec![],
                     tag: 0,
                     tests,
                 });
@@ -85,37 +85,40 @@ impl Random {
         (Lattice { rows, columns, planes, steps }, masks)
     }
 
-    /// Adds tolls, steps that go on from others, and twins of a plane that are entered just as it is, or nearly.
-    fn add_tolls(&mut self, lattice: &mut Lattice, masks: &[Arc<Bitmap>]) {
+    /// Adds cell costs, steps that go on from others, and twins of a plane that are entered just as it is, or nearly.
+    fn add_cell_costs(&mut self, lattice: &mut Lattice, masks: &[Arc<Bitmap>]) {
         let entries = self.pick(&[&[0][..], &[0, 0, 0, 1, 9], &[1, 2, 3, 4, 5], &[0, 900, 2000], &[1500, 1501]]);
         let terrains = [0, 3].map(|more| {
             let rows =
                 (0..lattice.rows + more).map(|_| (0..lattice.columns + more).map(|_| self.pick(entries)).collect());
             Arc::new(rows.collect::<Vec<Vec<u16>>>()) as Arc<dyn Terrain>
         });
-        let toll =
-            |this: &mut Self, offset| Toll { terrain: this.pick(&terrains), offset, factor: this.pick(&[1, 1, 0, 3]) };
+        let cell_cost = |this: &mut Self, offset| CellCost {
+            terrain: this.pick(&terrains),
+            offset,
+            factor: this.pick(&[1, 1, 0, 3]),
+        };
         let (twinned, twin) = (self.below(lattice.planes), lattice.planes);
         let (longest, misses) = (self.pick(&[1, 1, 3]), self.pick(&[0, 0, 1]));
         lattice.planes += 1;
         for mut step in std::mem::take(&mut lattice.steps) {
             let (stride, nearby) = (step.shift, self.offset(2));
             step.from = self.pick(&[step.from, step.from, if step.from == twinned { twin } else { step.from }]);
-            step.tolls.extend((self.below(4) == 0).then(|| toll(self, nearby)));
+            step.cell_costs.extend((self.below(4) == 0).then(|| cell_cost(self, nearby)));
             for length in 1..=longest {
                 step.shift = (stride.0 * length, stride.1 * length);
-                step.tolls.push(toll(self, step.shift));
+                step.cell_costs.push(cell_cost(self, step.shift));
                 if length > 1 {
                     step.tests.extend(step.tests.first().map(|test| Test { offset: step.shift, ..test.clone() }));
                 }
                 lattice.steps.push(step.clone());
-                lattice.steps.extend((step.to == twinned).then(|| Step { to: twin, ..step.clone() }));
+                lattice.steps.extend((step.to == twinned).then(|| LatticeStep { to: twin, ..step.clone() }));
             }
         }
         for step in lattice.steps.iter_mut().filter(|step| step.to == twin).take(misses) {
             match self.below(5) {
                 0 => step.cost += 1,
-                1 => step.tolls.clear(),
+                1 => step.cell_costs.clear(),
                 2 => step.tests.push(self.test(masks)),
                 3 => step.shift.0 += 1,
                 _ => step.from = twin,
@@ -150,10 +153,10 @@ impl Terrain for Vec<Vec<u16>> {
     }
 }
 
-fn paid(toll: &Toll, site: Site) -> u64 {
-    let ((row, column), mut entries) = (moved(site.row, site.column, toll.offset), [0; 200]);
-    toll.terrain.read(row, &mut entries);
-    entries.get(column).map_or(0, |&entry| toll.factor * u64::from(entry))
+fn paid(cell_cost: &CellCost, site: Site) -> u64 {
+    let ((row, column), mut entries) = (moved(site.row, site.column, cell_cost.offset), [0; 200]);
+    cell_cost.terrain.read(row, &mut entries);
+    entries.get(column).map_or(0, |&entry| cell_cost.factor * u64::from(entry))
 }
 
 /// The cost, the start, the steps and the end.
@@ -176,8 +179,14 @@ fn plain_search(lattice: &Lattice, query: &Query) -> (Option<Solution>, BTreeMap
             let (row, column) = moved(site.row, site.column, step.shift);
             let next = Site { plane: step.to, row, column };
             if row < lattice.rows && column < lattice.columns && pass(&step.tests, site) && !seen.contains(&next) {
-                let tolls: u64 = step.tolls.iter().map(|toll| paid(toll, site)).sum();
-                queue.insert((cost + step.cost + tolls, moves + 1, start, [&route[..], &[position]].concat(), next));
+                let cell_costs: u64 = step.cell_costs.iter().map(|cell_cost| paid(cell_cost, site)).sum();
+                queue.insert((
+                    cost + step.cost + cell_costs,
+                    moves + 1,
+                    start,
+                    [&route[..], &[position]].concat(),
+                    next,
+                ));
             }
         }
     }
@@ -237,12 +246,12 @@ fn costs_routes_and_censuses_match_a_plain_search() {
 }
 
 #[test]
-fn costs_and_routes_with_tolls_match_a_plain_search() {
+fn costs_and_routes_with_cell_costs_match_a_plain_search() {
     let (mut unsolvable, mut cheap, mut dear) = (0, 0, 0);
     for seed in 0..600 {
         let mut random = Random(seed);
         let (mut lattice, masks) = random.lattice();
-        random.add_tolls(&mut lattice, &masks);
+        random.add_cell_costs(&mut lattice, &masks);
         let mut searcher = Searcher::new(lattice.clone(), Terms::default()).unwrap();
         for _ in 0..3 {
             let query = random.query(&lattice, &masks);

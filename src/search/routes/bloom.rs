@@ -1,4 +1,4 @@
-//! A bit for each hash in a set, which turns away nearly all other hashes with one load.
+//! A Bloom filter with one bit for each hash, so that it rejects nearly all other hashes with one load.
 
 use crate::limits::Budget;
 use crate::problem::Result;
@@ -6,12 +6,12 @@ use crate::search::packed::make_room;
 
 #[derive(Default)]
 pub(super) struct BloomFilter {
-    /// Their number is a power of two.
+    /// The filter's bits. The number of words is a power of two.
     words: Vec<u64>,
 }
 
 impl BloomFilter {
-    /// Holds just these hashes, and has room for as many again.
+    /// Replaces the contents by these hashes, and leaves room for as many again.
     pub(super) fn assign(&mut self, hashes: impl ExactSizeIterator<Item = u64>, budget: &Budget) -> Result<()> {
         let len = hashes.len().next_power_of_two().max(32);
         self.words.clear();

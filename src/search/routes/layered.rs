@@ -1,42 +1,42 @@
-//! Routes where all moves cost the same: every state of a level has come the same distance.
+//! Traces routes where all moves cost the same, so that every state of a level has come the same distance.
 
 use num_bigint::BigUint;
 
+use super::filtered_set::FilteredSet;
 use super::narrow::{Link, STRETCH};
-use super::sift::{keep, keep_parents_of, threads_for};
-use super::wanted::Wanted;
-use super::{Count, Routes, Step, Target, Visit};
+use super::parents::{keep, keep_parents_of, threads_for};
+use super::{Count, RouteStep, Routes, Target, Visit};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::expander::Expander;
 use crate::search::graph::{Nodes, filled};
 use crate::search::job::Job;
 use crate::search::packed::{append, contains, make_room, nth, same};
-use crate::search::team::repeat;
+use crate::search::parallel::repeat;
 use crate::search::{Distance, FastPath, Stats, Task};
 
 /// Up to this many words, looking at each state beats hashing.
 const FEW: usize = 8;
 
-/// Levels of states, one after another. Tracing leaves only the states that lie on a route.
+/// The levels that a search expanded, one after another. Tracing leaves only the states that lie on a route.
 #[derive(Default)]
-pub(crate) struct Trail {
+pub(crate) struct LevelHistory {
     pub(super) states: Vec<u64>,
-    /// Where each level ends, after where the first starts.
+    /// Level n is `states[bounds[n]..bounds[n + 1]]`.
     pub(super) bounds: Vec<usize>,
-    /// The traced states, once they are asked for.
+    /// A hash index of the traced states, which `is_cheapest` builds on first use.
     index: Option<Nodes>,
-    wanted: Wanted,
-    /// For the traced states, last first.
+    lookup: FilteredSet,
+    /// A link for each state that `trace_narrow` has passed, the last state first.
     pub(super) links: Vec<Link>,
     /// How many states are likely to fit in one batch.
     pub(super) stretch: usize,
-    /// Of every move.
+    /// The cost of every move.
     cost: u64,
     has_undone_moves: bool,
 }
 
-impl Trail {
+impl LevelHistory {
     pub(crate) fn clear(&mut self) {
         self.states.clear();
         self.bounds.clear();
@@ -79,7 +79,8 @@ impl Trail {
         &self.states[self.bounds[depth]..self.bounds[depth + 1]]
     }
 
-    /// The trail must end with the level of the failures, or the one before the goals.
+    /// Drops the states that are on no shortest route to a target. The history must end with the level of the failures,
+    /// or with the one before the goals.
     pub(crate) fn trace(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<()> {
         let words = job.words;
         // A state in which a move fails may not give all its successors.
@@ -103,13 +104,13 @@ impl Trail {
                 words
             } else if can_undo && level.len() > FEW.max(4 * next.len()) {
                 self.has_undone_moves = true;
-                self.wanted.assign_neighbours(job, next, expander)?;
-                self.wanted.keep_members(job, level)?
+                self.lookup.assign_neighbours(job, next, expander)?;
+                self.lookup.keep_members(job, level)?
             } else if next.len() <= FEW {
                 keep_parents_of(job, level, expander, |state| contains(next, state))?
             } else {
-                self.wanted.assign(job, next)?;
-                keep_parents_of(job, level, expander, |state| self.wanted.contains(state))?
+                self.lookup.assign(job, next)?;
+                keep_parents_of(job, level, expander, |state| self.lookup.contains(state))?
             };
             if start + kept < end {
                 self.states.copy_within(start..start + kept, end - kept);
@@ -120,10 +121,10 @@ impl Trail {
         })
     }
 
-    /// Leaves only targets in the last level, and only their parents in the one before if that comes free.
+    /// Makes the last level hold only targets. If they are goals, the level before is cut to their parents as well.
     /// Gives the first level that is traced.
     fn trace_targets(&mut self, job: &Job, starts: &[u64], target: Target, expander: &mut Expander) -> Result<usize> {
-        let (goals, last) = (&mut self.wanted.nodes, self.bounds.len().checked_sub(2));
+        let (goals, last) = (&mut self.lookup.nodes, self.bounds.len().checked_sub(2));
         goals.reset(job.words);
         let mut add_goals = |states: &[u64]| {
             job.each_goal(states, |position| goals.add(nth(states, job.words, position), job.budget).map(drop))
@@ -154,14 +155,14 @@ impl Trail {
         Ok(last.unwrap_or(0))
     }
 
-    /// Scans the level, which is the cheapest way for one walk.
+    /// Whether a level has a state. For a single walk, scanning the level is cheaper than indexing it.
     #[inline]
     fn holds(&self, state: &[u64], depth: u64) -> bool {
         depth <= self.moves() && contains(self.level(depth as usize), state)
     }
 }
 
-impl Routes for Trail {
+impl Routes for LevelHistory {
     fn distance(&self) -> Distance {
         Distance { cost: self.moves() * self.cost, moves: self.moves() }
     }
@@ -182,14 +183,14 @@ impl Routes for Trail {
         let mut last = None;
         for (position, state) in self.linked(state, reached.moves) {
             *reached = Distance { cost: reached.cost + self.cost, moves: reached.moves + 1 };
-            visit(Step { state, position, distance: *reached })?;
+            visit(RouteStep { state, position, distance: *reached })?;
             last = Some(state);
         }
         last.inspect(|last| state.copy_from_slice(last));
         Ok(())
     }
 
-    /// It is asked again and again, so it hashes the states.
+    /// Callers ask this of many states, so wide levels are looked up in a hash index.
     fn is_cheapest(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<bool> {
         let depth = cost.checked_div(self.cost).unwrap_or(0);
         if depth > self.moves() || self.level(depth as usize).len() <= FEW {
@@ -211,7 +212,7 @@ impl Routes for Trail {
         expander.prepare(job)?;
         let (words, last) = (job.words, self.moves() as usize);
         let mut nodes = Nodes::default();
-        // The routes from each state of the level after this one.
+        // The number of routes on from each state of the level at `depth`.
         let mut onward = filled(BigUint::ONE, self.level(last).len() / words, job.budget)?;
         let mut counts = Vec::new();
         for depth in (0..=last).rev() {

@@ -5,13 +5,13 @@
 //! picked. Whoever then follows picked states from a start never has to turn back.
 
 mod bloom;
+mod filtered_set;
 mod layered;
 mod narrow;
-mod sift;
-mod wanted;
+mod parents;
 mod weighted;
 
-pub(super) use layered::Trail;
+pub(super) use layered::LevelHistory;
 use num_bigint::BigUint;
 pub(super) use weighted::Settled;
 
@@ -34,20 +34,20 @@ pub(crate) enum Count {
     Infinite,
 }
 
-/// The fault of a walk that finds no way on.
+/// The internal fault of a walk along traced routes that finds no next step.
 pub(crate) fn lost_route() -> Problem {
     Problem::fault(Suspect::Compiler, "the route that the search found can't be followed")
 }
 
 /// One state of a route.
-pub(crate) struct Step<'a> {
+pub(crate) struct RouteStep<'a> {
     pub state: &'a [u64],
-    /// Its place among the starts, or among the successors of the state before.
+    /// The state's place among the starts, or among the successors of the state before.
     pub position: usize,
     pub distance: Distance,
 }
 
-pub(super) type Visit<'a> = &'a mut dyn FnMut(Step) -> Result<()>;
+pub(super) type Visit<'a> = &'a mut dyn FnMut(RouteStep) -> Result<()>;
 
 /// The traced routes of a search that has ended.
 pub(crate) trait Routes {
@@ -57,8 +57,8 @@ pub(crate) trait Routes {
     /// Whether a route that has `reached` this state can go on to be a cheapest one with the fewest moves.
     fn is_best(&self, state: &[u64], reached: Distance) -> bool;
 
-    /// Whether a route that has come to this state at this cost can go on to be a cheapest one. It needs
-    /// `Want::CheapestRoutes`, as does `count`.
+    /// Whether a route that has come to this state at this cost can go on to be a cheapest one. The search must have
+    /// had `Want::CheapestRoutes`, as for `count`.
     fn is_cheapest(&mut self, state: &[u64], cost: u64, budget: &Budget) -> Result<bool>;
 
     /// The number of cheapest routes. Each ends at its first goal, and equal starts or successors count separately.
@@ -67,7 +67,7 @@ pub(crate) trait Routes {
     /// Replaces the states, of `old` words each, by those of `new` words that `recode` gives for them.
     fn recode(&mut self, old: usize, new: usize, recode: &dyn Fn(&[u64]) -> Vec<u64>, budget: &Budget) -> Result<()>;
 
-    /// Moves `state` along the first best route for as far as that is known with no expanding, visiting each step.
+    /// Moves `state` along the first best route as far as links are stored, without expanding it, and visits each step.
     fn follow(&self, _state: &mut [u64], _reached: &mut Distance, _visit: Visit) -> Result<()> {
         Ok(())
     }
@@ -81,7 +81,7 @@ pub(crate) fn walk(routes: &dyn Routes, task: &Task, visit: Visit) -> Result<()>
     let (mut position, start) = starts.find(|(_, start)| routes.is_best(start, distance)).ok_or_else(lost_route)?;
     let (mut state, moves) = (start.to_vec(), routes.distance().moves);
     loop {
-        visit(Step { state: &state, position, distance })?;
+        visit(RouteStep { state: &state, position, distance })?;
         routes.follow(&mut state, &mut distance, visit)?;
         if distance.moves == moves {
             return Ok(());

@@ -3,7 +3,7 @@
 //! As in the search, the overhead of a level is all that counts there. So a stretch of levels is expanded as one batch,
 //! and each state that is kept notes its first successor on a route, which spares the walk expanding it again.
 
-use super::Trail;
+use super::LevelHistory;
 use crate::problem::Result;
 use crate::search::FastPath;
 use crate::search::expander::Expander;
@@ -19,13 +19,13 @@ pub(super) const STRETCH: usize = 256;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Link {
     position: u16,
-    /// 0 if the state has no link.
-    hop: u16,
+    /// How many states further on the successor lies, or 0 if the state has no link.
+    offset: u16,
 }
 
-impl Trail {
-    /// Traces the narrow levels before the level `traced`, which end at `untraced`, and moves both back. False if
-    /// there are none.
+impl LevelHistory {
+    /// Traces the narrow levels before the level `traced`, whose states end at `untraced`, and moves both back. Gives
+    /// false if there are no such levels.
     pub(super) fn trace_narrow(
         &mut self,
         job: &Job,
@@ -69,7 +69,7 @@ impl Trail {
                     {
                         kept -= 1;
                         shift(states, words, parent, kept);
-                        links.push(Link { position: position as u16, hop: (place - kept) as u16 });
+                        links.push(Link { position: position as u16, offset: (place - kept) as u16 });
                     }
                 }
                 (end, *bound, next) = (*bound, kept * words, kept..next.start);
@@ -89,8 +89,8 @@ impl Trail {
         let mut level = self.level(depth as usize).chunks_exact(words).take(NARROW);
         let mut place = level.position(|other| same(other, state)).map(|nth| self.bounds[depth as usize] / words + nth);
         std::iter::from_fn(move || {
-            let link = self.links.get(all - 1 - place?).filter(|link| link.hop > 0)?;
-            let next = place.insert(place? + usize::from(link.hop));
+            let link = self.links.get(all - 1 - place?).filter(|link| link.offset > 0)?;
+            let next = place.insert(place? + usize::from(link.offset));
             Some((link.position.into(), nth(&self.states, words, *next)))
         })
     }

@@ -1,9 +1,9 @@
-//! Routes where moves differ in cost, or are free.
+//! Traces routes where moves differ in cost, or are free.
 //!
-//! The sweep goes from the dearest states to the cheapest. A move is *tight* if its cost is just the difference
-//! between its ends, and a state with a tight move to a picked one is picked too. Free moves stay within one cost and
-//! may point either way in the sweep's order, so they wait until that cost is done. The tight moves are kept as a
-//! graph, on which the fewest moves and the number of routes are worked out.
+//! The sweep goes from the dearest states to the cheapest. A move is *tight* if its cost is just the difference between
+//! its ends, and a state with a tight move to a picked one is picked too. Free moves stay within one cost and may point
+//! either way in the sweep's order, so they wait until that cost is done. The tight moves are kept as a graph, on which
+//! the fewest moves and the number of routes are worked out.
 //!
 //! A state that was expanded too early also appears at a cost above its least. No tight move starts there.
 
@@ -40,7 +40,7 @@ struct Graph {
     /// For each node, the nodes with a tight move to it.
     sources: Lists<u32>,
     targets: Vec<u32>,
-    /// Of the nodes, each with its cost.
+    /// Holds the hash of each node together with its cost, to reject most moves that are not tight.
     filter: BloomFilter,
 }
 
@@ -207,7 +207,7 @@ impl Settled {
         Ok(())
     }
 
-    /// Puts the states in order of cost. A turn holds few costs, so each state has only a short way to go.
+    /// Puts the states in order of cost. They were expanded nearly in order, so only short runs need sorting.
     fn sort(&mut self, words: usize, budget: &Budget) -> Result<()> {
         let (mut order, mut states) = (Vec::new(), Vec::new());
         // A run can be sorted alone if no later cost is below its greatest.
@@ -234,7 +234,7 @@ impl Settled {
         Ok(())
     }
 
-    /// A breadth-first search back from the targets.
+    /// Fills `moves_left`, by a breadth-first search back from the targets.
     fn count_moves(&mut self, budget: &Budget) -> Result<()> {
         self.moves_left = filled(UNREACHED, self.graph.nodes.len(), budget)?;
         self.graph.targets.iter().for_each(|&node| self.moves_left[node as usize] = 0);
@@ -279,7 +279,8 @@ impl Routes for Settled {
         self.graph.nodes.assign(&states, new, budget)
     }
 
-    /// A node passes its count back once all its moves have passed theirs. One that never does leads into a loop.
+    /// Counts in topological order: a node passes its count back once all its successors have passed theirs. A node
+    /// that never does leads into a loop.
     fn count(&self, task: &Task) -> Result<Count> {
         let (job, starts, graph) = (task.job(), task.starts, &self.graph);
         let mut waiting = filled(0usize, graph.nodes.len(), job.budget)?;

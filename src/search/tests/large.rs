@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::toy::{Node, Rule, Toy};
+use super::toy::{Rule, Toy, ToyNode};
 use crate::limits::{Allowance, Budget};
 use crate::problem::{Kind, Result};
 use crate::search::packed::mix;
@@ -116,7 +116,7 @@ fn delta_stepping_finds_what_strict_order_does() {
 fn a_total_that_overflows_is_an_error_only_if_it_is_needed() {
     const HALF: u64 = 1 << 62;
     let chain = |costs: &[u64], goal: usize| {
-        let node = |nth: usize| Node {
+        let node = |nth: usize| ToyNode {
             moves: costs.get(nth).map(|&cost| (nth + 1, cost)).into_iter().collect(),
             goal: nth == goal,
             fails: false,

@@ -25,7 +25,7 @@ fn explore_reports_the_states_at_each_cost() {
         }
         let layer = |(cost, mut nodes): (u64, Vec<usize>)| {
             nodes.sort_by_key(|&node| toy.pack(&[node]));
-            let count = |test: fn(&super::toy::Node) -> bool| {
+            let count = |test: fn(&super::toy::ToyNode) -> bool| {
                 nodes.iter().filter(|&&node| census.ends && test(&toy.nodes[node])).count() as u64
             };
             let (goals, dead_ends) = (count(|node| node.goal), count(|node| node.moves.is_empty()));

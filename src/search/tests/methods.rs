@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::toy::{Node, Random, Toy, on_random_graphs};
+use super::toy::{Random, Toy, ToyNode, on_random_graphs};
 use crate::search::*;
 
 /// A share of each node's true distance to a goal, which is consistent.
@@ -22,7 +22,7 @@ impl Heuristic for Oracle<'_> {
 }
 
 fn reversed(toy: &Toy) -> Toy {
-    let mut nodes = vec![Node::default(); toy.nodes.len()];
+    let mut nodes = vec![ToyNode::default(); toy.nodes.len()];
     for (from, node) in toy.nodes.iter().enumerate() {
         node.moves.iter().for_each(|&(to, cost)| nodes[to].moves.push((from, cost)));
     }
@@ -46,23 +46,23 @@ fn first_route(routes: &dyn Routes, toy: &Toy, task: &Task) -> (Distance, Vec<(u
     (last, route)
 }
 
-/// Runs a search in short turns. It gets the `richer` task after a few of them.
-fn run_in_turns(
+/// Runs a search with frequent pauses. After a few of them, the search gets the `richer` task.
+fn run_with_pauses(
     search: &mut dyn Search,
     [plain, richer]: [&Task; 2],
     least: Option<u64>,
     random: &mut Random,
 ) -> Status {
     search.start(plain).unwrap();
-    let (longest, plain_turns) = (random.pick(&[2, 20, 1 << 30]), random.below(4));
-    for turn in 0.. {
-        let status = search.run(if turn < plain_turns { plain } else { richer }, random.below(longest) as u64).unwrap();
+    let (longest, plain_runs) = (random.pick(&[2, 20, 1 << 30]), random.below(4));
+    for run in 0.. {
+        let status = search.run(if run < plain_runs { plain } else { richer }, random.below(longest) as u64).unwrap();
         assert!(least.is_none_or(|least| search.lower_bound() <= least));
         if status != Status::Paused {
             return status;
         }
     }
-    unreachable!("the turns have no end")
+    unreachable!("the runs have no end")
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn every_method_finds_the_first_best_route_to_a_goal_or_a_failure() {
         let mut richer = Task { forward: &pruned, ..*plain };
         match random.below(3) {
             _ if !is_fit || algorithm == Algorithm::Dijkstra => {}
-            0 => (richer.backward, method) = (Some(Backward { space: &backward, goals: &goals }), "both ends"),
+            0 => (richer.backward, method) = (Some(Backward { space: &backward, goals: &goals }), "bidirectional"),
             1 => algorithm = Algorithm::AStar,
             _ => {}
         }
@@ -88,7 +88,7 @@ fn every_method_finds_the_first_best_route_to_a_goal_or_a_failure() {
         let goal = toy.first_route(|node| node.goal);
         let failure = toy.first_route(|node| node.fails);
         let (search, least) = (searches.get(algorithm), goal.as_ref().map(|goal| goal.0.cost));
-        let status = run_in_turns(search, [plain, &richer], least, random);
+        let status = run_with_pauses(search, [plain, &richer], least, random);
         let figures = search.stats();
         assert!(
             !FastPath::ALL

@@ -37,7 +37,7 @@ pub(crate) fn on_random_graphs(count: u64, mut check: impl FnMut(&Toy, &Task, &m
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Node {
+pub(crate) struct ToyNode {
     /// Where each move leads, and its cost.
     pub moves: Vec<(usize, u64)>,
     pub goal: bool,
@@ -46,7 +46,7 @@ pub(crate) struct Node {
 
 #[derive(Debug)]
 pub(crate) struct Toy {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<ToyNode>,
     pub starts: Vec<usize>,
     pub shape: Shape,
     states: Vec<Vec<u64>>,
@@ -56,9 +56,9 @@ pub(crate) struct Toy {
 impl Toy {
     /// A state of one word spells its node in base 3. One of three has a set of a few members between two
     /// small variables. Any other has the node's low bits in its last word.
-    pub(crate) fn new(nodes: Vec<Node>, starts: Vec<usize>, words: usize) -> Self {
+    pub(crate) fn new(nodes: Vec<ToyNode>, starts: Vec<usize>, words: usize) -> Self {
         let count = nodes.len().ilog(3) as usize + 1;
-        let free = |offset, width, count, values| Factor { offset, width, count, values, law: Invariant::Free };
+        let free = |offset, width, count, values| Factor { offset, width, count, values, invariant: Invariant::Free };
         let factors = match words {
             1 => vec![free(0, 2, count, 3)],
             3 => vec![free(0, 2, 1, 4), free(2, 1, 125, 2), free(127, 2, 1, 4)],
@@ -104,7 +104,7 @@ impl Toy {
         let (reach, degree) = (random.pick(&[2, 6, size]), random.pick(&[2, 4, 7]));
         let (goals, failures) = (random.pick(&[4, size]), random.pick(&[0, 0, size / 3]));
         let (two_way, back) = (random.below(3) == 0, random.below(2));
-        let mut nodes = vec![Node::default(); size];
+        let mut nodes = vec![ToyNode::default(); size];
         for from in 0..size {
             nodes[from].goal = random.below(goals) == 0 && (from > size / 2 || random.below(8) == 0);
             nodes[from].fails = failures > 0 && random.below(failures) == 0;
@@ -128,16 +128,17 @@ impl Toy {
         self.numbers[state]
     }
 
-    /// Relaxes every move until nothing changes. `turn` is given each move's ends, and may swap or drop them.
-    fn relax(&self, from: &[usize], turn: impl Fn(usize, usize) -> Option<(usize, usize)>) -> Vec<Option<Distance>> {
+    /// Relaxes every move until nothing changes. `orient` is given each move's ends, and may swap or drop them.
+    fn relax(&self, from: &[usize], orient: impl Fn(usize, usize) -> Option<(usize, usize)>) -> Vec<Option<Distance>> {
         let mut best = vec![None::<Distance>; self.nodes.len()];
         for &node in from {
             best[node] = Some(Distance::default());
         }
         loop {
             let before = best.clone();
-            for (node, Node { moves, .. }) in self.nodes.iter().enumerate() {
-                for (from, to, cost) in moves.iter().filter_map(|&(to, cost)| turn(node, to).map(|(a, b)| (a, b, cost)))
+            for (node, ToyNode { moves, .. }) in self.nodes.iter().enumerate() {
+                for (from, to, cost) in
+                    moves.iter().filter_map(|&(to, cost)| orient(node, to).map(|(a, b)| (a, b, cost)))
                 {
                     let onward = best[from].map(|so_far| step(so_far, cost));
                     best[to] = best[to].into_iter().chain(onward).min();
@@ -154,13 +155,13 @@ impl Toy {
     }
 
     /// How far each node is from the first target on its way.
-    pub(crate) fn distances_to(&self, is_target: impl Fn(&Node) -> bool) -> Vec<Option<Distance>> {
+    pub(crate) fn distances_to(&self, is_target: impl Fn(&ToyNode) -> bool) -> Vec<Option<Distance>> {
         let targets: Vec<usize> = (0..self.nodes.len()).filter(|&node| is_target(&self.nodes[node])).collect();
         self.relax(&targets, |from, to| (!is_target(&self.nodes[from])).then_some((to, from)))
     }
 
     /// The distance of the nearest target, and the first route there: each node with its position.
-    pub(crate) fn first_route(&self, is_target: impl Fn(&Node) -> bool) -> Option<(Distance, Vec<(usize, usize)>)> {
+    pub(crate) fn first_route(&self, is_target: impl Fn(&ToyNode) -> bool) -> Option<(Distance, Vec<(usize, usize)>)> {
         let left = self.distances_to(is_target);
         let (best, position) = self.starts.iter().zip(0..).filter_map(|(&node, nth)| Some((left[node]?, nth))).min()?;
         let mut route = vec![(self.starts[position], position)];
@@ -176,11 +177,11 @@ impl Toy {
     /// Counts the cheapest routes of each length in turn. One that is longer than there are nodes has a loop.
     pub(crate) fn count(&self, best: u64) -> Count {
         let left: Vec<_> = self.distances_to(|node| node.goal).iter().map(|left| left.map(|left| left.cost)).collect();
-        let mut ways = vec![num_bigint::BigUint::ZERO; self.nodes.len()];
-        self.starts.iter().filter(|&&node| left[node] == Some(best)).for_each(|&node| ways[node] += 1u8);
+        let mut counts = vec![num_bigint::BigUint::ZERO; self.nodes.len()];
+        self.starts.iter().filter(|&&node| left[node] == Some(best)).for_each(|&node| counts[node] += 1u8);
         let mut total = num_bigint::BigUint::ZERO;
         for _ in 0..=self.nodes.len() {
-            let before = std::mem::replace(&mut ways, vec![num_bigint::BigUint::ZERO; self.nodes.len()]);
+            let before = std::mem::replace(&mut counts, vec![num_bigint::BigUint::ZERO; self.nodes.len()]);
             for (node, count) in before.iter().enumerate().filter(|(_, count)| count.bits() > 0) {
                 if self.nodes[node].goal {
                     total += count;
@@ -188,10 +189,10 @@ impl Toy {
                 }
                 let tight =
                     self.nodes[node].moves.iter().filter(|&&(to, cost)| left[to].map(|to| to + cost) == left[node]);
-                tight.for_each(|&(to, _)| ways[to] += count);
+                tight.for_each(|&(to, _)| counts[to] += count);
             }
         }
-        if ways.iter().any(|count| count.bits() > 0) { Count::Infinite } else { Count::Finite(total) }
+        if counts.iter().any(|count| count.bits() > 0) { Count::Infinite } else { Count::Finite(total) }
     }
 }
 
@@ -242,7 +243,7 @@ pub(crate) struct Rule<F> {
 impl<F: Fn(u64) -> Vec<(u64, u64)> + Sync> Rule<F> {
     pub(crate) fn new(bits: usize, costs: (u64, u64), goal: u64, moves: F) -> Self {
         let values = 1u64.checked_shl(bits as u32).unwrap_or(u64::MAX);
-        let factors = vec![Factor { offset: 0, width: bits, count: 1, values, law: Invariant::Free }];
+        let factors = vec![Factor { offset: 0, width: bits, count: 1, values, invariant: Invariant::Free }];
         Self { shape: Shape { bits, factors, costs, ..Shape::default() }, moves, goal }
     }
 }

@@ -13,9 +13,9 @@ use crate::search::packed::{low_bits, nth, room, unrolled};
 use crate::search::simd::vectorised;
 use crate::search::{Factor, Heuristic, Invariant, Shape, Space, Successors};
 
-/// So many whole states, and their successors, stay in the nearest cache.
+/// How many states are unpacked at a time: few enough to stay in the nearest cache with their successors.
 const PART: usize = 64;
-/// Narrower states gain less than packing costs.
+/// States of fewer words than this gain less than packing costs.
 const FEWEST_WORDS: usize = 3;
 
 thread_local! {
@@ -37,7 +37,7 @@ struct Buffers {
 pub(super) struct Packing {
     shape: Shape,
     whole_words: usize,
-    /// The bits of a whole state that the run has, and where it lies.
+    /// A mask of the run in a whole state. The run has the bits `below..end`, and `above` more bits follow it.
     run: Vec<u64>,
     below: usize,
     end: usize,
@@ -53,7 +53,7 @@ pub(super) struct Packed<'a, T: ?Sized> {
 }
 
 impl Packing {
-    /// None unless states shrink to half, or in an `eager` search fit at all.
+    /// Gives None unless packing halves the states or, in an `eager` search, fits them in two words.
     pub(super) fn new(space: &dyn Space, starts: &[u64], eager: bool) -> Option<Self> {
         let (whole, words) = (space.shape(), space.words());
         (eager || words >= FEWEST_WORDS).then_some(())?;
@@ -65,7 +65,7 @@ impl Packing {
         let size = |start: &[u64]| start.iter().zip(&run).map(|(word, run)| (word & run).count_ones() as usize).sum();
         let (count, above) = (starts.chunks_exact(words).map(size).max()?, whole.bits - end);
         let (width, values) = (bits.count.ilog2() as usize + 1, bits.count as u64 + 1);
-        let list = Factor { offset: below + above, width, count, values, law: Invariant::Sorted };
+        let list = Factor { offset: below + above, width, count, values, invariant: Invariant::Sorted };
         let total = list.offset + count * width;
         (count > 0 && list.offset < 64 && total <= if eager { 128 } else { (words / 2 * 64).min(128) }).then_some(())?;
 
@@ -80,7 +80,7 @@ impl Packing {
         self.shape.bits.div_ceil(64)
     }
 
-    /// Whether the error that a search ended in was only that.
+    /// Whether a set has outgrown its list, in which case the search's error means only that it must start again.
     pub(super) fn has_overflowed(&self) -> bool {
         self.has_overflowed.load(Relaxed)
     }
@@ -99,7 +99,7 @@ impl Packing {
         whole
     }
 
-    /// Replaces `whole` by what `states` stand for.
+    /// Replaces `whole` by the unpacked `states`.
     fn unpack(&self, states: &[u64], whole: &mut Vec<u64>) {
         let (words, whole_words) = (self.words(), self.whole_words);
         let Self { below, end, above, list: Factor { offset, width, count, .. }, .. } = *self;
@@ -128,7 +128,7 @@ impl Packing {
         vectorised!(|_| unrolled!(words, [1], unpack_each(words)));
     }
 
-    /// The bits outside the run.
+    /// The bits of a whole state that lie outside the run, moved together.
     #[inline(always)]
     fn rest(&self, whole: &[u64]) -> u64 {
         let above = if self.above > 0 { (read(&whole[self.end / 64..]) >> (self.end % 64)) as u64 } else { 0 };
@@ -157,7 +157,8 @@ impl Packing {
         Ok(())
     }
 
-    /// Appends the successors of the first of `states`, which are `whole` in the buffers. Most keep their list.
+    /// Packs the successors of the first `taken` of `states` from the buffers into `out`. Most successors keep their
+    /// parent's list, which is then copied and not rebuilt.
     #[inline(always)]
     fn append(&self, states: &[u64], taken: usize, buffers: &mut Buffers, out: &mut Successors) -> Result<()> {
         let Buffers { whole, successors, endings, changed } = buffers;
@@ -193,7 +194,7 @@ impl Packing {
     }
 }
 
-/// The first word or two.
+/// The first two words as one number. A missing second word counts as zero.
 #[inline(always)]
 fn read(words: &[u64]) -> u128 {
     u128::from(words[0]) | u128::from(words.get(1).copied().unwrap_or(0)) << 64

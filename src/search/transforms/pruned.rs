@@ -1,4 +1,4 @@
-//! A space less the states that have certain bits.
+//! A space without the dead states, which are known by certain bits.
 
 use crate::problem::Result;
 use crate::search::packed::{nth, unrolled};
@@ -6,7 +6,7 @@ use crate::search::{Shape, Space, Successors};
 
 pub(crate) struct Pruned<'a> {
     pub space: &'a dyn Space,
-    /// A state with the bits that no successor may have. Empty if there are none.
+    /// A mask of the bits that make a successor dead. Empty if there are none.
     pub dead: &'a [u64],
 }
 

@@ -12,16 +12,16 @@ const INTERVAL: usize = 4096;
 #[derive(Clone, Copy)]
 pub(crate) enum Sample<'a> {
     Expanded(&'a [u64]),
-    /// The space has called it a goal.
+    /// A state that the space has called a goal.
     Goal(&'a [u64]),
 }
 
 pub(crate) struct Sampled<'a, S> {
     pub space: &'a S,
-    /// Its budget ends when the check has had its share of the run.
+    /// Checks a sample. The budget that it is given ends when checks have had their share of the run.
     pub check: &'a (dyn Fn(Sample, &Budget) -> Result<()> + Sync),
     pub budget: &'a Budget,
-    /// Checks a state of every batch, whatever that costs.
+    /// Whether to check a state of every batch, whatever that costs.
     pub eager: bool,
 }
 

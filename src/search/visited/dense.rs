@@ -14,11 +14,11 @@ use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{room, shift, unrolled};
 use crate::search::pages::Pages;
+use crate::search::parallel::PaddedMutex;
 use crate::search::simd::{prefetch, prefetch_to_write, vectorised};
-use crate::search::team::PaddedMutex;
 
 const GROUP: usize = 64;
-/// How many states ahead to fetch.
+/// How many states ahead to prefetch.
 const AHEAD: usize = 2 * GROUP;
 /// A table this small stays in the cache without help.
 const CACHED: usize = 1 << 20;
@@ -49,7 +49,7 @@ pub(super) struct Dense {
     words: usize,
     cell: Cell,
     sparse: bool,
-    /// Only one of these is in use.
+    /// Of these four tables, only the one that `cell` names is in use.
     bits: Pages<AtomicU64>,
     short_costs: Pages<AtomicU16>,
     costs: Pages<AtomicU32>,
@@ -100,7 +100,7 @@ impl Dense {
         self.cell.bytes(self.numbering.size) as usize
     }
 
-    /// The bitmap, if a state is its own number there.
+    /// The set's bitmap, if each state is its own position in it.
     pub(super) fn bits_of_states(&mut self) -> Option<&mut [AtomicU64]> {
         (self.cell == Cell::Bit && self.numbering.is_packed()).then_some(&mut self.bits)
     }
@@ -123,7 +123,7 @@ impl Dense {
             let len = set_bits(bits, batch.states);
             return Kept { len, new: len };
         }
-        let passed = self.sift::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
+        let passed = self.select::<_, 64>(bits, &batch, scratch, |word, number, _| !has_bit(word, number));
         let _guard = shared.then(|| {
             passed
                 .positions
@@ -141,7 +141,7 @@ impl Dense {
     }
 
     fn lower_costs<C: CostCell>(&self, cells: &[C], batch: Batch, scratch: &mut Scratch) -> Kept {
-        let passed = self.sift_cheaper(cells, &batch, scratch);
+        let passed = self.select_cheaper(cells, &batch, scratch);
         let mut new = 0;
         let len = self.keep(batch, passed, |number, cost| {
             let cell = &cells[number as usize];
@@ -161,27 +161,27 @@ impl Dense {
     }
 
     pub(super) fn keep_cheaper(&self, batch: Batch, scratch: &mut Scratch) -> usize {
-        let passed = with_costs!(self, cells => self.sift_cheaper(cells, &batch, scratch));
+        let passed = with_costs!(self, cells => self.select_cheaper(cells, &batch, scratch));
         self.keep(batch, passed, |_, _| true)
     }
 
-    fn sift_cheaper<'a, C: CostCell>(&self, cells: &[C], batch: &Batch, scratch: &'a mut Scratch) -> Passed<'a> {
-        self.sift::<_, 1>(cells, batch, scratch, |cell, _, cost| cost < cell.cost())
+    fn select_cheaper<'a, C: CostCell>(&self, cells: &[C], batch: &Batch, scratch: &'a mut Scratch) -> Passed<'a> {
+        self.select::<_, 1>(cells, batch, scratch, |cell, _, cost| cost < cell.cost())
     }
 
     pub(super) fn keep_known(&self, batch: Batch, scratch: &mut Scratch) -> usize {
         let passed = match self.cell {
-            Cell::Bit => self.sift::<_, 64>(&self.bits, &batch, scratch, |word, number, _| has_bit(word, number)),
+            Cell::Bit => self.select::<_, 64>(&self.bits, &batch, scratch, |word, number, _| has_bit(word, number)),
             _ => with_costs!(self, cells => {
-                self.sift::<_, 1>(cells, &batch, scratch, |cell, _, cost| cell.cost() == cost)
+                self.select::<_, 1>(cells, &batch, scratch, |cell, _, cost| cell.cost() == cost)
             }),
         };
         self.keep(batch, passed, |_, _| true)
     }
 
-    /// Lists the states that pass a test of their cell, number and cost. `SHARING` numbers share a cell, and only
-    /// those with one to themselves have costs.
-    fn sift<'a, C, const SHARING: usize>(
+    /// Lists the states that pass a test of their cell, number and cost. `SHARING` numbers share a cell: 64 in a
+    /// bitmap, and 1 in a table of costs.
+    fn select<'a, C, const SHARING: usize>(
         &self,
         cells: &[C],
         batch: &Batch,
@@ -244,7 +244,7 @@ impl Dense {
 #[derive(Clone, Copy)]
 struct Passed<'a> {
     positions: &'a [u32],
-    /// Of the whole batch, unless states are their own numbers.
+    /// The number of each state of the whole batch, unless states are their own numbers.
     ranks: Option<&'a [u64]>,
 }
 
@@ -266,7 +266,7 @@ fn in_eights(items: &[u64], mut visit: impl FnMut(usize, u64)) {
     (done..items.len()).for_each(|nth| visit(nth, items[nth]));
 }
 
-/// One plain pass, for a bitmap in the cache. Moves the states whose bit was clear to the front, and counts them.
+/// Inserts states into a bitmap that fits in the cache, in one pass. Moves the new ones to the front, and counts them.
 fn set_bits(bits: &[AtomicU64], states: &mut [u64]) -> usize {
     vectorised!(move |_| {
         let mut kept = 0;

@@ -10,14 +10,14 @@ use crate::search::packed::{fold, hash, low_bits, mix, nth, unmix, unrolled};
 use crate::search::simd::vectorised;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct EntryLayout {
     pub words: usize,
     pub rule: Rule,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Rule {
-    /// No value.
+    /// Entries have no value.
     #[default]
     Plain,
     /// The key leaves out a few bits, and the value has a bit for each setting of them.
@@ -54,14 +54,14 @@ impl Rule {
         if self == Self::Cost { value } else { value & !stored }
     }
 
-    /// What two values agree on.
+    /// The part of `value` that the stored value already has: the shared bits of masks, or an equal cost.
     #[inline(always)]
     pub(super) fn common(self, stored: u64, value: u64) -> u64 {
         if self == Self::Cost && stored != value { 0 } else { stored & value }
     }
 }
 
-impl Layout {
+impl EntryLayout {
     #[inline(always)]
     pub(super) fn stride(self) -> usize {
         self.words + usize::from(!matches!(self.rule, Rule::Plain))
@@ -69,7 +69,12 @@ impl Layout {
 }
 
 /// Writes an entry for each state, or fewer where masks can be joined, and says how many.
-pub(super) fn encode(Layout { words, rule }: Layout, states: &[u64], costs: &[u64], entries: &mut [u64]) -> usize {
+pub(super) fn encode(
+    EntryLayout { words, rule }: EntryLayout,
+    states: &[u64],
+    costs: &[u64],
+    entries: &mut [u64],
+) -> usize {
     match rule {
         Rule::Plain if words == 1 => map_words(states, entries, mix),
         Rule::Mask(window) => unrolled!(words, encode_masks(words, window, states, entries)),
@@ -92,8 +97,8 @@ pub(super) fn encode(Layout { words, rule }: Layout, states: &[u64], costs: &[u6
     }
 }
 
-/// Joins most states that have the same key, which saves looking each up. It also brings them together in the next
-/// level, where their successors can be joined in turn.
+/// Encodes states as masked entries, and joins most that have the same key, which saves looking each up. Joining also
+/// brings them together in the next level, where their successors can be joined in turn.
 #[inline(always)]
 fn encode_masks(words: usize, window: Window, states: &[u64], entries: &mut [u64]) -> usize {
     let stride = words + 1;
@@ -122,7 +127,12 @@ fn encode_masks(words: usize, window: Window, states: &[u64], entries: &mut [u64
 }
 
 /// Writes the states of the entries, and says how many they are.
-pub(super) fn decode(Layout { words, rule }: Layout, entries: &[u64], states: &mut [u64], costs: &mut [u64]) -> usize {
+pub(super) fn decode(
+    EntryLayout { words, rule }: EntryLayout,
+    entries: &[u64],
+    states: &mut [u64],
+    costs: &mut [u64],
+) -> usize {
     match rule {
         Rule::Plain if words == 1 => map_words(entries, states, unmix),
         Rule::Mask(window) => unrolled!(words, decode_masks(words, window, entries, states)),
@@ -141,7 +151,7 @@ pub(super) fn decode(Layout { words, rule }: Layout, entries: &[u64], states: &m
     }
 }
 
-/// One loop over all the bits, since how many an entry has can't be predicted.
+/// Decodes masked entries in one loop over all their bits, since how many an entry has can't be predicted.
 #[inline(always)]
 fn decode_masks(words: usize, window: Window, entries: &[u64], states: &mut [u64]) -> usize {
     let (mut index, mut taken, mut len) = (0, 0, 0);
@@ -163,7 +173,7 @@ fn decode_key(key: &[u64], state: &mut [u64]) {
     state[0] = unmix(key[0]) ^ fold(&key[1..]);
 }
 
-/// Only single words are worth vectorising: gathering longer states costs more than it saves.
+/// Maps states of one word. Only those are worth vectorising: gathering longer states costs more than it saves.
 fn map_words(from: &[u64], to: &mut [u64], map: impl Fn(u64) -> u64) -> usize {
     vectorised!(|_| to.iter_mut().zip(from).for_each(|(to, &from)| *to = map(from)));
     from.len()

@@ -1,25 +1,26 @@
 //! A visited set of hash tables.
 //!
-//! One thread needs one table. Several deal each batch among many tables, by the top bits of the heads, and lock one
-//! table at a time. So the tables need no atomics, and each grows alone, which also keeps the peak of memory low.
+//! One thread needs one table. Several threads split each batch among many tables, the *shards*, by the top bits of the
+//! heads, and lock one table at a time. So the tables need no atomics, and each grows alone, which also keeps the peak
+//! of memory low.
 
-use super::entry::{Layout, Rule, decode, encode};
+use super::entry::{EntryLayout, Rule, decode, encode};
 use super::table::Table;
 use super::{Batch, Kept, Scratch};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{room, unrolled};
-use crate::search::team::PaddedMutex;
+use crate::search::parallel::PaddedMutex;
 
 #[derive(Default)]
 pub(super) struct Hashed {
-    pub layout: Layout,
-    /// Their number is a power of two.
+    pub layout: EntryLayout,
+    /// The number of shards is a power of two.
     shards: Vec<PaddedMutex<Table>>,
 }
 
 impl Hashed {
-    pub(super) fn reset(&mut self, layout: Layout, shards: usize, entries: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn reset(&mut self, layout: EntryLayout, shards: usize, entries: usize, budget: &Budget) -> Result<()> {
         self.layout = layout;
         self.shards.resize_with(shards, PaddedMutex::default);
         self.shards.iter().try_for_each(|shard| shard.lock().reset(layout, shards.ilog2(), entries / shards, budget))
@@ -65,7 +66,7 @@ impl Hashed {
         scratch: &mut Scratch,
         mut keep: impl FnMut(&mut Table, &mut [u64]) -> Result<usize>,
     ) -> Result<usize> {
-        let (Layout { words, .. }, stride) = (self.layout, self.layout.stride());
+        let (EntryLayout { words, .. }, stride) = (self.layout, self.layout.stride());
         let entries = room(&mut scratch.keys, states.len() / words * stride);
         let encoded = encode(self.layout, states, costs, entries);
         let entries = &mut entries[..encoded * stride];
@@ -73,18 +74,19 @@ impl Hashed {
         if let [only] = &self.shards[..] {
             len = keep(&mut only.lock(), entries)?;
         } else {
-            scratch.hands.resize_with(self.shards.len(), Vec::new);
-            deal(entries, stride, &mut scratch.hands);
-            // First the tables that are free, and only then wait for the others.
-            for patient in [false, true] {
-                for (shard, hand) in self.shards.iter().zip(&mut scratch.hands).filter(|(_, hand)| !hand.is_empty()) {
-                    let Some(mut table) = (if patient { Some(shard.lock()) } else { shard.0.try_lock().ok() }) else {
+            scratch.per_shard.resize_with(self.shards.len(), Vec::new);
+            partition(entries, stride, &mut scratch.per_shard);
+            // The first pass takes the tables that are free, and the second waits for the others.
+            for may_wait in [false, true] {
+                for (shard, part) in self.shards.iter().zip(&mut scratch.per_shard).filter(|(_, part)| !part.is_empty())
+                {
+                    let Some(mut table) = (if may_wait { Some(shard.lock()) } else { shard.0.try_lock().ok() }) else {
                         continue;
                     };
-                    let kept = keep(&mut table, hand)?;
-                    entries[len * stride..][..kept * stride].copy_from_slice(&hand[..kept * stride]);
+                    let kept = keep(&mut table, part)?;
+                    entries[len * stride..][..kept * stride].copy_from_slice(&part[..kept * stride]);
                     len += kept;
-                    hand.clear();
+                    part.clear();
                 }
             }
         }
@@ -93,7 +95,7 @@ impl Hashed {
 
     /// Calls `visit` with all the states, a batch at a time.
     pub(super) fn each_batch(&self, budget: &Budget, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
-        let (Layout { words, rule }, stride) = (self.layout, self.layout.stride());
+        let (EntryLayout { words, rule }, stride) = (self.layout, self.layout.stride());
         let (mut states, mut costs) = (Vec::new(), Vec::new());
         let mut visit_run = |entries: &[u64]| {
             budget.poll()?;
@@ -108,12 +110,12 @@ impl Hashed {
     }
 }
 
-fn deal(entries: &[u64], stride: usize, hands: &mut [Vec<u64>]) {
-    let shift = 64 - hands.len().ilog2();
-    hands.iter_mut().for_each(Vec::clear);
+fn partition(entries: &[u64], stride: usize, per_shard: &mut [Vec<u64>]) {
+    let shift = 64 - per_shard.len().ilog2();
+    per_shard.iter_mut().for_each(Vec::clear);
     unrolled!(stride, {
         for entry in entries.chunks_exact(stride) {
-            hands[(entry[0] >> shift) as usize].extend_from_slice(entry);
+            per_shard[(entry[0] >> shift) as usize].extend_from_slice(entry);
         }
     });
 }

@@ -9,7 +9,7 @@ use crate::search::packed::low_bits;
 
 /// The most bits that index a table.
 const STRETCH: usize = 12;
-/// Where an entry's places lie, above its nibbles.
+/// How many low bits of a table entry hold the nibbles. The places lie above them.
 const NIBBLES: usize = 40;
 
 pub(super) struct KindRanker {
@@ -19,12 +19,12 @@ pub(super) struct KindRanker {
     count: usize,
     /// The bits that index each table.
     bits: usize,
-    /// One after another, each of `1 << STRETCH` entries.
+    /// The tables, one after another, each of `1 << STRETCH` entries.
     tables: Vec<u64>,
 }
 
 impl KindRanker {
-    /// None if the kinds or the places are too many for an entry.
+    /// Gives None if the kinds or the places are too many for a table entry.
     pub(super) fn new(&Factor { width, count, values, .. }: &Factor, kind_of: &[u8]) -> Option<Self> {
         let kind_of = kind_of.get(..values as usize)?;
         #[expect(clippy::naive_bytecount, reason = "there are at most 64 bytes")]

@@ -11,9 +11,9 @@ mod table;
 use std::sync::atomic::AtomicU64;
 
 use dense::{Cell, Dense};
-use entry::{Layout, Rule};
+use entry::{EntryLayout, Rule};
 use hashed::Hashed;
-use policy::{Plan, Policy};
+use policy::{Policy, SetKind};
 
 use super::job::Job;
 use super::{FastPath, Stats};
@@ -43,7 +43,7 @@ pub(super) struct Kept {
 #[derive(Default)]
 pub(super) struct Scratch {
     keys: Vec<u64>,
-    hands: Vec<Vec<u64>>,
+    per_shard: Vec<Vec<u64>>,
     passed: Vec<u32>,
 }
 
@@ -58,23 +58,23 @@ pub(super) struct Visited {
 }
 
 impl Visited {
-    /// `stored_before` is how many states the last search stored.
+    /// Empties the set for a new search. `stored_before`, the size of the last search, helps to choose its kind.
     pub(super) fn reset(&mut self, job: &Job, with_costs: bool, stored_before: u64) -> Result<()> {
         self.policy = Policy::new(job, if with_costs { Cell::ShortCost } else { Cell::Bit });
         self.shared = false;
-        self.adopt(job, self.policy.first_plan(job, stored_before), 0)
+        self.adopt(job, self.policy.first_kind(job, stored_before), 0)
     }
 
-    fn adopt(&mut self, job: &Job, plan: Plan, entries: usize) -> Result<()> {
-        self.is_dense = matches!(plan, Plan::Dense { .. });
-        match plan {
-            Plan::Dense { numbering, sparse } => {
+    fn adopt(&mut self, job: &Job, kind: SetKind, entries: usize) -> Result<()> {
+        self.is_dense = matches!(kind, SetKind::Dense { .. });
+        match kind {
+            SetKind::Dense { numbering, sparse } => {
                 self.hashed = Hashed::default();
                 self.dense.reset(numbering, job.words, self.policy.cell, sparse, job.budget)
             }
-            Plan::Hashed { rule, shards } => {
+            SetKind::Hashed { rule, shards } => {
                 self.dense = Dense::default();
-                self.hashed.reset(Layout { words: job.words, rule }, shards, entries, job.budget)
+                self.hashed.reset(EntryLayout { words: job.words, rule }, shards, entries, job.budget)
             }
         }
     }
@@ -88,31 +88,31 @@ impl Visited {
     #[inline]
     pub(super) fn review(&mut self, job: &Job, stored: u64) -> Result<()> {
         if stored >= self.next_review()
-            && let Some(plan) = self.policy.better_plan(job, &self.hashed, stored)?
+            && let Some(kind) = self.policy.better_kind(job, &self.hashed, stored)?
         {
-            self.move_to(job, plan, 0)?;
+            self.move_to(job, kind, 0)?;
         }
         Ok(())
     }
 
-    /// Says how many threads will insert from now on.
+    /// Prepares the set for inserts by this many threads at once.
     pub(super) fn share(&mut self, job: &Job, threads: usize) -> Result<()> {
         self.shared = threads > 1;
         if self.shared && !self.is_dense && self.hashed.shards() == 1 {
-            let plan = Plan::Hashed { rule: self.hashed.layout.rule, shards: (4 * threads).next_power_of_two() };
-            self.move_to(job, plan, self.hashed.entries())?;
+            let kind = SetKind::Hashed { rule: self.hashed.layout.rule, shards: (4 * threads).next_power_of_two() };
+            self.move_to(job, kind, self.hashed.entries())?;
         }
         Ok(())
     }
 
     #[cold]
-    fn move_to(&mut self, job: &Job, plan: Plan, entries: usize) -> Result<()> {
+    fn move_to(&mut self, job: &Job, kind: SetKind, entries: usize) -> Result<()> {
         let (old, mut scratch) = (std::mem::take(&mut self.hashed), Scratch::default());
-        self.adopt(job, plan, entries)?;
+        self.adopt(job, kind, entries)?;
         old.each_batch(job.budget, |batch| self.insert(job, batch, &mut scratch).map(drop))
     }
 
-    /// Call before inserting a cost as high as this.
+    /// Makes the cells of a dense set long enough for `cost`. Call this before inserting such a cost.
     #[inline]
     pub(super) fn admit(&mut self, job: &Job, cost: u64) -> Result<()> {
         let cell = Cell::for_cost(cost);
@@ -140,7 +140,7 @@ impl Visited {
         if self.is_dense { Ok(self.dense.keep_known(batch, scratch)) } else { self.hashed.keep_known(batch, scratch) }
     }
 
-    /// Writes the cost of each state. All must be in the set.
+    /// Writes the cost of each state. All the states must be in the set.
     pub(super) fn read_costs(&self, states: &[u64], costs: &mut [u64], scratch: &mut Scratch) {
         if self.is_dense {
             self.dense.read_costs(states, costs);
@@ -149,8 +149,8 @@ impl Visited {
         }
     }
 
-    /// Drops states that are known to cost no more, where that can be told without writing, and counts the others.
-    /// None costs more than `dearest`.
+    /// Drops the states that the set has at no higher cost, where it can tell that without writing, and counts the
+    /// others. No cost in the batch may exceed `dearest`.
     pub(super) fn drop_dearer(&self, batch: Batch, dearest: u64, scratch: &mut Scratch) -> usize {
         let can_tell = self.is_dense && Cell::for_cost(dearest) <= self.policy.cell;
         if can_tell { self.dense.keep_cheaper(batch, scratch) } else { batch.costs.len() }

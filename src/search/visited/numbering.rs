@@ -21,7 +21,7 @@ const LARGEST_TABLE: usize = 1 << 16;
 pub(super) struct Numbering {
     /// Every number is less than this.
     pub size: u64,
-    /// The most significant first. With none, a state is its own number.
+    /// The digits, the most significant first. With none, a state is its own number.
     digits: Vec<Digit>,
 }
 
@@ -41,19 +41,19 @@ enum Rank {
     Kinds(KindRanker),
     /// The sum, over the variables, of a coefficient from each one's row.
     Ascending { width: usize, rows: Vec<Vec<u64>> },
-    /// The same over the positions of the set bits, once `flip` has made them the fewer.
+    /// The sum of a coefficient for the position of each set bit, once `flip` has made set bits the fewer.
     Subset { flip: u64, rows: Vec<[u64; 65]> },
 }
 
 struct Join {
     width: usize,
-    /// The lower field of each pair.
+    /// A mask of the lower field of each pair.
     lower: u64,
     radix: u64,
 }
 
 impl Numbering {
-    /// Takes a state as its own number.
+    /// The numbering in which a state is its own number.
     pub(super) fn packed(shape: &Shape) -> Option<Self> {
         let size = 1u64.checked_shl(u32::try_from(shape.bits).ok()?)?;
         let size = match shape.factors.last() {
@@ -63,7 +63,7 @@ impl Numbering {
         Some(Self { size, digits: Vec::new() })
     }
 
-    /// Leaves out what the factors rule out.
+    /// The numbering that skips the states which the factors rule out.
     pub(super) fn ranked(shape: &Shape) -> Option<Self> {
         let (mut size, mut digits) = (1u64, Vec::<Digit>::new());
         for factor in shape.factors.iter().filter(|factor| factor.width * factor.count > 0) {
@@ -89,7 +89,7 @@ impl Numbering {
         if self.is_packed() { numbers.copy_from_slice(states) } else { self.rank(states, words, numbers) }
     }
 
-    /// The same, where states are not their own numbers.
+    /// Writes the number of each state, in a numbering that is not packed.
     #[inline(never)]
     pub(super) fn rank(&self, states: &[u64], words: usize, numbers: &mut [u64]) {
         numbers.fill(0);
@@ -103,9 +103,9 @@ impl Numbering {
 
 impl Digit {
     fn new(factor: &Factor) -> Option<Self> {
-        let &Factor { offset, width, count, values, law } = factor;
+        let &Factor { offset, width, count, values, invariant } = factor;
         let bits = Some(width * count).filter(|&bits| bits <= 64)?;
-        let (radix, rank) = match law {
+        let (radix, rank) = match invariant {
             Invariant::Distinct if values <= 16 && width <= 4 && count as u64 <= values => {
                 (arrangements(count, values), Rank::Arrangement { width, count, values })
             }
@@ -175,7 +175,7 @@ impl Digit {
         }
     }
 
-    /// For ranks that are read from tables, where SIMD is no help.
+    /// Appends the digit one state at a time, for ranks that are read from tables, where SIMD is no help.
     #[inline(always)]
     fn append_each(&self, states: &[u64], words: usize, numbers: &mut [u64], rank: impl Fn(u64) -> u64) {
         for (nth, number) in numbers.iter_mut().enumerate() {
@@ -295,9 +295,9 @@ mod tests {
             (1, 4, 2, Invariant::Chosen(0)),
         ];
         // The second offset makes the factor straddle two words.
-        for ((width, count, values, law), offset) in kinds.into_iter().flat_map(|kind| [(kind, 2), (kind, 61)]) {
-            let below = Factor { offset: 0, width: offset, count: 1, values: 3, law: Invariant::Free };
-            let factor = Factor { offset, width, count, values, law };
+        for ((width, count, values, invariant), offset) in kinds.into_iter().flat_map(|kind| [(kind, 2), (kind, 61)]) {
+            let below = Factor { offset: 0, width: offset, count: 1, values: 3, invariant: Invariant::Free };
+            let factor = Factor { offset, width, count, values, invariant };
             let bits = offset + width * count;
             let (words, shape) = (bits.div_ceil(64), Shape { bits, factors: vec![below, factor], ..Shape::default() });
             let states: Vec<u64> = (0..1u128 << (width * count))
@@ -309,7 +309,7 @@ mod tests {
             let mut numbers = vec![0; states.len() / words];
             numbering.number(&states, words, &mut numbers);
             numbers.sort_unstable();
-            assert!(numbers.into_iter().eq(0..numbering.size), "{law:?} of {count} at bit {offset}");
+            assert!(numbers.into_iter().eq(0..numbering.size), "{invariant:?} of {count} at bit {offset}");
         }
     }
 }

@@ -23,20 +23,20 @@ const CACHED: u64 = 2 << 20;
 /// Up to this size a dense set may be larger than the hash table that it replaces: zeroing it takes less time than
 /// the hashing so far has.
 const MODEST: u64 = 128 << 20;
-const HEAD_START: u64 = 2;
-/// Masks keep a table small however long it is used, so each state also earns some bytes, up to a slight total.
+const TABLE_MULTIPLE: u64 = 2;
+/// Masks keep a table small however long it is used, so each state also earns some bytes, up to `MOST_EARNED`.
 const BYTES_A_STATE: u64 = 32;
-const SLIGHT: u64 = 24 << 20;
+const MOST_EARNED: u64 = 24 << 20;
 /// The largest dense set to take in the hope that most of its pages stay untouched.
 const LARGEST_SPARSE: u64 = 4 << 30;
 const FIRST_REVIEW: usize = 512;
 /// The stored states are read back at the first review past this many, and then eight times as rarely.
-const FIRST_STUDY: usize = 1 << 12;
-const LAST_STUDY: u64 = 1 << 19;
+const FIRST_INSPECTION: usize = 1 << 12;
+const LAST_INSPECTION: u64 = 1 << 19;
 /// Masks pay once an entry holds this many states.
 const STATES_A_MASK: usize = 3;
 
-pub(super) enum Plan {
+pub(super) enum SetKind {
     Dense { numbering: Numbering, sparse: bool },
     Hashed { rule: Rule, shards: usize },
 }
@@ -45,46 +45,56 @@ pub(super) enum Plan {
 pub(super) struct Policy {
     pub cell: Cell,
     pub next_review: u64,
-    next_study: u64,
+    next_inspection: u64,
 }
 
 impl Policy {
     pub(super) fn new(job: &Job, cell: Cell) -> Self {
-        Self { cell, next_review: job.threshold(FIRST_REVIEW) as u64, next_study: job.threshold(FIRST_STUDY) as u64 }
+        Self {
+            cell,
+            next_review: job.threshold(FIRST_REVIEW) as u64,
+            next_inspection: job.threshold(FIRST_INSPECTION) as u64,
+        }
     }
 
-    /// The cases of one input tend to be alike, so each of the last one's states earns this one a little memory.
-    pub(super) fn first_plan(&self, job: &Job, stored_before: u64) -> Plan {
+    /// The kind of set to start with. The cases of one input tend to be alike, so the more states the last search
+    /// stored, the larger a dense set this one may start with.
+    pub(super) fn first_kind(&self, job: &Job, stored_before: u64) -> SetKind {
         let at_once = job.allows(FastPath::Dense) && !job.options.eager;
         let small = (BYTES_A_STATE * stored_before).clamp(TINY, CACHED);
         match Numbering::packed(job.shape).filter(|packed| at_once && self.cell.bytes(packed.size) <= small) {
-            Some(numbering) => Plan::Dense { numbering, sparse: false },
-            None => Plan::Hashed { rule: if self.cell == Cell::Bit { Rule::Plain } else { Rule::Cost }, shards: 1 },
+            Some(numbering) => SetKind::Dense { numbering, sparse: false },
+            None => SetKind::Hashed { rule: if self.cell == Cell::Bit { Rule::Plain } else { Rule::Cost }, shards: 1 },
         }
     }
 
     #[cold]
-    pub(super) fn better_plan(&mut self, job: &Job, hashed: &Hashed, stored: u64) -> Result<Option<Plan>> {
+    pub(super) fn better_kind(&mut self, job: &Job, hashed: &Hashed, stored: u64) -> Result<Option<SetKind>> {
         self.next_review = 2 * stored;
-        let study = (self.next_study..LAST_STUDY).contains(&stored);
-        if study {
-            self.next_study = 8 * stored;
+        let is_inspected = (self.next_inspection..LAST_INSPECTION).contains(&stored);
+        if is_inspected {
+            self.next_inspection = 8 * stored;
         }
         let table = hashed.bytes() as u64;
         if let Some(numbering) = self.numbering(job) {
             let bytes = self.cell.bytes(numbering.size);
-            let earned = (BYTES_A_STATE * stored).min(SLIGHT);
-            let fair = if job.options.eager { CACHED } else { (HEAD_START * table).min(MODEST).max(table).max(earned) };
+            let earned = (BYTES_A_STATE * stored).min(MOST_EARNED);
+            let fair =
+                if job.options.eager { CACHED } else { (TABLE_MULTIPLE * table).min(MODEST).max(table).max(earned) };
             let sparse = bytes > fair;
-            let pays =
-                !sparse || study && bytes <= LARGEST_SPARSE && self.touched(job, hashed, &numbering)? <= table / 4;
+            let pays = !sparse
+                || is_inspected && bytes <= LARGEST_SPARSE && self.touched(job, hashed, &numbering)? <= table / 4;
             if pays && job.budget.affords((bytes + bytes / 2) as usize) {
-                return Ok(Some(Plan::Dense { numbering, sparse }));
+                return Ok(Some(SetKind::Dense { numbering, sparse }));
             }
         }
-        if study && hashed.layout.rule == Rule::Plain && job.allows(FastPath::Masks) && stored < LAST_STUDY / 4 {
-            let plan = |window| Plan::Hashed { rule: Rule::Mask(window), shards: hashed.shards() };
-            return Ok(best_window(job, hashed)?.map(plan));
+        if is_inspected
+            && hashed.layout.rule == Rule::Plain
+            && job.allows(FastPath::Masks)
+            && stored < LAST_INSPECTION / 4
+        {
+            let kind = |window| SetKind::Hashed { rule: Rule::Mask(window), shards: hashed.shards() };
+            return Ok(best_window(job, hashed)?.map(kind));
         }
         Ok(None)
     }
@@ -96,9 +106,13 @@ impl Policy {
         let ranked = job.allows(FastPath::Ranks).then(|| Numbering::ranked(job.shape)).flatten();
         match (Numbering::packed(job.shape), ranked) {
             (Some(packed), Some(ranked)) => {
-                let (loose, tight) = (self.cell.bytes(packed.size), self.cell.bytes(ranked.size));
-                let slack = (tight / 2).max((3 * tight).min(8 * CACHED)).max(CACHED);
-                Some(if loose.saturating_sub(tight) <= slack && !job.options.eager { packed } else { ranked })
+                let (packed_bytes, ranked_bytes) = (self.cell.bytes(packed.size), self.cell.bytes(ranked.size));
+                let slack = (ranked_bytes / 2).max((3 * ranked_bytes).min(8 * CACHED)).max(CACHED);
+                Some(if packed_bytes.saturating_sub(ranked_bytes) <= slack && !job.options.eager {
+                    packed
+                } else {
+                    ranked
+                })
             }
             (packed, ranked) => packed.or(ranked),
         }
@@ -109,7 +123,7 @@ impl Policy {
         let (mut pages, mut numbers, page_bits) = (FxHashSet::default(), Vec::new(), page::size().ilog2());
         hashed.each_batch(job.budget, |batch| {
             // Past this the answer is too large to matter.
-            if pages.len() * page::size() <= hashed.layout.stride() * LAST_STUDY as usize * 8 {
+            if pages.len() * page::size() <= hashed.layout.stride() * LAST_INSPECTION as usize * 8 {
                 let numbers = room(&mut numbers, batch.costs.len());
                 numbering.number(batch.states, job.words, numbers);
                 pages.extend(numbers.iter().map(|&number| self.cell.bytes(number) >> page_bits));
@@ -120,7 +134,7 @@ impl Policy {
     }
 }
 
-/// The bits whose removal leaves the fewest different keys, if those are few enough.
+/// The window of bits whose removal leaves the fewest different keys, if those are few enough for masks to pay.
 fn best_window(job: &Job, hashed: &Hashed) -> Result<Option<Window>> {
     let mut states = Vec::new();
     hashed.each_batch(job.budget, |batch| {
@@ -141,7 +155,7 @@ fn best_window(job: &Job, hashed: &Hashed) -> Result<Option<Window>> {
     Ok(windows(job.shape).filter_map(keys_without).min_by_key(|&(keys, _)| keys).map(|(_, window)| window))
 }
 
-/// The low bits of the state, and of its first few variables that stand alone.
+/// The windows to try: the low bits of the state, and those of its first few variables that stand alone.
 fn windows(shape: &Shape) -> impl Iterator<Item = Window> {
     let alone = shape.factors.iter().filter(|factor| factor.count == 1 && factor.width > 1 && factor.offset > 0);
     let offsets = std::iter::once(0).chain(alone.map(|factor| factor.offset).take(4));

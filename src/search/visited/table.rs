@@ -5,7 +5,7 @@
 //! so the loop does not branch on it, and the buckets of later entries are fetched while it works.
 
 use super::Kept;
-use super::entry::{Layout, Rule};
+use super::entry::{EntryLayout, Rule};
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::packed::{nth, same, shift, unrolled};
@@ -13,15 +13,15 @@ use crate::search::pages::Pages;
 use crate::search::simd::{Simd, prefetch_to_write, vectorised};
 
 const SLOTS: usize = 8;
-/// How many entries ahead each step of fetching runs.
+/// How many entries ahead each step of prefetching runs.
 const AHEAD: usize = 40;
-/// A table this small is not worth fetching.
+/// A table of at most this many bytes is not worth prefetching.
 const CACHED: usize = 32 << 10;
 
 #[derive(Default)]
 pub(super) struct Table {
-    layout: Layout,
-    /// How many top bits all heads here share, having been dealt to this table by them.
+    layout: EntryLayout,
+    /// How many top bits all heads here share, because those bits chose this shard.
     shared_bits: u32,
     buckets: usize,
     len: usize,
@@ -31,7 +31,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub(super) fn reset(&mut self, layout: Layout, shared_bits: u32, room: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn reset(&mut self, layout: EntryLayout, shared_bits: u32, room: usize, budget: &Budget) -> Result<()> {
         self.buckets = buckets_for(room);
         (self.layout, self.shared_bits, self.len) = (layout, shared_bits, 0);
         self.headless.clear();
@@ -59,7 +59,7 @@ impl Table {
 
     /// Moves what the table already knows of `entries` to the front, and says how many entries that is.
     pub(super) fn keep_known(&self, entries: &mut [u64]) -> usize {
-        let (Layout { words: key, rule }, stride) = (self.layout, self.layout.stride());
+        let (EntryLayout { words: key, rule }, stride) = (self.layout, self.layout.stride());
         let mut kept = 0;
         self.look_up(entries, |entries, index, stored| {
             let mut known = stored != 0;
@@ -120,7 +120,7 @@ impl Table {
         self.buckets = buckets;
         let (probe, words) = (self.probe(stride, stride), &mut *self.words);
         let mut filled = vec![0u8; buckets];
-        // Entries whose place is not yet cleared, or is round the end.
+        // `waiting` holds the entries whose new bucket is not yet cleared, or wraps round the table's end.
         let (mut old, mut waiting) = (vec![0; SLOTS * stride], Vec::new());
         unrolled!(stride, {
             let mut place = |words: &mut [u64], head: u64, rest: &[u64], cleared_from: usize| {
@@ -167,7 +167,7 @@ impl Table {
     }
 }
 
-/// Fuller than seven tenths, buckets spill too often.
+/// The buckets for this many entries. In a table that is more than seven tenths full, they spill too often.
 fn buckets_for(entries: usize) -> usize {
     (entries * 10).div_ceil(7 * SLOTS).next_power_of_two().max(8)
 }
@@ -230,7 +230,7 @@ impl Probe {
         prefetch_to_write(words, self.slot(self.home(head), 0).head);
     }
 
-    /// Once the heads have come, they say what else will be read: the rest of the entry, or the next buckets.
+    /// Prefetches what a loaded bucket's heads show will be read next: the rest of the entry, or the next buckets.
     #[inline(always)]
     fn fetch_rest(self, simd: Simd, words: &[u64], head: u64) {
         let home = self.home(head);
@@ -247,7 +247,7 @@ impl Probe {
         }
     }
 
-    /// Fetches for the entries after the nth, in two steps.
+    /// Prefetches for the entries after the nth, in two steps.
     #[inline(always)]
     fn fetch_ahead(self, simd: Simd, words: &[u64], entries: &[u64], nth: usize) {
         if size_of_val(words) <= CACHED {
@@ -283,7 +283,7 @@ fn insert(table: &mut Table, entries: &mut [u64], simd: Simd) -> Kept {
 
 #[inline(always)]
 fn insert_as(table: &mut Table, entries: &mut [u64], simd: Simd, key: usize, rule: Rule) -> Kept {
-    let stride = Layout { words: key, rule }.stride();
+    let stride = EntryLayout { words: key, rule }.stride();
     let (probe, words) = (table.probe(stride, key), &mut *table.words);
     let mut kept = Kept::default();
     for index in 0..entries.len() / stride {
@@ -313,7 +313,7 @@ fn insert_as(table: &mut Table, entries: &mut [u64], simd: Simd, key: usize, rul
     kept
 }
 
-/// Whether the entry's key was added, and the words after its head.
+/// Finds or adds an entry whose head is zero. Gives whether it was added, and its stored words after the head.
 #[cold]
 fn headless_slot<'a>(headless: &'a mut Vec<u64>, entry: &[u64], key: usize) -> (bool, &'a mut [u64]) {
     let found = headless.chunks_exact(entry.len()).position(|other| same(&other[..key], entry));

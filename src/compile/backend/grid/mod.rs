@@ -26,7 +26,7 @@ use crate::compile::stack::with_room;
 use crate::eval::Choice;
 use crate::limits::Budget;
 use crate::problem::Bug;
-use crate::search::lattice::{self, Lattice, Query, Site, Step, Test};
+use crate::search::lattice::{self, Lattice, LatticeStep, Query, Site, Test};
 use crate::value::{Set, Value};
 
 /// Reading a plane's steps takes about as long as searching this many cells.
@@ -67,7 +67,15 @@ impl Grid {
                     .and_then(|choices| tag(choices, moves.choices[effect.choice?].complete(&effect.arguments)?));
                 choices.take_if(|_| tag.is_none());
                 let tests = masks.tests(scene, &conditions, scene.room(shift))?;
-                steps.push(Step { from, to: plane, shift, cost, tolls: effect.tolls, tag: tag.unwrap_or(0), tests });
+                steps.push(LatticeStep {
+                    from,
+                    to: plane,
+                    shift,
+                    cost,
+                    cell_costs: effect.tolls,
+                    tag: tag.unwrap_or(0),
+                    tests,
+                });
                 Some(())
             })?;
         steps.truncate(steps.len() - usize::from(Bug::MissingGridStep.is_planted()));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::scene::{Area, Scene, covers};
 use crate::compile::ir::{Cells, Column, Ints, Node, Op};
-use crate::search::lattice::{DEAREST_TOLL, Terrain, Toll};
+use crate::search::lattice::{CellCost, DEAREST_BUCKET_STEP, Terrain};
 
 /// Sums share their parts, so a small one may stand for very many terms.
 const MOST_TERMS: usize = 256;
@@ -51,7 +51,7 @@ pub(super) struct Prices(FxHashMap<usize, Arc<dyn Terrain>>);
 impl Prices {
     /// The constant and the tolls that make up `cost` all over `area`. None if it is no such sum, is too dear,
     /// or has just two values, which are better off as two steps.
-    pub(super) fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
+    pub(super) fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<CellCost>)> {
         let (mut constant, mut tolls, mut spread, mut parts) = (0i64, vec![], 0u64, vec![(cost, 1i64)]);
         let mut dearest = 0i64;
         while let Some((node, factor)) = parts.pop() {
@@ -74,13 +74,13 @@ impl Prices {
                     spread = spread.checked_add(heights.most())?;
                     dearest = dearest.checked_add(factor.checked_mul(heights.most().try_into().ok()?)?)?;
                     let terrain = self.0.entry(number).or_insert_with(|| Arc::new(heights)).clone();
-                    tolls.push(Toll { terrain, offset, factor: factor as u64 });
+                    tolls.push(CellCost { terrain, offset, factor: factor as u64 });
                 }
             }
             constant = constant.checked_add(by.checked_mul(factor)?)?;
             (parts.len() + tolls.len() <= MOST_TERMS).then_some(())?;
         }
-        let fits = spread > 1 && constant >= 0 && constant.checked_add(dearest)? <= DEAREST_TOLL as i64;
+        let fits = spread > 1 && constant >= 0 && constant.checked_add(dearest)? <= DEAREST_BUCKET_STEP as i64;
         fits.then_some((constant, tolls))
     }
 }

@@ -6,7 +6,7 @@ use super::chart::Position;
 use super::price::Prices;
 use super::scene::{Scene, covers, rewriter};
 use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement};
-use crate::search::lattice::{Offset, Toll};
+use crate::search::lattice::{CellCost, Offset};
 use crate::value::ByteSet;
 
 /// With more ways out of a plane than this, a lattice is slower than a search that tries only the legal ones.
@@ -27,7 +27,7 @@ pub(super) struct Effect {
     pub plane: usize,
     pub shift: Offset,
     pub cost: u64,
-    pub tolls: Vec<Toll>,
+    pub tolls: Vec<CellCost>,
     pub choice: Option<usize>,
     pub arguments: Vec<i64>,
 }
@@ -231,7 +231,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
         Some(values)
     }
 
-    fn effect(&self, values: &[i64], tolls: Vec<Toll>, choice: Option<usize>) -> Option<Effect> {
+    fn effect(&self, values: &[i64], tolls: Vec<CellCost>, choice: Option<usize>) -> Option<Effect> {
         let chart = self.scene.chart;
         let (codes, [cost, arguments @ ..]) = values.split_at(chart.variables.len()) else { return None };
         let (down, right) = match chart.position {

@@ -1,65 +1,67 @@
-//! Dijkstra's search with a ring of buckets, for steps that differ in cost.
+//! Dijkstra's algorithm with a ring of buckets (Dial's), for steps that differ in cost.
 //!
-//! Whether an offer improves a state can't be predicted, so nothing branches on it. States that have the same hops
-//! take each one together, which lets their loads overlap, and note the good offers in the bits of a word.
+//! Whether a relaxation improves a state can't be predicted, so nothing branches on it. States that have the same list
+//! of `RelaxOp`s take each one together, which lets their loads overlap, and note the improvements in the bits of a
+//! word.
 //!
-//! Costs take 16 bits, because only those of waiting states matter. These lie within a step of the current cost,
-//! and are all lowered whenever that has climbed by `LAP`. For a route, whole costs are written down as well.
+//! Costs take 16 bits, because only those of queued states matter. These lie within a step of the current cost, and are
+//! all lowered whenever that has climbed by `REBASE_AT`. For a route, whole costs are written down as well.
 
-mod board;
+mod layout;
 mod plan;
 mod trace;
 
 use std::ops::Range;
 
-use self::board::CLOSED;
-use self::plan::{Hop, Plan};
-use super::engine::{End, Watch};
+use self::layout::CLOSED;
+use self::plan::{BucketPlan, RelaxOp};
+use super::engine::{End, Monitor};
 use super::{Lattice, Query, Site, Test};
 use crate::bitmap::Bitmap;
 use crate::problem::Result;
 use crate::search::pages::Pages;
 
 /// The most that a step may cost in the buckets.
-pub(crate) const DEAREST_TOLL: u64 = LAP as u64 - 4;
-const LAP: u16 = 1 << 15;
+pub(crate) const DEAREST_BUCKET_STEP: u64 = REBASE_AT as u64 - 4;
+const REBASE_AT: u16 = 1 << 15;
 const BATCH: usize = 1024;
-/// The work of a hop, and of a look at a bucket.
+/// The work that `Monitor` is charged for one `RelaxOp`, or for one look at a bucket.
 const WORK: u64 = 8;
 /// With more empty buckets than this for each state, a heap is the faster.
 const MOST_EMPTY_BUCKETS: u64 = 64;
-/// Once searches have used less than this part of the boards that were filled for them, they are left to others.
+/// The engine declines once its searches have settled less than one state for this many slots that it has filled.
 const LEAST_USE: u64 = 256;
 const FREE_SLOTS: u64 = 1 << 26;
 
 #[derive(Default)]
 pub(super) struct Buckets {
-    board: Pages<u16>,
-    /// The slots of waiting states, by the low bits of their costs.
+    table: Pages<u16>,
+    /// The buckets: the slots of queued states, by the low bits of their costs.
     ring: Vec<Vec<u32>>,
     waiting: usize,
-    /// For each slot of a stack, room for a group: the states of a batch that are in such a slot.
-    walkers: Vec<Walker>,
-    /// If the last search was traced: its plan, one more than each settled slot's cost, and the nearest goals' slots.
-    plan: Option<Plan>,
+    /// For each slot of a stack, room for a *group*: the states of a batch that are in that slot of their stacks.
+    expansions: Vec<Expansion>,
+    /// The last search's plan. If it was traced, `costs` has one more than each settled slot's cost, and `reached` has
+    /// the slots of the nearest goals.
+    plan: Option<BucketPlan>,
     costs: Pages<u32>,
     reached: Vec<u32>,
-    /// Over all searches.
+    /// Totals over all searches, which show whether filling the table pays.
     slots_filled: u64,
     states_settled: u64,
 }
 
-/// A state on its way along its hops.
+/// A state that is being expanded, with the running total of its current step's cost.
 #[derive(Clone, Copy, Default)]
-struct Walker {
-    /// The first of its stack.
+struct Expansion {
+    /// The first slot of the state's stack.
     slot: u32,
     cost: u32,
 }
 
 /// The slots of goals.
 struct Goals {
-    /// They are all in here, which saves most looks at the bits.
+    /// A range that holds every goal's slot, which saves most looks at `bits`.
     span: Range<u32>,
     bits: Bitmap,
 }
@@ -67,81 +69,83 @@ struct Goals {
 impl Buckets {
     pub(super) fn bytes(&self) -> usize {
         let ring: usize = self.ring.iter().map(|bucket| bucket.capacity() * size_of::<u32>()).sum();
-        self.board.bytes() + self.costs.bytes() + ring
+        self.table.bytes() + self.costs.bytes() + ring
     }
 
-    /// The starts must be on the floor.
+    /// Searches from the query's starts, which must be on the floor.
     pub(super) fn run(
         &mut self,
         (lattice, exits, floor): (&Lattice, &[Vec<usize>], &[Test]),
         query: &Query,
         is_traced: bool,
-        watch: &mut Watch,
+        monitor: &mut Monitor,
     ) -> Result<End> {
         self.reached.clear();
         if query.starts.iter().any(|&start| query.is_goal(start)) {
             return Ok(reached(0));
         }
         let pays = self.slots_filled <= self.states_settled * LEAST_USE + FREE_SLOTS;
-        let plan = pays.then(|| Plan::new(lattice, exits, floor, &query.starts)).flatten();
+        let plan = pays.then(|| BucketPlan::new(lattice, exits, floor, &query.starts)).flatten();
         // A slot takes two bytes, a bit among the goals, and four bytes for a whole cost.
         let bits = if is_traced { 49 } else { 17 };
-        let more_bytes = |plan: &Plan| (plan.layout.slots / 8 * bits).saturating_sub(self.bytes());
-        let Some(plan) = plan.filter(|plan| watch.budget.affords(more_bytes(plan))) else { return Ok(self.give_up()) };
-        self.board.reset(plan.layout.slots, false, watch.budget)?;
-        self.costs.reset(if is_traced { plan.layout.slots } else { 0 }, false, watch.budget)?;
-        plan.layout.fill(floor, &mut self.board, watch.budget)?;
+        let more_bytes = |plan: &BucketPlan| (plan.layout.slots / 8 * bits).saturating_sub(self.bytes());
+        let Some(plan) = plan.filter(|plan| monitor.budget.affords(more_bytes(plan))) else {
+            return Ok(self.give_up());
+        };
+        self.table.reset(plan.layout.slots, false, monitor.budget)?;
+        self.costs.reset(if is_traced { plan.layout.slots } else { 0 }, false, monitor.budget)?;
+        plan.layout.fill(floor, &mut self.table, monitor.budget)?;
         self.ring = vec![vec![]; (plan.dearest as usize + 1).next_power_of_two()];
-        let most_hops = plan.hops.iter().chain(plan.first_hops.values()).map(Vec::len).max().unwrap_or(0);
-        self.walkers = vec![Walker::default(); BATCH * plan.layout.stack()];
+        let most_ops = plan.ops.iter().chain(plan.first_ops.values()).map(Vec::len).max().unwrap_or(0);
+        self.expansions = vec![Expansion::default(); BATCH * plan.layout.stack()];
         self.waiting = 0;
         for &Site { plane, row, column } in &query.starts {
-            self.walkers[0].slot = plan.layout.cell(row - row % plan.layout.band, column) as u32;
-            self.expand(0..1, &plan.first_hops[&(plane, row % plan.layout.band)], 1);
+            self.expansions[0].slot = plan.layout.cell(row - row % plan.layout.band, column) as u32;
+            self.expand(0..1, &plan.first_ops[&(plane, row % plan.layout.band)], 1);
         }
-        watch.begin(Some(WORK * (most_hops as u64 + MOST_EMPTY_BUCKETS)));
-        let end = self.search(&plan, &Goals::new(&plan, query), watch)?;
+        monitor.begin(Some(WORK * (most_ops as u64 + MOST_EMPTY_BUCKETS)));
+        let end = self.search(&plan, &Goals::new(&plan, query), monitor)?;
         self.slots_filled += plan.layout.slots as u64;
-        self.states_settled += watch.states;
+        self.states_settled += monitor.states;
         self.plan = Some(plan);
         Ok(end)
     }
 
-    /// Leaves the memory to the search that takes over.
+    /// Frees the engine's memory for the search that takes over.
     fn give_up(&mut self) -> End {
-        (self.board, self.ring, self.costs) = Default::default();
+        (self.table, self.ring, self.costs) = Default::default();
         End::GaveUp
     }
 
-    fn search(&mut self, plan: &Plan, goals: &Goals, watch: &mut Watch) -> Result<End> {
-        // `now` is how the board writes `cost`.
+    fn search(&mut self, plan: &BucketPlan, goals: &Goals, monitor: &mut Monitor) -> Result<End> {
+        // `now` is `cost` in the table's 16 bits.
         let (mut cost, mut now, stack) = (0, 1, plan.layout.stack() as u32);
-        // The size of each group, and those that are not empty.
+        // The size of each group, and a list of the groups that are not empty.
         let (mut sizes, mut groups) = (vec![0; stack as usize], vec![0; stack as usize + 1]);
         while self.waiting > 0 {
-            if !watch.go_on(cost)? || !self.costs.is_empty() && cost >= u32::MAX.into() {
+            if !monitor.go_on(cost)? || !self.costs.is_empty() && cost >= u32::MAX.into() {
                 return Ok(self.give_up());
             }
             let position = usize::from(now) & (self.ring.len() - 1);
-            let (bucket, board) = (&mut self.ring[position], &mut self.board[..]);
+            let (bucket, table) = (&mut self.ring[position], &mut self.table[..]);
             if bucket.is_empty() {
                 if !self.reached.is_empty() {
                     break;
                 }
-                (cost, now, watch.work) = (cost + 1, now + 1, watch.work + WORK);
-                if now > LAP {
-                    now -= LAP;
+                (cost, now, monitor.work) = (cost + 1, now + 1, monitor.work + WORK);
+                if now > REBASE_AT {
+                    now -= REBASE_AT;
                     for &slot in self.ring.iter().flatten() {
-                        board[slot as usize] -= if board[slot as usize] > LAP { LAP } else { 0 };
+                        table[slot as usize] -= if table[slot as usize] > REBASE_AT { REBASE_AT } else { 0 };
                     }
                 }
                 continue;
             }
-            // A state that has since had a better offer is closed already.
+            // A state that was queued again at a lower cost is closed already.
             let (rest, mut met) = (bucket.len().saturating_sub(BATCH), 0);
             self.waiting -= bucket.len() - rest;
             for slot in bucket.drain(rest..) {
-                let is_open = std::mem::replace(&mut board[slot as usize], CLOSED) != CLOSED;
+                let is_open = std::mem::replace(&mut table[slot as usize], CLOSED) != CLOSED;
                 if goals.span.contains(&slot) && goals.bits.get(0, slot as usize) {
                     if self.costs.is_empty() {
                         return Ok(reached(cost));
@@ -154,47 +158,47 @@ impl Buckets {
                 }
                 let group = (slot % stack) as usize;
                 let size = &mut sizes[group];
-                self.walkers[group * BATCH + *size].slot = slot - group as u32;
+                self.expansions[group * BATCH + *size].slot = slot - group as u32;
                 groups[met] = group;
                 met += usize::from(is_open & (*size == 0));
                 *size += usize::from(is_open);
             }
             for &group in &groups[..met] {
-                let (size, hops) = (std::mem::take(&mut sizes[group]), &plan.hops[group]);
-                self.expand(group * BATCH..group * BATCH + size, hops, now);
-                watch.states += size as u64;
-                watch.work += WORK * (size * hops.len()) as u64;
+                let (size, ops) = (std::mem::take(&mut sizes[group]), &plan.ops[group]);
+                self.expand(group * BATCH..group * BATCH + size, ops, now);
+                monitor.states += size as u64;
+                monitor.work += WORK * (size * ops.len()) as u64;
             }
         }
         Ok(if self.reached.is_empty() { End::Exhausted } else { reached(cost) })
     }
 
-    /// Takes each hop in turn from all the states of a group, which are distinct.
+    /// Applies each op in turn to all the states of a group, which must be distinct.
     #[inline(never)]
-    fn expand(&mut self, group: Range<usize>, hops: &[Hop], now: u16) {
-        let (board, ring) = (&mut self.board[..], &mut self.ring[..]);
-        for walkers in self.walkers[group].chunks_mut(64) {
-            for &hop in hops {
-                if hop.is_first {
-                    for walker in &mut *walkers {
-                        walker.cost = now.into();
+    fn expand(&mut self, group: Range<usize>, ops: &[RelaxOp], now: u16) {
+        let (table, ring) = (&mut self.table[..], &mut self.ring[..]);
+        for expansions in self.expansions[group].chunks_mut(64) {
+            for &op in ops {
+                if op.is_first {
+                    for expansion in &mut *expansions {
+                        expansion.cost = now.into();
                     }
                 }
-                let Some((target, extra)) = hop.offer else {
-                    for walker in &mut *walkers {
-                        walker.pay(hop, board);
+                let Some((target, extra)) = op.offer else {
+                    for expansion in &mut *expansions {
+                        expansion.add_cost(op, table);
                     }
                     continue;
                 };
-                let mut better = walkers.iter_mut().rfold(0, |better: u64, walker| {
-                    walker.pay(hop, board);
-                    let known = board[walker.slot.wrapping_add(target) as usize];
-                    2 * better + u64::from(walker.cost + extra < known.into())
+                let mut better = expansions.iter_mut().rfold(0, |better: u64, expansion| {
+                    expansion.add_cost(op, table);
+                    let known = table[expansion.slot.wrapping_add(target) as usize];
+                    2 * better + u64::from(expansion.cost + extra < known.into())
                 });
                 while better != 0 {
-                    let walker = walkers[better.trailing_zeros() as usize];
-                    let (slot, cost) = (walker.slot.wrapping_add(target), walker.cost + extra);
-                    board[slot as usize] = cost as u16;
+                    let expansion = expansions[better.trailing_zeros() as usize];
+                    let (slot, cost) = (expansion.slot.wrapping_add(target), expansion.cost + extra);
+                    table[slot as usize] = cost as u16;
                     ring[cost as usize & (ring.len() - 1)].push(slot);
                     self.waiting += 1;
                     better &= better - 1;
@@ -204,10 +208,10 @@ impl Buckets {
     }
 }
 
-impl Walker {
+impl Expansion {
     #[inline(always)]
-    fn pay(&mut self, hop: Hop, board: &[u16]) {
-        self.cost += hop.factor * u32::from(board[self.slot.wrapping_add(hop.toll) as usize]);
+    fn add_cost(&mut self, op: RelaxOp, table: &[u16]) {
+        self.cost += op.factor * u32::from(table[self.slot.wrapping_add(op.cell_cost) as usize]);
     }
 }
 
@@ -216,7 +220,7 @@ fn reached(cost: u64) -> End {
 }
 
 impl Goals {
-    fn new(plan: &Plan, query: &Query) -> Self {
+    fn new(plan: &BucketPlan, query: &Query) -> Self {
         let (mut bits, mut first, mut end) = (Bitmap::empty(1, plan.layout.slots), u32::MAX, 0);
         query.each_goal(plan.layout.rectangle, |site| {
             let Some(slot) = plan.slot(site) else { return };

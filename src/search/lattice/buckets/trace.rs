@@ -1,22 +1,23 @@
-//! From the costs that a search settled to its route.
+//! Traces the route from the costs that the bucket engine settled.
 //!
 //! A step is *tight* if it costs just the difference between its ends. A breadth-first search back from the nearest
 //! goals, over tight steps alone, meets only states on cheapest routes, in the order of the moves that they have left.
 
 use rustc_hash::FxHashMap;
 
-use super::{Buckets, DEAREST_TOLL};
+use super::{Buckets, DEAREST_BUCKET_STEP};
 use crate::search::lattice::masks::moved;
 use crate::search::lattice::{Lattice, Query, Route, Site};
 use crate::search::pages::Pages;
 use crate::{limits::Budget, problem::Result};
 
-/// A state's mark is one more than the position of its first step, or this at a goal.
+/// The mark of a goal. Any other state's mark is one more than the position of the first step of its route.
 const ARRIVED: u16 = u16::MAX;
 const STATES_A_POLL: usize = 1024;
 
 impl Buckets {
-    /// The last search was traced, and reached a goal at `cost`, which is no start. None if there is too little memory.
+    /// The route of the last search, which must have been traced and have reached a goal that is no start, at `cost`.
+    /// Gives None if there is too little memory.
     pub(crate) fn route(&self, lattice: &Lattice, query: &Query, cost: u64, budget: &Budget) -> Result<Option<Route>> {
         let plan = self.plan.as_ref().expect("a search has run");
         let (mut marks, states) = (Pages::<u16>::default(), lattice.rows * lattice.columns * lattice.planes);
@@ -53,12 +54,12 @@ impl Buckets {
                     if row >= lattice.rows || column >= lattice.columns {
                         continue;
                     }
-                    let start = (cost <= DEAREST_TOLL).then(|| starts.get(&site).copied()).flatten();
+                    let start = (cost <= DEAREST_BUCKET_STEP).then(|| starts.get(&site).copied()).flatten();
                     let settled = || u64::from(self.costs[plan.slot(site)?]).checked_sub(1);
                     let Some(before) = start.map(|_| 0).or_else(settled).filter(|&before| before <= cost) else {
                         continue;
                     };
-                    if step.price(row, column) == Some(cost - before) && marks[number(site)] == 0 {
+                    if step.cost_at(row, column) == Some(cost - before) && marks[number(site)] == 0 {
                         marks[number(site)] = mark;
                         next[site.plane].push((site, before));
                         first_start = first_start.into_iter().chain(start).min();

@@ -1,11 +1,11 @@
-//! The inner loop, which runs whole levels until the queue's buffer is full.
+//! The queue engine's inner loop, which runs whole levels until the queue's buffer is full.
 #![allow(unsafe_code)]
 
 use std::ops::Range;
 
 use multiversion::multiversion;
 
-use super::trail::Trail;
+use super::parents::ParentBits;
 use crate::limits::Budget;
 use crate::problem::Result;
 use crate::search::pages::Pages;
@@ -13,7 +13,8 @@ use crate::search::pages::Pages;
 /// The moves, as additions to a state's number, and the states that they have not reached. The kernel's unchecked
 /// accesses rest on what `new` and `refill` assert.
 pub(super) struct Steps {
-    /// `width` for each setting of the plane's bits. Those that fill a plane up stay where they are, and so find nothing.
+    /// What each step adds to a state: `width` entries for each setting of the plane's bits. A plane with fewer steps
+    /// is padded with zeros, which find no new state.
     deltas: Vec<u32>,
     width: usize,
     plane_bits: u32,
@@ -21,7 +22,7 @@ pub(super) struct Steps {
     margin: usize,
     /// For each step, the first word of its mask. Empty if no step has a mask.
     guards: Vec<usize>,
-    /// A bit for each cell: first all set, then each of the rules' masks.
+    /// Bitmaps of the cells, one after another: first one that is all set, then each of the rules' masks.
     masks: Vec<u64>,
     unseen: Pages<u64>,
 }
@@ -40,7 +41,7 @@ impl Steps {
         self.unseen.bytes() + size_of_val(&self.masks[..])
     }
 
-    /// Has `fill` write the bitmap of unseen states, of this many words. It must leave the margins clear.
+    /// Has `fill` write the bitmap of unseen states, of this many words. `fill` must leave the margins clear.
     pub(super) fn refill(&mut self, words: usize, budget: &Budget, fill: impl FnOnce(&mut [u64])) -> Result<()> {
         let mut unseen = std::mem::take(&mut self.unseen);
         if unseen.len() != words {
@@ -60,7 +61,7 @@ impl Steps {
     }
 }
 
-/// A bit for each state from `first` on.
+/// A bit for each state from `first` on, which is set for goals.
 #[derive(Default)]
 pub(super) struct Goals {
     pub first: u32,
@@ -69,26 +70,26 @@ pub(super) struct Goals {
 
 pub(super) struct Batch<'a> {
     pub goals: &'a Goals,
-    pub trail: Option<&'a mut Trail>,
+    pub parents: Option<&'a mut ParentBits>,
     /// The next level's place in the buffer.
     pub level: Range<usize>,
-    /// A level is begun only if its successors surely end here or before. The first always is.
+    /// A level is begun only if its successors surely end at or before this place in the buffer. The first always is.
     pub limit: usize,
     /// How many levels were run, and how many of them differed in size from the next.
     pub levels: u64,
     pub changes: u64,
 }
 
-/// Gives the goal's place in the buffer, if it comes to one; `level` then ends where the queue does.
+/// Runs levels, and gives a goal's place in the buffer if it meets one; `batch.level` then ends where the queue does.
 ///
-/// Branches are faster than doing every step's work regardless, but only if they can be predicted.
+/// With `branch`, the kernel skips the writes for seen states. That is faster only if the branch can be predicted.
 pub(super) fn run(steps: &mut Steps, queue: &mut [u32], batch: &mut Batch, branch: bool) -> Option<usize> {
     // Bounds are checked here, once. Only a state whose bit was set joins the queue, and the margins have none.
     let (inner, first_level) =
         (steps.margin..steps.unseen.len().saturating_sub(steps.margin), &queue[batch.level.clone()]);
     assert!(first_level.iter().all(|&state| inner.contains(&(state as usize / 64))) && !first_level.is_empty());
     assert!(batch.limit.max(batch.level.end + first_level.len() * steps.width) < queue.len());
-    let run = match (batch.trail.is_some(), branch) {
+    let run = match (batch.parents.is_some(), branch) {
         (false, false) => kernel::<false, false>(steps),
         (false, true) => kernel::<false, true>(steps),
         (true, false) => kernel::<true, false>(steps),
@@ -126,7 +127,7 @@ fn levels<const WIDTH: usize, const FLAT: bool, const TRACED: bool, const BRANCH
     let (first_goal, goal_span) = (goals.first, (64 * goals.bits.len()).min(u32::MAX as usize) as u32);
     let (mut head, mut end, mut tail) = (batch.level.start, batch.level.end, batch.level.end);
     let (mut size, mut levels, mut changes) = (end - head, 0, 0);
-    let mut pen = batch.trail.as_deref_mut().filter(|_| TRACED).map(|trail| trail.pen(width));
+    let mut writer = batch.parents.as_deref_mut().filter(|_| TRACED).map(|parents| parents.writer(width));
     let goal = 'levels: loop {
         while head < end {
             // SAFETY: `end` is at most `tail`, which stays inside the queue.
@@ -153,8 +154,8 @@ fn levels<const WIDTH: usize, const FLAT: bool, const TRACED: bool, const BRANCH
                     found |= fresh << rank;
                 }
             }
-            if TRACED && let Some(pen) = &mut pen {
-                pen.write(found);
+            if TRACED && let Some(writer) = &mut writer {
+                writer.write(found);
             }
             head += 1;
         }
@@ -164,7 +165,7 @@ fn levels<const WIDTH: usize, const FLAT: bool, const TRACED: bool, const BRANCH
             break None;
         }
     };
-    drop(pen);
+    drop(writer);
     (batch.level, batch.levels, batch.changes) = (head..tail, levels, changes);
     goal
 }

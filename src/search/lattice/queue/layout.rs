@@ -1,4 +1,4 @@
-//! Numbers the states, so that a step is one addition.
+//! Numbers a lattice's states for the queue engine, so that a step is one addition.
 
 use crate::search::lattice::masks::Rectangle;
 use crate::search::lattice::rules::{Edge, Rules};
@@ -6,7 +6,7 @@ use crate::search::lattice::{Site, Test};
 
 /// Cells are numbered row after row, inside a margin that no step can cross. A state is its cell, then its plane.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct QueueLayout {
     pub rectangle: Rectangle,
     /// Words for a row of cells and the margin beside it.
     stride: usize,
@@ -15,8 +15,8 @@ pub(super) struct Layout {
     pub plane_bits: u32,
 }
 
-impl Layout {
-    /// None if states would not fit in 32 bits.
+impl QueueLayout {
+    /// Gives None if states would not fit in 32 bits.
     pub(super) fn new(rules: &Rules) -> Option<Self> {
         let longest = |part: fn(&Edge) -> i32| rules.edges.iter().map(|edge| part(edge).unsigned_abs()).max();
         let (down, right) = (longest(|edge| edge.shift.0)? as usize, longest(|edge| edge.shift.1)? as usize);
@@ -26,7 +26,7 @@ impl Layout {
         u32::try_from(layout.cell_words().checked_mul(64 << plane_bits)?).is_ok().then_some(layout)
     }
 
-    /// Words with a bit for each cell.
+    /// The words in a bitmap of the cells, margins included.
     pub(super) fn cell_words(&self) -> usize {
         self.rectangle.rows * self.stride + 2 * self.margin
     }
@@ -45,18 +45,18 @@ impl Layout {
         ((cells << self.plane_bits) + edge.to as i64 - edge.from as i64) as u32
     }
 
-    /// Writes a bit for each cell, which says whether all the tests hold there. It leaves the margin alone.
+    /// Writes a bit for each cell outside the margin, which says whether all the tests hold there.
     pub(super) fn fill_cells(&self, tests: &[Test], bits: &mut [u64]) {
         self.rectangle.each_row(tests, |row, cells| bits[self.first_word(row)..][..cells.len()].copy_from_slice(cells));
     }
 
-    /// Writes a bit for each state, which says whether all the tests hold in its cell. It leaves the margin alone.
+    /// Writes a bit for each state outside the margin, which says whether all the tests hold in its cell.
     pub(super) fn fill(&self, tests: &[Test], states: &mut [u64]) {
         let planes = 1 << self.plane_bits;
         if planes == 1 {
             return self.fill_cells(tests, states);
         }
-        // Cells take whole bytes.
+        // With several planes there are at least eight bits for each cell, so cells take whole bytes.
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(states);
         self.rectangle.each_row(tests, |row, cells| {
             let row = &mut bytes[self.first_word(row) * 8 * planes..][..cells.len() * 8 * planes];

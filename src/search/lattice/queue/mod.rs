@@ -5,25 +5,25 @@
 
 mod batch;
 mod layout;
-mod trail;
+mod parents;
 
 use self::batch::{Batch, Goals, Steps};
-use self::layout::Layout;
-use self::trail::Trail;
-use super::engine::{End, Watch};
+use self::layout::QueueLayout;
+use self::parents::ParentBits;
+use super::engine::{End, Monitor};
 use super::rules::Rules;
-use super::{Goal, Query, Route, Step, Test};
+use super::{Goal, LatticeStep, Query, Route, Test};
 use crate::{limits::Budget, problem::Result};
 
 /// The least room in the queue's buffer, and so about the fewest states between two polls of the budget.
 const BATCH: usize = 1 << 12;
-/// If levels keep their size for this long, the processor can probably predict which steps succeed.
+/// If levels keep their size for this many in a row, the processor can probably predict which steps succeed.
 const REGULAR: u64 = 16;
 const WORK_OF_A_STATE: u64 = 64;
 
 pub(super) struct Queue {
     floor: Vec<Test>,
-    layout: Layout,
+    layout: QueueLayout,
     /// Every step costs this much.
     cost: u64,
     steps: Steps,
@@ -31,15 +31,15 @@ pub(super) struct Queue {
     /// The position in the query of each start that is no repeat.
     starts: Vec<usize>,
     goals: Goals,
-    trail: Trail,
+    parents: ParentBits,
     /// How many states came before the goal in the queue, and how many it has held.
     end: (u64, u64),
 }
 
 impl Queue {
-    /// All steps must cost the same.
+    /// All steps must cost the same. Gives None if the lattice is too large, or a plane has more than 64 steps.
     pub(super) fn new(rules: Rules, budget: &Budget) -> Option<Self> {
-        let (layout, cost) = (Layout::new(&rules)?, rules.edges.first()?.cost);
+        let (layout, cost) = (QueueLayout::new(&rules)?, rules.edges.first()?.cost);
         let exits = || rules.edges.chunk_by(|a, b| a.from == b.from);
         let (width, cells) = (exits().map(<[_]>::len).max()?, layout.cell_words());
         let mask_words = if rules.masks.is_empty() { 0 } else { (1 + rules.masks.len()) * cells };
@@ -58,31 +58,32 @@ impl Queue {
             layout.fill_cells(tests, mask);
         }
         let steps = Steps::new(deltas, layout.plane_bits, layout.margin << layout.plane_bits, guards, masks);
-        let (buffer, starts, goals, trail, end) = Default::default();
-        Some(Self { floor: rules.floor, layout, cost, steps, buffer, starts, goals, trail, end })
+        let (buffer, starts, goals, parents, end) = Default::default();
+        Some(Self { floor: rules.floor, layout, cost, steps, buffer, starts, goals, parents, end })
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.steps.bytes() + size_of_val(&self.goals.bits[..]) + size_of_val(&self.buffer[..]) + self.trail.bytes()
+        self.steps.bytes() + size_of_val(&self.goals.bits[..]) + size_of_val(&self.buffer[..]) + self.parents.bytes()
     }
 
-    pub(super) fn run(&mut self, query: &Query, traced: bool, watch: &mut Watch) -> Result<End> {
-        self.begin(query, watch.budget)?;
+    pub(super) fn run(&mut self, query: &Query, traced: bool, monitor: &mut Monitor) -> Result<End> {
+        self.begin(query, monitor.budget)?;
         let (mut size, mut done, mut moves, mut regular) = (self.starts.len(), 0, 0, false);
-        while size > 0 && watch.report(moves * self.cost, size as u64)? && watch.go_on(moves * self.cost)? {
+        while size > 0 && monitor.report(moves * self.cost, size as u64)? && monitor.go_on(moves * self.cost)? {
             let room = size * (1 + self.steps.width()) + BATCH;
             if self.buffer.len() < room {
-                watch.budget.reserve((room - self.buffer.len()) * size_of::<u32>())?;
+                monitor.budget.reserve((room - self.buffer.len()) * size_of::<u32>())?;
                 self.buffer.resize(room, 0);
             }
-            let (trail, limit) = (traced.then_some(&mut self.trail), if watch.census.is_some() { 0 } else { room - 1 });
-            let mut batch = Batch { goals: &self.goals, trail, level: 0..size, limit, levels: 0, changes: 0 };
+            let (parents, limit) =
+                (traced.then_some(&mut self.parents), if monitor.census.is_some() { 0 } else { room - 1 });
+            let mut batch = Batch { goals: &self.goals, parents, level: 0..size, limit, levels: 0, changes: 0 };
             let goal = batch::run(&mut self.steps, &mut self.buffer, &mut batch, regular);
             moves += batch.levels;
-            watch.states = done + batch.level.end as u64;
-            watch.work = watch.states * WORK_OF_A_STATE;
+            monitor.states = done + batch.level.end as u64;
+            monitor.work = monitor.states * WORK_OF_A_STATE;
             if let Some(goal) = goal {
-                self.end = (done + goal as u64, watch.states);
+                self.end = (done + goal as u64, monitor.states);
                 return Ok(End::Reached { cost: moves * self.cost, moves, start: 0 });
             }
             (size, done) = (batch.level.len(), done + batch.level.start as u64);
@@ -96,7 +97,7 @@ impl Queue {
         let words = self.layout.cell_words() << self.layout.plane_bits;
         self.steps.refill(words, budget, |unseen| self.layout.fill(&self.floor, unseen))?;
         self.mark_goals(query);
-        self.trail.clear();
+        self.parents.clear();
         self.starts.clear();
         self.buffer.resize(self.buffer.len().max(query.starts.len()), 0);
         for (position, &start) in query.starts.iter().enumerate() {
@@ -109,11 +110,11 @@ impl Queue {
         Ok(())
     }
 
-    /// The solution that the last run found, which was traced.
-    pub(super) fn route(&self, query: &Query, cost: u64, exits: &[Vec<usize>], steps: &[Step]) -> Route {
+    /// The route to the goal of the last run, which must have been traced.
+    pub(super) fn route(&self, query: &Query, cost: u64, exits: &[Vec<usize>], steps: &[LatticeStep]) -> Route {
         let (mut ranks, (end, total)) = (Vec::new(), self.end);
         let (mut last, mut count) = (0, 0);
-        let start = self.trail.trace(self.steps.width(), (self.starts.len() as u64, total), end, |rank| {
+        let start = self.parents.trace(self.steps.width(), (self.starts.len() as u64, total), end, |rank| {
             if rank != last || count == u16::MAX {
                 ranks.push((last as u8, count));
                 (last, count) = (rank, 0);

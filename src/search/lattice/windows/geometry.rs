@@ -28,7 +28,7 @@ impl Blocks {
         Self { down: rectangle.rows.div_ceil(CORE), across: rectangle.columns.div_ceil(CORE) }
     }
 
-    /// From a block to the one below it.
+    /// What to add to a block's number to get the block below.
     pub(super) fn stride(&self) -> usize {
         self.across + 1
     }

@@ -1,184 +1,187 @@
 //! The engine for wide frontiers.
 //!
-//! The grid is cut into blocks, and each is searched in a *window* of 64 by 64 cells that overlaps its neighbours.
-//! A step moves a plane of a window in a few vector instructions. A state can't cross the overlap in fewer levels than
-//! an *epoch* has, so a window runs that many alone, in the nearest cache, before blocks exchange their frontiers.
+//! The grid is cut into blocks, and each is searched in a *window* of 64 by 64 cells that overlaps its neighbours. A
+//! step moves a plane of a window in a few vector instructions. A state can't cross the overlap in fewer levels than an
+//! *epoch* has, so a window runs that many alone, in the nearest cache, before blocks exchange their frontiers.
 //!
 //! Only frontiers are exchanged. A window may therefore take a state of its halo for unseen, and find it late. That
 //! does no harm: what it finds is still the end of a real route, so nothing is ever reached too early, and every best
 //! route into the core lies within the window for the whole epoch.
 //!
-//! Blocks are dealt among *crews*, one for each thread. A crew writes only its own blocks, and its own wave of
-//! frontiers, which all crews read in the next epoch.
+//! Each block is assigned to a worker, of which there is one for each thread. A worker writes only its own blocks and
+//! its own `Frontier`, which all workers read in the next epoch.
 
-mod crew;
+mod frontier;
 mod geometry;
 mod owners;
-mod places;
 mod plan;
-mod wave;
+mod strips;
 mod window;
+mod worker;
 
 use rayon::prelude::*;
 
-use self::crew::{Crew, Epoch, Tally};
+use self::frontier::Frontier;
 use self::geometry::{Blocks, CORE, CORE_COLUMNS, HALO, SIDE, count_core};
 use self::owners::Owners;
-use self::places::{Strip, list_strips};
-use self::plan::Plan;
-use self::wave::Wave;
-use super::engine::{End, Terms, Watch};
+use self::plan::WindowPlan;
+use self::strips::{Strip, list_strips};
+use self::worker::{Epoch, EpochResult, WindowWorker};
+use super::engine::{End, Monitor, Terms};
 use super::rules::{Direction, Rules};
 use super::{Goal, Query, Site};
 use crate::bitmap::Bitmap;
+use crate::search::parallel::share;
 use crate::search::simd::vectorised;
-use crate::search::team::share;
 use crate::{limits::Budget, problem::Result};
 
-/// Each thread needs this many frames of planes to have enough to do.
-const FRAMES_A_CREW: usize = 1024;
-const MOST_CREWS: usize = 8;
-/// The work of an epoch that is worth sharing.
+/// A worker is added for each this many frames (blocks times planes), so that it has enough to do.
+const FRAMES_A_WORKER: usize = 1024;
+const MOST_WORKERS: usize = 8;
+/// An epoch is shared among threads only if the one before took this much work.
 const WIDE_EPOCH: u64 = 40_000;
 /// Shared epochs run this many at a time on a thread of the pool, from where sharing them takes no sleep and wake-up.
 const STRETCH: usize = 32;
 
 pub(super) struct Windows {
     rules: Rules,
-    plan: Plan,
+    plan: WindowPlan,
     layout: Blocks,
     owners: Owners,
-    crews: Vec<Crew>,
-    waves: Vec<Wave>,
-    finish: Vec<Strip>,
+    workers: Vec<WindowWorker>,
+    frontiers: Vec<Frontier>,
+    targets: Vec<Strip>,
     wide_epoch: u64,
-    /// Of the last epoch.
-    tally: Tally,
+    /// What the last epoch found, over all workers.
+    result: EpochResult,
     /// The most threads that the last run used.
     pub threads: usize,
 }
 
 impl Windows {
     pub(super) fn new(rules: Rules, terms: Terms, budget: &Budget) -> Option<Self> {
-        let (plan, layout) = (Plan::new(&rules)?, Blocks::new(rules.rectangle));
-        // Seeds everywhere would fill both waves.
+        let (plan, layout) = (WindowPlan::new(&rules)?, Blocks::new(rules.rectangle));
+        // At worst the search starts from every block, which fills both the old frontier and the new.
         let most_words = layout.count() * (plan.record() + 2 * plan.carried() * SIDE);
         budget.affords(most_words * size_of::<u64>()).then_some(())?;
-        let most =
-            if terms.eager { MOST_CREWS } else { (layout.count() * plan.planes / FRAMES_A_CREW).clamp(1, MOST_CREWS) };
+        let most = if terms.eager {
+            MOST_WORKERS
+        } else {
+            (layout.count() * plan.planes / FRAMES_A_WORKER).clamp(1, MOST_WORKERS)
+        };
         let (count, wide_epoch) = (terms.threads.clamp(1, most), if terms.eager { 0 } else { WIDE_EPOCH });
         let owners = Owners::new(layout);
-        let crews = (0..count).map(|number| Crew::new(number, &plan, layout)).collect();
-        let waves = (0..count).map(|_| Wave::new(layout, plan.carried())).collect();
-        let (finish, tally) = Default::default();
-        Some(Self { rules, plan, layout, owners, crews, waves, finish, wide_epoch, tally, threads: 1 })
+        let workers = (0..count).map(|number| WindowWorker::new(number, &plan, layout)).collect();
+        let frontiers = (0..count).map(|_| Frontier::new(layout, plan.carried())).collect();
+        let (targets, result) = Default::default();
+        Some(Self { rules, plan, layout, owners, workers, frontiers, targets, wide_epoch, result, threads: 1 })
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.crews.iter().map(|crew| crew.bytes(&self.plan)).sum()
+        self.workers.iter().map(|worker| worker.bytes(&self.plan)).sum()
     }
 
-    pub(super) fn run(&mut self, query: &Query, watch: &mut Watch) -> Result<End> {
-        self.crews.iter_mut().for_each(Crew::reset);
+    pub(super) fn run(&mut self, query: &Query, monitor: &mut Monitor) -> Result<End> {
+        self.workers.iter_mut().for_each(WindowWorker::reset);
         self.owners.clear();
-        self.waves.iter_mut().for_each(Wave::clear);
-        self.tally = Tally::default();
+        self.frontiers.iter_mut().for_each(Frontier::clear);
+        self.result = EpochResult::default();
         self.threads = 1;
         let (starts, goals) = (&query.starts.iter().copied().map(Goal::Site).collect::<Vec<_>>(), &query.goals);
         let (from, to) = if self.rules.direction == Direction::Backward { (goals, starts) } else { (starts, goals) };
-        let (budget, is_counted, unit) = (watch.budget, watch.census.is_some(), self.plan.unit);
-        list_strips(from, &self.rules, self.layout, &mut self.finish, budget)?;
-        let seeds = self.sow();
-        list_strips(to, &self.rules, self.layout, &mut self.finish, budget)?;
-        let (mut done, mut goes_on) = (0, watch.report(0, seeds)?);
+        let (budget, is_counted, unit) = (monitor.budget, monitor.census.is_some(), self.plan.unit);
+        list_strips(from, &self.rules, self.layout, &mut self.targets, budget)?;
+        let seeds = self.seed_frontier();
+        list_strips(to, &self.rules, self.layout, &mut self.targets, budget)?;
+        let (mut done, mut goes_on) = (0, monitor.report(0, seeds)?);
         while goes_on && !self.is_exhausted() {
             let is_shared = self.is_wide() && budget.threads() > 1;
-            let (states, work) = (&mut watch.states, &mut watch.work);
+            let (states, work) = (&mut monitor.states, &mut monitor.work);
             let mut stretch = |most| {
                 let mut epochs = 0;
-                while epochs == 0 || epochs < most && self.tally.level.is_none() && !self.is_exhausted() {
+                while epochs == 0 || epochs < most && self.result.level.is_none() && !self.is_exhausted() {
                     *work += self.run_epoch(is_counted, budget)?;
-                    *states += self.tally.states;
+                    *states += self.result.states;
                     epochs += 1;
                 }
                 Result::<usize>::Ok(epochs)
             };
             let epochs = if is_shared && !is_counted { rayon::scope(|_| stretch(STRETCH))? } else { stretch(1)? };
             done += ((epochs - 1) * self.plan.epoch) as u64;
-            if let Some(level) = self.tally.level {
-                let start = self.tally.reached.iter().map(|strip| strip.origin).min().unwrap_or(0);
+            if let Some(level) = self.result.level {
+                let start = self.result.reached.iter().map(|strip| strip.origin).min().unwrap_or(0);
                 let moves = done + level as u64;
                 return Ok(End::Reached { cost: moves * unit, moves, start });
             }
-            if !watch.go_on(done * unit)? {
+            if !monitor.go_on(done * unit)? {
                 return Ok(End::GaveUp);
             }
-            for &count in &self.tally.counts[..self.plan.epoch] {
+            for &count in &self.result.counts[..self.plan.epoch] {
                 done += 1;
-                goes_on = goes_on && watch.report(done * unit, count)?;
+                goes_on = goes_on && monitor.report(done * unit, count)?;
             }
         }
         Ok(End::Exhausted)
     }
 
     fn is_exhausted(&self) -> bool {
-        self.waves.iter().all(|wave| wave.blocks.is_empty())
+        self.frontiers.iter().all(|frontier| frontier.blocks.is_empty())
     }
 
     fn is_wide(&self) -> bool {
-        self.crews.len() > 1 && self.tally.work >= self.wide_epoch
+        self.workers.len() > 1 && self.result.work >= self.wide_epoch
     }
 
-    /// Makes the states in `finish` the first frontier, and counts them.
-    fn sow(&mut self) -> u64 {
+    /// Makes the states that are listed in `targets` the first frontier, and counts them.
+    fn seed_frontier(&mut self) -> u64 {
         vectorised!(|_| {
             let mut count = 0;
-            for strips in self.finish.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
+            for strips in self.targets.chunk_by(|a, b| (a.block, a.plane) == (b.block, b.plane)) {
                 let mut frame = [0; SIDE];
                 for strip in strips {
                     frame[strip.row] |= strip.cells;
                 }
                 let nth = self.plan.carried() - self.plan.planes + strips[0].plane;
-                self.waves[0].scatter(&self.crews[0].blocks, strips[0].block, nth, &frame);
+                self.frontiers[0].scatter(&self.workers[0].blocks, strips[0].block, nth, &frame);
                 count += count_core(&frame);
             }
             count
         })
     }
 
-    /// Gives the work that had to be waited for.
+    /// Runs one epoch, and gives its work: the busiest worker's if threads shared it, or else the total.
     fn run_epoch(&mut self, is_counted: bool, budget: &Budget) -> Result<u64> {
         let is_shared = self.is_wide() && budget.threads() > 1;
-        let Self { rules, plan, layout, owners, crews, waves, finish, tally, .. } = self;
-        if crews.len() > 1 {
-            owners.deal(waves, crews.iter().map(|crew| crew.tally.work), is_shared);
+        let Self { rules, plan, layout, owners, workers, frontiers, targets, result, .. } = self;
+        if workers.len() > 1 {
+            owners.assign(frontiers, workers.iter().map(|worker| worker.result.work), is_shared);
         }
-        let epoch = Epoch { rules, plan, layout: *layout, owners, waves, finish, is_counted, budget };
+        let epoch = Epoch { rules, plan, layout: *layout, owners, frontiers, targets, is_counted, budget };
         if is_shared {
-            self.threads = crews.len();
-            share(crews, |crew, _| crew.run(&epoch))?;
+            self.threads = workers.len();
+            share(workers, |worker, _| worker.run(&epoch))?;
         } else {
-            crews.iter_mut().try_for_each(|crew| crew.run(&epoch))?;
+            workers.iter_mut().try_for_each(|worker| worker.run(&epoch))?;
         }
-        let longest = crews.iter().map(|crew| crew.tally.work).max().unwrap_or(0);
-        *tally = Tally::default();
-        for (crew, wave) in crews.iter_mut().zip(waves) {
-            tally.add(&crew.tally);
-            std::mem::swap(&mut crew.gathered, wave);
+        let longest = workers.iter().map(|worker| worker.result.work).max().unwrap_or(0);
+        *result = EpochResult::default();
+        for (worker, frontier) in workers.iter_mut().zip(frontiers) {
+            result.add(&worker.result);
+            std::mem::swap(&mut worker.gathered, frontier);
         }
-        Ok(if is_shared { longest } else { tally.work })
+        Ok(if is_shared { longest } else { result.work })
     }
 
-    /// The nearest states of the finish, if the last run reached any.
+    /// The nearest targets, if the last run reached any.
     pub(super) fn reached(&self) -> impl Iterator<Item = Site> {
-        self.tally.reached.iter().flat_map(|strip| strip.sites(self.layout))
+        self.result.reached.iter().flat_map(|strip| strip.sites(self.layout))
     }
 
-    /// The first rank noted in a state that the last run reached.
+    /// The lowest rank that the last run noted in a state; see `Edge::rank`.
     #[inline]
     pub(super) fn first_note(&self, site: Site) -> Option<usize> {
         let (block, row, bit) = self.layout.place(site.row, site.column);
-        let notes = self.crews[self.owners.of(block)].notes(&self.plan, block);
+        let notes = self.workers[self.owners.of(block)].notes(&self.plan, block);
         notes[site.plane * self.plan.ranks..][..self.plan.ranks].iter().position(|rows| rows[row - HALO] & bit != 0)
     }
 
@@ -189,7 +192,7 @@ impl Windows {
         let fill = |(band, words): (usize, &mut [u64])| {
             for first in (0..self.rules.rectangle.columns).step_by(CORE) {
                 let block = self.layout.place(band * CORE, first).0;
-                let notes = self.crews[self.owners.of(block)].notes(&self.plan, block);
+                let notes = self.workers[self.owners.of(block)].notes(&self.plan, block);
                 let Some(rows) = notes.get(plane * self.plan.ranks + rank) else { continue };
                 for (words, row) in words.chunks_exact_mut(width).zip(rows) {
                     let bits = u128::from((row & CORE_COLUMNS) >> HALO) << (first % 64);

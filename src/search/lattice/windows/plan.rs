@@ -1,4 +1,4 @@
-//! Arranges edges as operations on the frames of a window.
+//! Compiles a lattice's edges for the window engine, into operations on the frames of a window.
 
 use super::geometry::{CORE, HALO, SIDE};
 use crate::search::lattice::engine::position_or_push;
@@ -7,7 +7,7 @@ use crate::search::lattice::rules::{Direction, Rules};
 /// The most levels that one edge may take. A window carries this many earlier frontiers around.
 const DEEPEST: u64 = 16;
 
-pub(super) struct Plan {
+pub(super) struct WindowPlan {
     /// What a level costs.
     pub unit: u64,
     /// The most levels that an edge takes.
@@ -25,27 +25,27 @@ pub(super) struct Plan {
 pub(super) struct Group {
     pub mask: Option<usize>,
     pub rank: Option<usize>,
-    /// The next group has another rank.
+    /// Whether this is the last of a run of groups that have the same rank.
     pub is_last: bool,
-    pub sources: Vec<Source>,
+    pub sources: Vec<ShiftedFrame>,
 }
 
-pub(super) struct Source {
+pub(super) struct ShiftedFrame {
     pub frame: usize,
     /// The first row read, counted from `HALO` rows above the frame.
     pub row: usize,
     pub right: i32,
 }
 
-impl Plan {
-    /// None unless edges are short, and cost small positive multiples of one unit.
+impl WindowPlan {
+    /// Gives None unless edges are short, and cost small positive multiples of one unit.
     pub(super) fn new(rules: &Rules) -> Option<Self> {
         let costs = rules.edges.iter().map(|edge| edge.cost);
         let (cheapest, dearest) = (costs.clone().min().filter(|&cost| cost > 0)?, costs.clone().max()?);
         let unit = (1..=DEEPEST).map(|parts| cheapest / parts).find(|&u| u > 0 && costs.clone().all(|c| c % u == 0))?;
         let lengths = rules.edges.iter().map(|edge| edge.shift.0.unsigned_abs().max(edge.shift.1.unsigned_abs()));
         let epoch = HALO / lengths.max()?.max(1) as usize;
-        // Levels don't tell the moves of routes apart unless they are moves.
+        // A backward search must find the fewest moves too, so there each level must be one move.
         let deepest = if rules.direction == Direction::Backward { 1 } else { DEEPEST };
         if epoch == 0 || dearest / unit > deepest {
             return None;
@@ -59,7 +59,7 @@ impl Plan {
                 let group = position_or_push(groups, same, || Group { mask, rank, is_last: false, sources: vec![] });
                 let earlier = (level + depth + 1 - (edge.cost / unit) as usize) % (depth + 1);
                 let (frame, row) = (earlier * rules.planes + edge.from, (HALO as i32 - edge.shift.0) as usize);
-                groups[group].sources.push(Source { frame, row, right: edge.shift.1 });
+                groups[group].sources.push(ShiftedFrame { frame, row, right: edge.shift.1 });
             }
         }
         for groups in groups.iter_mut().flat_map(|groups| groups.chunk_by_mut(|a, b| a.rank == b.rank)) {
@@ -69,7 +69,7 @@ impl Plan {
         Some(Self { unit, depth, epoch, groups, planes, masks, ranks })
     }
 
-    /// The frames that pass from one epoch to the next.
+    /// How many frames of a window pass from one epoch to the next.
     pub(super) fn carried(&self) -> usize {
         self.depth * self.planes
     }

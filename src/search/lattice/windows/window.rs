@@ -1,8 +1,8 @@
-//! Runs the levels of one window.
+//! Runs the levels of one window: a BFS on 64 by 64 cells, held as bits.
 
+use super::frontier::Frontier;
 use super::geometry::{CORE, Frame, HALO, SIDE};
-use super::plan::{Plan, Source};
-use super::wave::Wave;
+use super::plan::{ShiftedFrame, WindowPlan};
 
 /// Roughly the machine instructions that it takes to move a frame.
 pub(super) const FRAME_WORK: u64 = 32;
@@ -19,25 +19,25 @@ pub(super) struct Window {
 #[repr(C, align(64))]
 struct Padded {
     rows: [u64; SIDE + 2 * HALO],
-    /// Otherwise it counts as empty, whatever its rows are.
+    /// A frame that is not live counts as empty, whatever its rows hold.
     live: bool,
     plane: usize,
 }
 
 impl Window {
-    pub(super) fn new(plan: &Plan) -> Self {
+    pub(super) fn new(plan: &WindowPlan) -> Self {
         let empty = |nth| Padded { rows: [0; SIDE + 2 * HALO], live: false, plane: nth % plan.planes };
         Self { ring: (0..plan.groups.len()).map(empty).collect(), planes: plan.planes, newest: 0 }
     }
 
     /// Starts from the frames that were carried over, oldest first, and marks them as seen.
     #[inline(always)]
-    pub(super) fn load(&mut self, waves: &[Wave], block: usize, record: &mut [u64]) {
+    pub(super) fn load(&mut self, frontiers: &[Frontier], block: usize, record: &mut [u64]) {
         self.newest = self.ring.len() - 2 * self.planes;
         self.ring.iter_mut().for_each(|padded| padded.live = false);
         let unseen = record.as_chunks_mut().0;
-        for wave in waves {
-            for (padded, frame) in self.ring.iter_mut().zip(wave.frames(block)) {
+        for frontier in frontiers {
+            for (padded, frame) in self.ring.iter_mut().zip(frontier.frames(block)) {
                 let Some(&Frame(mut frame)) = frame else { continue };
                 let rows = padded.rows[HALO..].first_chunk_mut().expect("a frame lies between its empty rows");
                 if std::mem::replace(&mut padded.live, true) {
@@ -67,7 +67,7 @@ impl Window {
 
     /// Finds the next level. Gives the work that it took.
     #[inline(always)]
-    pub(super) fn advance(&mut self, plan: &Plan, record: &mut [u64]) -> u64 {
+    pub(super) fn advance(&mut self, plan: &WindowPlan, record: &mut [u64]) -> u64 {
         let (frames, notes) = record.split_at_mut(plan.notes_offset());
         let (unseen, masks) = frames.as_chunks_mut::<SIDE>().0.split_at_mut(plan.planes);
         let (ring, notes) = (&mut self.ring[..], notes.as_chunks_mut::<CORE>().0);
@@ -112,7 +112,7 @@ impl Window {
     }
 }
 
-impl Source {
+impl ShiftedFrame {
     #[inline(always)]
     fn carry(&self, from: &Padded, moved: &mut [u64; SIDE]) {
         let rows = from.rows[self.row.min(2 * HALO)..].first_chunk().expect("a frame has empty rows below it");

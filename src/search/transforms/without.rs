@@ -15,7 +15,7 @@ impl Space for WithoutGoals<'_> {
     }
 }
 
-/// A state in which a move fails has no successors here.
+/// A space in which a state with a failing move has no successors, and is no failure.
 pub(crate) struct WithoutFailures<'a>(pub &'a dyn Space);
 
 impl Space for WithoutFailures<'_> {

@@ -13,7 +13,7 @@ pub(super) struct Strip {
     pub plane: usize,
     pub row: usize,
     pub cells: u64,
-    /// The position of the start or goal that they belong to.
+    /// The position in the query of the start or goal that these states belong to.
     pub origin: usize,
 }
 

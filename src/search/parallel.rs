@@ -12,14 +12,14 @@ use std::time::{Duration, Instant};
 use super::{FastPath, Stats};
 use crate::problem::Result;
 
-const VIGIL: Duration = Duration::from_micros(300);
+const SPIN_TIME: Duration = Duration::from_micros(300);
 
 thread_local! {
-    static IS_LEADING: Cell<bool> = const { Cell::new(false) };
+    static IS_CALLER: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work` on each worker and its number, and gives the first error in their order. A thread takes the same worker
-/// each time if it can, since its cache has that worker's memory. It is quickest if the caller is a thread of the pool.
+/// Runs `work` on each worker and its number, and gives the first error in the workers' order. A thread takes the same
+/// worker each time if it can, since its cache has that worker's memory. Call this from the pool for speed.
 pub(super) fn share<W: Send>(workers: &mut [W], work: impl Fn(&mut W, usize) -> Result<()> + Sync) -> Result<()> {
     if let [only] = workers {
         return work(only, 0);
@@ -36,18 +36,18 @@ pub(super) fn share<W: Send>(workers: &mut [W], work: impl Fn(&mut W, usize) -> 
             }
         }
     };
-    let was_leading = IS_LEADING.replace(true);
+    let was_caller = IS_CALLER.replace(true);
     rayon::in_place_scope(|scope| {
         for _ in 1..count {
             scope.spawn(|_| {
                 take_tasks();
-                rayon::spawn(|| watch(|| IS_LEADING.get() || rayon::yield_now() == Some(rayon::Yield::Executed)));
+                rayon::spawn(|| spin_until(|| IS_CALLER.get() || rayon::yield_now() == Some(rayon::Yield::Executed)));
             });
         }
         take_tasks();
-        watch(|| done.load(Relaxed) == count);
+        spin_until(|| done.load(Relaxed) == count);
     });
-    IS_LEADING.set(was_leading);
+    IS_CALLER.set(was_caller);
     tasks.into_iter().try_for_each(|task| task.into_inner().unwrap_or_else(PoisonError::into_inner).1)
 }
 
@@ -66,8 +66,9 @@ pub(super) fn add_workers<W: Default>(
     Ok(())
 }
 
-/// Repeats a step until it gives an answer. Once it says that it uses threads, it runs on one of the pool's own,
-/// from where sharing work costs a microsecond, and not a sleep and a wake-up.
+/// The driver of BFS, Dijkstra's algorithm and tracing: repeats `step` until it gives an answer. Once `step` says that
+/// it uses threads, the loop moves to a thread of the pool, from where sharing work costs a microsecond, and not a
+/// sleep and a wake-up.
 pub(super) fn repeat<T: Send>(mut step: impl FnMut() -> Result<(Option<T>, bool)> + Send) -> Result<T> {
     loop {
         match step()? {
@@ -96,10 +97,10 @@ impl<T> PaddedMutex<T> {
     }
 }
 
-/// Stays awake until something is over, or for a moment at most.
-fn watch(mut is_over: impl FnMut() -> bool) {
+/// Keeps the thread awake until `is_over`, or for `SPIN_TIME` at most.
+fn spin_until(mut is_over: impl FnMut() -> bool) {
     let began = Instant::now();
-    while !is_over() && began.elapsed() < VIGIL {
+    while !is_over() && began.elapsed() < SPIN_TIME {
         std::thread::yield_now();
     }
 }

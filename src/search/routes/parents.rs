@@ -1,10 +1,10 @@
-//! Keeps the states of a level that have a wanted successor.
+//! Cuts a level down to the states that have a successor on a route.
 
 use crate::problem::Result;
 use crate::search::expander::Expander;
 use crate::search::job::Job;
 use crate::search::packed::{shift, unrolled};
-use crate::search::team::share;
+use crate::search::parallel::share;
 
 /// The fewest states in one thread's piece of a level.
 const PIECE: usize = 1 << 11;
@@ -16,7 +16,7 @@ pub(super) fn threads_for(job: &Job, level: usize) -> usize {
 }
 
 /// Expands a level, and moves the states that `pick` lists in each batch, in ascending order, to the level's front.
-/// Says how many words they take.
+/// Gives the number of words that those states take.
 pub(super) fn keep(
     job: &Job,
     level: &mut [u64],
@@ -60,7 +60,7 @@ pub(super) fn keep(
 
 type Parents = smallvec::SmallVec<[usize; 16]>;
 
-/// Runs `keep` for the states that have a successor of which `is_on_route` holds.
+/// Runs `keep` for the states that have a successor for which `is_on_route` holds.
 pub(super) fn keep_parents_of(
     job: &Job,
     level: &mut [u64],

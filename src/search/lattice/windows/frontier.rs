@@ -1,19 +1,19 @@
-//! The windows that run in one epoch, and the frontiers that they start from.
+//! The frontier that passes from one epoch of the window engine to the next, as frames for each block's window.
 
 use super::geometry::{Blocks, CORE, CORE_COLUMNS, CORE_ROWS, Frame, HALO, SIDE};
 
-/// What is known of a block.
+/// What a worker knows of a block.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Block {
-    /// One more than the position of its record, once it has one.
+    /// One more than the position of the block's record, or 0 until it has one.
     pub record: u32,
-    /// The unseen states of its core.
+    /// How many states of the block's core are unseen.
     pub unseen: u32,
-    /// It has nothing left to find or to hand on.
+    /// Whether the block has nothing left to find or to hand on.
     pub closed: bool,
 }
 
-pub(super) struct Wave {
+pub(super) struct Frontier {
     pub blocks: Vec<usize>,
     /// For each block, one more than its position in `blocks`, or 0 if it is not there.
     windows: Vec<u32>,
@@ -24,7 +24,7 @@ pub(super) struct Wave {
     stride: usize,
 }
 
-impl Wave {
+impl Frontier {
     pub(super) fn new(layout: Blocks, carried: usize) -> Self {
         let (windows, stride) = (vec![0; layout.count_with_margin()], layout.stride());
         Self { blocks: vec![], windows, positions: vec![], frames: vec![], carried, stride }

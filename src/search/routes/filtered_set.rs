@@ -1,4 +1,4 @@
-//! A set of states that most questions miss, behind a Bloom filter that turns those away cheaply.
+//! A set of states for lookups that mostly miss, behind a Bloom filter that rejects those cheaply.
 
 use super::bloom::BloomFilter;
 use crate::problem::Result;
@@ -8,18 +8,18 @@ use crate::search::job::Job;
 use crate::search::packed::{hash, nth, shift, unrolled};
 
 #[derive(Default)]
-pub(super) struct Wanted {
+pub(super) struct FilteredSet {
     pub nodes: Nodes,
     filter: BloomFilter,
 }
 
-impl Wanted {
+impl FilteredSet {
     pub(super) fn assign(&mut self, job: &Job, states: &[u64]) -> Result<()> {
         self.nodes.assign(states, job.words, job.budget)?;
         self.fill_filter(job)
     }
 
-    /// Holds the successors of `states`.
+    /// Replaces the members by the successors of `states`.
     pub(super) fn assign_neighbours(&mut self, job: &Job, states: &[u64], expander: &mut Expander) -> Result<()> {
         expander.collect(job, states, &mut self.nodes)?;
         self.fill_filter(job)

@@ -1,10 +1,10 @@
-//! One thread's share of the blocks: their records, and the windows that it runs on them.
+//! One thread's share of the window engine's blocks: their records, and the windows that it runs on them.
 
+use super::frontier::{Block, Frontier};
 use super::geometry::{Blocks, CORE, HALO, SIDE, count_core};
 use super::owners::Owners;
-use super::places::Strip;
-use super::plan::Plan;
-use super::wave::{Block, Wave};
+use super::plan::WindowPlan;
+use super::strips::Strip;
 use super::window::{FRAME_WORK, Window};
 use crate::search::lattice::rules::Rules;
 use crate::search::pages::Pages;
@@ -16,24 +16,24 @@ const SMALL_RECORDS: usize = 1 << 20;
 const GROWTH: usize = 8 << 20;
 const WINDOWS_A_POLL: usize = 256;
 
-/// What all crews read during an epoch.
+/// What all workers read during an epoch.
 pub(super) struct Epoch<'a> {
     pub rules: &'a Rules,
-    pub plan: &'a Plan,
+    pub plan: &'a WindowPlan,
     pub layout: Blocks,
     pub owners: &'a Owners,
-    /// What each crew gathered in the epoch before.
-    pub waves: &'a [Wave],
-    /// In order.
-    pub finish: &'a [Strip],
+    /// What each worker gathered in the epoch before.
+    pub frontiers: &'a [Frontier],
+    /// The states at which the search ends, in ascending order.
+    pub targets: &'a [Strip],
     pub is_counted: bool,
     pub budget: &'a Budget,
 }
 
-/// What windows found.
+/// What the windows of one epoch found.
 #[derive(Default)]
-pub(super) struct Tally {
-    /// The first level of the epoch that holds states of the finish, and those states.
+pub(super) struct EpochResult {
+    /// The first level of the epoch that holds targets. `reached` lists them.
     pub level: Option<usize>,
     pub reached: Vec<Strip>,
     /// In a census, the size of each new level.
@@ -42,7 +42,7 @@ pub(super) struct Tally {
     pub work: u64,
 }
 
-impl Tally {
+impl EpochResult {
     pub(super) fn add(&mut self, other: &Self) {
         if let Some(level) = other.level {
             other.reached.iter().for_each(|&strip| self.reach(level, strip));
@@ -61,55 +61,63 @@ impl Tally {
 }
 
 #[repr(align(128))]
-pub(super) struct Crew {
-    pub gathered: Wave,
-    pub tally: Tally,
-    /// To one crew, the blocks of the others are for ever open.
+pub(super) struct WindowWorker {
+    pub gathered: Frontier,
+    pub result: EpochResult,
+    /// This worker's view of every block. Those of other workers never look closed.
     pub blocks: Vec<Block>,
     number: usize,
-    /// Laid out as the plan says, in the order in which the search came to their blocks.
+    /// A record for each opened block, laid out as `WindowPlan` says: unseen states, masks and notes.
     records: Pages<u64>,
-    /// Those blocks.
+    /// The blocks that have records, in the order of those.
     opened: Vec<usize>,
     window: Window,
 }
 
-impl Crew {
-    pub(super) fn new(number: usize, plan: &Plan, layout: Blocks) -> Self {
+impl WindowWorker {
+    pub(super) fn new(number: usize, plan: &WindowPlan, layout: Blocks) -> Self {
         let mut blocks = vec![Block { closed: true, ..Block::default() }; layout.count_with_margin()];
         layout.all().for_each(|block| blocks[block] = Block::default());
-        let (gathered, window) = (Wave::new(layout, plan.carried()), Window::new(plan));
-        Self { gathered, tally: Tally::default(), blocks, number, records: Pages::default(), opened: vec![], window }
+        let (gathered, window) = (Frontier::new(layout, plan.carried()), Window::new(plan));
+        Self {
+            gathered,
+            result: EpochResult::default(),
+            blocks,
+            number,
+            records: Pages::default(),
+            opened: vec![],
+            window,
+        }
     }
 
     pub(super) fn reset(&mut self) {
         self.opened.drain(..).for_each(|block| self.blocks[block] = Block::default());
-        self.tally = Tally::default();
+        self.result = EpochResult::default();
     }
 
-    pub(super) fn bytes(&self, plan: &Plan) -> usize {
+    pub(super) fn bytes(&self, plan: &WindowPlan) -> usize {
         self.opened.len() * plan.record() * size_of::<u64>() + 2 * self.gathered.bytes()
     }
 
-    /// For each plane and rank, the rows of a block's core. Empty if the search never came to the block.
+    /// The notes of a block's core, for each plane and rank. Empty if the search never came to the block.
     #[inline]
-    pub(super) fn notes(&self, plan: &Plan, block: usize) -> &[[u64; CORE]] {
+    pub(super) fn notes(&self, plan: &WindowPlan, block: usize) -> &[[u64; CORE]] {
         let end = self.blocks[block].record as usize * plan.record();
         self.records[end.saturating_sub(plan.record() - plan.notes_offset())..end].as_chunks().0
     }
 
-    /// Runs each of its blocks that some wave has a frontier for.
+    /// Runs the window of each of this worker's blocks that the frontier has reached.
     pub(super) fn run(&mut self, epoch: &Epoch) -> Result<()> {
         self.gathered.clear();
-        self.tally = Tally::default();
+        self.result = EpochResult::default();
         vectorised!(|_| {
-            for (nth, wave) in epoch.waves.iter().enumerate() {
-                for (position, &block) in wave.blocks.iter().enumerate() {
+            for (nth, frontier) in epoch.frontiers.iter().enumerate() {
+                for (position, &block) in frontier.blocks.iter().enumerate() {
                     if position % WINDOWS_A_POLL == WINDOWS_A_POLL - 1 {
                         epoch.budget.poll()?;
                     }
                     let is_due = epoch.owners.of(block) == self.number && !self.blocks[block].closed;
-                    if is_due && !epoch.waves[..nth].iter().any(|earlier| earlier.has(block)) {
+                    if is_due && !epoch.frontiers[..nth].iter().any(|earlier| earlier.has(block)) {
                         if self.blocks[block].record == 0 {
                             self.open(epoch, block)?;
                         }
@@ -144,28 +152,28 @@ impl Crew {
         Ok(())
     }
 
-    /// Runs a block's window through the epoch, or until it can't reach the finish as early as another has.
+    /// Runs a block's window through the epoch, or until it can't reach the targets as early as another has.
     #[inline(always)]
     fn run_window(&mut self, epoch: &Epoch, block: usize) {
-        let (Self { window, blocks, tally, records, gathered, .. }, plan) = (self, epoch.plan);
+        let (Self { window, blocks, result, records, gathered, .. }, plan) = (self, epoch.plan);
         let record = &mut records[(blocks[block].record as usize - 1) * plan.record()..][..plan.record()];
-        let finish = &epoch.finish[epoch.finish.partition_point(|strip| strip.block < block)..];
-        let finish = &finish[..finish.partition_point(|strip| strip.block == block)];
-        window.load(epoch.waves, block, record);
+        let targets = &epoch.targets[epoch.targets.partition_point(|strip| strip.block < block)..];
+        let targets = &targets[..targets.partition_point(|strip| strip.block == block)];
+        window.load(epoch.frontiers, block, record);
         for level in 0..=plan.epoch {
-            for strip in finish {
+            for strip in targets {
                 let cells = window.newest(strip.plane).map_or(0, |frame| frame[strip.row] & strip.cells);
                 if cells != 0 {
-                    tally.reach(level, Strip { cells, ..*strip });
+                    result.reach(level, Strip { cells, ..*strip });
                 }
             }
-            if level == tally.level.unwrap_or(plan.epoch) {
+            if level == result.level.unwrap_or(plan.epoch) {
                 break;
             }
-            tally.work += window.advance(plan, record);
+            result.work += window.advance(plan, record);
             if epoch.is_counted {
                 for plane in 0..plan.planes {
-                    tally.counts[level] += window.newest(plane).map_or(0, count_core);
+                    result.counts[level] += window.newest(plane).map_or(0, count_core);
                 }
             }
         }
@@ -173,8 +181,8 @@ impl Crew {
         for frame in &record.as_chunks().0[..plan.planes] {
             unseen += count_core(frame) as u32;
         }
-        tally.states += u64::from(std::mem::replace(&mut blocks[block].unseen, unseen) - unseen);
-        tally.work += 4 * FRAME_WORK * plan.carried() as u64;
+        result.states += u64::from(std::mem::replace(&mut blocks[block].unseen, unseen) - unseen);
+        result.work += 4 * FRAME_WORK * plan.carried() as u64;
         blocks[block].closed = unseen == 0 && plan.depth <= plan.epoch;
         for nth in 0..plan.carried() {
             if let Some(frame) = window.carried(nth) {

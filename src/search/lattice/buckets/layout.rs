@@ -1,4 +1,5 @@
-//! One array of 16-bit slots, in which a cell has a cost for each node and then a value for each layer.
+//! The bucket engine's table: one array of 16-bit slots, in which a cell has a cost for each node and then a value for
+//! each cost layer.
 
 use std::sync::Arc;
 
@@ -6,39 +7,39 @@ use crate::search::lattice::masks::Rectangle;
 use crate::search::lattice::{Lattice, Offset, Terrain, Test};
 use crate::{limits::Budget, problem::Result};
 
-/// The cost of a state that is settled or may not be entered, which no offer beats.
+/// The stored cost of a state that is settled or may not be entered. No relaxation can lower it.
 pub(super) const CLOSED: u16 = 0;
 const UNSEEN: u16 = u16::MAX;
 const MOST_SLOTS: usize = 1 << 30;
-/// The slots that a stack aims for.
+/// About how many slots a stack should have.
 const STACK: usize = 24;
 const FEWEST_BANDS: usize = 4;
 /// A margin may have this many cells however small the rectangle is.
 const FREE_MARGIN: usize = 1 << 16;
 
 #[derive(Clone)]
-pub(super) enum Layer {
-    Tolls(Arc<dyn Terrain>),
-    /// 1 where the test fails.
+pub(super) enum CostLayer {
+    CellCosts(Arc<dyn Terrain>),
+    /// A layer that holds 1 where the test fails, and 0 elsewhere.
     Failures(Test),
 }
 
-impl Layer {
+impl CostLayer {
     pub(super) fn is(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Tolls(a), Self::Tolls(b)) => Arc::ptr_eq(a, b),
+            (Self::CellCosts(a), Self::CellCosts(b)) => Arc::ptr_eq(a, b),
             (Self::Failures(a), Self::Failures(b)) => a == b,
             _ => false,
         }
     }
 }
 
-/// Cells lie inside a margin that no hop can cross. Rows come in bands, each stored one stack of cells after another,
-/// so that a frontier which crosses many rows touches few pages.
-pub(super) struct Layout {
+/// Cells lie inside a margin that no step can cross. Rows come in *bands*, and a band's cells in one column are a
+/// *stack*. Each band is stored stack after stack, so that a frontier which crosses many rows touches few pages.
+pub(super) struct SlotLayout {
     pub rectangle: Rectangle,
     pub nodes: usize,
-    layers: Vec<Layer>,
+    layers: Vec<CostLayer>,
     /// Slots in a cell.
     pub depth: usize,
     /// Rows in a band.
@@ -50,11 +51,11 @@ pub(super) struct Layout {
     pub slots: usize,
 }
 
-impl Layout {
+impl SlotLayout {
     pub(super) fn new(
         lattice: &Lattice,
         nodes: usize,
-        layers: Vec<Layer>,
+        layers: Vec<CostLayer>,
         offsets: impl Iterator<Item = Offset>,
     ) -> Option<Self> {
         let widen = |margin: usize, by: i32| margin.max(by.unsigned_abs() as usize);
@@ -79,7 +80,7 @@ impl Layout {
         (stack / self.width * self.band + row - self.top, stack % self.width - self.left)
     }
 
-    /// How far a slot of another cell is from the first of a stack, for the cell in this row of it. It wraps round.
+    /// The wrapping distance from a stack's first slot to `slot` of the cell at `offset` from its cell in `row`.
     pub(super) fn slot(&self, row: usize, offset: Offset, slot: usize) -> u32 {
         (self.distance(row, offset) + slot as isize) as u32
     }
@@ -95,12 +96,12 @@ impl Layout {
         self.band * self.depth
     }
 
-    /// Writes the layers and opens the floor, on a board that is all zeros.
-    pub(super) fn fill(&self, floor: &[Test], board: &mut [u16], budget: &Budget) -> Result<()> {
+    /// Writes the layers and opens the floor, on a table that is all zeros.
+    pub(super) fn fill(&self, floor: &[Test], table: &mut [u16], budget: &Budget) -> Result<()> {
         let Rectangle { rows, columns } = self.rectangle;
         let (mut open, mut values) = (vec![0; columns.div_ceil(64)], vec![0; self.width]);
         for nth in 0..self.slots / (self.width * self.depth) {
-            let (row, slots) = (nth as isize - self.top as isize, &mut board[self.distance(nth, (0, 0)) as usize..]);
+            let (row, slots) = (nth as isize - self.top as isize, &mut table[self.distance(nth, (0, 0)) as usize..]);
             budget.poll()?;
             let mut write = |slot: usize, values: &[u16]| {
                 slots[slot..].iter_mut().step_by(self.stack()).zip(values).for_each(|(slot, &value)| *slot = value);
@@ -113,11 +114,11 @@ impl Layout {
             }
             for (slot, layer) in (self.nodes..).zip(&self.layers) {
                 match layer {
-                    Layer::Tolls(terrain) => {
+                    CostLayer::CellCosts(terrain) => {
                         values.fill(0);
                         terrain.read(row as usize, &mut values[self.left..]);
                     }
-                    Layer::Failures(test) => {
+                    CostLayer::Failures(test) => {
                         let firsts = (-(self.left as isize)..).step_by(64);
                         spread(firsts.map(|column| !test.holds_from(row, column)), 1, &mut values);
                     }
