@@ -85,7 +85,7 @@ impl Nodes {
     }
 }
 
-/// `hashbrown` uses both the lowest and the highest bits of a hash, so the best bits are moved to both ends.
+/// `hashbrown` uses both the lowest and the highest bits of a hash, so neither end may hold the weakest bits.
 #[inline(always)]
 fn hash(state: &[u64]) -> u64 {
     packed::hash(state).rotate_left(32)

@@ -1,8 +1,7 @@
 //! Dijkstra's algorithm with a ring of buckets (Dial's), for steps that differ in cost.
 //!
-//! Whether a relaxation improves a state can't be predicted, so nothing branches on it. States that have the same list
-//! of `RelaxOp`s take each one together, which lets their loads overlap, and note the improvements in the bits of a
-//! word.
+//! Whether a relaxation improves a state can't be predicted, so nothing branches on it. States with the same `RelaxOp`s
+//! take each one together, which lets their loads overlap, and note the improvements in the bits of a word.
 //!
 //! Costs take 16 bits, because only those of queued states matter. These lie within a step of the current cost, and are
 //! all lowered whenever that has climbed by `REBASE_AT`. For a route, whole costs are written down as well.
@@ -40,7 +39,7 @@ pub(super) struct Buckets {
     ring: Vec<Vec<u32>>,
     waiting: usize,
     /// For each slot of a stack, room for a *group*: the states of a batch that are in that slot of their stacks.
-    expansions: Vec<Expansion>,
+    totals: Vec<RunningTotal>,
     /// The last search's plan. If it was traced, `costs` has one more than each settled slot's cost, and `reached` has
     /// the slots of the nearest goals.
     plan: Option<BucketPlan>,
@@ -53,7 +52,7 @@ pub(super) struct Buckets {
 
 /// A state that is being expanded, with the running total of its current step's cost.
 #[derive(Clone, Copy, Default)]
-struct Expansion {
+struct RunningTotal {
     /// The first slot of the state's stack.
     slot: u32,
     cost: u32,
@@ -97,10 +96,10 @@ impl Buckets {
         plan.layout.fill(floor, &mut self.table, monitor.budget)?;
         self.ring = vec![vec![]; (plan.dearest as usize + 1).next_power_of_two()];
         let most_ops = plan.ops.iter().chain(plan.first_ops.values()).map(Vec::len).max().unwrap_or(0);
-        self.expansions = vec![Expansion::default(); BATCH * plan.layout.stack()];
+        self.totals = vec![RunningTotal::default(); BATCH * plan.layout.stack()];
         self.waiting = 0;
         for &Site { plane, row, column } in &query.starts {
-            self.expansions[0].slot = plan.layout.cell(row - row % plan.layout.band, column) as u32;
+            self.totals[0].slot = plan.layout.cell(row - row % plan.layout.band, column) as u32;
             self.expand(0..1, &plan.first_ops[&(plane, row % plan.layout.band)], 1);
         }
         monitor.begin(Some(WORK * (most_ops as u64 + MOST_EMPTY_BUCKETS)));
@@ -158,7 +157,7 @@ impl Buckets {
                 }
                 let group = (slot % stack) as usize;
                 let size = &mut sizes[group];
-                self.expansions[group * BATCH + *size].slot = slot - group as u32;
+                self.totals[group * BATCH + *size].slot = slot - group as u32;
                 groups[met] = group;
                 met += usize::from(is_open & (*size == 0));
                 *size += usize::from(is_open);
@@ -177,27 +176,27 @@ impl Buckets {
     #[inline(never)]
     fn expand(&mut self, group: Range<usize>, ops: &[RelaxOp], now: u16) {
         let (table, ring) = (&mut self.table[..], &mut self.ring[..]);
-        for expansions in self.expansions[group].chunks_mut(64) {
+        for totals in self.totals[group].chunks_mut(64) {
             for &op in ops {
                 if op.is_first {
-                    for expansion in &mut *expansions {
-                        expansion.cost = now.into();
+                    for total in &mut *totals {
+                        total.cost = now.into();
                     }
                 }
                 let Some((target, extra)) = op.offer else {
-                    for expansion in &mut *expansions {
-                        expansion.add_cost(op, table);
+                    for total in &mut *totals {
+                        total.add_cost(op, table);
                     }
                     continue;
                 };
-                let mut better = expansions.iter_mut().rfold(0, |better: u64, expansion| {
-                    expansion.add_cost(op, table);
-                    let known = table[expansion.slot.wrapping_add(target) as usize];
-                    2 * better + u64::from(expansion.cost + extra < known.into())
+                let mut better = totals.iter_mut().rfold(0, |better: u64, total| {
+                    total.add_cost(op, table);
+                    let known = table[total.slot.wrapping_add(target) as usize];
+                    2 * better + u64::from(total.cost + extra < known.into())
                 });
                 while better != 0 {
-                    let expansion = expansions[better.trailing_zeros() as usize];
-                    let (slot, cost) = (expansion.slot.wrapping_add(target), expansion.cost + extra);
+                    let total = totals[better.trailing_zeros() as usize];
+                    let (slot, cost) = (total.slot.wrapping_add(target), total.cost + extra);
                     table[slot as usize] = cost as u16;
                     ring[cost as usize & (ring.len() - 1)].push(slot);
                     self.waiting += 1;
@@ -208,7 +207,7 @@ impl Buckets {
     }
 }
 
-impl Expansion {
+impl RunningTotal {
     #[inline(always)]
     fn add_cost(&mut self, op: RelaxOp, table: &[u16]) {
         self.cost += op.factor * u32::from(table[self.slot.wrapping_add(op.cell_cost) as usize]);

@@ -98,14 +98,12 @@ impl BucketPlan {
 
 impl BareStep {
     fn new(step: &LatticeStep, floor: &[Test], layers: &mut Vec<CostLayer>) -> Self {
-        let cell_costs = step.cell_costs.iter().filter(|cell_cost| cell_cost.terrain.most() > 0);
-        let cell_costs = cell_costs.map(|cell_cost| {
-            (CostLayer::CellCosts(cell_cost.terrain.clone()), cell_cost.offset, cell_cost.factor as u32)
-        });
+        let reads = step.cell_costs.iter().filter(|read| read.terrain.most() > 0);
+        let reads = reads.map(|read| (CostLayer::CellCosts(read.terrain.clone()), read.offset, read.factor as u32));
         let tests = step.tests_beyond(floor);
         let tests = tests.map(|test| (CostLayer::Failures(test.seen_from(test.offset)), test.offset, PROHIBITIVE));
         let mut factors = BTreeMap::new();
-        for (layer, offset, factor) in cell_costs.chain(tests) {
+        for (layer, offset, factor) in reads.chain(tests) {
             let layer = position_or_push(layers, |known| known.is(&layer), || layer.clone());
             let sum = factors.entry((layer, offset)).or_default();
             *sum = PROHIBITIVE.min(*sum + factor);
