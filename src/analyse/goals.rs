@@ -51,7 +51,9 @@ impl Analysis<'_> {
         for field in &self.fields {
             let Some(contents) = self.contents(field) else { continue };
             let mut stock = vec![0; contents.last().map_or(0, |&most| most as usize + 1)];
-            contents.iter().for_each(|&code| stock[code as usize] += 1);
+            for code in contents {
+                stock[code as usize] += 1;
+            }
             lister.stock_of[field.slots.clone()].fill(Some(lister.stocks.len()));
             lister.stocks.push(stock);
         }
@@ -145,11 +147,9 @@ impl Lister<'_> {
         if implied.as_ref().is_none_or(|implied| implied.admits(&self.codes)) {
             let start = self.states.len();
             self.states.resize(start + table.words(), 0);
-            operators
-                .slots
-                .iter()
-                .zip(&self.codes)
-                .for_each(|(slot, &code)| slot.write(&mut self.states[start..], code));
+            for (slot, &code) in operators.slots.iter().zip(&self.codes) {
+                slot.write(&mut self.states[start..], code);
+            }
         }
         Some(())
     }

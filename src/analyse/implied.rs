@@ -39,10 +39,9 @@ impl Implied {
         }
         let mut implied = Self { key_slots, known: FxHashMap::default() };
         let mut by_key: FxHashMap<Key, Vec<&Operator>> = FxHashMap::default();
-        operators
-            .list
-            .iter()
-            .for_each(|operator| by_key.entry(implied.key(|slot| operator.pinned(slot))).or_default().push(operator));
+        for operator in &operators.list {
+            by_key.entry(implied.key(|slot| operator.pinned(slot))).or_default().push(operator);
+        }
         let codes = |start| operators.slots.iter().map(|slot| Some(slot.read(start))).collect();
         let mut waiting: Vec<Key> = starts.filter_map(|start| implied.meet(codes(start))).collect();
         while let Some(key) = waiting.pop() {

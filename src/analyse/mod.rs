@@ -66,7 +66,7 @@ impl<'a> Analysis<'a> {
         let (fields, goal) = (table.model().fields(&operators), table.outline(&operators));
         let implied =
             table.model().keeps_order().then(|| Implied::new(&operators, starts.chunks_exact(table.words()))).flatten();
-        let operators = implied.as_ref().map_or(operators.clone(), |implied| implied.spell_out(&operators).into());
+        let operators = implied.as_ref().map(|implied| implied.spell_out(&operators).into()).unwrap_or(operators);
         Self { table, starts, operators, implied, fields, goal }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::builtins::FAMILIES;
 use crate::solver::{Job, Solver};
 use crate::{Input, Options, Puzzle};
 
@@ -52,7 +53,30 @@ fn no_two_files_import_each_other() {
         }
     }
     let mutual: Vec<_> = edges.iter().filter(|&&(from, to)| edges.contains(&(to, from))).collect();
-    assert!(edges.len() > 100 && mutual.is_empty(), "{mutual:#?}");
+    assert!(mutual.is_empty(), "{mutual:#?}");
+    // The scan must see through each visibility, and through a folder's re-exports.
+    for (from, to) in [
+        ("ir/nested", "ir/column"),
+        ("ir/rewrite", "ir/graph"),
+        ("engine/table", "model/outline"),
+        ("backend/keyed", "backend/dispatch"),
+    ] {
+        assert!(edges.iter().any(|edge| edge.0.ends_with(from) && edge.1.ends_with(to)), "{from} imports {to}");
+    }
+}
+
+/// The specialiser finds a built-in's native code by its name, so renaming the built-in would silently lose that code.
+#[test]
+fn every_name_with_native_code_is_a_built_in() {
+    let source = include_str!("ground/specialise/builtin.rs");
+    let strings = source.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
+    let names: BTreeSet<&str> = strings.filter(|string| !string.contains(' ')).collect();
+    let builtins: BTreeSet<&str> = FAMILIES.iter().flat_map(|family| family.1).map(|builtin| builtin.name).collect();
+    assert!(
+        names.contains("flood") && names.is_subset(&builtins),
+        "{:?}",
+        names.difference(&builtins).collect::<Vec<_>>()
+    );
 }
 
 #[test]

@@ -4,10 +4,11 @@
 //! that it allows. A loop then visits the operators that all stretches allow, and reads what each does from tables.
 //! A loop's end is dear, so operators that need different values of one small slot go on *shelves*, which share the loops.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use super::word_update::WordUpdate;
 use crate::compile::encoding::Variable;
-use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statement, Unary, Write};
+use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statement, Write};
 use crate::compile::operators::{Operator, Operators, Source};
 
 /// The most bits that index one table of masks, unless one slot is wider.
@@ -18,15 +19,6 @@ const KEY_BITS: usize = 2;
 
 /// The most runs of bits that an operator may copy into one word.
 const COPIES: usize = 3;
-
-/// One operator's effect on one word: `old & kept ^ flipped`, joined with rotated bits of the old words.
-#[derive(Clone, Default)]
-pub(super) struct Effect {
-    pub cleared: i64,
-    pub flipped: i64,
-    /// The bits, by the word that they come from and how far they move up.
-    pub copied: BTreeMap<(usize, u32), i64>,
-}
 
 /// About how many operations dispatch takes for a state. A loop's end is hard to foresee, and counts as many.
 pub(super) fn dispatch_cost(operators: &Operators) -> usize {
@@ -59,7 +51,7 @@ pub(super) fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -
         let register = graph.register(Range::FULL);
         let (less, done) = (graph.offset(register, -1), graph.is(register, 0));
         let next = graph.and(register, less);
-        let bit = graph.build(Op::Unary(Unary::TrailingZeros), &[register]);
+        let bit = graph.lowest_bit(register);
         let operator = graph.linear(&[(shelf, 64), (bit, 1)], 0);
         let writes = (0..words).map(|word| Write::to(word, new_word(graph, operator, word, &effects))).collect();
         let cost = graph.look_up(operator, numbered.iter().map(|operator| operator.cost as i64).collect());
@@ -79,8 +71,8 @@ fn shelves(operators: &Operators) -> (Option<usize>, Vec<Vec<&Operator>>) {
     (key, (0..1 << key.map_or(0, |key| operators.slots[key].width)).map(shelf).collect())
 }
 
-pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) -> Option<Vec<Effect>> {
-    let mut effects = vec![Effect::default(); words];
+pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) -> Option<Vec<WordUpdate>> {
+    let mut effects = vec![WordUpdate::default(); words];
     for (&slot, source) in &operator.writes {
         let target = &operators.slots[slot];
         let (cleared, flipped) = match source {
@@ -88,10 +80,7 @@ pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) 
             Source::Table(from, _) if *from == slot && target.width == 1 => (0, 1),
             Source::Table(..) => return None,
             Source::Copy(from) => {
-                for (from, to) in operators.slots[*from].copy_to(target) {
-                    let distance = to.shift.wrapping_sub(from.shift) % 64;
-                    *effects[to.word].copied.entry((from.word, distance)).or_default() |= from.mask();
-                }
+                WordUpdate::copy(&mut effects, &operators.slots[*from], target);
                 (-1, 0)
             }
         };
@@ -128,13 +117,9 @@ fn allowed(graph: &mut Graph, operators: &Operators, stretch: &[usize], shelf: N
         for &slot in stretch {
             let variable = operators.slots[slot];
             let mut refused = vec![0i64; 1 << variable.width];
-            for (number, allowed) in
-                shelved.iter().enumerate().filter_map(|(number, operator)| Some((number, operator.tests.get(&slot)?)))
-            {
-                refused
-                    .iter_mut()
-                    .zip(allowed.iter())
-                    .for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
+            for (number, operator) in shelved.iter().enumerate() {
+                let Some(allowed) = operator.tests.get(&slot) else { continue };
+                refused.iter_mut().zip(&**allowed).for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
             }
             for (index, mask) in masks[start..].iter_mut().enumerate() {
                 *mask &= !refused[index >> (variable.offset - first.offset) & (refused.len() - 1)];
@@ -148,16 +133,15 @@ fn allowed(graph: &mut Graph, operators: &Operators, stretch: &[usize], shelf: N
 
 pub(super) fn read(graph: &mut Graph, bits: &Variable) -> Node {
     let pieces = bits.pieces().map(|piece| {
-        let word = graph.intern(Op::Word(piece.word), &[]);
-        let shifted = graph.binary_with(Binary::ShiftRight, word, piece.shift.into());
-        (graph.masked(shifted, Range::of_bits(piece.width as usize).bits(), 0), 1 << piece.skipped)
+        let (word, shift) = (graph.intern(Op::Word(piece.word), &[]), graph.constant(piece.shift.into()));
+        (graph.bit_field(word, shift, piece.width as usize), 1 << piece.skipped)
     });
     let pieces: Vec<_> = pieces.collect();
     graph.linear(&pieces, 0)
 }
 
-fn new_word(graph: &mut Graph, operator: Node, word: usize, effects: &[Vec<Effect>]) -> Node {
-    let column = |graph: &mut Graph, entry: &dyn Fn(&Effect) -> i64| {
+fn new_word(graph: &mut Graph, operator: Node, word: usize, effects: &[Vec<WordUpdate>]) -> Node {
+    let column = |graph: &mut Graph, entry: &dyn Fn(&WordUpdate) -> i64| {
         graph.look_up(operator, effects.iter().map(|effects| entry(&effects[word])).collect())
     };
     let (kept, flipped) = (column(graph, &|effect| !effect.cleared), column(graph, &|effect| effect.flipped));
@@ -165,7 +149,7 @@ fn new_word(graph: &mut Graph, operator: Node, word: usize, effects: &[Vec<Effec
     let kept = graph.and(old, kept);
     let mut new = graph.xor(kept, flipped);
     for source in 0..effects[0].len() {
-        let runs = |effect: &Effect| {
+        let runs = |effect: &WordUpdate| {
             effect.copied.range((source, 0)..(source + 1, 0)).map(|(key, &bits)| (key.1, bits)).collect::<Vec<_>>()
         };
         for run in 0..effects.iter().map(|effects| runs(&effects[word]).len()).max().unwrap_or(0) {

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::dispatch::{dispatch, dispatch_cost, unrolled};
 use super::keyed::keyed;
-use super::native::{Backend, Kernel, Lowered, lower, lower_nodes};
+use super::native::{Backend, Kernel, Lowered, Plan, lower, lower_nodes};
 use crate::compile::encoding::Layout;
 use crate::compile::ir::{Emit, Graph, Node, Statement, Write};
 use crate::compile::model::{GoalTest, Model, Moves};
@@ -52,13 +52,14 @@ impl Generator<'_> {
         let (Moves { graph, statements, .. }, layout) = (self.model.moves.as_ref()?, &self.model.encoding.layout);
         let (graph, statements) = (&mut graph.clone(), &statements[usize::from(Bug::MiscompiledMove.is_planted())..]);
         let lowered = lower(graph, layout, statements, self.switches.fork);
-        let size = graph.reachable(Statement::roots_of(&lowered.statements)).len();
+        let size = graph.size_of(&lowered.statements);
         let work = if self.switches.dispatch == Some(true) { SPLITTING } else { SPLITTING.min(size * WORK_A_NODE) };
         let pays = |operators: &&Operators| {
             self.switches.dispatch.unwrap_or_else(|| size >= WORTH_DISPATCH && dispatch_cost(operators) < size)
         };
         let dispatched = operators(work).filter(pays).and_then(|operators| dispatch(graph, layout.words(), operators));
-        let is_forked = Statement::count_emits(&lowered.statements) > Statement::count_emits(statements);
+        let emits = |statements| Statement::count_emits(statements, &|_, _| 1);
+        let is_forked = emits(&lowered.statements) > emits(statements);
         let (lowered, fast_path) = match dispatched {
             Some(statements) => (Lowered { layout, statements }, Some("dispatch")),
             None => (lowered, is_forked.then_some("forked moves")),
@@ -113,6 +114,7 @@ impl Generator<'_> {
 
     fn kernel(self, graph: &Graph, lowered: &Lowered, words: usize, weighted: bool) -> Option<Kernel> {
         let mut backend = self.backend.lock().ok().filter(|_| !self.switches.without_machine_code)?;
-        backend.kernel(graph, lowered, words, weighted, self.budget)
+        let Lowered { layout, statements } = lowered;
+        backend.kernel(&Plan { graph, layout, statements, words, weighted }, self.budget)
     }
 }

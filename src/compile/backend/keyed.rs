@@ -4,6 +4,7 @@
 //! size does not grow with the number of operators.
 
 use super::dispatch::{effects, read};
+use super::word_update::WordUpdate;
 use crate::compile::ir::{Emit, Graph, Node, Op, Statement, Write};
 use crate::compile::operators::{Operator, Operators};
 
@@ -20,7 +21,7 @@ pub(super) fn keyed(graph: &mut Graph, words: usize, operators: &Operators) -> O
     for operator in &operators.list {
         by_code[operator.pinned(key)? as usize].push((masks(operators, operator, key, words)?, operator.cost));
     }
-    let tries = by_code.iter().map(Vec::len).max().filter(|&tries| tries <= MOST_TRIES)?;
+    let longest = by_code.iter().map(Vec::len).max().filter(|&tries| tries <= MOST_TRIES)?;
     let code = read(graph, &operators.slots[key]);
     let scope = |nth: usize| {
         let tried = || by_code.iter().map(|operators| operators.get(nth));
@@ -29,10 +30,8 @@ pub(super) fn keyed(graph: &mut Graph, words: usize, operators: &Operators) -> O
             // A missing operator asks for a bit that it does not test.
             let missing = [0, i64::from(word == 0), -1, 0];
             let [tested, wanted, kept, flipped] = std::array::from_fn(|part| {
-                graph.look_up(
-                    code,
-                    tried().map(|operator| operator.map_or(missing, |operator| operator.0[word])[part]).collect(),
-                )
+                let masks = tried().map(|operator| operator.map_or(missing, |operator| operator.0[word])[part]);
+                graph.look_up(code, masks.collect())
             });
             let old = graph.intern(Op::Word(word), &[]);
             let (found, kept) = (graph.and(old, tested), graph.and(old, kept));
@@ -44,7 +43,7 @@ pub(super) fn keyed(graph: &mut Graph, words: usize, operators: &Operators) -> O
             graph.look_up(code, tried().map(|operator| operator.map_or(0, |operator| operator.1 as i64)).collect());
         Statement::Scope(vec![Statement::Guard(graph.is(wrong, 0)), Statement::Emit(Emit::new(writes, cost))])
     };
-    Some((0..tries).map(scope).collect())
+    Some((0..longest).map(scope).collect())
 }
 
 fn masks(operators: &Operators, operator: &Operator, key: usize, words: usize) -> Option<Vec<Masks>> {
@@ -57,13 +56,11 @@ fn masks(operators: &Operators, operator: &Operator, key: usize, words: usize) -
     }
     let mut known = tested.clone();
     operators.slots[key].write(&mut known, u64::MAX);
-    let effects = effects(operators, operator, words)?.into_iter().enumerate();
-    effects
-        .map(|(word, effect)| {
-            let [tested, wanted, known] = [&tested, &wanted, &known].map(|bits| bits[word] as i64);
-            // Bits whose old values are known can be flipped into place.
-            let (kept, flipped) = (!effect.cleared | known, effect.flipped ^ wanted & effect.cleared);
-            effect.copied.is_empty().then_some([tested, wanted & tested, kept, flipped])
-        })
-        .collect()
+    let masks = |(word, effect): (usize, &WordUpdate)| {
+        let [tested, wanted, known] = [&tested, &wanted, &known].map(|bits| bits[word] as i64);
+        // Bits whose old values are known can be flipped into place.
+        let (kept, flipped) = (!effect.cleared | known, effect.flipped ^ wanted & effect.cleared);
+        effect.copied.is_empty().then_some([tested, wanted & tested, kept, flipped])
+    };
+    effects(operators, operator, words)?.iter().enumerate().map(masks).collect()
 }

@@ -5,6 +5,7 @@ mod executable;
 mod grid;
 mod keyed;
 mod native;
+mod word_update;
 
 pub(super) use executable::{Executable, Generator, Sought};
 pub(crate) use grid::Grid;

@@ -36,10 +36,7 @@ impl Bag {
     }
 
     fn sort_one(&self, state: &mut [u64]) {
-        let runs = |piece: usize| {
-            let starts = (0..self.width).step_by(64);
-            starts.map(move |bit| Variable::of_bits(self.offset + piece * self.width + bit, (self.width - bit).min(64)))
-        };
+        let runs = |piece| Variable::runs(self.offset + piece * self.width..self.offset + (piece + 1) * self.width);
         let mut pieces: SmallVec<[SmallVec<[u64; 2]>; 16]> =
             (0..self.count).map(|piece| runs(piece).map(|run| run.read(state)).collect()).collect();
         pieces.sort_unstable();
@@ -114,14 +111,10 @@ mod tests {
 
     #[test]
     fn lanes_sort_as_one_state_at_a_time_does() {
-        let mut seed = 1u64;
+        let mut random = fastrand::Rng::with_seed(1);
         for (offset, width, count) in [(0, 5, 2), (3, 7, 23), (60, 32, 5), (9, 1, 70), (11, 19, 13)] {
             let (bag, words) = (Bag::new(offset, width, count), (offset + width * count).div_ceil(64));
-            let mut random = || {
-                seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-                seed ^ seed >> 29
-            };
-            let mut states: Vec<u64> = (0..150 * words).map(|_| random()).collect();
+            let mut states: Vec<u64> = (0..150 * words).map(|_| random.u64(..)).collect();
             let mut expected = states.clone();
             expected.chunks_mut(words).for_each(|state| bag.sort_one(state));
             bag.sort(&mut states, words);

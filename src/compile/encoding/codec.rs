@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::guess::{Guess, Guesses};
-use super::layout::{Layout, width_of};
+use super::layout::{Layout, Variable, width_of};
 use crate::check::tree::FieldId;
 use crate::compile::ir::{Column, Range};
 use crate::eval::Domain;
@@ -57,6 +57,9 @@ pub(crate) enum Codec {
     /// A value, by the order in which the search met it.
     Interned,
 }
+
+/// A codec, and the number of its first variable.
+pub(crate) type Placed<'a> = (&'a Codec, usize);
 
 impl Codec {
     /// The value whose code is 0.
@@ -129,7 +132,7 @@ impl Codec {
     }
 
     /// Each of some codecs that lie side by side, with its first variable.
-    pub(crate) fn placed(codecs: &[Codec], first: usize) -> impl Iterator<Item = (&Codec, usize)> {
+    pub(crate) fn placed(codecs: &[Codec], first: usize) -> impl Iterator<Item = Placed<'_>> {
         codecs.iter().scan(first, |next, codec| Some((codec, std::mem::replace(next, *next + codec.variables()))))
     }
 
@@ -146,9 +149,7 @@ impl Codec {
                 }
             }
             Self::Set { members, .. } => {
-                (0..members.len())
-                    .step_by(64)
-                    .for_each(|first| layout.push(Range::of_bits(members.len() - first).len(), true));
+                Variable::runs(0..members.len()).for_each(|run| layout.push(run.values, true));
             }
             _ => layout.push(self.values().unwrap_or(INTERNED), false),
         }
@@ -170,36 +171,29 @@ impl Builder<'_> {
         Ok(match domain {
             Domain::Any(ty) => self.unbounded(ty)?,
             Domain::Members(members) => self.members(members, domain)?,
-            Domain::Tuple(parts) => Codec::Tuple(
-                parts.iter().enumerate().map(|(at, part)| self.inner(Some(at), part)).collect::<Result<_>>()?,
-            ),
-            Domain::Array { axis, item, .. } => Codec::Array {
-                axes: vec![*axis],
-                is_grid: false,
-                count: axis.len,
-                item: self.inner(None, item)?.into(),
-            },
-            Domain::Grid { axes, item } => Codec::Array {
-                axes: axes.clone(),
-                is_grid: true,
-                count: axes.iter().map(|axis| axis.len).product(),
-                item: self.inner(None, item)?.into(),
-            },
+            Domain::Tuple(parts) => {
+                let parts = parts.iter().enumerate().map(|(at, part)| self.inner(Some(at), part));
+                Codec::Tuple(parts.collect::<Result<_>>()?)
+            }
+            Domain::Array { axis, item, .. } => self.array(vec![*axis], false, item)?,
+            Domain::Grid { axes, item } => self.array(axes.clone(), true, item)?,
             Domain::List { most, item } => {
                 let item = self.inner(None, item)?;
                 // A list of an empty domain is empty in every state, so it has no slot whose code would be no value.
                 let most = if item.is_empty() { 0 } else { *most };
-                Codec::List {
-                    most,
-                    packed: item.values().is_some_and(|values| values > 1) && (1..64).contains(&(most * item.bits())),
-                    item: item.into(),
-                }
+                let packed = item.values().is_some_and(|values| values > 1) && (1..64).contains(&(most * item.bits()));
+                Codec::List { most, packed, item: item.into() }
             }
             Domain::Set(item) => match all_values(item) {
                 Some(members) => Codec::Set { members: self.listed(members, item)?, guess: None },
                 None => Codec::Interned,
             },
         })
+    }
+
+    fn array(&mut self, axes: Vec<Axis>, is_grid: bool, item: &Domain) -> Result<Codec> {
+        let count = axes.iter().map(|axis| axis.len).product();
+        Ok(Codec::Array { axes, is_grid, count, item: self.inner(None, item)?.into() })
     }
 
     fn inner(&mut self, step: Option<usize>, domain: &Domain) -> Result<Codec> {

@@ -47,10 +47,22 @@ pub(super) fn width_of(values: u64) -> usize {
     64 - values.saturating_sub(1).leading_zeros() as usize
 }
 
+/// Adds to `known`, which says what bits of a word are required and their values. Says whether any word still fits.
+pub(crate) fn require_bits(known: &mut (u64, u64), mask: u64, value: u64) -> bool {
+    let possible = (known.1 ^ value) & known.0 & mask == 0;
+    *known = (known.0 | mask, known.1 | value);
+    possible
+}
+
 impl Variable {
     /// A run of at most 64 bits, whatever they mean.
     pub(crate) fn of_bits(offset: usize, width: usize) -> Self {
         Self { offset, width, values: Range::of_bits(width).len(), is_set: false }
+    }
+
+    /// Some bits of a state, in runs of at most 64.
+    pub(crate) fn runs(bits: std::ops::Range<usize>) -> impl Iterator<Item = Self> {
+        bits.clone().step_by(64).map(move |start| Self::of_bits(start, (bits.end - start).min(64)))
     }
 
     pub(crate) fn range(&self) -> Range {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bag::Bag;
-use super::{Codec, Guesses, Layout, Variable, codec};
+use super::{Codec, Guesses, Layout, Placed, Variable, codec};
 use crate::check::tree::FieldId;
 use crate::eval::{Case, Domain};
 use crate::limits::Budget;
@@ -53,7 +53,7 @@ impl Encoding {
         Ok(Self { layout, fields, is_guessed: guesses.is_some_and(|guesses| !guesses.is_empty()), bags })
     }
 
-    pub(crate) fn field(&self, field: FieldId) -> (&Codec, usize) {
+    pub(crate) fn field(&self, field: FieldId) -> Placed<'_> {
         (&self.fields[field].0, self.fields[field].1)
     }
 

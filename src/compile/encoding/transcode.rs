@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use super::{Codec, Encoding};
+use super::{Codec, Encoding, Placed};
 use crate::check::tree::FieldId;
 use crate::compile::ir::Range;
 use crate::eval::State;
@@ -17,7 +17,7 @@ pub(crate) struct Interner(Mutex<Interned>);
 #[derive(Debug, Default)]
 struct Interned {
     values: Vec<Value>,
-    codes: FxHashMap<Value, u64>,
+    numbers: FxHashMap<Value, u64>,
 }
 
 impl Codec {
@@ -62,24 +62,20 @@ impl Encoding {
     }
 
     pub(crate) fn encode_field(&self, field: FieldId, value: &Value, words: &mut [u64], interner: &Interner) -> bool {
-        let (codec, first) = self.field(field);
-        self.put(codec, first, value, words, interner).is_some()
+        self.put(self.field(field), value, words, interner).is_some()
     }
 
-    fn put(&self, codec: &Codec, first: usize, value: &Value, words: &mut [u64], interner: &Interner) -> Option<()> {
+    fn put(&self, (codec, first): Placed, value: &Value, words: &mut [u64], interner: &Interner) -> Option<()> {
         let variable = |number: usize| &self.layout.variables[first + number];
         let put_all = |item: &Codec, first: usize, words: &mut [u64]| {
             let stride = item.variables();
-            value
-                .iter()
-                .enumerate()
-                .try_for_each(|(at, each)| self.put(item, first + at * stride, &each, words, interner))
+            let firsts = (0..).map(|at| first + at * stride);
+            value.iter().zip(firsts).try_for_each(|(each, first)| self.put((item, first), &each, words, interner))
         };
         match codec {
             Codec::Tuple(parts) => {
-                Codec::placed(parts, first)
-                    .zip(value.parts())
-                    .try_for_each(|((codec, first), part)| self.put(codec, first, &part, words, interner))?;
+                let mut parts = Codec::placed(parts, first).zip(value.parts());
+                parts.try_for_each(|(placed, part)| self.put(placed, &part, words, interner))?;
             }
             Codec::Array { axes, count, item, .. } => {
                 let same_shape = match value {
@@ -92,9 +88,8 @@ impl Encoding {
             Codec::List { most, item, packed } => {
                 variable(0).write(words, Some(value.len()).filter(|len| len <= most)? as u64);
                 if *packed {
-                    let codes =
-                        value.iter().enumerate().map(|(at, each)| Some(item.code(&each)? << (at * item.bits())));
-                    variable(1).write(words, codes.sum::<Option<u64>>()?);
+                    let placed = |(at, each): (usize, Value)| Some(item.code(&each)? << (at * item.bits()));
+                    variable(1).write(words, value.iter().enumerate().map(placed).sum::<Option<u64>>()?);
                 } else {
                     put_all(item, first + 1, words)?;
                 }
@@ -106,12 +101,12 @@ impl Encoding {
                 }
             }
             Codec::Interned => {
-                let Interned { values, codes } = &mut *interner.0.lock().ok()?;
-                let code = *codes.entry(value.clone()).or_insert_with(|| {
+                let Interned { values, numbers } = &mut *interner.0.lock().ok()?;
+                let number = *numbers.entry(value.clone()).or_insert_with(|| {
                     values.push(value.clone());
                     values.len() as u64 - 1
                 });
-                variable(0).write(words, code);
+                variable(0).write(words, number);
             }
             _ => variable(0).write(words, codec.code(value)?),
         }
@@ -119,19 +114,17 @@ impl Encoding {
     }
 
     pub(crate) fn decode(&self, words: &[u64], interner: &Interner) -> State {
-        self.fields.iter().map(|(codec, first)| self.get(codec, *first, words, interner)).collect()
+        self.fields.iter().map(|(codec, first)| self.get((codec, *first), words, interner)).collect()
     }
 
-    fn get(&self, codec: &Codec, first: usize, words: &[u64], interner: &Interner) -> Value {
+    fn get(&self, (codec, first): Placed, words: &[u64], interner: &Interner) -> Value {
         let code = |number: usize| self.layout.variables[first + number].read(words);
         let get_all = |item: &Codec, first: usize, count: usize| {
             let stride = item.variables();
-            (0..count).map(|at| self.get(item, first + at * stride, words, interner)).collect::<Items>()
+            (0..count).map(|at| self.get((item, first + at * stride), words, interner)).collect::<Items>()
         };
         match codec {
-            Codec::Tuple(parts) => {
-                Value::tuple(Codec::placed(parts, first).map(|(codec, first)| self.get(codec, first, words, interner)))
-            }
+            Codec::Tuple(parts) => Value::tuple(Codec::placed(parts, first).map(|it| self.get(it, words, interner))),
             Codec::Array { axes, is_grid: true, count, item } => {
                 Value::grid(axes.clone(), get_all(item, first, *count))
             }
@@ -143,16 +136,12 @@ impl Encoding {
             Codec::Set { members, .. } => {
                 let in_word = |number: usize| {
                     let rests = std::iter::successors(Some(code(number)), |rest| Some(rest & rest.wrapping_sub(1)));
-                    rests
-                        .take_while(|&rest| rest != 0)
-                        .map(move |rest| members.get(64 * number + rest.trailing_zeros() as usize))
+                    let bits = rests.take_while(|&rest| rest != 0).map(u64::trailing_zeros);
+                    bits.map(move |bit| members.get(64 * number + bit as usize))
                 };
                 Set::Sorted((0..codec.variables()).flat_map(in_word).collect()).into()
             }
-            Codec::Interned => interner
-                .0
-                .lock()
-                .map_or_else(|_| Value::default(), |interned| interned.values[code(0) as usize].clone()),
+            Codec::Interned => interner.0.lock().map(|all| all.values[code(0) as usize].clone()).unwrap_or_default(),
             _ => codec.value(code(0)),
         }
     }

@@ -1,13 +1,12 @@
 //! Gives each case its table, from those of earlier cases where it can.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::compiled::{Compiled, CompiledGoal};
+use super::compiled::{Compiled, CompiledGoal, SharedBackend};
 use super::table::Table;
 use super::template::Templates;
 use crate::check::tree::{ConstantId, Expr, ExprKind, Program};
 use crate::check::visit::Visitor;
-use crate::compile::backend::Backend;
 use crate::compile::ground::{Cache, Grounding, ground, ground_goal};
 use crate::compile::switches::{Engine, Switches};
 use crate::eval::{Case, Domain, State};
@@ -31,7 +30,7 @@ pub(crate) struct Compiler {
     reads: Option<[Vec<ConstantId>; 2]>,
     /// Most recently used last.
     kept: Vec<Kept>,
-    backend: Arc<Mutex<Backend>>,
+    backend: SharedBackend,
     cache: Cache,
     goal_cache: Cache,
     /// How many models have been made, for either engine.
@@ -62,7 +61,7 @@ impl Compiler {
         let grounding = Grounding { case, starts, switches, givens: None, budget };
         let values = |ids: &[ConstantId]| ids.iter().map(|&id| case.constants[id].clone()).collect();
         if let Some(at) = self.kept.iter().rposition(|kept| kept.fits(case, starts, moves_read, engine, switches)) {
-            self.kept[at..].rotate_left(1)
+            self.kept[at..].rotate_left(1);
         } else {
             let is_current = |old: &Value| case.constants.iter().any(|value| value.address() == old.address());
             self.kept.retain(|kept| {
@@ -71,24 +70,15 @@ impl Compiler {
             self.kept.drain(..self.kept.len().saturating_sub(KEPT - 1));
             self.made += 1;
             let compiled = Compiled::new(ground(grounding, engine, &mut self.cache)?, switches, self.backend.clone());
-            self.kept.push(Kept {
-                engine,
-                domains: case.domains.clone(),
-                constants: values(moves_read),
-                compiled,
-                goal: None,
-            });
+            let (domains, constants) = (case.domains.clone(), values(moves_read));
+            self.kept.push(Kept { engine, domains, constants, compiled, goal: None });
         }
         let Kept { compiled, goal, .. } = self.kept.last_mut().expect("the model was just found or made");
-        let goal = match goal {
-            Some((constants, goal)) if are_unchanged(case, goal_reads, constants) => goal,
+        let (_, goal) = match goal {
+            Some(kept) if are_unchanged(case, goal_reads, &kept.0) => kept,
             _ => {
-                &mut goal
-                    .insert((
-                        values(goal_reads),
-                        CompiledGoal::new(ground_goal(grounding, &compiled.model, &mut self.goal_cache)?),
-                    ))
-                    .1
+                let new = CompiledGoal::new(ground_goal(grounding, &compiled.model, &mut self.goal_cache)?);
+                goal.insert((values(goal_reads), new))
             }
         };
         Ok(Table::new(case, compiled.clone(), goal.clone(), None, budget))
@@ -106,11 +96,8 @@ impl Compiler {
             self.kept.iter().rev().any(|kept| kept.fits(case, starts, reads, Engine::Native, switches))
         };
         let pays = || self.made >= WORTH_A_TEMPLATE && !self.reads.as_ref().is_some_and(has_own);
-        if switches.template.unwrap_or_else(pays) {
-            self.templates.table(case, starts, switches, &self.backend, budget)
-        } else {
-            Ok(None)
-        }
+        let grounding = Grounding { case, starts, switches, givens: None, budget };
+        if switches.template.unwrap_or_else(pays) { self.templates.table(grounding, &self.backend) } else { Ok(None) }
     }
 }
 

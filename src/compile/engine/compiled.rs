@@ -10,10 +10,13 @@ use crate::compile::switches::Switches;
 use crate::eval::State;
 use crate::limits::Budget;
 
+/// All the models of one puzzle share a backend, so that they can share machine code.
+pub(super) type SharedBackend = Arc<Mutex<Backend>>;
+
 pub(super) struct Compiled {
     pub model: Model,
     pub switches: Switches,
-    backend: Arc<Mutex<Backend>>,
+    backend: SharedBackend,
     operators: OnceLock<Arc<Operators>>,
     /// The most work that has proved too little to find the operators.
     too_little: Mutex<usize>,
@@ -30,14 +33,13 @@ pub(super) struct CompiledGoal {
 }
 
 impl Compiled {
-    pub(super) fn new(model: Model, switches: Switches, backend: Arc<Mutex<Backend>>) -> Arc<Self> {
+    pub(super) fn new(model: Model, switches: Switches, backend: SharedBackend) -> Arc<Self> {
         let (operators, too_little, prepared, tags, grid) = Default::default();
         Arc::new(Self { model, switches, backend, operators, too_little, prepared, tags, grid })
     }
 
-    /// Runs a pass of the backend.
-    pub(super) fn generate<T>(&self, budget: &Budget, pass: impl FnOnce(Generator) -> T) -> T {
-        with_room(|| pass(Generator { model: &self.model, switches: self.switches, backend: &self.backend, budget }))
+    pub(super) fn generator<'a>(&'a self, budget: &'a Budget) -> Generator<'a> {
+        Generator { model: &self.model, switches: self.switches, backend: &self.backend, budget }
     }
 
     /// A grid engine needs neither, so they are made only when they are first asked for.
@@ -45,14 +47,14 @@ impl Compiled {
     pub(super) fn prepared(&self, budget: &Budget) -> &(Invariants, Option<Executable>) {
         self.prepared.get_or_init(|| {
             let operators = |work| self.invariant_operators().or_else(|| self.operators(work)).map(|all| &**all);
-            let executable = self.generate(budget, |generator| generator.moves(operators));
+            let executable = with_room(|| self.generator(budget).moves(operators));
             let operators = self.operators.get().map(|all| &**all);
             (Invariants::new(&self.model, operators, !self.switches.without_laws), executable)
         })
     }
 
     pub(super) fn tags(&self, budget: &Budget) -> Option<&(Kernel, usize)> {
-        self.tags.get_or_init(|| self.generate(budget, |generator| generator.tags())).as_ref()
+        self.tags.get_or_init(|| with_room(|| self.generator(budget).tags())).as_ref()
     }
 
     pub(super) fn grid(&self, eager: bool, budget: &Budget) -> Option<&Arc<Grid>> {
@@ -107,6 +109,6 @@ impl CompiledGoal {
 
     pub(super) fn kernel(&self, sought: Sought, moves: &Compiled, budget: &Budget) -> Option<&Kernel> {
         let Goal::Compiled(test) = &self.goal else { return None };
-        self.kernels[sought as usize].get_or_init(|| moves.generate(budget, |it| it.goal(test, sought))).as_ref()
+        self.kernels[sought as usize].get_or_init(|| with_room(|| moves.generator(budget).goal(test, sought))).as_ref()
     }
 }

@@ -15,25 +15,22 @@ const MOST_LINES: (usize, usize) = (200, 20);
 impl Table<'_> {
     pub(crate) fn describe(&self) -> String {
         let (encoding, fields) = (&self.model().encoding, &self.case.program.fields);
-        let mut lines = vec![format!(
-            "Encoding: {} in {}",
-            Count(encoding.layout.bits as u64, "bit"),
-            Count(self.words() as u64, "word")
-        )];
+        let (bits, words) = (Count(encoding.layout.bits as u64, "bit"), Count(self.words() as u64, "word"));
+        let mut lines = vec![format!("Encoding: {bits} in {words}")];
         let mut names = vec![String::new(); encoding.layout.variables.len()];
         for (number, field) in fields.iter().enumerate() {
             let (codec, first) = encoding.field(number);
             name_variables(codec, field.name.clone(), &mut names[first..].iter_mut());
             let sorted = if encoding.is_bag(number) { ", sorted" } else { "" };
-            lines.push(format!(
-                "  {}: {}, {}{sorted}",
-                field.name,
-                Count(codec.bits() as u64, "bit"),
-                values(codec, &field.ty)
-            ));
+            let (bits, values) = (Count(codec.bits() as u64, "bit"), values(codec, &field.ty));
+            lines.push(format!("  {}: {bits}, {values}{sorted}", field.name));
         }
         lines.push(String::new());
-        let indented = |lines: Vec<String>| lines.into_iter().map(|line| format!("  {line}"));
+        let print = |graph, statements, most| {
+            let printed =
+                with_room(|| Printer::print(graph, &names, &|choice| self.name_choice(choice), statements, most));
+            printed.into_iter().map(|line| format!("  {line}"))
+        };
         match &self.model().moves {
             Some(moves) => {
                 let engine = if self.is_native() {
@@ -41,30 +38,23 @@ impl Table<'_> {
                 } else {
                     "the evaluator, as this machine can't run them as native code"
                 };
-                let paths: String = self.fast_paths().map(|path| format!(", with {path}")).collect();
+                let how = [engine].into_iter().chain(self.fast_paths()).collect::<Vec<_>>().join(", with ");
+                let rows = Count(moves.choices.len() as u64, "row");
                 lines.push(format!(
-                    "Successor table: {} on {engine}{paths}. Variables stand for their codes, counted from 0.",
-                    Count(moves.choices.len() as u64, "row")
+                    "Successor table: {rows} on {how}. Variables stand for their codes, counted from 0."
                 ));
-                let choice = |choice| self.name_choice(choice);
-                lines.extend(indented(with_room(|| {
-                    Printer::print(&moves.graph, &names, &choice, &moves.statements, MOST_LINES.0)
-                })));
+                lines.extend(print(&moves.graph, &moves.statements, MOST_LINES.0));
             }
             None => lines.push("Successor table: the moves run on the evaluator.".into()),
         }
         match self.goal() {
             Goal::Never => lines.push("  goal: never".into()),
             Goal::Bits(pattern) => {
-                let tests = pattern
-                    .iter()
-                    .enumerate()
-                    .map(|(word, (mask, value))| format!("word{word} & {mask:#x} == {value:#x}"));
+                let test = |(word, (mask, value)): (_, &(u64, u64))| format!("word{word} & {mask:#x} == {value:#x}");
+                let tests = pattern.iter().enumerate().map(test);
                 lines.push(format!("  goal: {}", tests.collect::<Vec<_>>().join(" and ")));
             }
-            Goal::Compiled(goal) => lines.extend(indented(with_room(|| {
-                Printer::print(&goal.graph, &names, &|_| String::new(), &goal.statements, MOST_LINES.1)
-            }))),
+            Goal::Compiled(goal) => lines.extend(print(&goal.graph, &goal.statements, MOST_LINES.1)),
             Goal::Evaluated(_) => lines.push("  goal: on the evaluator".into()),
         }
         lines.join("\n") + "\n"
@@ -80,11 +70,8 @@ impl Table<'_> {
             }
         });
         let arguments: Vec<String> = arguments.collect();
-        if arguments.is_empty() {
-            declared.name.clone()
-        } else {
-            format!("{}({})", declared.name, arguments.join(", "))
-        }
+        let name = &declared.name;
+        if arguments.is_empty() { name.clone() } else { format!("{name}({})", arguments.join(", ")) }
     }
 }
 
@@ -123,29 +110,22 @@ fn values(codec: &Codec, ty: &Type) -> String {
     match (codec, ty) {
         (Codec::Span { range, .. }, _) if range.len() > 1 << 63 => "any integer".into(),
         (Codec::Span { range, .. }, _) => {
-            format!(
-                "{} from {} to {}{found}",
-                Count(range.len(), "value"),
-                Value::Int(range.low).quoted(ty),
-                Value::Int(range.high).quoted(ty)
-            )
+            let [low, high] = [range.low, range.high].map(|end| Value::Int(end).quoted(ty));
+            format!("{} from {low} to {high}{found}", Count(range.len(), "value"))
         }
         (Codec::Listed { members, .. }, _) => listed(members, ty) + found,
-        (Codec::Cell { rows, columns, .. }, _) => format!(
-            "a cell of {} rows of {}, numbered row after row",
-            Grouped(rows.len as u64),
-            Grouped(columns.len as u64)
-        ),
-        (Codec::Tuple(parts), Type::Tuple(types)) => format!(
-            "({})",
-            parts.iter().zip(types.iter()).map(|(part, ty)| values(part, ty)).collect::<Vec<_>>().join("; ")
-        ),
-        (Codec::Array { count, item, .. }, _) => format!(
-            "{} of {}, each {}",
-            Count(*count as u64, "item"),
-            Count(item.bits() as u64, "bit"),
-            values(item, item_type)
-        ),
+        (Codec::Cell { rows, columns, .. }, _) => {
+            let [rows, columns] = [rows, columns].map(|axis| Grouped(axis.len as u64));
+            format!("a cell of {rows} rows of {columns}, numbered row after row")
+        }
+        (Codec::Tuple(parts), Type::Tuple(types)) => {
+            let parts: Vec<_> = parts.iter().zip(types.iter()).map(|(part, ty)| values(part, ty)).collect();
+            format!("({})", parts.join("; "))
+        }
+        (Codec::Array { count, item, .. }, _) => {
+            let (items, bits) = (Count(*count as u64, "item"), Count(item.bits() as u64, "bit"));
+            format!("{items} of {bits}, each {}", values(item, item_type))
+        }
         (Codec::List { most, item, .. }, _) => {
             format!("a length and up to {}, each {}", Count(*most as u64, "item"), values(item, item_type))
         }

@@ -11,7 +11,7 @@ use crate::search::{Space, Successors};
 
 impl Table<'_> {
     pub(super) fn expand_by_evaluator(&self, states: &[u64], out: &mut Successors, budget: &Budget) -> Result<usize> {
-        let (words, is_weighted) = (self.words(), self.model().costs.0 != self.model().costs.1);
+        let (words, is_weighted) = (self.words(), !self.model().has_equal_costs());
         let room = (out.states.len() / words).min(if is_weighted { out.costs.len() } else { usize::MAX });
         with_stack(self.case.program.depth, || {
             let mut machine = self.case.machine(budget);

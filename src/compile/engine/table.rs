@@ -7,6 +7,7 @@ use crate::compile::backend::{Grid, Kernel, Sought};
 use crate::compile::encoding::Interner;
 use crate::compile::model::{Goal, Model, Outline};
 use crate::compile::operators::Operators;
+use crate::compile::stack::with_room;
 use crate::eval::{Case, Choice, State};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result, Suspect};
@@ -59,7 +60,10 @@ impl<'a> Table<'a> {
 
     /// Other moves on the same states. They must keep the shape's laws. Nothing if there can be no machine code.
     pub(crate) fn with_operators(&'a self, operators: &Operators) -> Option<impl Space + use<'a>> {
-        Some(OtherMoves { table: self, kernel: self.compiled.generate(self.budget, |it| it.operators(operators))? })
+        Some(OtherMoves {
+            table: self,
+            kernel: with_room(|| self.compiled.generator(self.budget).operators(operators))?,
+        })
     }
 
     /// The moves as steps on a grid, with the starts and the goal put into `query`. `eager` asks however small it is.
@@ -102,8 +106,8 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn pack(&self, state: &[Value], zeros: &mut [u64]) -> Result<()> {
-        Suspect::Compiler
-            .unless(self.model().encoding.encode(state, zeros, &self.interner), "the encoding has no room for a state")
+        let fits = self.model().encoding.encode(state, zeros, &self.interner);
+        Suspect::Compiler.unless(fits, "the encoding has no room for a state")
     }
 
     /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's laws.
@@ -223,7 +227,7 @@ impl Space for Table<'_> {
     }
 
     fn words(&self) -> usize {
-        self.model().encoding.layout.words()
+        self.model().words()
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize> {
@@ -260,7 +264,6 @@ fn first_match(pattern: &[(u64, u64)], states: &[u64]) -> Option<usize> {
         let any = states.iter().fold(false, |any, state| any | (state & mask == value));
         return if any { states.iter().position(|state| state & mask == value) } else { None };
     }
-    states
-        .chunks_exact(pattern.len())
-        .position(|state| state.iter().zip(pattern).all(|(word, (mask, value))| word & mask == *value))
+    let matches = |state: &[u64]| state.iter().zip(pattern).all(|(word, (mask, value))| word & mask == *value);
+    states.chunks_exact(pattern.len()).position(matches)
 }

@@ -1,15 +1,13 @@
 //! One table for the many small cases of an input that each have constants of their own.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::compiled::{Compiled, CompiledGoal};
+use super::compiled::{Compiled, CompiledGoal, SharedBackend};
 use super::table::Table;
-use crate::compile::backend::Backend;
 use crate::compile::ground::{Cache, Givens, Grounding, Sources, ground, ground_goal};
 use crate::compile::model::Goal;
 use crate::compile::switches::{Engine, Switches};
 use crate::eval::{Case, State};
-use crate::limits::Budget;
 use crate::problem::Result;
 use crate::value::Value;
 
@@ -42,18 +40,16 @@ struct TemplateCode {
 }
 
 impl Templates {
-    /// None if the case fits no template yet, or can't.
+    /// The case's table from a template. None if the case fits no template yet, or can't.
     pub(super) fn table<'a>(
         &mut self,
-        case: &'a Case<'a>,
-        starts: &[State],
-        switches: Switches,
-        backend: &Arc<Mutex<Backend>>,
-        budget: &'a Budget,
+        grounding: Grounding<'a, '_>,
+        backend: &SharedBackend,
     ) -> Result<Option<Table<'a>>> {
+        let Grounding { case, starts, switches, budget, .. } = grounding;
         let sources = self.sources.get_or_insert_with(|| Sources::new(case.program).into());
         let known = self.all.iter().position(|template| template.seen.has_frame_of(case));
-        let is_hopeless = known.map_or(self.all.len() == MOST_TEMPLATES, |at| self.all[at].is_hopeless());
+        let is_hopeless = known.map_or(self.all.len() == MOST_TEMPLATES, |at| self.all[at].misfits.0 == 0);
         let Some(values) = (!is_hopeless).then(|| sources.values(case, budget)).flatten() else { return Ok(None) };
         let template = if let Some(at) = known {
             &mut self.all[at]
@@ -61,7 +57,7 @@ impl Templates {
             let seen = Givens::new(sources.clone(), case, &values);
             self.all.push_mut(Template { seen, starts: vec![], misfits: (FIRST_MISFITS, FIRST_MISFITS), code: None })
         };
-        if let Some(table) = template.table(case, starts, &values, budget) {
+        if let Some(table) = template.table(grounding, &values) {
             return Ok(Some(table));
         }
         let is_eager = switches.template == Some(true);
@@ -72,26 +68,18 @@ impl Templates {
         if template.misfits.0 > 0 {
             return Ok(None);
         }
-        template.code = TemplateCode::new(givens, buffer, case, &template.starts, switches, backend, budget)?;
+        template.code =
+            TemplateCode::new(givens, buffer, Grounding { starts: &template.starts, ..grounding }, backend)?;
         if template.code.is_some() {
             template.misfits = (2 * template.misfits.1, 2 * template.misfits.1);
         }
-        Ok(template.table(case, starts, &values, budget))
+        Ok(template.table(grounding, &values))
     }
 }
 
 impl Template {
-    fn is_hopeless(&self) -> bool {
-        self.misfits.0 == 0
-    }
-
-    fn table<'a>(
-        &mut self,
-        case: &'a Case<'a>,
-        starts: &[State],
-        values: &[Value],
-        budget: &'a Budget,
-    ) -> Option<Table<'a>> {
+    fn table<'a>(&mut self, grounding: Grounding<'a, '_>, values: &[Value]) -> Option<Table<'a>> {
+        let Grounding { case, starts, budget, .. } = grounding;
         let TemplateCode { givens, buffer, compiled, goal } =
             self.code.as_mut().filter(|code| code.compiled.admits(starts))?;
         givens.pour(values, Arc::make_mut(buffer))?;
@@ -101,18 +89,11 @@ impl Template {
 
 impl TemplateCode {
     /// None unless the moves and the goal can all run as machine code.
-    fn new(
-        givens: Givens,
-        buffer: Vec<i64>,
-        case: &Case,
-        starts: &[State],
-        switches: Switches,
-        backend: &Arc<Mutex<Backend>>,
-        budget: &Budget,
-    ) -> Result<Option<Self>> {
+    fn new(givens: Givens, buffer: Vec<i64>, grounding: Grounding, backend: &SharedBackend) -> Result<Option<Self>> {
+        let Grounding { case, switches, budget, .. } = grounding;
         let any_case = Case { constants: case.constants.clone(), domains: givens.hulls(), initials: vec![], ..*case };
         let (cache, switches) = (&mut Cache::default(), Switches { without_laws: true, ..switches });
-        let grounding = Grounding { case: &any_case, starts, switches, givens: Some(&givens), budget };
+        let grounding = Grounding { case: &any_case, switches, givens: Some(&givens), ..grounding };
         let compiled = Compiled::new(ground(grounding, Engine::Native, cache)?, switches, backend.clone());
         if compiled.prepared(budget).1.is_none() {
             return Ok(None);

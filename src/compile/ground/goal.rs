@@ -2,10 +2,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::moves::{Grounding, explain};
-use super::specialise::{Cache, Specialiser, Subject};
+use super::moves::explain;
+use super::specialise::{Cache, Grounding, Specialiser};
 use crate::check::tree::{Expr, ExprKind, Operator};
-use crate::compile::encoding::{Interner, Variable};
+use crate::compile::encoding::{Interner, Variable, require_bits};
 use crate::compile::ir::{Graph, Op, Statement};
 use crate::compile::model::{Goal, GoalPattern, GoalTest, Model};
 use crate::compile::stack::with_room;
@@ -14,7 +14,7 @@ use crate::limits::Budget;
 use crate::problem::Result;
 
 pub(crate) fn ground_goal(grounding: Grounding, model: &Model, cache: &mut Cache) -> Result<Goal> {
-    let Grounding { case, switches, givens, budget, .. } = grounding;
+    let Grounding { case, givens, budget, .. } = grounding;
     if case.program.goal.is_empty() {
         return Ok(Goal::Never);
     }
@@ -25,9 +25,7 @@ pub(crate) fn ground_goal(grounding: Grounding, model: &Model, cache: &mut Cache
     let mut graph = Graph::default();
     graph.most_tabled = moves.graph.most_tabled;
     cache.next_case();
-    let encoding = &model.encoding;
-    let subject = Subject { case, starts: &[], encoding, exchanged: &[], givens, rolls: switches.roll, budget };
-    Ok(match with_room(|| Specialiser::new(subject, &mut graph, cache)?.goal()) {
+    Ok(match with_room(|| Specialiser::new(grounding, &model.encoding, &[], &mut graph, cache)?.goal()) {
         Ok(statements) if statements.is_empty() => Goal::Never,
         Ok(statements) => {
             pattern(&graph, model, &statements).unwrap_or_else(|| Goal::Compiled(GoalTest { graph, statements }.into()))
@@ -57,13 +55,8 @@ fn of_equations(case: &Case, model: &Model, budget: &Budget) -> Option<Goal> {
                 waiting.extend([&**a, b]);
                 continue;
             }
-            ExprKind::Binary(Operator::Equal, a, b) => {
-                if is_constant(a) {
-                    (b, a)
-                } else {
-                    (a, b)
-                }
-            }
+            ExprKind::Binary(Operator::Equal, a, b) if is_constant(a) => (b, a),
+            ExprKind::Binary(Operator::Equal, a, b) => (a, b),
             _ => return None,
         };
         let (ExprKind::Field(field), true) = (&a.kind, is_constant(b)) else { return None };
@@ -77,21 +70,12 @@ fn of_equations(case: &Case, model: &Model, budget: &Budget) -> Option<Goal> {
         }
         let mut words: SmallVec<[u64; 2]> = smallvec![0; pattern.len()];
         possible &= encoding.encode_field(*field, &value, &mut words, &Interner::default());
-        let bits = encoding.bits_of(*field);
-        for piece in
-            bits.clone().step_by(64).flat_map(|start| Variable::of_bits(start, (bits.end - start).min(64)).pieces())
-        {
-            possible &= require(&mut pattern[piece.word], piece.mask() as u64, words[piece.word] & piece.mask() as u64);
+        for piece in Variable::runs(encoding.bits_of(*field)).flat_map(|run| run.pieces()) {
+            let mask = piece.mask() as u64;
+            possible &= require_bits(&mut pattern[piece.word], mask, words[piece.word] & mask);
         }
     }
     Some(if possible { Goal::Bits(pattern) } else { Goal::Never })
-}
-
-/// Adds to what a word must be. Says whether it still can be.
-fn require(word: &mut (u64, u64), mask: u64, value: u64) -> bool {
-    let possible = (word.1 ^ value) & word.0 & mask == 0;
-    *word = (word.0 | mask, word.1 | value);
-    possible
 }
 
 /// The goal as bits, if it only tests bits.
@@ -106,7 +90,7 @@ fn pattern(graph: &Graph, model: &Model, statements: &[Statement]) -> Option<Goa
             let (variable, mask, value) = graph.as_bit_test(test)?;
             let Op::Variable(number, _) = graph.op(variable) else { return None };
             for piece in layout.variables[number].pieces() {
-                possible &= require(&mut pattern[piece.word], piece.place(mask) as u64, piece.place(value) as u64);
+                possible &= require_bits(&mut pattern[piece.word], piece.place(mask) as u64, piece.place(value) as u64);
             }
         }
     }

@@ -7,6 +7,6 @@ mod passes;
 mod specialise;
 
 pub(super) use goal::ground_goal;
-pub(super) use moves::{Grounding, ground};
+pub(super) use moves::ground;
 pub(super) use parameters::{Givens, Sources};
-pub(super) use specialise::Cache;
+pub(super) use specialise::{Cache, Grounding};

@@ -1,33 +1,21 @@
 //! Grounds the moves of a case.
 
-use super::parameters::Givens;
 use super::passes::Passes;
-use super::specialise::{Cache, Stop, Unsupported};
+use super::specialise::{Cache, Grounding, Stop};
 use crate::check::tree::{FieldId, Root};
 use crate::compile::encoding::Encoding;
 use crate::compile::ir::{Graph, SMALL};
 use crate::compile::model::{Model, contents_of};
 use crate::compile::stack::with_room;
-use crate::compile::switches::{Engine, Switches};
+use crate::compile::switches::Engine;
 use crate::eval::{Case, Domain, State};
 use crate::limits::Budget;
 use crate::problem::{Kind, Problem, Result};
 use crate::value::{Set, Value};
 
-/// A case, and the terms on which to ground it.
-#[derive(Clone, Copy)]
-pub(crate) struct Grounding<'a> {
-    pub case: &'a Case<'a>,
-    pub starts: &'a [State],
-    pub switches: Switches,
-    /// What the model is to leave open, so as to serve other cases too.
-    pub givens: Option<&'a Givens>,
-    pub budget: &'a Budget,
-}
-
 /// `cache` only saves time: the model is the same without it.
 pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) -> Result<Model> {
-    let Grounding { case, starts, switches, givens, budget } = grounding;
+    let Grounding { case, starts, switches, budget, .. } = grounding;
     let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
     let (mut uncompiled, mut compiled) = (None, None);
     if engine == Engine::Native {
@@ -36,8 +24,7 @@ pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) ->
         graph.most_tabled = switches.most_tabled.unwrap_or_else(|| most_tabled(case));
         let arrays = contents.iter().filter(|(_, contents)| matches!(contents, Value::Array(_)));
         let exchanged = arrays.map(|entry| entry.0).collect();
-        let passes = Passes { case, starts, rolls: switches.roll, budget, givens, exchanged, graph, cache };
-        match with_room(|| passes.run())? {
+        match with_room(|| Passes { grounding, exchanged, graph, cache }.run())? {
             Ok(found) => compiled = Some(found),
             Err(stop) => uncompiled = Some(explain(stop, budget)?),
         }
@@ -62,7 +49,7 @@ pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) ->
 pub(super) fn explain(stop: Stop, budget: &Budget) -> Result<Problem> {
     budget.poll()?;
     let (what, span) = match stop {
-        Stop::Unsupported(Unsupported { what, span }) => (what, span),
+        Stop::Unsupported(what, span) => (what, span),
         _ => ("this is too large to compile", None),
     };
     let warning = Problem::new(Kind::Warning, "this can't be compiled, so the search will be far slower").help(

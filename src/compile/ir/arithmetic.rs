@@ -122,8 +122,8 @@ impl Graph {
             (Binary::Less, _) => self.less(a, b),
             (Binary::Multiply, Some(factor)) => self.scale(a, factor),
             (Binary::ShiftLeft, Some(by)) => self.scale(a, 1i64.wrapping_shl(by as u32)),
-            (Binary::Divide, Some(1)) => a,
-            (Binary::ShiftRight | Binary::ShiftRightSigned | Binary::RotateLeft, Some(0)) => a,
+            (Binary::Divide, Some(1))
+            | (Binary::ShiftRight | Binary::ShiftRightSigned | Binary::RotateLeft, Some(0)) => a,
             (Binary::Remainder, Some(divisor @ 1..)) if Range::new(0, divisor - 1).covers(left) => a,
             (Binary::Min | Binary::Max | Binary::MinUnsigned, _) if a == b => a,
             (Binary::Min | Binary::Max, _) if left.high <= right.low || right.high <= left.low => {
@@ -154,11 +154,9 @@ impl Graph {
             right.push((y, weight));
             let span = self.range(x).hull(self.range(y)).len();
             // A column of a big grid counts in the grid's width, which undoes the division that made it.
-            let natural = match self.op(self.without_offset(x).0) {
-                Op::Binary(Binary::Remainder) => self.value(self.operands(self.without_offset(x).0)[1]),
-                _ => None,
-            };
-            let radix = natural.filter(|&width| width >= span as i64).unwrap_or(1 << 16);
+            let base = self.without_offset(x).0;
+            let width = (self.op(base) == Op::Binary(Binary::Remainder)).then(|| self.value(self.operands(base)[1]));
+            let radix = width.flatten().filter(|&width| width >= span as i64).unwrap_or(1 << 16);
             if span > if at == 0 { 1 << 24 } else { radix.max(0) as u64 } {
                 return None;
             }

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::nested::Nested;
 use super::{Range, SMALL};
 use crate::bitmap::Bitmap;
 use crate::value::{ByteSet, Items, Set, Value};
@@ -16,7 +15,7 @@ pub(crate) struct Column {
     /// Where each value first is.
     positions: OnceLock<FxHashMap<Value, usize>>,
     parts: OnceLock<Vec<Arc<Column>>>,
-    nested: OnceLock<Nested>,
+    pub(super) nested: OnceLock<Nested>,
     distinct: OnceLock<Arc<Column>>,
 }
 
@@ -25,6 +24,37 @@ enum Source {
     /// A collection with stored items, and which part of which part of them is meant.
     Stored(Value, Vec<usize>),
     Words(Arc<Bitmap>),
+}
+
+/// What is inside a column of collections. `nested.rs` works it out.
+#[derive(Debug)]
+pub(crate) struct Nested {
+    /// Each collection's length, which is negative if it overflows an int.
+    pub lens: Arc<Column>,
+    /// Each array's first index.
+    pub firsts: Arc<Column>,
+    pub bounds: Option<Bounds>,
+    pub(super) collections: Arc<Column>,
+    /// How many items are in ranges and sets of cells, which don't store them one by one.
+    pub(super) unstored: usize,
+    pub(super) listing: OnceLock<Listing>,
+}
+
+/// The ranges or rectangles among some collections.
+#[derive(Debug)]
+pub(crate) struct Bounds {
+    /// For each axis, where each collection starts and ends. Any other kind of collection has empty bounds.
+    pub axes: Vec<[Arc<Column>; 2]>,
+    /// The collections with the ranges and rectangles emptied, unless no item is then left.
+    pub rest: Option<Arc<Column>>,
+}
+
+/// The items of some collections, end to end.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    /// Where each collection's items start.
+    pub starts: Arc<Column>,
+    pub items: Arc<Column>,
 }
 
 pub(crate) enum Ints<'a> {
@@ -64,17 +94,8 @@ impl Column {
         Self::new(Source::Stored(items.into(), vec![]))
     }
 
-    pub(crate) fn of_ints(ints: Vec<i64>) -> Arc<Self> {
-        let range = Range::spanning(ints.iter().copied());
-        let column = Self::of_items(if Range::of_bits(8).covers(range) {
-            Items::Bytes(ints.iter().map(|&int| int as u8).collect())
-        } else if Range::new(i32::MIN.into(), i32::MAX.into()).covers(range) {
-            Items::Narrow(ints.iter().map(|&int| int as i32).collect())
-        } else {
-            Items::Wide(ints)
-        });
-        column.range.get_or_init(|| range);
-        column
+    pub(crate) fn of_ints(ints: impl IntoIterator<Item = i64>) -> Arc<Self> {
+        Self::of_items(Items::narrowest(&ints.into_iter().collect::<Vec<_>>()))
     }
 
     pub(crate) fn of_words(bitmap: Arc<Bitmap>) -> Arc<Self> {
@@ -167,9 +188,7 @@ impl Column {
     /// For a column of sets: for each 64 members of a universe, which of them each set has.
     pub(crate) fn as_bits(&self, universe: &Self) -> Vec<Arc<Self>> {
         let all: Vec<Vec<i64>> = self.iter().map(|set| universe.bits_of(&set)).collect();
-        (0..universe.len().div_ceil(64))
-            .map(|word| Self::of_ints(all.iter().map(|words| words[word]).collect()))
-            .collect()
+        (0..universe.len().div_ceil(64)).map(|word| Self::of_ints(all.iter().map(|words| words[word]))).collect()
     }
 
     /// Which of its items a set has.
@@ -210,11 +229,6 @@ impl Column {
             };
             (0..self.get(0).arity()).map(part).collect()
         })
-    }
-
-    /// The insides of a column of collections.
-    pub(crate) fn nested(&self) -> &Nested {
-        self.nested.get_or_init(|| Nested::new(self))
     }
 }
 

@@ -75,7 +75,7 @@ impl Facts {
     }
 
     /// The range of `node` as far as it is known without reasoning from its operands.
-    pub(crate) fn recorded(&self, graph: &Graph, node: Node) -> Range {
+    fn recorded(&self, graph: &Graph, node: Node) -> Range {
         let range = self.ranges.get(&node).copied().unwrap_or(Range::FULL).meet(graph.range(node));
         let Some(possible) = graph.pivot(node).and_then(|pivot| self.possible.get(&pivot)) else { return range };
         let left = graph.values(node).iter().zip(possible.iter()).filter(|(_, possible)| **possible);
@@ -89,7 +89,6 @@ impl Facts {
         }
         *effort -= 1;
         let operands = graph.operands(node);
-        let mut ranges = SmallVec::<[Range; 4]>::new();
         if op == Op::Select {
             let condition = self.measure(graph, operands[0], effort);
             let sides = condition.iter().map(|side| {
@@ -103,7 +102,8 @@ impl Facts {
             });
             return recorded.meet(sides.fold(Range::EMPTY, Range::hull));
         }
-        ranges.extend(operands.iter().map(|&operand| self.measure(graph, operand, effort)));
+        let ranges: SmallVec<[Range; 4]> =
+            operands.iter().map(|&operand| self.measure(graph, operand, effort)).collect();
         recorded.meet(graph.range_of(op, &ranges))
     }
 
@@ -137,7 +137,8 @@ impl Facts {
             }
             Op::Binary(Binary::Equal) if holds => {
                 let both = self.measure(graph, operands[0], effort).meet(self.measure(graph, operands[1], effort));
-                operands.iter().for_each(|&operand| self.learn(graph, operand, both, effort));
+                self.learn(graph, operands[0], both, effort);
+                self.learn(graph, operands[1], both, effort);
             }
             Op::Binary(Binary::Less) => {
                 let (lesser, greater) = if holds { (operands[0], operands[1]) } else { (operands[1], operands[0]) };

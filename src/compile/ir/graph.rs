@@ -1,3 +1,5 @@
+//! The graph of expressions. Each node is stored once, with what is known of it.
+
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -181,7 +183,7 @@ impl Graph {
             matches!(op, Op::Masked { .. }) && range.len() > 2 && self.range(*pivot).len() / 64 > range.len()
         };
         let inherited = self.shared_pivot(operands).filter(|pivot| !is_excerpt(pivot));
-        let distance = operands.iter().fold(self.price(op), |sum, &x| sum.saturating_add(self.entry(x).distance));
+        let distance = operands.iter().fold(op.cost(), |sum, &x| sum.saturating_add(self.entry(x).distance));
         self.entries.push(Entry {
             op,
             operands: operands.into(),

@@ -102,11 +102,8 @@ impl Pattern {
         words.push(nested.lens.clone());
         let (starts, lens) = (listing.starts.widened(), nested.lens.widened());
         for (place, word) in (0..most as i64).flat_map(|place| item_words.iter().map(move |word| (place, word))) {
-            let each = starts
-                .iter()
-                .zip(lens.iter())
-                .map(|(start, &len)| if place < len { word.int((start + place) as usize) } else { 0 });
-            words.push(Column::of_ints(each.collect()));
+            let item = |(start, &len): (&i64, &i64)| if place < len { word.int((start + place) as usize) } else { 0 };
+            words.push(Column::of_ints(starts.iter().zip(lens.iter()).map(item)));
         }
         Some(Self::Sequence(most, item.into()))
     }
@@ -158,7 +155,9 @@ impl Hashed {
         let shift = 62 - entries.len().ilog2();
         let bucket = |hash: i64| ((hash ^ i64::MIN) as u64 >> shift) as usize;
         let mut starts = vec![0i64; bucket(i64::MAX) + 2];
-        entries.iter().for_each(|&(hash, _)| starts[bucket(hash) + 1] += 1);
+        for &(hash, _) in &entries {
+            starts[bucket(hash) + 1] += 1;
+        }
         let steps = (*starts.iter().max()? as u64).next_power_of_two().ilog2();
         (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
         let (sorted, positions) = entries.into_iter().unzip();

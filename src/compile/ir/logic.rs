@@ -104,6 +104,21 @@ impl Graph {
         }
     }
 
+    pub(crate) fn count_ones(&mut self, word: Node) -> Node {
+        self.plain(Op::CountOnes, &[word])
+    }
+
+    /// The number of a word's lowest set bit, or 64 if there is none.
+    pub(crate) fn lowest_bit(&mut self, word: Node) -> Node {
+        self.plain(Op::TrailingZeros, &[word])
+    }
+
+    /// The `width` bits of `word` from bit `shift` on.
+    pub(crate) fn bit_field(&mut self, word: Node, shift: Node, width: usize) -> Node {
+        let shifted = self.binary(Binary::ShiftRight, word, shift);
+        self.masked(shifted, Range::of_bits(width).bits(), 0)
+    }
+
     /// `x` as a masked word: the word, what is kept of it, and what is then flipped.
     pub(crate) fn as_masked(&self, x: Node) -> (Node, i64, i64) {
         match self.op(x) {
@@ -112,12 +127,15 @@ impl Graph {
         }
     }
 
+    /// `condition` as a test that a node is in a range.
+    pub(crate) fn as_range_test(&self, condition: Node) -> (Node, Range) {
+        let Op::Within(range) = self.op(condition) else { return (condition, Range::only(1)) };
+        (self.operand(condition), range)
+    }
+
     /// `condition` as a test of some bits of a word: the word, which bits, and their values.
     pub(crate) fn as_bit_test(&self, condition: Node) -> Option<(Node, i64, i64)> {
-        let (x, range) = match self.op(condition) {
-            Op::Within(range) => (self.operand(condition), range),
-            _ => (condition, Range::only(1)),
-        };
+        let (x, range) = self.as_range_test(condition);
         let (word, keep, flip) = self.as_masked(x);
         let value = if keep.count_ones() == 1 {
             let (clear, set) = (range.contains(flip), range.contains(keep ^ flip));

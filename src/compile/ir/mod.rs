@@ -19,13 +19,13 @@ mod sheet;
 mod statement;
 mod tables;
 
-pub(super) use column::{Column, Ints};
+pub(super) use column::{Bounds, Column, Ints};
 pub(super) use facts::{Facts, Mark};
 pub(super) use graph::{Graph, Node};
-pub(super) use nested::Bounds;
-pub(super) use op::{Binary, Op, Unary};
+pub(super) use op::{Binary, Op};
 pub(super) use print::Printer;
 pub(crate) use range::{Range, SMALL};
 pub(super) use rewrite::Rewriter;
 pub(super) use sheet::{Cells, Sheet};
 pub(super) use statement::{Carried, Emit, Statement, Write};
+pub(super) use tables::find_or_push;

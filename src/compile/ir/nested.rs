@@ -3,44 +3,24 @@
 //! A range or a set of cells takes far less memory than a list of its items would. So where those have many items, the
 //! ranges and rectangles are kept as their bounds, and the list is made only if it is asked for and of a fair size.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::{Column, SMALL};
+use super::SMALL;
+use super::column::{Bounds, Column, Listing, Nested};
 use crate::value::{Axis, Items, Set, Value};
 
 /// The most items that are listed although their collections don't store them.
 const MOST_UNSTORED: usize = 1 << 22;
 
-#[derive(Debug)]
-pub(crate) struct Nested {
-    /// A length that is no int is negative.
-    pub lens: Arc<Column>,
-    /// Each array's first index.
-    pub firsts: Arc<Column>,
-    pub bounds: Option<Bounds>,
-    collections: Arc<Column>,
-    unstored: usize,
-    listing: OnceLock<Listing>,
-}
-
-/// The ranges or rectangles among some collections.
-#[derive(Debug)]
-pub(crate) struct Bounds {
-    /// The start and the end of each along each axis. Any other collection has empty ones.
-    pub axes: Vec<[Arc<Column>; 2]>,
-    /// The collections with those emptied, unless no item is then left.
-    pub rest: Option<Arc<Column>>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Listing {
-    /// Where each collection's items start.
-    pub starts: Arc<Column>,
-    pub items: Arc<Column>,
+impl Column {
+    /// The lengths and items of a column of collections.
+    pub(crate) fn nested(&self) -> &Nested {
+        self.nested.get_or_init(|| Nested::new(self))
+    }
 }
 
 impl Nested {
-    pub(super) fn new(column: &Column) -> Self {
+    fn new(column: &Column) -> Self {
         let (mut lens, mut firsts, mut unstored) = (vec![], vec![], 0usize);
         for collection in column.iter() {
             lens.push(collection.len() as i64);
@@ -79,7 +59,7 @@ impl Bounds {
         let count = column.iter().find_map(|collection| axes_of(&collection))?.len();
         let along = |axis: usize| {
             let axes = || column.iter().map(move |it| axes_of(&it).map_or(Axis::from_zero(0), |axes| axes[axis]));
-            [axes().map(|axis| axis.first).collect(), axes().map(Axis::end).collect()].map(Column::of_ints)
+            [Column::of_ints(axes().map(|axis| axis.first)), Column::of_ints(axes().map(Axis::end))]
         };
         let rest = Column::of_values(column.iter().map(|collection| match collection {
             Value::Range(..) => Value::array([]),

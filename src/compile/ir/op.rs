@@ -24,7 +24,8 @@ pub(crate) enum Op {
     },
     /// 1 if the operand is in the range, else 0. Every comparison with a constant is this, and so is `not`.
     Within(Range),
-    Unary(Unary),
+    CountOnes,
+    TrailingZeros,
     Binary(Binary),
     /// The second operand if the first is 1, else the third.
     Select,
@@ -47,12 +48,6 @@ pub(crate) enum Op {
     Pick,
     /// Which operand has this value. Exactly one has.
     Find(i64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Unary {
-    CountOnes,
-    TrailingZeros,
 }
 
 /// Arithmetic wraps, shifts count modulo 64, and division rounds down and takes a zero divisor for 1.
@@ -122,7 +117,9 @@ impl Binary {
             Self::Remainder if natural => Range::new(0, a.high.min(b.high.max(1) - 1)),
             Self::Remainder => Range::new(b.low.min(-1) + 1, b.high.max(1) - 1),
             Self::And if natural => Range::new(0, a.high.min(b.high)),
-            Self::And if a.low >= 0 || b.low >= 0 => Range::new(0, if a.low >= 0 { a.high } else { b.high }),
+            Self::MinUnsigned if natural => Range::new(a.low.min(b.low), a.high.min(b.high)),
+            Self::And | Self::MinUnsigned if a.low >= 0 => Range::new(0, a.high),
+            Self::And | Self::MinUnsigned if b.low >= 0 => Range::new(0, b.high),
             Self::Or if natural => Range::new(a.low.max(b.low), a.bits() | b.bits()),
             Self::Xor if natural => Range::new(0, a.bits() | b.bits()),
             Self::ShiftLeft if shifts => exact(a.corners(b, |a, b| a << b)),
@@ -132,8 +129,6 @@ impl Binary {
             Self::ShiftRightSigned => Range::new(a.low.min(0), a.high.max(0)),
             Self::Min => Range::new(a.low.min(b.low), a.high.min(b.high)),
             Self::Max => Range::new(a.low.max(b.low), a.high.max(b.high)),
-            Self::MinUnsigned if natural => Range::new(a.low.min(b.low), a.high.min(b.high)),
-            Self::MinUnsigned if a.low >= 0 || b.low >= 0 => Range::new(0, if a.low >= 0 { a.high } else { b.high }),
             Self::Equal => Range::new((a == b && a.len() == 1).into(), (!a.meet(b).is_empty()).into()),
             Self::Less => Range::new((a.high < b.low).into(), (a.low < b.high).into()),
             Self::AddOverflows => overflows(a.corners(b, |a, b| a + b)),
@@ -145,6 +140,17 @@ impl Binary {
 }
 
 impl Op {
+    /// The cost of a look-up, in simple operations.
+    pub(super) const LOOK_UP: u8 = 3;
+
+    pub(super) fn cost(self) -> u8 {
+        match self {
+            Op::Load { .. } | Op::Cell(_) | Op::Pick => Self::LOOK_UP,
+            Op::Binary(Binary::Divide | Binary::Remainder) => 2,
+            _ => 1,
+        }
+    }
+
     pub(crate) fn is_leaf(self) -> bool {
         matches!(self, Op::Const(_) | Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer)
     }

@@ -1,10 +1,8 @@
 //! Statements as a person can read them.
 
-use std::fmt::Write as _;
-
 use rustc_hash::FxHashMap;
 
-use super::{Binary, Graph, Node, Op, Statement, Unary, Write};
+use super::{Binary, Carried, Graph, Node, Op, Statement, Write};
 
 pub(crate) struct Printer<'a> {
     graph: &'a Graph,
@@ -47,16 +45,26 @@ impl<'a> Printer<'a> {
         printer.lines
     }
 
-    fn line(&mut self, text: String) {
-        self.lines.push("  ".repeat(self.indent) + &text);
+    fn line(&mut self, text: &str) {
+        self.lines.push("  ".repeat(self.indent) + text);
     }
 
-    fn block(&mut self, heading: String, body: &[Statement], end: impl FnOnce(&mut Self)) {
+    fn block(&mut self, heading: &str, body: &[Statement], carried: Option<&[Carried]>) {
         self.line(heading);
         self.indent += 1;
-        body.iter().for_each(|statement| self.statement(statement));
-        end(self);
+        for statement in body {
+            self.statement(statement);
+        }
+        if let Some(carried) = carried {
+            let nexts = self.assignments(carried, |each| each.next);
+            self.line(&format!("again with {nexts}"));
+        }
         self.indent -= 1;
+    }
+
+    fn assignments(&mut self, carried: &[Carried], value: fn(&Carried) -> Node) -> String {
+        let assignment = |each: &Carried| format!("{} = {}", self.node(each.register), self.bare(value(each)));
+        carried.iter().map(assignment).collect::<Vec<_>>().join(", ")
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -69,20 +77,11 @@ impl<'a> Printer<'a> {
                     Some(Statement::Emit(emit)) => emit.choice.map_or("goal".into(), self.choice),
                     _ => "where".into(),
                 };
-                return self.block(heading + ":", body, |_| ());
+                return self.block(&(heading + ":"), body, None);
             }
             Statement::Loop(carried, body) => {
-                let starts: Vec<_> = carried
-                    .iter()
-                    .map(|each| format!("{} = {}", self.node(each.register), self.bare(each.initial)))
-                    .collect();
-                return self.block(format!("loop from {}:", starts.join(", ")), body, |this| {
-                    let nexts: Vec<_> = carried
-                        .iter()
-                        .map(|each| format!("{} = {}", this.node(each.register), this.bare(each.next)))
-                        .collect();
-                    this.line(format!("again with {}", nexts.join(", ")));
-                });
+                let starts = self.assignments(carried, |each| each.initial);
+                return self.block(&format!("loop from {starts}:"), body, Some(carried));
             }
             Statement::Emit(emit) if emit.choice.is_none() => return,
             Statement::Emit(emit) => {
@@ -91,7 +90,7 @@ impl<'a> Printer<'a> {
                 parts.join("; ")
             }
         };
-        self.line(line);
+        self.line(&line);
     }
 
     fn write(&mut self, write: &Write) -> String {
@@ -104,8 +103,7 @@ impl<'a> Printer<'a> {
 
     /// Without brackets around it.
     fn bare(&mut self, node: Node) -> String {
-        let text = self.node(node);
-        text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).map_or(text.clone(), str::to_owned)
+        without_brackets(&self.node(node)).to_owned()
     }
 
     fn node(&mut self, node: Node) -> String {
@@ -117,10 +115,7 @@ impl<'a> Printer<'a> {
             return text;
         }
         let name = format!("t{}", self.names.len() + 1);
-        self.line(format!(
-            "let {name} = {}",
-            text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(&text)
-        ));
+        self.line(&format!("let {name} = {}", without_brackets(&text)));
         self.names.insert(node, name.clone());
         name
     }
@@ -139,24 +134,17 @@ impl<'a> Printer<'a> {
             Op::Register(number, _) => format!("r{number}"),
             Op::Offset(by) => format!("({x} {} {})", if by < 0 { '-' } else { '+' }, by.unsigned_abs()),
             Op::Sum(factors) => {
-                let terms = operands
-                    .iter()
-                    .zip(factors)
-                    .map(|(term, factor)| if factor == 1 { term.clone() } else { format!("{factor} * {term}") });
-                format!("({})", terms.collect::<Vec<_>>().join(" + "))
+                let term =
+                    |(x, factor): (&String, i64)| if factor == 1 { x.clone() } else { format!("{factor} * {x}") };
+                format!("({})", operands.iter().zip(factors).map(term).collect::<Vec<_>>().join(" + "))
             }
-            Op::Masked { keep, flip } => {
-                let mut text = format!("({x} & {keep:#x}");
-                if flip != 0 {
-                    _ = write!(text, " ^ {flip:#x}");
-                }
-                text + ")"
-            }
+            Op::Masked { keep, flip: 0 } => format!("({x} & {keep:#x})"),
+            Op::Masked { keep, flip } => format!("({x} & {keep:#x} ^ {flip:#x})"),
             Op::Within(_) if are_bools => format!("(not {x})"),
             Op::Within(range) if range.len() == 1 => format!("({x} == {})", range.low),
             Op::Within(range) => format!("({x} in {}..={})", range.low, range.high),
-            Op::Unary(Unary::CountOnes) => format!("ones({x})"),
-            Op::Unary(Unary::TrailingZeros) => format!("lowest_bit({x})"),
+            Op::CountOnes => format!("ones({x})"),
+            Op::TrailingZeros => format!("lowest_bit({x})"),
             Op::Binary(op) => match sign(op, are_bools) {
                 Ok(sign) => format!("({x} {sign} {})", operands[1]),
                 Err(name) => format!("{name}({x}, {})", operands[1]),
@@ -170,12 +158,16 @@ impl<'a> Printer<'a> {
                     _ => format!("table{table}[{index}]"),
                 }
             }
-            Op::Cell(sheet) => format!("grid{sheet}[{x}, {}]", operands[1]),
+            Op::Cell(number) => format!("grid{number}[{x}, {}]", operands[1]),
             Op::Pick if operands.len() > 5 => format!("[{}, …, {}][{x}]", operands[1], operands[operands.len() - 1]),
             Op::Pick => format!("[{}][{x}]", operands[1..].join(", ")),
             Op::Find(value) => format!("locate([{x}, …], {value})"),
         }
     }
+}
+
+fn without_brackets(text: &str) -> &str {
+    text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).unwrap_or(text)
 }
 
 /// How an operation is written between its operands, or else before them.

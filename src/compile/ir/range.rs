@@ -55,8 +55,8 @@ impl Range {
 
     /// The least and greatest of `f` at the four corners, which bound it if it is monotonic in each argument.
     pub(crate) fn corners(self, other: Self, f: impl Fn(i128, i128) -> i128) -> (i128, i128) {
-        let ((a, b), (c, d)) = (self.wide(), other.wide());
-        let corners = [f(a, c), f(a, d), f(b, c), f(b, d)];
+        let (left, right) = (self.wide(), other.wide());
+        let corners = [f(left.0, right.0), f(left.0, right.1), f(left.1, right.0), f(left.1, right.1)];
         corners.into_iter().fold((i128::MAX, i128::MIN), |(low, high), x| (low.min(x), high.max(x)))
     }
 

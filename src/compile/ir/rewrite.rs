@@ -1,4 +1,6 @@
-use rustc_hash::FxHashMap;
+//! Substitution in expressions.
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::Operands;
 use super::{Graph, Node, Op};
@@ -10,11 +12,18 @@ pub(crate) struct Rewriter {
 
 impl Default for Rewriter {
     fn default() -> Self {
-        Self { done: FxHashMap::with_capacity_and_hasher(100, Default::default()) }
+        Self { done: FxHashMap::with_capacity_and_hasher(100, FxBuildHasher) }
     }
 }
 
 impl Rewriter {
+    /// A rewriter that replaces the first node of each pair by the second.
+    pub(crate) fn replacing(pairs: impl IntoIterator<Item = (Node, Node)>) -> Self {
+        let mut rewriter = Self::default();
+        rewriter.done.extend(pairs);
+        rewriter
+    }
+
     pub(crate) fn replace(&mut self, old: Node, new: Node) {
         self.done.insert(old, new);
     }
@@ -41,30 +50,23 @@ impl Rewriter {
             return new;
         }
         graph.work += 1;
+        let (op, old) = (graph.op(node), Operands::from(graph.operands(node)));
         let new = match rule(graph, node).filter(|&other| other != node) {
             Some(other) => self.rewrite_with(graph, other, rule),
-            None => self.rebuild(graph, node, rule),
+            // What a known choice passes over is never built.
+            None if matches!(op, Op::Select | Op::Pick)
+                && let chooser = self.rewrite_with(graph, old[0], rule)
+                && let Some(value) = graph.value(chooser) =>
+            {
+                let places: Vec<i64> = (0..old.len() as i64).map(|at| if at == 0 { value } else { at }).collect();
+                self.rewrite_with(graph, old[graph.apply(op, &places) as usize], rule)
+            }
+            None => {
+                let new: Operands = old.iter().map(|&operand| self.rewrite_with(graph, operand, rule)).collect();
+                if new == old { node } else { graph.build(op, &new) }
+            }
         };
         self.done.insert(node, new);
         new
-    }
-
-    fn rebuild(
-        &mut self,
-        graph: &mut Graph,
-        node: Node,
-        rule: &mut impl FnMut(&mut Graph, Node) -> Option<Node>,
-    ) -> Node {
-        let (op, old) = (graph.op(node), Operands::from(graph.operands(node)));
-        // What a known choice passes over is never built.
-        if matches!(op, Op::Select | Op::Pick) {
-            let chooser = self.rewrite_with(graph, old[0], rule);
-            if let Some(value) = graph.value(chooser) {
-                let places: Vec<i64> = (0..old.len() as i64).map(|at| if at == 0 { value } else { at }).collect();
-                return self.rewrite_with(graph, old[graph.apply(op, &places) as usize], rule);
-            }
-        }
-        let new: Operands = old.iter().map(|&operand| self.rewrite_with(graph, operand, rule)).collect();
-        if new == old { node } else { graph.build(op, &new) }
     }
 }

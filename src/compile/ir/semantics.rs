@@ -1,6 +1,6 @@
 //! What each operation computes, and the range of its results.
 
-use super::{Graph, Op, Range, Unary};
+use super::{Graph, Op, Range};
 
 impl Graph {
     /// The value of `op` on these operands. An index outside a table or a `Pick` takes the last entry.
@@ -16,8 +16,8 @@ impl Graph {
             Op::Sum(factors) => operands.iter().zip(factors).fold(0, |sum, (x, k)| x.wrapping_mul(k).wrapping_add(sum)),
             Op::Masked { keep, flip } => x & keep ^ flip,
             Op::Within(range) => range.contains(x).into(),
-            Op::Unary(Unary::CountOnes) => x.count_ones().into(),
-            Op::Unary(Unary::TrailingZeros) => x.trailing_zeros().into(),
+            Op::CountOnes => x.count_ones().into(),
+            Op::TrailingZeros => x.trailing_zeros().into(),
             Op::Binary(binary) => binary.apply(x, operands[1]),
             Op::Select => operands[if x != 0 { 1 } else { 2 }],
             Op::Load { table, first } => {
@@ -55,8 +55,8 @@ impl Graph {
                 most => Range::new(flip & !(x.bits() & keep), most),
             },
             Op::Within(range) => Range::new(range.covers(x).into(), (!range.meet(x).is_empty()).into()),
-            Op::Unary(Unary::CountOnes) => Range::new((x.low > 0).into(), x.bits().count_ones().into()),
-            Op::Unary(Unary::TrailingZeros) => Range::new(0, 64),
+            Op::CountOnes => Range::new((x.low > 0).into(), x.bits().count_ones().into()),
+            Op::TrailingZeros => Range::new(0, 64),
             Op::Binary(binary) => binary.range(x, operands[1]),
             Op::Select => match x.single() {
                 Some(0) => operands[2],

@@ -1,3 +1,5 @@
+//! Two-dimensional constants, which expressions read by row and column.
+
 use std::sync::Arc;
 
 use super::{Column, Ints, Range};

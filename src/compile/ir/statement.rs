@@ -1,4 +1,6 @@
-use super::Node;
+//! Statements: the guards, loops and successors that give expressions their effect.
+
+use super::{Graph, Node};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Statement {
@@ -61,10 +63,14 @@ impl Write {
 }
 
 impl Statement {
+    /// The statements directly inside a scope or a loop.
+    pub(crate) fn body(&self) -> &[Statement] {
+        if let Self::Scope(body) | Self::Loop(_, body) = self { body } else { &[] }
+    }
+
     /// Whether `test` holds for this statement or one inside it.
-    pub(crate) fn any(&self, test: &impl Fn(&Statement) -> bool) -> bool {
-        test(self)
-            || matches!(self, Self::Scope(body) | Self::Loop(_, body) if body.iter().any(|inner| inner.any(test)))
+    fn any(&self, test: &impl Fn(&Statement) -> bool) -> bool {
+        test(self) || self.body().iter().any(|inner| inner.any(test))
     }
 
     pub(crate) fn can_fail(&self) -> bool {
@@ -75,9 +81,11 @@ impl Statement {
         self.any(&|statement| matches!(statement, Self::Emit(_)))
     }
 
-    pub(crate) fn count_emits(statements: &[Statement]) -> usize {
+    /// How many `Emit`s there are, where those in a loop count as many times as `rounds` says of it.
+    pub(crate) fn count_emits(statements: &[Statement], rounds: &impl Fn(&[Carried], &[Statement]) -> usize) -> usize {
         let count = |statement: &Statement| match statement {
-            Self::Scope(body) | Self::Loop(_, body) => Self::count_emits(body),
+            Self::Scope(body) => Self::count_emits(body, rounds),
+            Self::Loop(carried, body) => rounds(carried, body) * Self::count_emits(body, rounds),
             _ => matches!(statement, Self::Emit(_)).into(),
         };
         statements.iter().map(count).sum()
@@ -87,19 +95,24 @@ impl Statement {
         self.any(&|statement| matches!(statement, Self::Loop(..)))
     }
 
-    /// Appends the nodes that it, and the statements inside it, use.
-    pub(crate) fn roots(&self, roots: &mut Vec<Node>) {
+    /// The nodes that some statements, and those inside them, use.
+    pub(crate) fn roots_of<'a>(statements: impl IntoIterator<Item = &'a Statement>) -> Vec<Node> {
+        let mut roots = vec![];
+        statements.into_iter().for_each(|statement| statement.push_roots(&mut roots));
+        roots
+    }
+
+    fn push_roots(&self, roots: &mut Vec<Node>) {
         match self {
             Self::Guard(node) | Self::Fail(node) | Self::Exit(node) => roots.push(*node),
-            Self::Scope(body) => body.iter().for_each(|inner| inner.roots(roots)),
-            Self::Loop(carried, body) => {
-                roots.extend(carried.iter().flat_map(|carried| [carried.initial, carried.next]));
-                body.iter().for_each(|inner| inner.roots(roots));
-            }
+            Self::Scope(_) => {}
+            Self::Loop(carried, _) => roots.extend(carried.iter().flat_map(|carried| [carried.initial, carried.next])),
             Self::Emit(emit) => {
-                roots.extend(emit.writes.iter().flat_map(|write| [write.index, write.code]));
-                roots.push(emit.cost);
+                roots.extend(emit.writes.iter().flat_map(|write| [write.index, write.code]).chain([emit.cost]));
             }
+        }
+        for inner in self.body() {
+            inner.push_roots(roots);
         }
     }
 
@@ -115,16 +128,12 @@ impl Statement {
                     carried.iter().map(|old| Carried { initial: change(old.initial), next: change(old.next), ..*old });
                 Self::Loop(carried.collect(), body.iter().map(|inner| inner.map(change)).collect())
             }
-            Self::Emit(emit) => Self::Emit(Emit {
-                writes: emit
-                    .writes
-                    .iter()
-                    .map(|old| Write { index: change(old.index), code: change(old.code), ..*old })
-                    .collect(),
-                cost: change(emit.cost),
-                choice: emit.choice,
-                arguments: emit.arguments.iter().map(|&node| change(node)).collect(),
-            }),
+            Self::Emit(Emit { writes, cost, choice, arguments }) => {
+                let write = |old: &Write| Write { index: change(old.index), code: change(old.code), ..*old };
+                let (writes, cost) = (writes.iter().map(write).collect(), change(*cost));
+                let arguments = arguments.iter().map(|&node| change(node)).collect();
+                Self::Emit(Emit { writes, cost, choice: *choice, arguments })
+            }
         }
     }
 
@@ -140,10 +149,17 @@ impl Statement {
         };
         statements.iter().filter_map(replaced).collect()
     }
+}
 
-    pub(crate) fn roots_of(statements: &[Statement]) -> Vec<Node> {
-        let mut roots = vec![];
-        statements.iter().for_each(|statement| statement.roots(&mut roots));
-        roots
+impl Graph {
+    /// How many nodes it takes to compute what some statements use.
+    pub(crate) fn size_of(&self, statements: &[Statement]) -> usize {
+        self.reachable(Statement::roots_of(statements)).len()
+    }
+
+    /// How many guards a scope's body begins with, and the conditions that they are made of.
+    pub(crate) fn leading_guards(&self, body: &[Statement]) -> (usize, Vec<Node>) {
+        let count = body.iter().take_while(|statement| matches!(statement, Statement::Guard(_))).count();
+        (count, Statement::roots_of(&body[..count]).into_iter().flat_map(|guard| self.conjuncts(guard)).collect())
     }
 }

@@ -4,15 +4,20 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Binary, Column, Graph, Node, Op, Range, Sheet};
+use super::{Column, Graph, Node, Op, Range, Sheet};
 
 /// A pivot with this few values gets a table even for plain arithmetic.
 const TINY: u64 = 64;
 
-/// The price of a look-up, in simple operations.
-const LOOK_UP: u8 = 3;
+/// The position of the first item that `is_it` accepts. If there is none, `make` gives one to append.
+pub(crate) fn find_or_push<T>(items: &mut Vec<T>, is_it: impl FnMut(&T) -> bool, make: impl FnOnce() -> T) -> usize {
+    let position = items.iter().position(is_it).unwrap_or(items.len());
+    items.extend((position == items.len()).then(make));
+    position
+}
 
 impl Graph {
     pub(crate) fn table(&self, table: usize) -> &Arc<Column> {
@@ -32,10 +37,7 @@ impl Graph {
         if column.len() as u64 <= self.most_tabled {
             return self.look_up(index, column.widened());
         }
-        let table = self.tables.iter().position(|known| Arc::ptr_eq(known, column)).unwrap_or_else(|| {
-            self.tables.push(column.clone());
-            self.tables.len() - 1
-        });
+        let table = find_or_push(&mut self.tables, |known| Arc::ptr_eq(known, column), || column.clone());
         self.plain(Op::Load { table, first: 0 }, &[index])
     }
 
@@ -53,11 +55,8 @@ impl Graph {
         self.plain(Op::Load { table, first: 0 }, &[index])
     }
 
-    pub(crate) fn cell(&mut self, sheet: Sheet, row: Node, column: Node) -> Node {
-        let sheet = self.sheets.iter().position(|known| known.is(&sheet)).unwrap_or_else(|| {
-            self.sheets.push(sheet);
-            self.sheets.len() - 1
-        });
+    pub(crate) fn cell(&mut self, sheet: &Sheet, row: Node, column: Node) -> Node {
+        let sheet = find_or_push(&mut self.sheets, |known| known.is(sheet), || sheet.clone());
         self.plain(Op::Cell(sheet), &[row, column])
     }
 
@@ -107,11 +106,8 @@ impl Graph {
             if pivot == node {
                 return self.range(pivot).iter().collect();
             }
-            let lists: SmallVec<[&[i64]; 4]> = self
-                .operands(node)
-                .iter()
-                .map(|&operand| if self.value(operand).is_some() { &[] } else { &self.values(operand)[..] })
-                .collect();
+            let list = |&operand: &Node| if self.value(operand).is_some() { &[] } else { &self.values(operand)[..] };
+            let lists: SmallVec<[&[i64]; 4]> = self.operands(node).iter().map(list).collect();
             self.apply_to_all(node, &lists, self.range(pivot).len() as usize).into()
         })
     }
@@ -122,33 +118,29 @@ impl Graph {
 
     /// The value of `node` for each of `count` settings of some nodes, or nothing if it reads others too.
     pub(crate) fn evaluate(&self, node: Node, given: &[(Node, &[i64])], count: usize) -> Option<Vec<i64>> {
-        fn visit(
-            graph: &Graph,
-            node: Node,
-            done: &mut rustc_hash::FxHashMap<Node, Vec<i64>>,
-            count: usize,
-        ) -> Option<()> {
-            if done.contains_key(&node) {
-                return Some(());
-            }
-            let values = match graph.op(node) {
-                Op::Const(_) => vec![],
-                op if op.is_leaf() => return None,
-                _ => {
-                    graph.operands(node).iter().try_for_each(|&operand| visit(graph, operand, done, count))?;
-                    let lists: Vec<&[i64]> = graph.operands(node).iter().map(|operand| &done[operand][..]).collect();
-                    graph.apply_to_all(node, &lists, count)
-                }
-            };
-            done.insert(node, values);
-            Some(())
-        }
         if let Some(value) = self.value(node) {
             return Some(vec![value; count]);
         }
         let mut done = given.iter().map(|&(node, values)| (node, values.to_vec())).collect();
-        visit(self, node, &mut done, count)?;
+        self.evaluate_into(node, &mut done, count)?;
         done.remove(&node)
+    }
+
+    fn evaluate_into(&self, node: Node, done: &mut FxHashMap<Node, Vec<i64>>, count: usize) -> Option<()> {
+        if done.contains_key(&node) {
+            return Some(());
+        }
+        let values = match self.op(node) {
+            Op::Const(_) => vec![],
+            op if op.is_leaf() => return None,
+            _ => {
+                self.operands(node).iter().try_for_each(|&operand| self.evaluate_into(operand, done, count))?;
+                let lists: Vec<&[i64]> = self.operands(node).iter().map(|operand| &done[operand][..]).collect();
+                self.apply_to_all(node, &lists, count)
+            }
+        };
+        done.insert(node, values);
+        Some(())
     }
 
     /// Applies `node`'s operation `count` times. A constant operand's list is empty.
@@ -164,14 +156,13 @@ impl Graph {
             Op::Masked { keep, flip } => return each(Op::Masked { keep, flip }).collect(),
             _ => {}
         }
-        (0..count)
-            .map(|at| {
-                for (operand, list) in operands.iter_mut().zip(lists) {
-                    *operand = list.get(at).copied().unwrap_or(*operand);
-                }
-                self.apply(op, &operands)
-            })
-            .collect()
+        let apply = |at: usize| {
+            for (operand, list) in operands.iter_mut().zip(lists) {
+                *operand = list.get(at).copied().unwrap_or(*operand);
+            }
+            self.apply(op, &operands)
+        };
+        (0..count).map(apply).collect()
     }
 
     pub(crate) fn shared_pivot(&self, operands: &[Node]) -> Option<Node> {
@@ -180,19 +171,11 @@ impl Graph {
         pivots.all(|pivot| pivot == Some(first)).then_some(first)
     }
 
-    pub(super) fn price(&self, op: Op) -> u8 {
-        match op {
-            Op::Load { .. } | Op::Cell(_) | Op::Pick => LOOK_UP,
-            Op::Binary(Binary::Divide | Binary::Remainder) => 2,
-            _ => 1,
-        }
-    }
-
     /// `node`, or a look-up that is quicker.
     pub(super) fn tabulated(&mut self, node: Node) -> Node {
         let Some(pivot) = self.pivot(node).filter(|&pivot| pivot != node) else { return node };
-        let looks_up = |node| self.price(self.op(node)) == LOOK_UP && self.pivot(node) != Some(node);
-        let dear = self.entry(node).distance >= LOOK_UP && self.range(pivot).len() <= TINY;
+        let looks_up = |node| self.op(node).cost() == Op::LOOK_UP && self.pivot(node) != Some(node);
+        let dear = self.entry(node).distance >= Op::LOOK_UP && self.range(pivot).len() <= TINY;
         if !(dear || looks_up(node) || self.operands(node).iter().any(|&operand| looks_up(operand))) {
             return node;
         }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Goal, GoalTest};
-use crate::compile::encoding::Layout;
-use crate::compile::ir::{Emit, Graph, Node, Op, SMALL, Statement, Unary};
+use crate::compile::encoding::{Layout, Variable};
+use crate::compile::ir::{Emit, Graph, Node, Op, SMALL, Statement};
 use crate::compile::operators::{Operators, Tests, slots_in, split};
 use crate::compile::stack::with_room;
 
@@ -40,20 +40,17 @@ impl Goal {
 fn tests_of_bits(pattern: &[(u64, u64)], operators: &Operators) -> Tests {
     let (masks, values): (Vec<u64>, Vec<u64>) = pattern.iter().copied().unzip();
     let tested = operators.slots.iter().enumerate().filter(|(_, slot)| slot.values <= SMALL && slot.read(&masks) != 0);
-    tested
-        .map(|(number, slot)| {
-            let (mask, value) = (slot.read(&masks), slot.read(&values));
-            (number, (0..slot.values).map(|code| code & mask == value).collect())
-        })
-        .collect()
+    let allowed = |slot: &Variable| {
+        let (mask, value) = (slot.read(&masks), slot.read(&values));
+        (0..slot.values).map(|code| code & mask == value).collect()
+    };
+    tested.map(|(number, slot)| (number, allowed(slot))).collect()
 }
 
 fn outline(goal: &GoalTest, layout: &Layout, operators: &Operators) -> Outline {
     let graph = &mut goal.graph.clone();
     let body = if let [Statement::Scope(body)] = &goal.statements[..] { &body[..] } else { &[] };
-    let leading = body.iter().take_while(|statement| matches!(statement, Statement::Guard(_))).count();
-    let conditions: Vec<Node> =
-        Statement::roots_of(&body[..leading]).into_iter().flat_map(|guard| graph.conjuncts(guard)).collect();
+    let (_, conditions) = graph.leading_guards(body);
     let sizes = conditions.iter().filter_map(|&condition| size(graph, layout, operators, condition)).collect();
 
     let is_simple = |&condition: &Node| {
@@ -78,7 +75,7 @@ fn size(graph: &Graph, layout: &Layout, operators: &Operators, condition: Node) 
                 waiting.extend(graph.operands(node));
                 continue;
             }
-            Op::Unary(Unary::CountOnes) => graph.operand(node),
+            Op::CountOnes => graph.operand(node),
             _ if graph.is_bool(node) => node,
             _ => return None,
         };

@@ -1,8 +1,8 @@
 //! What holds in every reachable state, by induction over the operators, and which operators can be undone.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -83,10 +83,8 @@ impl Operators {
                 Err(slot) if self.slots[slot].values > SMALL => return Err((operator.into_owned(), slot)),
                 Err(slot) => {
                     let codes = (0..self.slots[slot].values).filter(|&code| operator.allows(slot, code as usize));
-                    let before = waiting.len();
-                    waiting.extend(
-                        codes.take(most_splits + 2).map(|code| Cow::Owned(self.narrowed(&operator, slot, code))),
-                    );
+                    let (before, codes) = (waiting.len(), codes.take(most_splits + 2));
+                    waiting.extend(codes.map(|code| Cow::Owned(self.narrowed(&operator, slot, code))));
                     if waiting.last() == Some(&operator) && waiting.len() == before + 1
                         || waiting.len() + parts.len() > self.list.len() + most_splits
                     {
@@ -105,7 +103,7 @@ impl Operators {
     fn inverse(&self, operator: &Operator) -> Result<Operator, usize> {
         let kept = operator.tests.iter().filter(|(slot, _)| !operator.writes.contains_key(slot));
         let tests = kept.map(|(&slot, allowed)| (slot, allowed.clone())).collect();
-        let mut inverse = Operator { tests, writes: Default::default(), ..*operator };
+        let mut inverse = Operator { tests, writes: BTreeMap::new(), ..*operator };
         let mut recovered = FxHashSet::default();
         for (&slot, source) in &operator.writes {
             let values = Some(self.slots[slot].values).filter(|&values| values <= SMALL).ok_or(slot)? as usize;
@@ -127,7 +125,7 @@ impl Operators {
                     return Err(from);
                 }
             }
-            inverse.test(slot, old.iter().map(Option::is_some).collect::<Arc<[bool]>>());
+            inverse.test(slot, old.iter().map(Option::is_some).collect());
             inverse.write_table(from, slot, &old.iter().map(|code| code.unwrap_or(0)).collect::<Vec<_>>());
         }
         for &slot in operator.writes.keys().filter(|slot| !recovered.contains(slot)) {

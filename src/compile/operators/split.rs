@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Operator, Operators, Source};
-use crate::compile::encoding::{Layout, Variable};
+use crate::compile::encoding::{Layout, Variable, require_bits};
 use crate::compile::ir::{Emit, Graph, Node, Op, Range, Rewriter, SMALL, Statement, Write};
 
 /// A set of up to this many members stays one slot.
@@ -28,6 +28,9 @@ pub(crate) fn split(
     work: usize,
     is_wanted: Wanted,
 ) -> Option<Operators> {
+    if statements.iter().any(Statement::has_loop) {
+        return None;
+    }
     let (mut slots, mut first_slots) = (vec![], vec![]);
     for variable in &layout.variables {
         first_slots.push(slots.len());
@@ -50,9 +53,6 @@ pub(crate) fn split(
         began,
         work,
     };
-    if statements.iter().any(Statement::has_loop) {
-        return None;
-    }
     splitter.split_scope(statements, vec![])?;
     Some(Operators { list: splitter.operators, slots })
 }
@@ -85,7 +85,7 @@ struct Part {
     body: Vec<Statement>,
     allowed: BTreeMap<Node, Arc<[bool]>>,
     /// For a set's variable: which bits are known, and their values.
-    bits: BTreeMap<Node, (i64, i64)>,
+    bits: BTreeMap<Node, (u64, u64)>,
     /// About how many parts like it its scope is split into.
     siblings: usize,
 }
@@ -159,7 +159,7 @@ impl Splitter<'_> {
     /// Builds the body again with what is known.
     fn simplify(&mut self, part: &mut Part, rewriter: &mut Rewriter) {
         for (&variable, &(mask, value)) in &part.bits {
-            rewriter.replace(variable, self.graph.masked(variable, !mask, value));
+            rewriter.replace(variable, self.graph.masked(variable, !mask as i64, value as i64));
         }
         let mut rule = |graph: &mut Graph, node| {
             let allowed = part.allowed.get(&graph.pivot(node)?)?;
@@ -180,10 +180,9 @@ impl Splitter<'_> {
 
     /// Turns each guard that tests one variable, and comes before every failure, into a test.
     fn absorb_guards(&mut self, part: &mut Part) -> Absorbed {
-        let leading = part.body.iter().take_while(|statement| matches!(statement, Statement::Guard(_))).count();
-        let guards = Statement::roots_of(&part.body[..leading]);
+        let (leading, conditions) = self.graph.leading_guards(&part.body);
         let (mut absorbed, mut left) = (Absorbed::None, vec![]);
-        for condition in guards.into_iter().flat_map(|guard| self.graph.conjuncts(guard)) {
+        for condition in conditions {
             let possible = if let Some(variable) = self.small_variable(condition) {
                 let before = part.allowed.get(&variable);
                 let values = self.graph.values(condition).iter().enumerate();
@@ -193,10 +192,7 @@ impl Splitter<'_> {
                 part.allowed.insert(variable, allowed);
                 possible
             } else if let Some((variable, mask, value)) = self.set_test(condition) {
-                let known = part.bits.entry(variable).or_default();
-                let possible = (known.1 ^ value) & known.0 & mask == 0;
-                *known = (known.0 | mask, known.1 | value);
-                possible
+                require_bits(part.bits.entry(variable).or_default(), mask as u64, value as u64)
             } else if condition != Node::FALSE {
                 left.push(Statement::Guard(condition));
                 continue;
@@ -230,7 +226,7 @@ impl Splitter<'_> {
     fn operator(&mut self, part: &Part, obstacles: &mut Vec<Node>) -> Option<Operator> {
         let [Statement::Emit(Emit { writes, cost, choice, .. })] = &part.body[..] else {
             let conditions = part.body.iter().filter(|statement| !matches!(statement, Statement::Emit(_)));
-            conditions.for_each(|statement| statement.roots(obstacles));
+            obstacles.extend(Statement::roots_of(conditions));
             return None;
         };
         let mut operator = Operator { tests: BTreeMap::new(), writes: BTreeMap::new(), cost: 0, choice: *choice };
@@ -238,7 +234,7 @@ impl Splitter<'_> {
             operator.test(self.variable(variable)?.0, allowed.clone());
         }
         for (&variable, &(mask, value)) in &part.bits {
-            for bit in bits_of(mask) {
+            for bit in bits_of(mask as i64) {
                 let is_set = value >> bit & 1 == 1;
                 operator.test(self.variable(variable)?.0 + bit, [!is_set, is_set].into());
             }

@@ -40,9 +40,10 @@ impl Chart {
             (Codec::Cell { rows, columns, .. }, first) => Some((Position::Cell(first), rows.len, columns.len)),
             _ => None,
         });
-        let axes = || (0..variables.len()).filter(|&number| !variables[number].is_set);
+        let scalars = || (0..variables.len()).filter(|&number| !variables[number].is_set);
         let length = |number: usize| variables[number].values as usize;
-        let pairs = axes().flat_map(|row| axes().filter(move |&column| column != row).map(move |column| (row, column)));
+        let pairs =
+            scalars().flat_map(|row| scalars().map(move |column| (row, column))).filter(|pair| pair.0 != pair.1);
         let pairs = pairs.map(|(row, column)| (Position::Pair(row, column), length(row), length(column)));
         let chart = |(position, rows, columns)| {
             let is_small = |&number: &usize| match position {
@@ -55,10 +56,10 @@ impl Chart {
                 (1..=MOST_PLANES).contains(&planes) && [rows, columns].iter().all(|side| (2..1 << 29).contains(side));
             fits.then(|| Self { position, rows, columns, planes: planes as usize, variables: variables.clone(), small })
         };
-        let mut charts: Vec<Self> = cells.chain(pairs).filter_map(chart).collect();
-        charts.sort_by_key(|chart| (matches!(chart.position, Position::Pair(..)), chart.planes));
-        charts.truncate(MOST_CANDIDATES);
-        charts
+        let mut candidates: Vec<Self> = cells.chain(pairs).filter_map(chart).collect();
+        candidates.sort_by_key(|chart| (matches!(chart.position, Position::Pair(..)), chart.planes));
+        candidates.truncate(MOST_CANDIDATES);
+        candidates
     }
 
     /// Each small variable, and its code in a plane.

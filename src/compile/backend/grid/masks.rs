@@ -102,7 +102,7 @@ impl<'a> Masks<'a> {
         }
         let width = mask.words_per_row();
         let rows = (0..).zip(mask.words.chunks_mut(width));
-        let along = |axis: Node, len: usize| graph.evaluate(condition, &[(axis, &Vec::from_iter(0..len as i64))], len);
+        let along = |axis, len| graph.evaluate(condition, &[(axis, &(0..len as i64).collect::<Vec<_>>())], len);
         if let Some(holds) = along(*row, chart.rows) {
             rows.filter(|(row, _)| holds[*row] != 0)
                 .for_each(|(_, words)| fill(words, Range::starting(0, chart.columns)));

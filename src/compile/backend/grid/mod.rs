@@ -20,7 +20,7 @@ use self::scene::{Area, Scene};
 use self::trace::{Branch, Effect, Tracer};
 use crate::bitmap::Bitmap;
 use crate::compile::encoding::Codec;
-use crate::compile::ir::{Graph, Node, Statement};
+use crate::compile::ir::{Graph, Node, Statement, find_or_push};
 use crate::compile::model::{Goal, GoalTest, Model, Moves};
 use crate::compile::stack::with_room;
 use crate::eval::Choice;
@@ -50,30 +50,30 @@ impl Grid {
     /// `eager` asks for one however small the grid is.
     pub(crate) fn of(model: &Model, eager: bool, budget: &Budget) -> Option<Self> {
         let moves = model.moves.as_ref()?;
-        let mut charts = Chart::candidates(&model.encoding).into_iter().filter(|chart| eager || is_large(chart));
-        charts.find_map(|chart| with_room(|| Self::new(chart, model, moves, budget)))
+        let mut candidates = Chart::candidates(&model.encoding).into_iter().filter(|chart| eager || is_large(chart));
+        candidates.find_map(|chart| with_room(|| Self::new(&chart, model, moves, budget)))
     }
 
-    fn new(chart: Chart, model: &Model, moves: &Moves, budget: &Budget) -> Option<Self> {
+    fn new(chart: &Chart, model: &Model, moves: &Moves, budget: &Budget) -> Option<Self> {
         let (mut masks, mut steps, mut choices, mut failures) = (Masks::new(budget), vec![], Some(vec![]), vec![]);
-        let scene =
-            trace(moves.graph.clone(), &chart, &moves.statements, |scene, from, Branch { conditions, effect }| {
-                let Some(effect @ Effect { plane, shift, cost, .. }) = effect else {
-                    failures.push(conditions);
-                    return Some(());
-                };
-                let tag = choices
-                    .as_mut()
-                    .and_then(|choices| tag(choices, moves.choices[effect.choice?].complete(&effect.arguments)?));
-                choices.take_if(|_| tag.is_none());
-                let tests = masks.tests(scene, &conditions, scene.room(shift))?;
-                steps.push(Step { from, to: plane, shift, cost, tolls: effect.tolls, tag: tag.unwrap_or(0), tests });
-                Some(())
-            })?;
+        let scene = trace(&moves.graph, chart, &moves.statements, |scene, from, Branch { conditions, effect }| {
+            let Some(Effect { plane, shift, cost, tolls, choice, arguments }) = effect else {
+                failures.push(conditions);
+                return Some(());
+            };
+            let tag = choices.as_mut().and_then(|choices| {
+                let choice = moves.choices[choice?].complete(&arguments)?;
+                Some(find_or_push(choices, |known| *known == choice, || choice.clone()))
+            });
+            choices.take_if(|_| tag.is_none());
+            let tests = masks.tests(scene, &conditions, scene.room(shift))?;
+            steps.push(Step { from, to: plane, shift, cost, tolls, tag: tag.unwrap_or(0), tests });
+            Some(())
+        })?;
         steps.truncate(steps.len() - usize::from(Bug::MissingGridStep.is_planted()));
         let lattice = Lattice { rows: chart.rows, columns: chart.columns, planes: chart.planes, steps };
         let mut ground = lattice.floor();
-        ground.extend(domain(model, &chart));
+        ground.extend(domain(model, chart));
         failures.iter().all(|conditions| is_unreached(conditions, &ground, &scene, &mut masks)).then_some(())?;
         Some(Self { lattice, choices, chart: chart.clone(), ground })
     }
@@ -137,7 +137,7 @@ impl Grid {
 
     fn trace_goal(&self, goal: &GoalTest, budget: &Budget, goals: &mut Vec<lattice::Goal>) -> Option<()> {
         let mut masks = Masks::new(budget);
-        trace(goal.graph.clone(), &self.chart, &goal.statements, |scene, plane, Branch { conditions, effect }| {
+        let visit = |scene: &Scene, plane, Branch { conditions, effect }| {
             if effect.is_none() {
                 return is_unreached(&conditions, &self.ground, scene, &mut masks).then_some(());
             }
@@ -147,8 +147,8 @@ impl Grid {
                 _ => goals.push(lattice::Goal::Region { planes: vec![plane], tests }),
             }
             Some(())
-        })
-        .map(drop)
+        };
+        trace(&goal.graph, &self.chart, &goal.statements, visit).map(drop)
     }
 }
 
@@ -158,12 +158,12 @@ fn is_large(chart: &Chart) -> bool {
 
 /// Shows `visit` each branch with its plane, as soon as that plane is traced, so that a refusal wastes little.
 fn trace<'a>(
-    graph: Graph,
+    graph: &Graph,
     chart: &'a Chart,
     statements: &[Statement],
     mut visit: impl FnMut(&Scene, usize, Branch) -> Option<()>,
 ) -> Option<Scene<'a>> {
-    let mut scene = Scene::new(graph, chart);
+    let mut scene = Scene::new(graph.clone(), chart);
     let mut tracer = Tracer::new(&mut scene);
     for plane in 0..chart.planes {
         tracer.plane(plane, statements)?.into_iter().try_for_each(|branch| visit(tracer.scene, plane, branch))?;
@@ -191,11 +191,4 @@ fn is_unreached(conditions: &[Node], ground: &[Test], scene: &Scene, masks: &mut
     let Some(tests) = masks.tests(scene, conditions, area) else { return false };
     let mut cells = rows.iter().flat_map(|row| columns.iter().map(move |column| (row as usize, column as usize)));
     !cells.any(|(row, column)| tests.iter().chain(ground).all(|test| test.holds(row, column)))
-}
-
-fn tag(choices: &mut Vec<Choice>, choice: Choice) -> Option<usize> {
-    choices.iter().position(|known| *known == choice).or_else(|| {
-        choices.push(choice);
-        Some(choices.len() - 1)
-    })
 }

@@ -1,7 +1,7 @@
 //! Expressions as functions of a row and a column, and the rectangles to which conditions confine those.
 
 use super::chart::{Chart, Position};
-use crate::compile::ir::{Binary, Graph, Node, Op, Range, Rewriter};
+use crate::compile::ir::{Binary, Graph, Node, Op, Range};
 use crate::search::lattice::Offset;
 
 /// Rows, and columns.
@@ -28,10 +28,8 @@ impl<'a> Scene<'a> {
     /// What stands for each variable in a plane.
     pub(super) fn bindings(&mut self, plane: usize) -> Vec<(Node, Node)> {
         let chart = self.chart;
-        let mut bindings: Vec<_> = chart
-            .codes(plane)
-            .map(|(number, code)| (self.variable(number), self.graph.constant(code as i64)))
-            .collect();
+        let constant = |(number, code)| (self.variable(number), self.graph.constant(code as i64));
+        let mut bindings: Vec<_> = chart.codes(plane).map(constant).collect();
         match chart.position {
             Position::Pair(row, column) => {
                 bindings.extend([(self.variable(row), self.row), (self.variable(column), self.column)]);
@@ -72,11 +70,7 @@ impl<'a> Scene<'a> {
 
     /// For a condition that bounds the row or the column, the cells where it holds.
     pub(super) fn bound(&self, condition: Node) -> Option<Area> {
-        let Op::Within(range) = self.graph.op(condition) else { return self.flag(condition, Range::only(1)) };
-        self.flag(self.graph.operand(condition), range)
-    }
-
-    fn flag(&self, axis: Node, range: Range) -> Option<Area> {
+        let (axis, range) = self.graph.as_range_test(condition);
         let rows = (axis == self.row).then_some((range, Range::FULL));
         rows.or((axis == self.column).then_some((Range::FULL, range)))
     }
@@ -91,10 +85,4 @@ impl<'a> Scene<'a> {
 
 pub(super) fn covers(outer: Area, inner: Area) -> bool {
     outer.0.covers(inner.0) && outer.1.covers(inner.1)
-}
-
-pub(super) fn rewriter(bindings: &[(Node, Node)]) -> Rewriter {
-    let mut rewriter = Rewriter::default();
-    bindings.iter().for_each(|&(old, new)| rewriter.replace(old, new));
-    rewriter
 }

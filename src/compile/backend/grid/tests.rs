@@ -22,7 +22,8 @@ const WALKERS: &[[&str; 3]] = &[
     ["at: (1..rows, 1..columns) = start", "move step(d in Dir) { at += d }\nalways at in road", "at[1] == end[1]"],
     [
         "r: 0..rows = start[0], c: 0..columns = start[1]",
-        "fn free(p) = maze[p] != '#'\nmove step((dr, dc) in [(0, 1), (1, 0), (0, -1), (-1, 0)]) { r += dr; c += dc; require free((r, c)) }",
+        "fn free(p) = maze[p] != '#'\n\
+         move step((dr, dc) in [(0, 1), (1, 0), (0, -1), (-1, 0)]) { r += dr; c += dc; require free((r, c)) }",
         "(r, c) == end",
     ],
     ["at: road = start", "move step(d in Dir) { at += d; if maze[at] == 'M' { cost += 2 } }", "at == end"],
@@ -60,18 +61,21 @@ const WALKERS: &[[&str; 3]] = &[
     ],
     [
         "at: cells(maze) = start, heading = any of [right, down]",
-        "move run(n in 2..=4, turn in [prev(heading), next(heading)]) { for _ in 0..n { at += heading; cost += ord(maze[at]) }; heading = turn }",
+        "move run(n in 2..=4, turn in [prev(heading), next(heading)]) \
+         { for _ in 0..n { at += heading; cost += ord(maze[at]) }; heading = turn }",
         "at == end and heading == up",
     ],
     [
         "at: road = start, load: 1..=3 = 1",
-        "move step(d in Dir) { cost = ord(maze[at]); at += d; cost += load * ord(maze[at]); if maze[at] == 'M' { load = load % 3 + 1 } }",
+        "move step(d in Dir) { cost = ord(maze[at]); at += d; cost += load * ord(maze[at]); \
+         if maze[at] == 'M' { load = load % 3 + 1 } }",
         "at == end",
     ],
     ["at: road = start", "move jump(d in [(1, 2), (2, -1), (-1, -2), (-2, 1), (0, 11)]) { at += d }", "at == end"],
     [
         "at: road = start, tick: 0..2 = 0",
-        "move step(d in Dir) { at += d; require maze[at + up] != 'M' or maze[at] == '1' or tick == 0 }\nafter { tick = 1 - tick }",
+        "move step(d in Dir) { at += d; require maze[at + up] != 'M' or maze[at] == '1' or tick == 0 }\n\
+         after { tick = 1 - tick }",
         "at == end or at == (3, 60)",
     ],
 ];
@@ -90,7 +94,7 @@ const OTHERS: &[[&str; 3]] = &[
 fn input(seed: u64) -> String {
     let (rows, columns, mut random) = (66 + seed % 2 * 33, 70, seed);
     let mut cell = |row, column| {
-        random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         match (row, column) {
             _ if row % (rows - 1) == 0 || column % (columns - 1) == 0 => '#',
             (4..=6, 4..=6) | (54..=56, 57..=59) => '.',

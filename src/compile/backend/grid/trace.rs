@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::chart::Position;
 use super::price::Prices;
-use super::scene::{Scene, covers, rewriter};
-use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement};
+use super::scene::{Scene, covers};
+use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement, find_or_push};
 use crate::search::lattice::{Offset, Toll};
 use crate::value::ByteSet;
 
@@ -63,7 +63,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
     pub(super) fn plane(&mut self, plane: usize, statements: &[Statement]) -> Option<Vec<Branch>> {
         self.deadline = self.scene.graph.work + MOST_WORK;
         self.bindings = self.scene.bindings(plane);
-        self.rewriter = rewriter(&self.bindings);
+        self.rewriter = Rewriter::replacing(self.bindings.iter().copied());
         self.conditions.clear();
         self.run(statements)?;
         Some(std::mem::take(&mut self.branches))
@@ -108,7 +108,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
                             carried.iter().zip(values).map(|(it, value)| (it.register, self.node(value))).collect();
                         self.bindings.truncate(known);
                         self.bindings.extend(round);
-                        self.rewriter = rewriter(&self.bindings);
+                        self.rewriter = Rewriter::replacing(self.bindings.iter().copied());
                         self.spend(self.bindings.len())?;
                         match self.run(body)? {
                             Flow::Next => values = carried.iter().map(|it| it.next).collect(),
@@ -171,8 +171,9 @@ impl<'s, 'a> Tracer<'s, 'a> {
     fn split(&mut self, results: &[Node], choice: Option<usize>) -> Option<()> {
         self.spend(1)?;
         let (mut untolled, mut tolls, cost) = (results.to_vec(), vec![], self.scene.chart.variables.len());
-        if let Some(price) = self.prices.read(self.scene, results[cost], self.scene.area(&self.conditions)) {
-            (untolled[cost], tolls) = (self.scene.graph.constant(price.0), price.1);
+        if let Some((constant, terms)) = self.prices.read(self.scene, results[cost], self.scene.area(&self.conditions))
+        {
+            (untolled[cost], tolls) = (self.scene.graph.constant(constant), terms);
         }
         let graph = &self.scene.graph;
         if let Some(values) = untolled.iter().map(|&node| graph.value(node)).collect::<Option<Vec<i64>>>() {
@@ -194,17 +195,15 @@ impl<'s, 'a> Tracer<'s, 'a> {
             if self.conditions.iter().any(|&node| graph.pivot(node) == Some(pivot) && graph.values(node)[nth] == 0) {
                 continue;
             }
-            let mut given = rewriter(&[(pivot, self.scene.graph.constant(value))]);
+            let mut given = Rewriter::replacing([(pivot, self.scene.graph.constant(value))]);
             let whole_cost = results[cost];
             let mut results: Vec<_> = results.iter().map(|&node| given.rewrite(&mut self.scene.graph, node)).collect();
             // Tolls stay whole, or each value would be a group of its own.
             if !tolls.is_empty() {
                 results[cost] = whole_cost;
             }
-            let group = groups.iter().position(|group| group.0 == results).unwrap_or_else(|| {
-                groups.push((results, vec![0; range.len() as usize]));
-                groups.len() - 1
-            });
+            let new_group = || (results.clone(), vec![0; range.len() as usize]);
+            let group = find_or_push(&mut groups, |group| group.0 == results, new_group);
             groups[group].1[nth] = 1;
             self.spend(1)?;
         }

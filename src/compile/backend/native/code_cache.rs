@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use cranelift_codegen::ir::Function;
 
+use super::Kernel;
 use super::control::{Plan, translate};
-use super::expression::Data;
 use super::machine_code::{MachineCode, compile, host};
-use super::{Kernel, Lowered};
-use crate::compile::ir::Graph;
 use crate::limits::Budget;
 use crate::problem::{Kind, Problem};
 
@@ -34,18 +32,10 @@ pub(crate) struct Backend {
 
 impl Backend {
     /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing if this host can't run them.
-    pub(crate) fn kernel(
-        &mut self,
-        graph: &Graph,
-        Lowered { layout, statements }: &Lowered,
-        words: usize,
-        weighted: bool,
-        budget: &Budget,
-    ) -> Option<Kernel> {
+    pub(crate) fn kernel(&mut self, plan: &Plan, budget: &Budget) -> Option<Kernel> {
         let isa = host()?;
         self.kernels += 1;
-        let plan = Plan { graph, layout, statements, words, weighted, constants_as_data: self.kernels > TAILORED };
-        let (function, data) = translate(&plan, isa.as_ref());
+        let (function, data) = translate(plan, self.kernels > TAILORED, isa.as_ref());
         if function.sized_stack_slots.values().map(|slot| slot.size as usize).sum::<usize>() > MOST_STACK {
             return None;
         }
@@ -65,7 +55,6 @@ impl Backend {
             self.shared.remove(0);
         }
         self.shared.push((function, code.clone()));
-        let Data { constants, tables, buffer_len } = data;
-        Some(Kernel { code, words: (layout.words(), words), weighted, constants, buffer_len, _tables: tables })
+        Some(Kernel { code, words: (plan.layout.words(), plan.words), weighted: plan.weighted, data })
     }
 }

@@ -11,8 +11,8 @@ use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, MemFlagsData
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use super::expression::{Data, Emitter};
-use super::kernel::Call;
+use super::expression::Emitter;
+use super::kernel::{Call, Data};
 use crate::compile::encoding::Layout;
 use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, SMALL, Statement};
 
@@ -25,30 +25,23 @@ pub(super) fn worth_a_branch(words: usize) -> usize {
 /// A guard this cheap joins those before it, rather than wait behind their branch.
 const CHEAP_GUARD: usize = 6;
 
-pub(super) struct Plan<'a> {
+/// Lowered statements to compile, and what their successors look like.
+pub(crate) struct Plan<'a> {
     pub graph: &'a Graph,
     pub layout: &'a Layout,
     pub statements: &'a [Statement],
     /// How many words each `Emit` writes.
     pub words: usize,
+    /// Whether each successor's cost is written too.
     pub weighted: bool,
-    pub constants_as_data: bool,
 }
 
 impl Plan<'_> {
     /// The most successors that are written between two checks for room.
     pub(super) fn emits(&self) -> usize {
-        count_emits(self.statements, self.graph)
+        let rounds = |carried: &_, body: &_| if strikes_out_bits(self.graph, carried, body) { 64 } else { 1 };
+        Statement::count_emits(self.statements, &rounds)
     }
-}
-
-fn count_emits(statements: &[Statement], graph: &Graph) -> usize {
-    let count = |statement: &Statement| match statement {
-        Statement::Loop(carried, body) if strikes_out_bits(graph, carried, body) => 64 * count_emits(body, graph),
-        Statement::Scope(body) | Statement::Loop(_, body) => count_emits(body, graph),
-        _ => matches!(statement, Statement::Emit(_)).into(),
-    };
-    statements.iter().map(count).sum()
 }
 
 /// Whether a loop with none inside it clears a bit of a word in each round, and ends when none is left.
@@ -56,7 +49,8 @@ fn strikes_out_bits(graph: &Graph, carried: &[Carried], body: &[Statement]) -> b
     let (&[Carried { register, next, .. }], Some(&Statement::Exit(ends))) = (carried, body.first()) else {
         return false;
     };
-    let clears = matches!(graph.operands(next), &[word, less] if word == register && graph.without_offset(less) == (register, -1));
+    let is_one_less = |node| graph.without_offset(node) == (register, -1);
+    let clears = matches!(graph.operands(next), &[word, less] if word == register && is_one_less(less));
     let is_empty = graph.op(ends) == Op::Within(Range::only(0)) && graph.operand(ends) == register;
     graph.op(next) == Op::Binary(Binary::And) && clears && is_empty && !body.iter().any(Statement::has_loop)
 }
@@ -70,7 +64,7 @@ fn is_brief(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
         || carried.iter().any(counts_to_little) && !body.iter().any(Statement::has_loop)
 }
 
-pub(super) fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
+pub(super) fn translate(plan: &Plan, constants_as_data: bool, isa: &dyn TargetIsa) -> (Function, Data) {
     let mut signature = Signature::new(isa.default_call_conv());
     signature.params.push(AbiParam::new(I64));
     signature.returns.push(AbiParam::new(I64));
@@ -83,7 +77,7 @@ pub(super) fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
     let call = builder.block_params(entry)[0];
     let [done, len, failed, fuel] = [(); 4].map(|()| builder.declare_var(I64));
     let give_up = builder.create_block();
-    let constants = plan.constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
+    let constants = constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
     let [successors, costs, buffer] = [offset_of!(Call, successors), offset_of!(Call, costs), offset_of!(Call, buffer)]
         .map(|offset| field(&mut builder, call, offset));
     let code = Emitter::new(builder, plan.graph, plan.layout, constants, buffer);

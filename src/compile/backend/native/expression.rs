@@ -12,16 +12,9 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::kernel::Data;
 use crate::compile::encoding::Layout;
-use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, SMALL, Unary};
-
-/// What generated code reads besides the state.
-#[derive(Default)]
-pub(super) struct Data {
-    pub constants: Vec<i64>,
-    pub tables: Vec<Arc<Column>>,
-    pub buffer_len: usize,
-}
+use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, SMALL};
 
 /// Something that has been computed on every way to the current instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -216,9 +209,9 @@ impl<'a> Emitter<'a> {
                 let condition = self.condition(node);
                 self.builder.ins().uextend(I64, condition)
             }
-            Op::Unary(unary) => {
+            op @ (Op::CountOnes | Op::TrailingZeros) => {
                 let x = self.value(operands[0]);
-                if unary == Unary::CountOnes { self.builder.ins().popcnt(x) } else { self.builder.ins().ctz(x) }
+                if op == Op::CountOnes { self.builder.ins().popcnt(x) } else { self.builder.ins().ctz(x) }
             }
             Op::Binary(binary) => self.binary(binary, operands[0], operands[1]),
             Op::Select => {
@@ -300,7 +293,7 @@ impl<'a> Emitter<'a> {
         // A small table is lengthened to take any bits that its index may have.
         if !covered.covers(bounds) && bounds.low >= first && bounds.high.abs_diff(first) < 2 * SMALL {
             covered.high = bounds.high;
-            table = Column::of_ints((0..covered.len() as usize).map(|at| table.int(at.min(table.len() - 1))).collect());
+            table = Column::of_ints((0..covered.len() as usize).map(|at| table.int(at.min(table.len() - 1))));
         }
         let (start, bytes) = match table.ints() {
             Ints::Bytes(bytes) => (bytes.as_ptr() as i64, 1),

@@ -38,20 +38,15 @@ fn fork(graph: &mut Graph, layout: &Layout, row: &[Statement], wanted: Option<bo
     for write in emit.writes.iter().filter(|write| graph.op(write.code) == Op::Select) {
         *uses.entry(graph.operand(write.code)).or_default() += 1;
     }
-    let (_, holds) = uses
-        .into_iter()
-        .map(|(condition, uses)| (uses, condition))
-        .max()
-        .filter(|most| wanted.unwrap_or(most.0 > 1))?;
+    let commonest = uses.into_iter().map(|(condition, uses)| (uses, condition)).max();
+    let (_, holds) = commonest.filter(|most| wanted.unwrap_or(most.0 > 1))?;
     let fails = graph.not(holds);
-    let sides = [(holds, fails), (fails, holds)].map(|(given, opposite)| {
-        let mut rewriter = Rewriter::default();
-        rewriter.replace(given, Node::TRUE);
-        rewriter.replace(opposite, Node::FALSE);
+    let sides: [Vec<Statement>; 2] = [(holds, fails), (fails, holds)].map(|(given, opposite)| {
+        let mut rewriter = Rewriter::replacing([(given, Node::TRUE), (opposite, Node::FALSE)]);
         let rest: Vec<_> =
             row.iter().map(|statement| statement.map(&mut |node| rewriter.rewrite(graph, node))).collect();
-        Vec::from_iter([Statement::Guard(given)].iter().chain(&rest).map(|statement| packed(graph, layout, statement)))
+        [Statement::Guard(given)].iter().chain(&rest).map(|statement| packed(graph, layout, statement)).collect()
     });
-    let [a, b] = sides.each_ref().map(|side| graph.reachable(Statement::roots_of(side)).len());
+    let [a, b] = sides.each_ref().map(|side| graph.size_of(side));
     wanted.unwrap_or(a.abs_diff(b) > worth_a_branch(layout.words())).then(|| sides.map(Statement::Scope))
 }

@@ -15,11 +15,17 @@ pub(crate) struct Kernel {
     /// Of each state that it reads, and each successor that it writes.
     pub(super) words: (usize, usize),
     pub(super) weighted: bool,
-    pub(super) constants: Vec<i64>,
-    /// How much it reads of the buffer of givens.
-    pub(super) buffer_len: usize,
-    /// The code holds their addresses.
-    pub(super) _tables: Vec<Arc<Column>>,
+    pub(super) data: Data,
+}
+
+/// What generated code reads besides the state.
+#[derive(Default)]
+pub(super) struct Data {
+    pub constants: Vec<i64>,
+    /// The code holds the addresses of these tables, so they must live as long as it does.
+    pub tables: Vec<Arc<Column>>,
+    /// How much of the buffer of template parameters the code reads.
+    pub buffer_len: usize,
 }
 
 /// The one argument of generated code, which returns how many states it has expanded.
@@ -79,7 +85,7 @@ impl Kernel {
         let per_state = |len: usize, words: usize| if words == 1 { len } else { len / words };
         let room =
             per_state(out.states.len(), self.words.1).min(if self.weighted { out.costs.len() } else { usize::MAX });
-        assert!(out.len <= room && buffer.len() >= self.buffer_len);
+        assert!(out.len <= room && buffer.len() >= self.data.buffer_len);
         let mut call = Call {
             states: states.as_ptr(),
             count: per_state(states.len(), self.words.0),
@@ -89,7 +95,7 @@ impl Kernel {
             len: out.len,
             room: room.min(u32::MAX as usize),
             failed: 0,
-            constants: self.constants.as_ptr(),
+            constants: self.data.constants.as_ptr(),
             buffer: buffer.as_ptr(),
             fuel: FUEL,
             poll,

@@ -25,25 +25,21 @@ pub(crate) fn lower<'a>(
     fork: Option<bool>,
 ) -> Lowered<'a> {
     let packed = forked(graph, layout, statements, fork);
-    lower_nodes(graph, layout, &nested(packed))
+    lower_nodes(graph, layout, &nested(&packed))
 }
 
 /// Puts neighbouring rows that begin with the same guard in one scope, which tests it once.
-fn nested(statements: Vec<Statement>) -> Vec<Statement> {
+fn nested(statements: &[Statement]) -> Vec<Statement> {
     let first_guard = |statement: &Statement| match statement {
         Statement::Scope(body) if let Some(Statement::Guard(condition)) = body.first() => Some(*condition),
         _ => None,
     };
     let nest = |rows: &[Statement]| match (rows, first_guard(&rows[0])) {
-        ([Statement::Scope(body)], _) => Statement::Scope(nested(body.clone())),
-        ([Statement::Loop(carried, body)], _) => Statement::Loop(carried.clone(), nested(body.clone())),
+        ([Statement::Scope(body)], _) => Statement::Scope(nested(body)),
+        ([Statement::Loop(carried, body)], _) => Statement::Loop(carried.clone(), nested(body)),
         ([_, _, ..], Some(shared)) => {
-            let rest = |row: &Statement| {
-                if let Statement::Scope(body) = row { Statement::Scope(body[1..].to_vec()) } else { row.clone() }
-            };
-            Statement::Scope(
-                [Statement::Guard(shared)].into_iter().chain(nested(rows.iter().map(rest).collect())).collect(),
-            )
+            let rest: Vec<_> = rows.iter().map(|row| Statement::Scope(row.body()[1..].to_vec())).collect();
+            Statement::Scope([Statement::Guard(shared)].into_iter().chain(nested(&rest)).collect())
         }
         _ => rows[0].clone(),
     };
@@ -87,10 +83,8 @@ fn padded_sheets(graph: &Graph, statements: &[Statement]) -> Padded {
             reaches.insert(number, wider);
         }
     }
-    reaches
-        .into_iter()
-        .map(|(number, (rows, columns))| (number, (rows, columns, graph.sheet(number).padded(rows, columns))))
-        .collect()
+    let pad = |(number, (rows, columns))| (number, (rows, columns, graph.sheet(number).padded(rows, columns)));
+    reaches.into_iter().map(pad).collect()
 }
 
 /// The word that holds all of a variable, and how far up it lies.
@@ -153,8 +147,7 @@ fn pick_by_shifting(graph: &mut Graph, layout: &Layout, node: Node) -> Option<No
     }
     let shift = graph.look_up(graph.operand(node), homes.iter().map(|home| home.1 as i64).collect());
     let word = graph.intern(Op::Word(word), &[]);
-    let shifted = graph.binary(Binary::ShiftRight, word, shift);
-    Some(graph.masked(shifted, Range::of_bits(width).bits(), 0))
+    Some(graph.bit_field(word, shift, width))
 }
 
 fn flatten(graph: &mut Graph, padded: &Padded, number: usize, node: Node) -> Node {
@@ -176,8 +169,7 @@ fn flatten(graph: &mut Graph, padded: &Padded, number: usize, node: Node) -> Nod
     let value = if sheet.is_bitmap() {
         let word = graph.binary_with(Binary::ShiftRight, place, 6);
         let word = graph.load(&table, word);
-        let bit = graph.binary(Binary::ShiftRight, word, place);
-        graph.masked(bit, 1, 0)
+        graph.bit_field(word, place, 1)
     } else {
         graph.load(&table, place)
     };

@@ -2,19 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::compile::backend::word_update::WordUpdate;
 use crate::compile::encoding::{Layout, Piece};
 use crate::compile::ir::{Binary, Emit, Graph, Node, Op, Statement, Write};
-
-/// How one word changes.
-#[derive(Default)]
-struct Change {
-    cleared: i64,
-    flipped: i64,
-    added: i64,
-    /// Bits taken over from the state's words, by the word that they come from and how far they move up.
-    copied: BTreeMap<(usize, u32), i64>,
-    inserted: Vec<Node>,
-}
 
 /// If it is an `Emit`, one that writes whole words.
 pub(super) fn packed(graph: &mut Graph, layout: &Layout, statement: &Statement) -> Statement {
@@ -24,7 +14,7 @@ pub(super) fn packed(graph: &mut Graph, layout: &Layout, statement: &Statement) 
 }
 
 fn pack(graph: &mut Graph, layout: &Layout, writes: &[Write]) -> Vec<Node> {
-    let mut changes: Vec<Change> = (0..layout.words()).map(|_| Change::default()).collect();
+    let mut changes = vec![WordUpdate::default(); layout.words()];
     for write in writes.iter().filter(|write| write.count == 1) {
         record(graph, layout, write.first, write.code, &mut changes);
     }
@@ -35,17 +25,14 @@ fn pack(graph: &mut Graph, layout: &Layout, writes: &[Write]) -> Vec<Node> {
     words
 }
 
-fn record(graph: &mut Graph, layout: &Layout, number: usize, code: Node, changes: &mut [Change]) {
+fn record(graph: &mut Graph, layout: &Layout, number: usize, code: Node, changes: &mut [WordUpdate]) {
     let variable = &layout.variables[number];
     let is_own = |node| matches!(graph.op(node), Op::Variable(own, _) if own == number);
     let (masked, keep, flip) = graph.as_masked(code);
     let (base, step) = graph.without_offset(code);
     let (only_masked, only_stepped) = (is_own(masked), is_own(base) && !variable.straddles());
     if let Op::Variable(source, _) = graph.op(code) {
-        for (from, to) in layout.variables[source].copy_to(variable) {
-            *changes[to.word].copied.entry((from.word, to.shift.wrapping_sub(from.shift) % 64)).or_default() |=
-                from.mask();
-        }
+        WordUpdate::copy(changes, &layout.variables[source], variable);
     }
     for piece in variable.pieces() {
         let change = &mut changes[piece.word];
@@ -71,7 +58,7 @@ fn place(graph: &mut Graph, piece: Piece, code: Node) -> Node {
     graph.scale(rest, 1 << piece.shift)
 }
 
-fn apply(graph: &mut Graph, word: usize, change: &Change) -> Node {
+fn apply(graph: &mut Graph, word: usize, change: &WordUpdate) -> Node {
     let old = graph.intern(Op::Word(word), &[]);
     let mut new = graph.masked(old, !change.cleared, change.flipped);
     for (&(source, distance), &mask) in &change.copied {

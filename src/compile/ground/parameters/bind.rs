@@ -43,12 +43,8 @@ impl Members {
         let flags = &mut buffer[self.flags.start..][..self.flags.count];
         flags.fill(0);
         if let Some(Items::Columns(columns)) = collection.stored_items() {
-            let place = |position| {
-                self.hull
-                    .iter()
-                    .zip(columns)
-                    .try_fold(0, |outer, (axis, column)| axis.append(outer, column.int(position)?))
-            };
+            let axes = self.hull.iter().zip(columns);
+            let place = |at| axes.clone().try_fold(0, |outer, (axis, column)| axis.append(outer, column.int(at)?));
             return (0..collection.len()).try_for_each(|position| place(position).map(|place| flags[place] = 1));
         }
         collection.iter().try_for_each(|member| self.place(&member).map(|place| flags[place] = 1))

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Members, Mould, Point};
 use crate::check::tree::{Expr, ExprKind, Program};
 use crate::check::visit::Visitor;
+use crate::compile::ir::find_or_push;
 use crate::eval::{Case, Domain};
 use crate::limits::Budget;
 use crate::value::{Type, Value, interchangeable};
@@ -35,9 +36,9 @@ impl Sources {
             Visitor::new(program, see).expr(expr);
             if reads_constant && !reads_more {
                 inside.extend(parts);
-                let is_same = |known: &Expr| matches!((&known.kind, &expr.kind), (ExprKind::Constant(a), ExprKind::Constant(b)) if a == b);
-                let number = exprs.iter().position(is_same).unwrap_or(exprs.len());
-                exprs.extend((number == exprs.len()).then(|| expr.clone()));
+                let constant = |expr: &Expr| if let ExprKind::Constant(id) = expr.kind { Some(id) } else { None };
+                let is_same = |known: &Expr| constant(known).is_some() && constant(known) == constant(expr);
+                let number = find_or_push(&mut exprs, is_same, || expr.clone());
                 numbers.insert(address(expr), number);
             }
         });
@@ -159,11 +160,8 @@ fn hull<'a>(domain: &Domain, moulds: &mut impl Iterator<Item = Option<&'a Mould>
             Some(Mould::Range([start, end])) => return span(start.range.low, end.range.high),
             Some(Mould::Set(Members { form, hull, .. })) => {
                 let mut spans = hull.iter().map(|part| span(part.range.low, part.range.high.saturating_add(1)));
-                return if *form == Point::Tuple {
-                    Domain::Tuple(spans.collect())
-                } else {
-                    spans.next().unwrap_or(wider)
-                };
+                let is_tuple = *form == Point::Tuple;
+                return if is_tuple { Domain::Tuple(spans.collect()) } else { spans.next().unwrap_or(wider) };
             }
             _ => {}
         },

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::sequence::{MOST_ITEMS, list};
+use super::sequence::MOST_ITEMS;
 use super::symbol::{Form, Sequence, Slots, Symbol};
 use super::{Specialiser, Step, Stop, unsupported};
 use crate::builtins::{Builtin, Call};
@@ -29,26 +29,21 @@ impl Specialiser<'_> {
             _ => argument.constant().is_some(),
         };
         let whole = arguments.iter().all(is_listed) && (builtin.name != "len" || arguments[0].constant().is_some());
-        let run = |this: &mut Self| {
-            this.apply(arguments, |this, arguments| {
-                (builtin.run)(&Call { arguments, types: &types, budget: this.budget })
-            })
-        };
+        let budget = self.budget;
+        let evaluate = |arguments: &[Value]| (builtin.run)(&Call { arguments, types: &types, budget });
+        let run = |this: &mut Self| this.apply(arguments, |_, arguments| evaluate(arguments));
         if whole {
             match self.remembered(call, arguments, run) {
-                Err(Stop::Unsupported(_)) => {}
+                Err(Stop::Unsupported(..)) => {}
                 outcome => return outcome,
             }
         }
-        let budget = self.budget;
         let translated = match (builtin.name, arguments) {
             ("subsets" | "product", [items, Symbol::Const(size)])
                 if builtin.name == "subsets" || items.form() == Form::Set =>
             {
                 let set = self.as_set(items)?;
-                self.choices(&set, |all| {
-                    (builtin.run)(&Call { arguments: &[all, size.clone()], types: &types, budget })
-                })?
+                self.choices(&set, |all| evaluate(&[all, size.clone()]))?
             }
             _ => self.translate_builtin(builtin.name, arguments, &types)?,
         };
@@ -102,7 +97,7 @@ impl Specialiser<'_> {
             ("set", []) => self.as_set(collection)?,
             ("sorted", []) => {
                 let (len, items) = (self.len(collection)?, self.guarded_items(collection)?);
-                list(len, self.sorted(items)?.into_iter().map(|item| item.1).collect()).into()
+                Sequence::list(len, Slots::Each(self.sorted(items)?.into_iter().map(|item| item.1).collect())).into()
             }
             ("reversed", []) => {
                 let len = self.len(collection)?;
@@ -128,10 +123,8 @@ impl Specialiser<'_> {
             ("chunks", [Symbol::Const(size)]) if size.int() > 0 => {
                 let sequence = Symbol::Sequence(self.sequence(collection)?);
                 let items = self.guarded_items(&sequence)?;
-                let chunks = items
-                    .chunks(size.int() as usize)
-                    .map(|items| (items[0].0, self.filtered(items.to_vec())))
-                    .collect();
+                let chunks = items.chunks(size.int() as usize).map(|items| (items[0].0, self.filtered(items.to_vec())));
+                let chunks = chunks.collect();
                 self.filtered(chunks)
             }
             ("digits", []) => {
@@ -200,13 +193,10 @@ impl Specialiser<'_> {
         let Slots::Each(items) = &sequence.slots else { return Ok(None) };
         let (codec, first) = self.encoding.field(field);
         let codec = codec.item().expect("an exchanged field is an array");
-        let occurs = self.starts[0][field].iter().filter(|item| item == value).count();
-        let Some(code) =
-            self.certain_code(codec, wanted)?.and_then(|code| self.graph.value(code)).filter(|_| occurs == 1)
-        else {
-            return Ok(None);
-        };
-        self.relied_on.push(field);
+        let occurs = self.grounding.starts[0][field].iter().filter(|item| item == value).count();
+        let code = self.certain_code(codec, wanted)?.and_then(|code| self.graph.value(code));
+        let Some(code) = code.filter(|_| occurs == 1) else { return Ok(None) };
+        self.found.relied_on.push(field);
         let variables: Vec<Node> = (first..first + items.len()).map(|number| self.variable(number)).collect();
         Ok(Some(self.graph.build(Op::Find(code), &variables)))
     }
@@ -214,9 +204,8 @@ impl Specialiser<'_> {
     /// The choices among all that a set may have, each there if all its members are.
     fn choices(&mut self, set: &Symbol, run: impl FnOnce(Value) -> Result<Value>) -> Step<Option<Symbol>> {
         let members = self.guarded_items(set)?.into_iter().map(|(_, member)| member).collect::<Vec<_>>();
-        let choices = Symbol::constants(&members)
-            .filter(|members| members.len() <= 64)
-            .and_then(|members| run(Value::set(members)).ok());
+        let members = Symbol::constants(&members).filter(|members| members.len() <= 64);
+        let choices = members.and_then(|members| run(Value::set(members)).ok());
         let Some(choices) = choices.filter(|choices| choices.len() <= MOST_ITEMS) else { return Ok(None) };
         let guarded = |choice: Value| {
             let present = self.all(choice.iter(), |this, member| this.contains(set, &Symbol::Const(member)))?;

@@ -63,17 +63,13 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub(crate) fn of(&mut self, columns: &[Arc<Column>], make: impl FnOnce() -> T) -> T {
-        self.at(columns.iter().map(|column| Arc::as_ptr(column) as usize).collect(), || {
-            (Box::new(columns.to_vec()), make())
-        })
+        let addresses = columns.iter().map(|column| Arc::as_ptr(column) as usize).collect();
+        self.at(addresses, || (Box::new(columns.to_vec()), make()))
     }
 
     fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Entry<T>) -> T {
-        self.young
-            .entry(addresses)
-            .or_insert_with_key(|addresses| self.old.remove(addresses).unwrap_or_else(make))
-            .1
-            .clone()
+        let old_or_new = |addresses: &Addresses| self.old.remove(addresses).unwrap_or_else(make);
+        self.young.entry(addresses).or_insert_with_key(old_or_new).1.clone()
     }
 
     fn age(&mut self) {

@@ -16,13 +16,9 @@ impl Specialiser<'_> {
         let equal = match (a, b) {
             (Symbol::Const(a), Symbol::Const(b)) => self.graph.constant((a == b).into()),
             _ if a == b => Node::TRUE,
-            _ => match self
-                .equal_by_position(a, b)?
-                .map_or_else(|| self.equal_by_position(b, a), |equal| Ok(Some(equal)))?
-            {
-                Some(equal) => equal,
-                None => self.equal_by_parts(a, b)?,
-            },
+            _ if let Some(equal) = self.equal_by_position(a, b)? => equal,
+            _ if let Some(equal) = self.equal_by_position(b, a)? => equal,
+            _ => self.equal_by_parts(a, b)?,
         };
         Ok(self.known(equal))
     }
@@ -179,7 +175,7 @@ impl Specialiser<'_> {
         {
             let [row, column] = &self.nodes(item)?[..] else { unreachable!("a cell has two parts") };
             return Ok(if let Some(bits) = bits.clone().filter(|bits| !bits.words.is_empty()) {
-                self.graph.cell(Sheet { rows: *rows, columns: *columns, cells: Cells::Bits(bits) }, *row, *column)
+                self.graph.cell(&Sheet { rows: *rows, columns: *columns, cells: Cells::Bits(bits) }, *row, *column)
             } else {
                 let [row, column] = [(row, rows), (column, columns)].map(|(&x, axis)| {
                     let inside = self.graph.within(x, Range::starting(axis.first, axis.len));

@@ -84,7 +84,7 @@ impl Specialiser<'_> {
         let (jumps, opposite) = (self.jumps.len(), self.graph.not(condition));
         let (yes, no) = (self.side(condition, then)?, self.side(opposite, otherwise)?);
         let arrival = match (yes, no) {
-            (Some(yes), Some(no)) => self.merge(condition, yes, no)?,
+            (Some(yes), Some(no)) => self.merge(condition, &yes, &no)?,
             (Some(only), None) | (None, Some(only)) => {
                 self.facts.assume(self.graph, only.path);
                 only
@@ -122,11 +122,10 @@ impl Specialiser<'_> {
 
     /// The way here, with the ranges of what differs from `before`.
     pub(super) fn arrival(&mut self, value: Symbol, before: &[(Slot, Symbol)]) -> Arrival {
-        let mut nodes = vec![];
-        value.nodes(&mut nodes);
+        let mut nodes = value.nodes();
         for (at, (_, symbol)) in self.slots.iter().enumerate() {
             if before.get(at).is_none_or(|(_, old)| old != symbol) {
-                symbol.nodes(&mut nodes);
+                symbol.push_nodes(&mut nodes);
             }
         }
         self.graph.work += nodes.len() + self.slots.len() / 8;
@@ -144,12 +143,12 @@ impl Specialiser<'_> {
     }
 
     /// `yes` where `condition` holds, and `no` elsewhere.
-    pub(super) fn merge(&mut self, condition: Node, yes: Arrival, no: Arrival) -> Step<Arrival> {
+    fn merge(&mut self, condition: Node, yes: &Arrival, no: &Arrival) -> Step<Arrival> {
         let mut ranges = FxHashMap::default();
         let mut select = |this: &mut Self, nodes: &[Node], _: Range| {
             let node = this.graph.select(condition, nodes[0], nodes[1]);
             let mut range = |side: &Arrival, node| side.ranges.get(&node).copied().unwrap_or_else(|| this.range(node));
-            ranges.insert(node, range(&yes, nodes[0]).hull(range(&no, nodes[1])));
+            ranges.insert(node, range(yes, nodes[0]).hull(range(no, nodes[1])));
             node
         };
         let mut slots = Vec::with_capacity(yes.slots.len());
@@ -162,12 +161,10 @@ impl Specialiser<'_> {
 
     pub(super) fn select(&mut self, condition: Node, then: Symbol, otherwise: Symbol) -> Step<Symbol> {
         let condition = self.known(condition);
-        match self.graph.value(condition) {
-            Some(holds) => Ok(if holds != 0 { then } else { otherwise }),
-            None => {
-                self.zip(&[then, otherwise], &mut |this, nodes, _| this.graph.select(condition, nodes[0], nodes[1]))
-            }
+        if let Some(holds) = self.graph.value(condition) {
+            return Ok(if holds != 0 { then } else { otherwise });
         }
+        self.zip(&[then, otherwise], &mut |this, nodes, _| this.graph.select(condition, nodes[0], nodes[1]))
     }
 
     /// Leaves for the nearest place that catches this kind of jump.
@@ -187,14 +184,16 @@ impl Specialiser<'_> {
             return end.ok_or(Stop::Unreachable);
         }
         arrivals.extend(end.map(|value| self.arrival(value, &[])));
-        arrivals.iter_mut().for_each(|arrival| arrival.slots.truncate(len));
+        for arrival in &mut arrivals {
+            arrival.slots.truncate(len);
+        }
         let mut joined = arrivals.pop().expect("there is a jump");
         // With only one way here, all that was learnt on a way without branches still holds.
         if !arrivals.is_empty() || joined.path != path {
             self.facts.forget_since(mark);
         }
         for arrival in arrivals.into_iter().rev() {
-            joined = self.merge(arrival.path, arrival, joined)?;
+            joined = self.merge(arrival.path, &arrival, &joined)?;
         }
         self.path = if self.jumps.len() > earlier { joined.path } else { path };
         self.facts.assume(self.graph, self.path);
@@ -205,17 +204,17 @@ impl Specialiser<'_> {
     pub(super) fn attempt<T>(&mut self, work: usize, run: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
         let (path, slots, bodies, limit) = (self.path, self.slots.clone(), self.bodies.clone(), self.work_limit);
         let (statements, jumps, mark) = (self.statements.len(), self.jumps.len(), self.facts.mark());
-        let (choices, escapes, costs) = (self.choices.len(), self.escapes.len(), self.costs);
+        let (choices, escapes, costs) = (self.found.choices.len(), self.found.escapes.len(), self.found.costs);
         self.work_limit = limit.min(self.graph.work.saturating_add(work));
         let outcome = run(self);
         self.work_limit = limit;
-        if matches!(outcome, Err(Stop::Unsupported(_) | Stop::TooLarge)) {
+        if matches!(outcome, Err(Stop::Unsupported(..) | Stop::TooLarge)) {
             (self.path, self.slots, self.bodies) = (path, slots, bodies);
             self.statements.truncate(statements);
             self.jumps.truncate(jumps);
-            self.choices.truncate(choices);
-            self.escapes.truncate(escapes);
-            self.costs = costs;
+            self.found.choices.truncate(choices);
+            self.found.escapes.truncate(escapes);
+            self.found.costs = costs;
             self.facts.forget_since(mark);
         }
         outcome

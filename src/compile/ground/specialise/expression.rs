@@ -28,7 +28,7 @@ impl<'a> Specialiser<'a> {
 
     fn translate_or_tabulate(&mut self, expr: &'a Expr) -> Step<Symbol> {
         match self.attempt(usize::MAX, |this| this.translate(expr)) {
-            Err(Stop::Unsupported(reason)) => self.tabulate(expr).map_err(|stop| stop.or(reason)),
+            Err(reason @ Stop::Unsupported(..)) => self.tabulate(expr).map_err(|stop| stop.or(reason)),
             outcome => outcome,
         }
     }
@@ -180,7 +180,7 @@ impl<'a> Specialiser<'a> {
                 let sheet =
                     Sheet { rows: grid.axes[0], columns: grid.axes[1], cells: Cells::Ints(self.column(value)?) };
                 let cell = self.nodes(index)?;
-                let item = self.graph.cell(sheet, cell[0], cell[1]);
+                let item = self.graph.cell(&sheet, cell[0], cell[1]);
                 Ok(self.word(item))
             }
             _ => {

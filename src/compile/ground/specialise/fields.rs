@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use super::sequence::list;
 use super::symbol::{Bitset, Form, Sequence, Slots, Symbol};
 use super::{Slot, Specialiser, Step};
 use crate::check::tree::FieldId;
-use crate::compile::encoding::{Codec, Escape, MOST_MEMBERS};
+use crate::compile::encoding::{Codec, Escape, MOST_MEMBERS, Placed};
 use crate::compile::ir::{Binary, Node, Range, Write};
 
 /// What encoding a value comes to.
@@ -30,9 +29,9 @@ impl Specialiser<'_> {
     }
 
     /// The value whose codes are in the variables from `first` on.
-    pub(super) fn decode(&mut self, codec: &Codec, first: usize) -> Step<Symbol> {
+    pub(super) fn decode(&mut self, (codec, first): Placed) -> Step<Symbol> {
         let items = |this: &mut Self, item: &Codec, first: usize, count: usize| {
-            (0..count).map(|at| this.decode(item, first + at * item.variables())).collect::<Step<Vec<_>>>()
+            (0..count).map(|at| this.decode((item, first + at * item.variables()))).collect::<Step<_>>()
         };
         Ok(match codec {
             Codec::Span { .. } | Codec::Listed { .. } | Codec::Cell { .. } => {
@@ -44,29 +43,25 @@ impl Specialiser<'_> {
                 }
                 value
             }
-            Codec::Tuple(parts) => Symbol::tuple(
-                Codec::placed(parts, first).map(|(part, first)| self.decode(part, first)).collect::<Step<_>>()?,
-            ),
+            Codec::Tuple(parts) => {
+                Symbol::tuple(Codec::placed(parts, first).map(|part| self.decode(part)).collect::<Step<_>>()?)
+            }
             Codec::Array { axes, is_grid, count, item } => {
                 let (len, items) = (self.graph.constant(*count as i64), items(self, item, first, *count)?);
                 let first = if *is_grid { Node::ZERO } else { self.graph.constant(axes[0].first) };
-                Sequence { axes: is_grid.then(|| axes[..].into()), first, ..list(len, items) }.into()
-            }
-            Codec::List { most, item, packed } => {
-                let len = self.variable(first);
-                if *packed {
-                    Sequence {
-                        slots: Slots::Packed { word: self.variable(first + 1), most: *most, item: item.clone() },
-                        ..list(len, vec![])
-                    }
+                Sequence { axes: is_grid.then(|| axes[..].into()), first, ..Sequence::list(len, Slots::Each(items)) }
                     .into()
-                } else {
-                    // An unused slot holds zeros, which need not be inside the domain.
-                    let mark = self.facts.mark();
-                    let items = items(self, item, first + 1, *most)?;
-                    self.facts.forget_since(mark);
-                    list(len, items).into()
-                }
+            }
+            Codec::List { most, item, packed: true } => {
+                let (len, word) = (self.variable(first), self.variable(first + 1));
+                Sequence::list(len, Slots::Packed { word, most: *most, item: item.clone() }).into()
+            }
+            Codec::List { most, item, .. } => {
+                // An unused slot holds zeros, which need not be inside the domain.
+                let (len, mark) = (self.variable(first), self.facts.mark());
+                let items = items(self, item, first + 1, *most)?;
+                self.facts.forget_since(mark);
+                Sequence::list(len, Slots::Each(items)).into()
             }
             Codec::Set { members, .. } => {
                 let words = (first..first + codec.variables()).map(|number| self.variable(number)).collect();
@@ -116,10 +111,8 @@ impl Specialiser<'_> {
             Codec::Listed { members, .. } => self.position(value, members),
             Codec::Cell { rows, columns, set } => {
                 let (cell, width) = (self.nodes(value)?, columns.len as i64);
-                let code = self.graph.linear(
-                    &[(cell[0], width), (cell[1], 1)],
-                    rows.first.wrapping_mul(-width).wrapping_sub(columns.first),
-                );
+                let corner = rows.first.wrapping_mul(width).wrapping_add(columns.first);
+                let code = self.graph.linear(&[(cell[0], width), (cell[1], 1)], corner.wrapping_neg());
                 Ok((self.contains(&Symbol::Const(set.clone()), value)?, code))
             }
             _ => unreachable!("this codec has several variables"),
@@ -127,9 +120,8 @@ impl Specialiser<'_> {
     }
 
     fn encode_field(&mut self, field: FieldId, out: &mut Encoded) -> Step<Symbol> {
-        let ((codec, first), value, old) =
-            (self.encoding.field(field), self.slot(Slot::Field(field)).clone(), self.initial[field].clone());
-        let encoded = self.encode(codec, first, &value, Some(&old), out)?;
+        let (value, old) = (self.slot(Slot::Field(field)).clone(), self.initial[field].clone());
+        let encoded = self.encode(self.encoding.field(field), &value, Some(&old), out)?;
         if !out.is_final && value != old {
             let inside = self.is_in_given_domain(field, &value)?;
             let inside = self.known(inside);
@@ -169,15 +161,9 @@ impl Specialiser<'_> {
     }
 
     /// Encodes what differs from `old`, and gives the value as decoding would: the form that is quickest to use.
-    fn encode(
-        &mut self,
-        codec: &Codec,
-        first: usize,
-        value: &Symbol,
-        old: Option<&Symbol>,
-        out: &mut Encoded,
-    ) -> Step<Symbol> {
+    fn encode(&mut self, to: Placed, value: &Symbol, old: Option<&Symbol>, out: &mut Encoded) -> Step<Symbol> {
         self.check_work()?;
+        let (codec, first) = to;
         if old == Some(value) {
             return Ok(value.clone());
         }
@@ -189,7 +175,7 @@ impl Specialiser<'_> {
                     Some(guess) if out.is_final => {
                         let node = self.node(value);
                         let range = self.range(node);
-                        self.escapes.push(Escape { guess, fits: fits == Node::TRUE, range, members: vec![] });
+                        self.found.escapes.push(Escape { guess, fits: fits == Node::TRUE, range, members: vec![] });
                     }
                     Some(_) => {}
                     None => out.inside = self.graph.and(out.inside, fits),
@@ -199,27 +185,18 @@ impl Specialiser<'_> {
             }
             Codec::Tuple(codecs) => {
                 let (parts, old) = (self.parts(value)?, old.map(|old| self.parts(old)).transpose()?);
-                let encode = |(at, (codec, first))| {
-                    self.encode(codec, first, &parts[at], old.as_ref().map(|old: &Vec<_>| &old[at]), out)
-                };
+                let encode = |(at, to)| self.encode(to, &parts[at], old.as_ref().map(|old: &Vec<_>| &old[at]), out);
                 Ok(Symbol::tuple(Codec::placed(codecs, first).enumerate().map(encode).collect::<Step<_>>()?))
             }
-            Codec::Array { .. } => self.encode_array(codec, first, value, old, out),
-            Codec::List { .. } => self.encode_list(codec, first, value, out),
-            Codec::Set { .. } => self.encode_set(codec, first, value, out),
+            Codec::Array { .. } => self.encode_array(to, value, old, out),
+            Codec::List { .. } => self.encode_list(to, value, out),
+            Codec::Set { .. } => self.encode_set(to, value, out),
             Codec::Interned => unreachable!("such a field is never changed"),
         }
     }
 
-    fn encode_array(
-        &mut self,
-        codec: &Codec,
-        first: usize,
-        value: &Symbol,
-        old: Option<&Symbol>,
-        out: &mut Encoded,
-    ) -> Step<Symbol> {
-        let Codec::Array { axes, count, item, .. } = codec else { unreachable!() };
+    fn encode_array(&mut self, to: Placed, value: &Symbol, old: Option<&Symbol>, out: &mut Encoded) -> Step<Symbol> {
+        let (Codec::Array { axes, count, item, .. }, first) = to else { unreachable!() };
         let (mut sequence, stride) = (Rc::unwrap_or_clone(self.sequence(value)?), item.variables());
         if sequence.capacity() < *count || sequence.axes.as_ref().is_some_and(|own| own[..] != axes[..]) {
             out.inside = Node::FALSE;
@@ -227,14 +204,11 @@ impl Specialiser<'_> {
         }
         let has_count = self.graph.is(sequence.len, *count as i64);
         out.inside = self.graph.and(out.inside, has_count);
-        let old = match old {
-            Some(Symbol::Sequence(old)) => Some(old.clone()),
-            _ => None,
-        };
+        let old = if let Some(Symbol::Sequence(old)) = old { Some(old.clone()) } else { None };
         if old.as_ref().is_some_and(|old| old.slots == sequence.slots) && *count > 1 {
             for at in 0..sequence.stores.len() {
                 let ((position, stored), mut part) = (sequence.stores[at].clone(), Encoded::new(out.is_final));
-                sequence.stores[at].1 = self.encode(item, first, &stored, None, &mut part)?;
+                sequence.stores[at].1 = self.encode((item, first), &stored, None, &mut part)?;
                 let stays = self.all(&sequence.stores[at + 1..], |this, later| {
                     let overwrites = this.graph.equal(later.0, position);
                     let stays = this.graph.not(overwrites);
@@ -245,11 +219,8 @@ impl Specialiser<'_> {
                 for Write { first, mut code, .. } in part.writes {
                     // What is overwritten may be outside the domain, but must not spill into its neighbours.
                     if stays != Node::TRUE {
-                        code = self.graph.masked(
-                            code,
-                            Range::of_bits(self.encoding.layout.variables[first].width).bits(),
-                            0,
-                        );
+                        let bits = Range::of_bits(self.encoding.layout.variables[first].width).bits();
+                        code = self.graph.masked(code, bits, 0);
                     }
                     out.writes.push(Write { first, stride, count: *count, index: position, code });
                 }
@@ -258,13 +229,12 @@ impl Specialiser<'_> {
         }
         let (items, old) = (self.slots_of(&sequence)?, old.map(|old| self.slots_of(&old)).transpose()?);
         let encode =
-            |at: usize| self.encode(item, first + at * stride, &items[at], old.as_ref().map(|old| &old[at]), out);
+            |at: usize| self.encode((item, first + at * stride), &items[at], old.as_ref().map(|old| &old[at]), out);
         let items = (0..*count).map(encode).collect::<Step<_>>()?;
-        Ok(Sequence { len: self.graph.constant(*count as i64), slots: Slots::Each(items), stores: vec![], ..sequence }
-            .into())
+        Ok(Sequence { len: self.graph.constant(*count as i64), ..sequence.with_items(items) }.into())
     }
 
-    fn encode_list(&mut self, codec: &Codec, first: usize, value: &Symbol, out: &mut Encoded) -> Step<Symbol> {
+    fn encode_list(&mut self, (codec, first): Placed, value: &Symbol, out: &mut Encoded) -> Step<Symbol> {
         let Codec::List { most, item, packed } = codec else { unreachable!() };
         let sequence = self.sequence(value)?;
         let fits = self.graph.within(sequence.len, Range::new(0, *most as i64));
@@ -278,34 +248,33 @@ impl Specialiser<'_> {
             return Ok(value.clone());
         }
         let (stride, items) = (item.variables(), self.guarded_items(&Symbol::Sequence(sequence.clone()))?);
-        let mut codes = vec![Node::ZERO; most * stride];
+        let mut slots = vec![Node::ZERO; most * stride];
         for (at, (present, value)) in items.into_iter().take(*most).enumerate() {
             let (mut part, mark) = (Encoded::new(out.is_final), self.facts.mark());
             self.facts.assume(self.graph, present);
-            let encoded = self.encode(item, first + 1 + at * stride, &value, None, &mut part);
+            let encoded = self.encode((item, first + 1 + at * stride), &value, None, &mut part);
             self.facts.forget_since(mark);
             encoded?;
             let inside = self.graph.implies(present, part.inside);
             out.inside = self.graph.and(out.inside, inside);
             for write in part.writes {
-                codes[write.first - first - 1] = self.graph.select(present, write.code, Node::ZERO);
+                slots[write.first - first - 1] = self.graph.select(present, write.code, Node::ZERO);
             }
         }
         if !packed {
-            out.writes.extend((first + 1..).zip(codes).map(|(variable, code)| Write::to(variable, code)));
+            out.writes.extend((first + 1..).zip(slots).map(|(variable, code)| Write::to(variable, code)));
             return Ok(value.clone());
         }
-        let terms: Vec<_> = codes.into_iter().enumerate().map(|(at, code)| (code, 1 << (at * item.bits()))).collect();
+        let terms: Vec<_> = slots.into_iter().enumerate().map(|(at, code)| (code, 1 << (at * item.bits()))).collect();
         let word = self.graph.linear(&terms, 0);
         out.writes.push(Write::to(first + 1, word));
         if item.guess().is_some() {
             return Ok(value.clone());
         }
-        Ok(Sequence { slots: Slots::Packed { word, most: *most, item: item.clone() }, ..list(sequence.len, vec![]) }
-            .into())
+        Ok(Sequence::list(sequence.len, Slots::Packed { word, most: *most, item: item.clone() }).into())
     }
 
-    fn encode_set(&mut self, codec: &Codec, first: usize, value: &Symbol, out: &mut Encoded) -> Step<Symbol> {
+    fn encode_set(&mut self, (codec, first): Placed, value: &Symbol, out: &mut Encoded) -> Step<Symbol> {
         let Codec::Set { members, guess } = codec else { unreachable!() };
         let (set, outside) = self.confined(value, members)?;
         out.writes.extend((first..).zip(&set.words).map(|(variable, &word)| Write::to(variable, word)));
@@ -320,11 +289,11 @@ impl Specialiser<'_> {
             for (_, stray) in self.unordered_items(&outside)? {
                 let values = self.enumerate(&[stray], MOST_MEMBERS as u64).map(|(_, values)| values);
                 is_listed &= values.is_some();
-                missing
-                    .extend(values.into_iter().flatten().flatten().filter(|value| members.position(value).is_none()));
+                let values = values.into_iter().flatten().flatten();
+                missing.extend(values.filter(|value| members.position(value).is_none()));
             }
             let fits = is_listed && missing.is_empty();
-            self.escapes.push(Escape { guess, fits, range: Range::EMPTY, members: missing });
+            self.found.escapes.push(Escape { guess, fits, range: Range::EMPTY, members: missing });
         }
         Ok(value.clone())
     }

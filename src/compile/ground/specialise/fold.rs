@@ -36,12 +36,12 @@ impl<'a> Specialiser<'a> {
                     && each == item =>
             {
                 let collection = self.expr(collection)?;
-                self.end_of_set(&collection, kind == FoldKind::Max)?.map(Ok).unwrap_or_else(|| {
-                    self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {
-                        this.for_each(&collection, false, &|this| this.is_going(tally), &mut |this, item| {
-                            this.count_in(tally, item)
-                        })
-                    })
+                if let Some(end) = self.end_of_set(&collection, kind == FoldKind::Max)? {
+                    return Ok(end);
+                }
+                self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {
+                    let going = |this: &mut Self| this.is_going(tally);
+                    this.for_each(&collection, false, &going, &mut |this, item| this.count_in(tally, item))
                 })
             }
             kind => self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {

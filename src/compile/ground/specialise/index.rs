@@ -35,9 +35,8 @@ impl Index {
             return Self { keys: None, range, starts, order };
         }
         let keys = Column::of_values(columns.iter().flat_map(|column| column.iter())).distinct();
-        let numbered = |column: &Arc<Column>| {
-            Column::of_ints(column.iter().filter_map(|key| Some(keys.position(&key)? as i64)).collect())
-        };
+        let numbered =
+            |column: &Arc<Column>| Column::of_ints(column.iter().filter_map(|key| Some(keys.position(&key)? as i64)));
         let buckets = Self::new(&columns.iter().map(numbered).collect::<Vec<_>>());
         Self { keys: Some(keys), ..buckets }
     }
@@ -72,10 +71,7 @@ impl Specialiser<'_> {
         let (initial, end) = (self.graph.load(starts, bucket), self.graph.load(starts, next_bucket));
         let end = self.graph.select(found, end, Node::ZERO);
 
-        let mut rewriter = Rewriter::default();
-        if let [(test, _)] = tests[..] {
-            rewriter.replace(test, Node::TRUE);
-        }
+        let mut rewriter = Rewriter::replacing((tests.len() == 1).then(|| (tests[0].0, Node::TRUE)));
         // The columns that the body reads are copied in the index's order, so that one key's items lie together.
         let mut rule = |graph: &mut Graph, node| match graph.op(node) {
             Op::Load { table, first }
@@ -84,10 +80,8 @@ impl Specialiser<'_> {
                     && graph.table(table).len() as u64 >= items.len() =>
             {
                 let table = graph.table(table).clone();
-                Some(graph.load(
-                    &self.cache.gathered.of(&[order.clone(), table.clone()], || gathered(&table, order, self.budget)),
-                    spare,
-                ))
+                let gather = || gathered(&table, order, self.budget);
+                Some(graph.load(&self.cache.gathered.of(&[order.clone(), table.clone()], gather), spare))
             }
             _ if node == counter => {
                 let position = graph.load(order, spare);
@@ -97,22 +91,17 @@ impl Specialiser<'_> {
         };
         let more = self.graph.less(spare, end);
         let mut indexed = vec![Statement::Exit(self.graph.not(more))];
-        indexed.extend(
-            body.iter().map(|statement| statement.map(&mut |node| rewriter.rewrite_with(self.graph, node, &mut rule))),
-        );
-        self.has_index = true;
+        let mut rewrite = |node| rewriter.rewrite_with(self.graph, node, &mut rule);
+        indexed.extend(body.iter().map(|statement| statement.map(&mut rewrite)));
+        self.found.has_index = true;
         Some(Statement::Loop(vec![Carried { register: spare, initial, next: self.graph.offset(spare, 1) }], indexed))
     }
 
     /// The comparisons in `body` of something that the counter alone decides with something that it does not change.
     fn tests(&self, body: &[Statement], counter: Node) -> BTreeMap<Node, Vec<Test>> {
         let (graph, mut keys) = (&*self.graph, BTreeMap::<Node, Vec<Test>>::new());
-        let comparisons = graph
-            .reachable(Statement::roots_of(body))
-            .into_iter()
-            .filter(|&node| graph.op(node) == Op::Binary(Binary::Equal));
-        for test in comparisons {
-            let &[a, b] = graph.operands(test) else { unreachable!() };
+        for test in graph.reachable(Statement::roots_of(body)) {
+            let (Op::Binary(Binary::Equal), &[a, b]) = (graph.op(test), graph.operands(test)) else { continue };
             for (column, key) in [(a, b), (b, a)] {
                 if graph.newest_register(key) < graph.newest_register(counter) && graph.leaves(column) == [counter] {
                     keys.entry(key).or_default().push((test, column));
@@ -146,9 +135,7 @@ fn does_nothing_without(graph: &mut Graph, body: &[Statement], tests: &[Test]) -
         }
         true
     }
-    let mut rewriter = Rewriter::default();
-    tests.iter().for_each(|test| rewriter.replace(test.0, Node::FALSE));
-    is_idle(graph, &mut rewriter, body)
+    is_idle(graph, &mut Rewriter::replacing(tests.iter().map(|test| (test.0, Node::FALSE))), body)
 }
 
 /// Sorts the items by key, by counting. Gives where each key's items start, and the items, once for each of their keys.

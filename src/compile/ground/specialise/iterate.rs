@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::fold::Going;
 use super::symbol::Symbol;
 use super::{Specialiser, Step, Stop};
-use crate::compile::ir::{Binary, Column, Node, Op, Range, Unary};
+use crate::compile::ir::{Binary, Column, Node, Range};
 
 /// A loop of up to this many rounds is unrolled, where that takes no more than `UNROLLING` work.
 const MOST_ROUNDS: usize = 128;
@@ -14,6 +14,8 @@ const MOST_ROUNDS: usize = 128;
 const MOST_UNCERTAIN_ROUNDS: usize = 16;
 
 pub(super) const UNROLLING: usize = 8_000;
+
+type VisitItem<'v, 'a> = dyn FnMut(&mut Specialiser<'a>, Symbol) -> Step<()> + 'v;
 
 /// One loop's way through (part of) a collection. A register holds how far it has come.
 pub(super) enum Cursor {
@@ -30,10 +32,10 @@ impl<'a> Specialiser<'a> {
         collection: &Symbol,
         unrolled: bool,
         going: &Going<'_, 'a>,
-        visit: &mut dyn FnMut(&mut Self, Symbol) -> Step<()>,
+        visit: &mut VisitItem<'_, 'a>,
     ) -> Step<()> {
         let collection = &self.listed_if_few(collection)?;
-        let unroll = |this: &mut Self, visit: &mut dyn FnMut(&mut Self, Symbol) -> Step<()>| {
+        let unroll = |this: &mut Self, visit: &mut VisitItem<'_, 'a>| {
             for (present, item) in this.guarded_items(collection)? {
                 let going = going(this);
                 let runs = this.graph.and(going, present);
@@ -44,14 +46,14 @@ impl<'a> Specialiser<'a> {
         if unrolled || matches!(collection, Symbol::Filtered(_)) {
             return unroll(self, visit);
         }
-        if !self.rolls && self.is_short(collection, MOST_ROUNDS, MOST_UNCERTAIN_ROUNDS) {
+        if !self.grounding.switches.roll && self.is_short(collection, MOST_ROUNDS, MOST_UNCERTAIN_ROUNDS) {
             match self.attempt(UNROLLING, |this| unroll(this, visit)) {
                 Err(Stop::TooLarge) => self.check_work()?,
                 outcome => return outcome,
             }
         }
         match self.attempt(usize::MAX, |this| this.roll(collection, going, visit)) {
-            Err(Stop::Unsupported(reason)) => unroll(self, visit).map_err(|stop| stop.or(reason)),
+            Err(reason @ Stop::Unsupported(..)) => unroll(self, visit).map_err(|stop| stop.or(reason)),
             outcome => outcome,
         }
     }
@@ -67,12 +69,7 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn roll(
-        &mut self,
-        collection: &Symbol,
-        going: &Going<'_, 'a>,
-        visit: &mut dyn FnMut(&mut Self, Symbol) -> Step<()>,
-    ) -> Step<()> {
+    fn roll(&mut self, collection: &Symbol, going: &Going<'_, 'a>, visit: &mut VisitItem<'_, 'a>) -> Step<()> {
         let mut unbroken = Symbol::TRUE;
         for cursor in self.cursors(collection)? {
             let goes_on = self.node(&unbroken);
@@ -99,15 +96,15 @@ impl<'a> Specialiser<'a> {
         if let Some((start, end)) = self.as_range(collection) {
             return Ok(vec![Cursor::Count { collection: Symbol::Range(Node::ZERO, end), start, end }]);
         }
-        let collection = match collection {
-            Symbol::Set(set) if set.strays.is_empty() && set.universe.items().is_sorted() => {
-                let cursor =
-                    |(&word, at): (&Node, i64)| Cursor::Bits { word, skipped: 64 * at, universe: set.universe.clone() };
-                return Ok(set.words.iter().zip(0..).map(cursor).collect());
-            }
-            Symbol::Set(_) | Symbol::Filtered(_) => Symbol::Sequence(self.sequence(collection)?),
-            _ => collection.clone(),
-        };
+        if let Symbol::Set(set) = collection
+            && set.strays.is_empty()
+            && set.universe.items().is_sorted()
+        {
+            let cursor =
+                |(&word, at): (&Node, i64)| Cursor::Bits { word, skipped: 64 * at, universe: set.universe.clone() };
+            return Ok(set.words.iter().zip(0..).map(cursor).collect());
+        }
+        let collection = self.indexable(collection)?;
         let end = self.len(&collection)?;
         Ok(vec![Cursor::Count { collection, start: Node::ZERO, end }])
     }
@@ -138,7 +135,7 @@ impl<'a> Specialiser<'a> {
         match cursor {
             Cursor::Count { collection, .. } => self.item(collection, at),
             Cursor::Bits { skipped, universe, .. } => {
-                let bit = self.graph.build(Op::Unary(Unary::TrailingZeros), &[at]);
+                let bit = self.graph.lowest_bit(at);
                 let bit =
                     self.graph.binary_with(Binary::MinUnsigned, bit, (universe.len() as i64 - skipped - 1).min(63));
                 let position = self.graph.offset(bit, *skipped);

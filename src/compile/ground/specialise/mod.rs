@@ -32,5 +32,6 @@ mod text;
 mod zip;
 
 pub(crate) use cache::Cache;
+pub(crate) use specialiser::Grounding;
 use specialiser::{Arrival, Jump, OPAQUE, OpenBody, Recollection, Slot, unsupported};
-pub(super) use specialiser::{Specialiser, Step, Stop, Subject, Unsupported};
+pub(super) use specialiser::{Findings, Specialiser, Step, Stop};

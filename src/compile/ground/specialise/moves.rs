@@ -28,7 +28,7 @@ const MOST_LOOPS: usize = 32;
 /// A collection this long gets an index, if a guard picks its items by a key.
 const WORTH_AN_INDEX: usize = 24;
 
-/// One try at a move.
+/// One try at specialising a move.
 struct Plan<'a> {
     declared: &'a Move,
     move_index: usize,
@@ -41,7 +41,7 @@ struct Plan<'a> {
     /// How many of those have a loop.
     loops: usize,
     /// The size to which the graph may grow for the combinations so far.
-    most_nodes: usize,
+    node_limit: usize,
 }
 
 impl<'a> Specialiser<'a> {
@@ -49,32 +49,22 @@ impl<'a> Specialiser<'a> {
     pub(crate) fn moves(&mut self, most_nodes: usize) -> Step<Vec<Statement>> {
         for (move_index, declared) in self.program.moves.iter().enumerate() {
             let count = declared.parameters.len();
-            let cheap = (0..if self.rolls { 0 } else { count }).map(|rolled| (rolled, false));
+            let cheap = (0..if self.grounding.switches.roll { 0 } else { count }).map(|rolled| (rolled, false));
             // Last comes unrolling at any price: a parameter that is no constant can be what makes a move too hard.
             let mut outcome = Ok(());
             for (rolled, insists) in cheap.chain([(count, true)]).chain((count > 0).then_some((0, true))) {
-                let mut plan = Plan {
-                    declared,
-                    move_index,
-                    rolled,
-                    insists,
-                    arguments: vec![],
-                    combinations: 0,
-                    loops: 0,
-                    most_nodes: self.graph.len(),
-                };
+                let (arguments, combinations, loops, node_limit) = (vec![], 0, 0, self.graph.len());
+                let mut plan =
+                    Plan { declared, move_index, rolled, insists, arguments, combinations, loops, node_limit };
                 let before = self.statements.len();
                 outcome = self.attempt(if insists { MOST_WORK } else { MOST_WORK / 4 }, |this| {
-                    this.scope(|this| this.parameters(&mut plan))?;
-                    let nodes = || this.graph.reachable(Statement::roots_of(&this.statements[before..])).len();
-                    if insists || most_nodes == usize::MAX || nodes() <= most_nodes {
-                        Ok(())
-                    } else {
-                        Err(Stop::TooLarge)
-                    }
+                    this.scope(|this| this.next_argument(&mut plan))?;
+                    let is_bounded = !insists && most_nodes < usize::MAX;
+                    let is_too_large = is_bounded && this.graph.size_of(&this.statements[before..]) > most_nodes;
+                    if is_too_large { Err(Stop::TooLarge) } else { Ok(()) }
                 });
                 match outcome {
-                    Err(Stop::Unsupported(_)) if rolled == 0 => break,
+                    Err(Stop::Unsupported(..)) if rolled == 0 => break,
                     Err(_) => {}
                     Ok(()) => break,
                 }
@@ -120,7 +110,7 @@ impl<'a> Specialiser<'a> {
         outcome.map(drop)
     }
 
-    fn parameters(&mut self, plan: &mut Plan<'a>) -> Step<()> {
+    fn next_argument(&mut self, plan: &mut Plan<'a>) -> Step<()> {
         let Some((_, collection)) = plan.declared.parameters.get(plan.arguments.len()) else {
             return self.combination(plan);
         };
@@ -133,10 +123,10 @@ impl<'a> Specialiser<'a> {
             _ => self.is_short(&collection, MOST_VALUES.0, MOST_VALUES.1),
         };
         let unrolls = is_short && plan.arguments.len() >= plan.rolled;
-        let may_index = matches!(&collection, Symbol::Const(value) if self.rolls || value.len() >= WORTH_AN_INDEX);
+        let may_index = matches!(&collection, Symbol::Const(value) if self.grounding.switches.roll || value.len() >= WORTH_AN_INDEX);
         if !unrolls || may_index {
             match self.attempt(usize::MAX, |this| this.loop_over(&collection, plan, may_index, unrolls)) {
-                Err(Stop::TooLarge | Stop::Unsupported(_)) if unrolls => self.check_work()?,
+                Err(Stop::TooLarge | Stop::Unsupported(..)) if unrolls => self.check_work()?,
                 outcome => return outcome,
             }
         }
@@ -152,23 +142,17 @@ impl<'a> Specialiser<'a> {
     fn with_argument(&mut self, argument: Symbol, plan: &mut Plan<'a>) -> Step<()> {
         self.bind(&plan.declared.parameters[plan.arguments.len()].0, argument.clone())?;
         plan.arguments.push(argument);
-        let outcome = self.parameters(plan);
+        let outcome = self.next_argument(plan);
         plan.arguments.pop();
         outcome
     }
 
-    fn loop_over(
-        &mut self,
-        collection: &Symbol,
-        plan: &mut Plan<'a>,
-        may_index: bool,
-        only_by_index: bool,
-    ) -> Step<()> {
+    fn loop_over(&mut self, collection: &Symbol, plan: &mut Plan<'a>, may_index: bool, must_index: bool) -> Step<()> {
         for cursor in self.cursors(collection)? {
             // Registers are numbered from the outside in, so the one that an index would need is made first.
             let spare = self.graph.register(Range::NATURAL);
             let (initial, range) = self.begin(&cursor);
-            let register = self.graph.register(if range.len() > 1 { range } else { range.hull(Range::BOOL) });
+            let register = self.loop_register(range);
             let (more, next) = self.advance(&cursor, register);
             let outer = std::mem::take(&mut self.statements);
             let outcome = self.scope(|this| {
@@ -184,7 +168,7 @@ impl<'a> Specialiser<'a> {
             };
             match indexed {
                 Some(indexed) => self.statements.push(indexed),
-                None if only_by_index => return Err(Stop::TooLarge),
+                None if must_index => return Err(Stop::TooLarge),
                 None if body.is_empty() => {}
                 None => {
                     body.insert(0, Statement::Exit(self.graph.not(more)));
@@ -200,7 +184,7 @@ impl<'a> Specialiser<'a> {
         if plan.combinations > MOST_COMBINATIONS {
             return Err(Stop::TooLarge);
         }
-        plan.most_nodes +=
+        plan.node_limit +=
             if plan.combinations <= FEW_COMBINATIONS { NODES_A_COMBINATION.0 } else { NODES_A_COMBINATION.1 };
         let program = self.program;
         for body in [&plan.declared.body].into_iter().chain(&program.after) {
@@ -208,13 +192,13 @@ impl<'a> Specialiser<'a> {
         }
         self.require_all(&program.always)?;
         plan.loops += usize::from(self.statements.iter().any(Statement::has_loop));
-        if !plan.insists && (plan.loops > MOST_LOOPS || self.graph.len() > plan.most_nodes) {
+        if !plan.insists && (plan.loops > MOST_LOOPS || self.graph.len() > plan.node_limit) {
             return Err(Stop::TooLarge);
         }
         let cost = self.slot_node(Slot::Cost);
         let negative = self.graph.less(cost, Node::ZERO);
         self.fail_if(negative)?;
-        self.costs = self.costs.hull(self.range(cost).meet(Range::NATURAL));
+        self.found.costs = self.found.costs.hull(self.range(cost).meet(Range::NATURAL));
 
         let mut nodes = vec![];
         let describe = |argument: &Symbol| match argument {
@@ -224,9 +208,13 @@ impl<'a> Specialiser<'a> {
             _ => Argument::Unknown,
         };
         let arguments = plan.arguments.iter().map(describe).collect();
-        let emit =
-            Emit { writes: self.writes()?, cost: self.known(cost), choice: Some(self.choices.len()), arguments: nodes };
-        self.choices.push(Choice { move_index: plan.move_index, arguments });
+        let emit = Emit {
+            writes: self.writes()?,
+            cost: self.known(cost),
+            choice: Some(self.found.choices.len()),
+            arguments: nodes,
+        };
+        self.found.choices.push(Choice { move_index: plan.move_index, arguments });
         self.statements.push(Statement::Emit(emit));
         Ok(())
     }

@@ -8,24 +8,17 @@ use crate::eval;
 
 impl Specialiser<'_> {
     pub(super) fn operate(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
-        use Operator::{
-            Difference, Equal, Greater, GreaterOrEqual, In, Intersection, Join, Less, LessOrEqual, NotEqual, Subset,
-            SymmetricDifference, Union,
-        };
-        let evaluate = |this: &mut Self| {
-            this.apply(&[a.clone(), b.clone()], |this, values| {
-                eval::binary(operator, values[0].clone(), &values[1], this.budget)
-            })
-        };
         let (test, wanted) = match operator {
-            _ if a.constant().is_some() && b.constant().is_some() => return evaluate(self),
-            Equal | NotEqual => (self.equal(a, b)?, operator == Equal),
-            Less | GreaterOrEqual => (self.less(a, b)?, operator == Less),
-            Greater | LessOrEqual => (self.less(b, a)?, operator == Greater),
-            In => (self.contains(b, a)?, true),
-            Subset => (self.is_subset(a, b)?, true),
-            Union | Intersection | Difference | SymmetricDifference => return self.set_operation(operator, a, b),
-            Join => return self.joined(a, b),
+            _ if a.constant().is_some() && b.constant().is_some() => return self.evaluated(operator, a, b),
+            Operator::Equal | Operator::NotEqual => (self.equal(a, b)?, operator == Operator::Equal),
+            Operator::Less | Operator::GreaterOrEqual => (self.less(a, b)?, operator == Operator::Less),
+            Operator::Greater | Operator::LessOrEqual => (self.less(b, a)?, operator == Operator::Greater),
+            Operator::In => (self.contains(b, a)?, true),
+            Operator::Subset => (self.is_subset(a, b)?, true),
+            Operator::Union | Operator::Intersection | Operator::Difference | Operator::SymmetricDifference => {
+                return self.set_operation(operator, a, b);
+            }
+            Operator::Join => return self.joined(a, b),
             _ if a.form() == Form::Tuple || b.form() == Form::Tuple => return self.by_parts(operator, a, b),
             _ => {
                 let (a, b) = (self.node(a), self.node(b));
@@ -35,6 +28,12 @@ impl Specialiser<'_> {
         };
         let result = if wanted { test } else { self.graph.not(test) };
         Ok(self.word(result))
+    }
+
+    /// Runs the evaluator's operator on each pair of values that the operands can have.
+    fn evaluated(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+        let budget = self.budget;
+        self.apply(&[a.clone(), b.clone()], |_, values| eval::binary(operator, values[0].clone(), &values[1], budget))
     }
 
     fn by_parts(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
@@ -123,10 +122,7 @@ impl Specialiser<'_> {
                 Ok(self.graph.load(&Column::of_ints(powers), exponent))
             }
             _ => {
-                let operands = [self.word(base), self.word(exponent)];
-                let power = self.apply(&operands, |this, values| {
-                    eval::binary(Operator::Power, values[0].clone(), &values[1], this.budget)
-                })?;
+                let power = self.evaluated(Operator::Power, &self.word(base), &self.word(exponent))?;
                 Ok(self.node(&power))
             }
         }

@@ -1,27 +1,22 @@
 //! Values that differ from case to case, in code that serves them all.
 
-use std::rc::Rc;
-
-use super::sequence::list;
-use super::symbol::{Bitset, Sequence, Symbol};
+use super::symbol::{Bitset, Sequence, Slots, Symbol};
 use super::{Specialiser, Step, unsupported};
 use crate::check::tree::{Expr, FieldId};
 use crate::compile::ground::parameters::{Members, Mould, Part, Point};
-use crate::compile::ir::{Binary, Column, Node, Op};
+use crate::compile::ir::{Column, Node, Op};
 use crate::eval::Domain;
 use crate::value::Value;
 
 impl<'a> Specialiser<'a> {
     pub(super) fn mould_of(&self, expr: &Expr) -> Option<&'a Mould> {
-        self.givens?.mould_of(expr)
+        self.grounding.givens?.mould_of(expr)
     }
 
     fn part_at(&mut self, part: &Part, place: Node) -> Node {
         let buffer = self.graph.intern(Op::Buffer, &[]);
-        self.graph.build(
-            Op::Given { start: part.start as u32, count: part.count as u32, range: part.range },
-            &[place, buffer],
-        )
+        let (start, count) = (part.start as u32, part.count as u32);
+        self.graph.build(Op::Given { start, count, range: part.range }, &[place, buffer])
     }
 
     /// The value at a place among those that a mould has room for.
@@ -45,10 +40,8 @@ impl<'a> Specialiser<'a> {
                     self.given(item, place)
                 };
                 let items = (0..len.most() as i64).map(item).collect::<Step<_>>()?;
-                Symbol::Sequence(Rc::new(Sequence {
-                    first: self.part_at(first, place),
-                    ..list(self.part_at(len, place), items)
-                }))
+                let (first, len) = (self.part_at(first, place), self.part_at(len, place));
+                Sequence { first, ..Sequence::list(len, Slots::Each(items)) }.into()
             }
             Mould::Set(members @ Members { hull, flags, .. }) if members.is_word() => {
                 let universe = Column::of(&Value::set(hull[0].range.iter().map(Value::Int)));
@@ -117,8 +110,7 @@ impl<'a> Specialiser<'a> {
         }
         let flag = if members.is_word() {
             let word = self.part_at(&members.flags, Node::ZERO);
-            let shifted = self.graph.binary(Binary::ShiftRight, word, place);
-            self.graph.masked(shifted, 1, 0)
+            self.graph.bit_field(word, place, 1)
         } else {
             self.part_at(&members.flags, place)
         };
@@ -127,7 +119,7 @@ impl<'a> Specialiser<'a> {
 
     /// Whether a value of a field is in this case's domain, where the encoding has room for those of all cases.
     pub(super) fn is_in_given_domain(&mut self, field: FieldId, value: &Symbol) -> Step<Node> {
-        let Some(givens) = self.givens else { return Ok(Node::TRUE) };
+        let Some(givens) = self.grounding.givens else { return Ok(Node::TRUE) };
         let (domain, mut moulds) = givens.domain(self.program, field);
         self.is_in_domain(domain, &mut moulds, Some(value))
     }

@@ -44,14 +44,14 @@ impl<'a> Specialiser<'a> {
     pub(super) fn push(&mut self, list: &'a Place, item: &'a Expr) -> Step<()> {
         let (keys, item) = (self.keys(list)?, self.expr(item)?);
         let old = self.load(list, &keys)?;
-        let (old, mut most) = (self.sequence(&old)?, usize::MAX);
-        if let Some((Domain::List { most: limit, .. }, false)) = self.domain_at(list, &keys) {
-            most = *limit;
+        let (old, mut capacity) = (self.sequence(&old)?, usize::MAX);
+        if let Some((&Domain::List { most, .. }, false)) = self.domain_at(list, &keys) {
+            capacity = most;
             let most = self.graph.constant(most as i64);
             let has_room = self.graph.less(old.len, most);
             self.guard(has_room)?;
         }
-        let new = self.appended(&old, item, most)?;
+        let new = self.appended(&old, item, capacity)?;
         self.store(list, &keys, new.into())
     }
 
@@ -62,9 +62,9 @@ impl<'a> Specialiser<'a> {
         let is_empty = self.graph.is(old.len, 0);
         self.fail_if(is_empty)?;
         let new = self.shortened(&old);
-        let last = self.read(&old, new.len)?;
+        let item = self.read(&old, new.len)?;
         self.store(list, &keys, new.into())?;
-        Ok(last)
+        Ok(item)
     }
 
     fn keys(&mut self, place: &'a Place) -> Step<Vec<Key>> {
@@ -97,7 +97,7 @@ impl<'a> Specialiser<'a> {
     /// The domain that names the indices of a field's part, and whether the part is only a slice of what it describes.
     fn domain_at(&self, place: &Place, keys: &[Key]) -> Option<(&'a Domain, bool)> {
         let Root::Field(field) = place.root else { return None };
-        Some(keys.iter().fold((&self.domains[field], false), |(domain, _), key| match key {
+        Some(keys.iter().fold((&self.grounding.case.domains[field], false), |(domain, _), key| match key {
             Key::Index(_) => (domain.inner(0), false),
             Key::Part(part) => (domain.inner(*part), false),
             Key::Slice(..) => (domain, true),
@@ -159,7 +159,7 @@ impl<'a> Specialiser<'a> {
                 *slot = self.select(inside, item, slot.clone())?;
             }
         }
-        Ok(Sequence { slots: Slots::Each(slots.into()), stores: vec![], ..Rc::unwrap_or_clone(whole) }.into())
+        Ok(whole.with_items(slots).into())
     }
 
     /// Gives a value that goes into a field the field's own indices. The move fails if it must keep a shape and does not.
@@ -178,9 +178,8 @@ impl<'a> Specialiser<'a> {
             }
             (Form::Tuple, _) => {
                 let parts = self.parts(&value)?.into_iter().enumerate();
-                Ok(Symbol::tuple(
-                    parts.map(|(at, part)| self.conform(domain.inner(at), part, keeps_shape)).collect::<Step<_>>()?,
-                ))
+                let parts = parts.map(|(at, part)| self.conform(domain.inner(at), part, keeps_shape));
+                Ok(Symbol::tuple(parts.collect::<Step<_>>()?))
             }
             (Form::Array | Form::Grid, _) => {
                 let mut sequence = self.conform_items(domain, &value, keeps_shape)?;
@@ -194,14 +193,9 @@ impl<'a> Specialiser<'a> {
                 if keeps_shape {
                     self.fail_unless(same_shape)?;
                 }
+                let moved = |(at, axis): (usize, &Axis)| Axis { first: domain.first_index(at), ..*axis };
                 match &mut sequence.axes {
-                    Some(axes) => {
-                        *axes = axes
-                            .iter()
-                            .enumerate()
-                            .map(|(at, axis)| Axis { first: domain.first_index(at), ..*axis })
-                            .collect();
-                    }
+                    Some(axes) => *axes = axes.iter().enumerate().map(moved).collect(),
                     None => sequence.first = self.graph.constant(domain.first_index(0)),
                 }
                 Ok(sequence.into())
@@ -224,6 +218,6 @@ impl<'a> Specialiser<'a> {
             let conform = |this: &mut Self| this.conform(domain.inner(0), item.clone(), keeps_shape);
             items.push(if keeps_shape { self.branch(present, conform, |_| Ok(item.clone()))? } else { conform(self)? });
         }
-        Ok(Sequence { slots: Slots::Each(items.into()), stores: vec![], ..Rc::unwrap_or_clone(sequence) })
+        Ok(sequence.with_items(items))
     }
 }

@@ -28,10 +28,8 @@ impl Specialiser<'_> {
                 (found, self.graph.look_up(index, positions.iter().map(|at| at.unwrap_or(0) as i64).collect()))
             }
             _ => {
-                let Some(keys) = self.cache.keys.of(std::slice::from_ref(list), || Keys::new(list).map(Arc::new))
-                else {
-                    return unsupported("looking up a grid, a map or a very long value");
-                };
+                let keys = self.cache.keys.of(std::slice::from_ref(list), || Keys::new(list).map(Arc::new));
+                let Some(keys) = keys else { return unsupported("looking up a grid, a map or a very long value") };
                 let mut key = vec![];
                 let has_key = self.key(Node::TRUE, item, &keys.pattern, &mut key)?;
                 let (found, position) = match &keys.table {
@@ -76,20 +74,14 @@ impl Specialiser<'_> {
         }
     }
 
-    fn position_in_box(
-        &mut self,
-        key: &[Node],
-        keys: &Keys,
-        numbers: Option<&Arc<Column>>,
-        len: usize,
-    ) -> (Node, Node) {
+    fn position_in_box(&mut self, key: &[Node], keys: &Keys, table: Option<&Arc<Column>>, len: usize) -> (Node, Node) {
         let (mut inside, mut point) = (Node::TRUE, Node::ZERO);
         for (&word, range) in key.iter().zip(keys.words.iter().map(|words| words.range())) {
             let within = self.graph.within(word, range);
             inside = self.graph.and(inside, within);
             point = self.graph.linear(&[(point, range.len() as i64), (word, 1)], range.low.wrapping_neg());
         }
-        let Some(numbers) = numbers else { return (inside, self.graph.clamp(point, len)) };
+        let Some(numbers) = table else { return (inside, self.graph.clamp(point, len)) };
         let number = self.graph.load(numbers, point);
         let (listed, position) = (self.graph.is_not(number, 0), self.graph.offset(number, -1));
         (self.graph.and(inside, listed), self.graph.binary(Binary::Max, position, Node::ZERO))

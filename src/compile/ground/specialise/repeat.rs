@@ -11,8 +11,7 @@ use rustc_hash::FxHashMap;
 use super::control::reachable;
 use super::fold::Visit;
 use super::symbol::{Slots, Symbol};
-use super::{Arrival, Jump};
-use super::{Slot, Specialiser, Step, Stop, unsupported};
+use super::{Arrival, Jump, Slot, Specialiser, Step, Stop, unsupported};
 use crate::compile::ir::{Carried, Node, Range, Statement};
 
 const MOST_PASSES: usize = 10;
@@ -25,10 +24,15 @@ const FLATTEN_FROM: usize = 5;
 
 type Values = Vec<(Slot, Symbol)>;
 
+/// A slot that counts a loop's rounds, and the range of its values.
+type LoopCounter = (Slot, Range);
+
 /// One round, followed from a template.
 struct Round {
     template: Values,
-    /// The template's registers are those after this one.
+    /// The newest register that was made outside the loop.
+    outside: u32,
+    /// The head's registers are those after this one.
     before: u32,
     statements: Vec<Statement>,
     /// Nothing if it never gets to its end.
@@ -50,25 +54,17 @@ impl<'a> Specialiser<'a> {
 
     /// Repeats `round` until it leaves. The range of a counter may be given, which saves finding it.
     /// Gives whether it ended without a `break`.
-    pub(super) fn repeat_counting(
-        &mut self,
-        counter: Option<(Slot, Range)>,
-        round: &mut Visit<'_, 'a>,
-    ) -> Step<Symbol> {
+    pub(super) fn repeat_counting(&mut self, count: Option<LoopCounter>, round: &mut Visit<'_, 'a>) -> Step<Symbol> {
         self.scoped(|this| {
-            let (running, result) = (this.word(this.path), this.blank_result.clone());
-            let flags = Flags {
-                running: this.temporary(running),
-                returning: this.temporary(Symbol::FALSE),
-                result: this.temporary(result),
-            };
-            this.find_loop(counter, flags, round)?;
-            let returning = this.slot_node(flags.returning);
+            let values = [this.word(this.path), Symbol::FALSE, this.blank_result.clone()];
+            let [running, returning, result] = values.map(|value| this.temporary(value));
+            this.find_loop(count, Flags { running, returning, result }, round)?;
+            let returning = this.slot_node(returning);
             this.when(returning, |this| {
-                let result = this.slot(flags.result).clone();
+                let result = this.slot(result).clone();
                 this.jump(Jump::Return, result)
             })?;
-            Ok(this.slot(flags.running).clone())
+            Ok(this.slot(running).clone())
         })
     }
 
@@ -86,7 +82,7 @@ impl<'a> Specialiser<'a> {
         if condition == Node::FALSE { Err(Stop::Unreachable) } else { Ok(()) }
     }
 
-    fn find_loop(&mut self, counter: Option<(Slot, Range)>, flags: Flags, run: &mut Visit<'_, 'a>) -> Step<()> {
+    fn find_loop(&mut self, counter: Option<LoopCounter>, flags: Flags, run: &mut Visit<'_, 'a>) -> Step<()> {
         let (entry, outside) = (self.slots.clone(), self.graph.registers());
         let mut template = entry.clone();
         if let Some((counter, range)) = counter {
@@ -95,37 +91,37 @@ impl<'a> Specialiser<'a> {
         }
         let (mut before, mut widened, mut best) = (outside, false, None);
         for pass in 0..MOST_PASSES {
-            let round = self.follow(template, before, flags, run)?;
+            let round = self.follow(template, (outside, before), flags, run)?;
             before = self.graph.registers();
-            let carried = self.carried(&entry, &round, outside)?;
+            let carried = self.carried(&entry, &round)?;
             // Under the round's own conditions, a range taken to its limit often proves to be small after all.
             let narrows = carried.is_some() && std::mem::take(&mut widened) && best.is_none();
             if !narrows && (carried.is_some() || best.is_some()) {
                 best = carried.map(|carried| (carried, round)).or(best);
                 break;
             }
-            template = self.generalise(&entry, &round, outside, pass, narrows, &mut widened)?;
+            let (general, is_wider) = self.generalise(&entry, &round, pass, narrows)?;
+            (template, widened) = (general, widened || is_wider);
             best = carried.map(|carried| (carried, round));
         }
         let Some((carried, round)) = best else { return unsupported("a loop that builds an ever larger value") };
         self.slots = round.template;
-        let Some(ends) = self.slide(&carried, &round.statements, outside).filter(|_| !self.rolls) else {
+        let Some(ends) = self.slide(&carried, &round.statements, outside).filter(|_| !self.grounding.switches.roll)
+        else {
             self.statements.push(Statement::Loop(carried, round.statements));
             return Ok(());
         };
         for (at, (_, entry)) in entry.into_iter().enumerate() {
             let both = [self.slots[at].1.clone(), entry];
             self.slots[at].1 = self.zip(&both, &mut |_, nodes, _| ends.get(&nodes[0]).copied().unwrap_or(nodes[0]))?;
-            let mut nodes = vec![];
-            self.slots[at].1.nodes(&mut nodes);
-            if nodes.iter().any(|&node| self.graph.newest_register(node) > outside) {
+            if self.slots[at].1.nodes().iter().any(|&node| self.graph.newest_register(node) > outside) {
                 return unsupported("a loop that makes an array longer");
             }
         }
         Ok(())
     }
 
-    fn follow(&mut self, template: Values, before: u32, flags: Flags, run: &mut Visit<'_, 'a>) -> Step<Round> {
+    fn follow(&mut self, template: Values, marks: (u32, u32), flags: Flags, run: &mut Visit<'_, 'a>) -> Step<Round> {
         let (outer, path, mark) = (std::mem::take(&mut self.statements), self.path, self.facts.mark());
         (self.slots, self.path) = (template.clone(), Node::TRUE);
         let earlier = self.jumps.len();
@@ -154,12 +150,12 @@ impl<'a> Specialiser<'a> {
         self.facts.forget_since(mark);
         self.path = path;
         let statements = std::mem::replace(&mut self.statements, outer);
-        Ok(Round { template, before, statements, end: end? })
+        Ok(Round { template, outside: marks.0, before: marks.1, statements, end: end? })
     }
 
     /// What each register starts as and becomes, if the round ends with values that fit its template.
-    fn carried(&mut self, entry: &Values, round: &Round, outside: u32) -> Step<Option<Vec<Carried>>> {
-        let end = round.end.as_ref().map_or(&round.template, |end| &end.slots);
+    fn carried(&mut self, entry: &Values, round: &Round) -> Step<Option<Vec<Carried>>> {
+        let (end, outside) = (round.end.as_ref().map_or(&round.template, |end| &end.slots), round.outside);
         let (mut carried, mut fits) = (FxHashMap::<Node, Carried>::default(), true);
         for (((_, template), (_, entry)), (_, end)) in round.template.iter().zip(entry).zip(end) {
             let same = self.zip(&[template.clone(), entry.clone(), end.clone()], &mut |this, nodes, limit| {
@@ -177,33 +173,28 @@ impl<'a> Specialiser<'a> {
                 fits &= is_register && covered && *carried.entry(register).or_insert(new) == new;
                 register
             })?;
-            let mut nodes = vec![];
-            template.nodes(&mut nodes);
             let is_defined = |node: &Node| self.graph.newest_register(*node) <= outside || carried.contains_key(node);
-            fits &= same == *template && nodes.iter().all(is_defined);
+            fits &= same == *template && template.nodes().iter().all(is_defined);
         }
         let mut carried: Vec<Carried> = carried.into_values().collect();
         carried.sort_unstable_by_key(|carried| carried.register);
         Ok(fits.then_some(carried))
     }
 
+    /// A register for a loop to carry. One with a single value would be folded away, so it gets more.
+    pub(super) fn loop_register(&mut self, range: Range) -> Node {
+        self.graph.register(if range.len() > 1 { range } else { range.hull(Range::BOOL) })
+    }
+
     fn range_at(&mut self, round: &Round, node: Node) -> Range {
         round.end.as_ref().and_then(|end| end.ranges.get(&node).copied()).unwrap_or_else(|| self.range(node))
     }
 
-    fn generalise(
-        &mut self,
-        entry: &Values,
-        round: &Round,
-        outside: u32,
-        pass: usize,
-        narrows: bool,
-        widened: &mut bool,
-    ) -> Step<Values> {
+    /// The next head to try, and whether some range in it was taken to its limit.
+    fn generalise(&mut self, entry: &Values, round: &Round, pass: usize, narrows: bool) -> Step<(Values, bool)> {
         let end = round.end.as_ref().map_or(&round.template, |end| &end.slots);
-        let mut general = vec![];
+        let (mut general, mut widened, oldest) = (vec![], false, (pass < FLATTEN_FROM).then_some(round.outside));
         for (((slot, template), (_, entry)), (_, end)) in round.template.iter().zip(entry).zip(end) {
-            let oldest = if pass >= FLATTEN_FROM { None } else { Some(outside) };
             let mut symbols = [template.clone(), entry.clone(), end.clone()];
             if template != entry || template != end {
                 for symbol in &mut symbols {
@@ -217,15 +208,14 @@ impl<'a> Specialiser<'a> {
                     let unbounded = pass >= WIDEN_FROM && !was.covers(range) && !Range::BOOL.covers(range);
                     let low = if unbounded && range.low < was.low { limit.low } else { range.low };
                     let high = if unbounded && range.high > was.high { limit.high } else { range.high };
-                    *widened |= unbounded;
+                    widened |= unbounded;
                     range = Range::new(low, high).hull(was.meet(limit));
                 }
-                // A register of one value would be folded away, and then nothing would show that it stays so.
-                this.graph.register(if range.len() > 1 { range } else { range.hull(Range::BOOL) })
+                this.loop_register(range)
             })?;
             general.push((*slot, symbol));
         }
-        Ok(general)
+        Ok((general, widened))
     }
 
     /// Carries out the stores of an array, unless their positions read no register newer than `oldest`.

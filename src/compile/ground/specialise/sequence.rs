@@ -154,8 +154,7 @@ impl Specialiser<'_> {
             },
             (_, Slots::Packed { word, item, .. }) => {
                 let shift = self.graph.scale(position, item.bits() as i64);
-                let shifted = self.graph.binary(Binary::ShiftRight, *word, shift);
-                let code = self.graph.masked(shifted, Range::of_bits(item.bits()).bits(), 0);
+                let code = self.graph.bit_field(*word, shift, item.bits());
                 self.decode_one(item, code)?
             }
         };
@@ -180,7 +179,7 @@ impl Specialiser<'_> {
 
     /// The same, with no store outstanding and nothing packed.
     pub(super) fn flattened(&mut self, sequence: &Sequence) -> Step<Sequence> {
-        Ok(Sequence { slots: Slots::Each(self.slots_of(sequence)?.into()), stores: vec![], ..sequence.clone() })
+        Ok(sequence.with_items(self.slots_of(sequence)?))
     }
 
     /// The sequence with `item` at `position`.
@@ -266,12 +265,11 @@ impl Specialiser<'_> {
         if let Some(values) = Symbol::constants(&items) {
             return Symbol::Const(Value::array(values));
         }
-        let len = self.graph.constant(items.len() as i64);
-        list(len, items).into()
+        Sequence::list(self.graph.constant(items.len() as i64), Slots::Each(items.into())).into()
     }
 
     fn compacted(&mut self, items: &[Guarded]) -> Step<Sequence> {
-        let mut sequence = list(Node::ZERO, vec![]);
+        let mut sequence = Sequence::list(Node::ZERO, Slots::Each(Rc::default()));
         for (present, item) in items {
             let longer = self.appended(&sequence, item.clone(), usize::MAX)?;
             sequence = Sequence { len: self.graph.add(sequence.len, *present), ..longer };
@@ -300,7 +298,7 @@ impl Specialiser<'_> {
         if lens.high >= items.len() as i64 && items.len() < most {
             items.push(item);
         }
-        Ok(Sequence { len: longer, slots: Slots::Each(items.into()), stores: vec![], ..sequence.clone() })
+        Ok(Sequence { len: longer, ..sequence.with_items(items) })
     }
 
     /// The sequence without its last item, which is there.
@@ -315,6 +313,12 @@ impl Specialiser<'_> {
         shorter
     }
 
+    /// A collection in a form whose items can be read by position without listing them each time.
+    pub(super) fn indexable(&mut self, collection: &Symbol) -> Step<Symbol> {
+        let is_sparse = matches!(collection, Symbol::Filtered(_) | Symbol::Set(_));
+        Ok(if is_sparse { Symbol::Sequence(self.sequence(collection)?) } else { collection.clone() })
+    }
+
     /// The array of `len` items of `collection`, where `position` says which one goes to each place.
     pub(super) fn rearranged(
         &mut self,
@@ -322,10 +326,7 @@ impl Specialiser<'_> {
         len: Node,
         mut position: impl FnMut(&mut Self, Node) -> Node,
     ) -> Step<Symbol> {
-        let source = match collection {
-            Symbol::Filtered(_) | Symbol::Set(_) => Symbol::Sequence(self.sequence(collection)?),
-            _ => collection.clone(),
-        };
+        let source = self.indexable(collection)?;
         let all = self.len(&source)?;
         let most = self.most(&source, all).min(self.most(&source, len));
         if most > MOST_ITEMS {
@@ -337,7 +338,7 @@ impl Specialiser<'_> {
             self.item(&source, position)
         };
         let items = (0..most).map(item).collect::<Step<_>>()?;
-        Ok(list(len, items).into())
+        Ok(Sequence::list(len, Slots::Each(items)).into())
     }
 
     pub(super) fn joined(&mut self, a: &Symbol, b: &Symbol) -> Step<Symbol> {
@@ -357,9 +358,4 @@ impl Specialiser<'_> {
         }
         Ok(items)
     }
-}
-
-/// An array that starts at index 0.
-pub(super) fn list(len: Node, items: Vec<Symbol>) -> Sequence {
-    Sequence { axes: None, first: Node::ZERO, len, slots: Slots::Each(items.into()), stores: vec![] }
 }

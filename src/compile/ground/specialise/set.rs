@@ -7,7 +7,7 @@ use super::symbol::{Bitset, Form, Guarded, Symbol};
 use super::{Specialiser, Step, unsupported};
 use crate::check::tree::Operator;
 use crate::compile::encoding::MOST_MEMBERS;
-use crate::compile::ir::{Binary, Column, Node, Op, Range, Unary};
+use crate::compile::ir::{Binary, Column, Node, Range};
 use crate::value::Value;
 
 impl Specialiser<'_> {
@@ -60,21 +60,15 @@ impl Specialiser<'_> {
     /// The constants that a set is known to draw on.
     fn candidates(&mut self, set: &Symbol) -> Step<Arc<Column>> {
         let candidates = match set {
-            Symbol::Const(value) if value.len() <= MOST_MEMBERS => self.column(value)?,
-            Symbol::Choice(_, sets)
-                if sets.nested().longest() <= MOST_MEMBERS
-                    && let Some(listing) = sets.nested().listing() =>
-            {
-                listing.items.distinct()
+            Symbol::Const(value) if value.len() <= MOST_MEMBERS => Some(self.column(value)?),
+            Symbol::Choice(_, sets) if sets.nested().longest() <= MOST_MEMBERS => {
+                sets.nested().listing().map(|listing| listing.items.distinct())
             }
-            Symbol::Set(set) => set.universe.clone(),
-            _ => return unsupported("a set this large that depends on the state"),
+            Symbol::Set(set) => Some(set.universe.clone()),
+            _ => None,
         };
-        if candidates.len() > MOST_MEMBERS {
-            unsupported("a set this large that depends on the state")
-        } else {
-            Ok(candidates)
-        }
+        let candidates = candidates.filter(|candidates| candidates.len() <= MOST_MEMBERS);
+        candidates.map_or(unsupported("a set this large that depends on the state"), Ok)
     }
 
     /// A universe for working on `sets` that has every candidate of the `complete` ones.
@@ -229,8 +223,7 @@ impl Specialiser<'_> {
 
     pub(super) fn set_len(&mut self, set: &Bitset) -> Step<Node> {
         let set = self.absorbed(set, 64)?;
-        let mut terms: Vec<_> =
-            set.words.iter().map(|&word| (self.graph.build(Op::Unary(Unary::CountOnes), &[word]), 1)).collect();
+        let mut terms: Vec<_> = set.words.iter().map(|&word| (self.graph.count_ones(word), 1)).collect();
         terms.extend(self.without_repeats(&set.strays)?.into_iter().map(|stray| (stray.0, 1)));
         Ok(self.graph.linear(&terms, 0))
     }
@@ -250,11 +243,7 @@ impl Specialiser<'_> {
         // The last word that has a member decides.
         let mut position = None;
         for (word, skipped) in words {
-            let bit = if greatest {
-                self.highest_bit(word)
-            } else {
-                self.graph.build(Op::Unary(Unary::TrailingZeros), &[word])
-            };
+            let bit = if greatest { self.highest_bit(word) } else { self.graph.lowest_bit(word) };
             let (here, has_none) = (self.graph.offset(bit, skipped), self.graph.is(word, 0));
             position = Some(position.map_or(here, |other| self.graph.select(has_none, other, here)));
         }
@@ -267,7 +256,7 @@ impl Specialiser<'_> {
             let lower = self.graph.binary_with(Binary::ShiftRight, word, distance);
             word = self.graph.or(word, lower);
         }
-        let count = self.graph.build(Op::Unary(Unary::CountOnes), &[word]);
+        let count = self.graph.count_ones(word);
         self.graph.offset(count, -1)
     }
 

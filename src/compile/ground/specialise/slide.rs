@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use super::Specialiser;
 use crate::compile::ir::{Binary, Carried, Node, Op, Range, Statement};
 
+/// The value that each register of a loop has when the loop ends.
+type FinalValues = FxHashMap<Node, Node>;
+
 /// For each value of the slider, counted from its least.
 struct Tracks {
     place: Vec<i64>,
@@ -21,19 +24,12 @@ struct Tracks {
 
 impl Specialiser<'_> {
     /// What each register of a loop ends as, if the loop is a slide. It reads no register after `outside` but its own.
-    pub(super) fn slide(
-        &mut self,
-        carried: &[Carried],
-        body: &[Statement],
-        outside: u32,
-    ) -> Option<FxHashMap<Node, Node>> {
+    pub(super) fn slide(&mut self, carried: &[Carried], body: &[Statement], outside: u32) -> Option<FinalValues> {
         let step_of = |each: &Carried| {
             Some(self.graph.without_offset(each.next)).filter(|next| next.0 == each.register).map(|next| next.1)
         };
         let is_invariant = |this: &Self, node| this.graph.newest_register(node) <= outside;
-        let exits = body
-            .iter()
-            .filter_map(|statement| if let Statement::Exit(leaves) = statement { Some(*leaves) } else { None });
+        let exits = body.iter().filter_map(|it| if let Statement::Exit(leaves) = it { Some(*leaves) } else { None });
         let read = self.graph.reachable(exits.clone());
         let (sliders, counters): (Vec<&Carried>, Vec<&Carried>) =
             carried.iter().partition(|each| read.contains(&each.register));
@@ -50,18 +46,14 @@ impl Specialiser<'_> {
                 if is_invariant(self, condition) {
                     runs = self.graph.and(runs, condition);
                 } else if self.graph.pivot(condition) == Some(register) {
-                    goes_on
-                        .iter_mut()
-                        .zip(self.graph.values(condition).iter())
-                        .for_each(|(goes_on, &holds)| *goes_on &= holds != 0);
+                    let values = self.graph.values(condition).iter();
+                    goes_on.iter_mut().zip(values).for_each(|(goes_on, &holds)| *goes_on &= holds != 0);
                 } else {
                     let blocked = self.graph.not(condition);
                     (self.graph.op(blocked) == Op::Binary(Binary::Equal)).then_some(())?;
                     let sides = self.graph.operands(blocked);
-                    blockers.push(
-                        Some(sides[1 - sides.iter().position(|&side| side == next)?])
-                            .filter(|&other| is_invariant(self, other))?,
-                    );
+                    let other = sides[1 - sides.iter().position(|&side| side == next)?];
+                    blockers.push(is_invariant(self, other).then_some(other)?);
                 }
             }
         }
@@ -82,14 +74,10 @@ impl Specialiser<'_> {
         }
         let steps = self.graph.select(runs, steps, Node::ZERO);
         let end = self.graph.add(place, steps);
-        let mut ends: FxHashMap<Node, Node> =
-            [(register, self.graph.look_up(end, tracks.values.into()))].into_iter().collect();
-        ends.extend(
-            counters
-                .iter()
-                .map(|&(each, step)| (each.register, self.graph.linear(&[(each.initial, 1), (steps, step)], 0))),
-        );
-        Some(ends)
+        let slider = (register, self.graph.look_up(end, tracks.values.into()));
+        let count =
+            |(each, step): (&Carried, i64)| (each.register, self.graph.linear(&[(each.initial, 1), (steps, step)], 0));
+        Some(counters.into_iter().map(count).chain([slider]).collect())
     }
 
     /// Whether nothing but its exits can end a loop whose counters take a number of steps in this range.

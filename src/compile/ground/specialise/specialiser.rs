@@ -9,7 +9,8 @@ use crate::compile::encoding::{Encoding, Escape};
 use crate::compile::ground::parameters::Givens;
 use crate::compile::ir::{Facts, Graph, Mark, Node, Range, Statement};
 use crate::compile::model::Choice;
-use crate::eval::{Case, Domain, Machine, State};
+use crate::compile::switches::Switches;
+use crate::eval::{Case, Machine, State};
 use crate::limits::Budget;
 use crate::problem::Span;
 use crate::value::Value;
@@ -25,34 +26,23 @@ pub(crate) enum Stop {
     Unreachable,
     /// The work allowed is spent.
     TooLarge,
-    Unsupported(Unsupported),
-}
-
-/// Something that has no native code.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Unsupported {
-    pub what: &'static str,
-    pub span: Option<Span>,
+    /// Something has no native code: what it is, and where.
+    Unsupported(&'static str, Option<Span>),
 }
 
 pub(super) fn unsupported<T>(what: &'static str) -> Step<T> {
-    Err(Stop::Unsupported(Unsupported { what, span: None }))
+    Err(Stop::Unsupported(what, None))
 }
 
 impl Stop {
-    /// Gives a reason that has no place yet this one.
+    /// Places the reason at `span`, unless it has a place already.
     pub(crate) fn at(self, span: Span) -> Self {
-        match self {
-            Self::Unsupported(Unsupported { what, span: None }) => {
-                Self::Unsupported(Unsupported { what, span: Some(span) })
-            }
-            _ => self,
-        }
+        if let Self::Unsupported(what, None) = self { Self::Unsupported(what, Some(span)) } else { self }
     }
 
     /// When a second way has failed too, the first way's reason is the better one.
-    pub(crate) fn or(self, first: Unsupported) -> Self {
-        if matches!(self, Self::Unreachable) { self } else { Self::Unsupported(first) }
+    pub(crate) fn or(self, first: Self) -> Self {
+        if matches!(self, Self::Unreachable) { self } else { first }
     }
 }
 
@@ -115,29 +105,41 @@ pub(super) struct OpenBody<'a> {
     pub(super) is_round: bool,
 }
 
-/// What a specialiser works from.
+/// A case, and the terms on which to ground it.
 #[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
+pub(crate) struct Grounding<'a, 's> {
     pub case: &'a Case<'a>,
-    pub starts: &'a [State],
-    pub encoding: &'a Encoding,
-    /// Arrays whose values, it may assume, moves only exchange.
-    pub exchanged: &'a [FieldId],
+    pub starts: &'s [State],
+    pub switches: Switches,
+    /// What the model is to leave open, so as to serve other cases too.
     pub givens: Option<&'a Givens>,
-    /// Keep loops as loops, however short.
-    pub rolls: bool,
     pub budget: &'a Budget,
 }
 
+/// What specialising the moves finds out, besides their statements.
+pub(crate) struct Findings {
+    pub choices: Vec<Choice>,
+    pub costs: Range,
+    pub escapes: Vec<Escape>,
+    /// The arrays for which the statements assume that moves only exchange their items.
+    pub relied_on: Vec<FieldId>,
+    pub has_index: bool,
+}
+
+impl Findings {
+    /// Whether no move can store a value that the encoding's guesses have no room for.
+    pub(crate) fn guesses_hold(&self) -> bool {
+        self.escapes.iter().all(|escape| escape.fits)
+    }
+}
+
 pub(crate) struct Specialiser<'a> {
+    pub(super) grounding: Grounding<'a, 'a>,
     pub(super) program: &'a Program,
-    pub(super) domains: &'a [Domain],
-    pub(super) starts: &'a [State],
-    pub(super) encoding: &'a Encoding,
-    pub(super) exchanged: &'a [FieldId],
-    pub(super) givens: Option<&'a Givens>,
-    pub(super) rolls: bool,
     pub(super) budget: &'a Budget,
+    pub(super) encoding: &'a Encoding,
+    /// The arrays whose items the moves may be assumed only to exchange.
+    pub(super) exchanged: &'a [FieldId],
     pub(super) machine: Machine<'a>,
     pub(super) graph: &'a mut Graph,
     pub(super) cache: &'a mut Cache,
@@ -163,27 +165,25 @@ pub(crate) struct Specialiser<'a> {
     pub(super) work_limit: usize,
 
     pub(super) statements: Vec<Statement>,
-    pub choices: Vec<Choice>,
-    pub costs: Range,
-    pub escapes: Vec<Escape>,
-    /// Those of the exchanged arrays whose assumption it used.
-    pub relied_on: Vec<FieldId>,
-    pub has_index: bool,
+    pub found: Findings,
 }
 
 impl<'a> Specialiser<'a> {
-    pub(crate) fn new(subject: Subject<'a>, graph: &'a mut Graph, cache: &'a mut Cache) -> Step<Self> {
-        let Subject { case, starts, encoding, exchanged, givens, rolls, budget } = subject;
+    pub(crate) fn new(
+        grounding: Grounding<'a, 'a>,
+        encoding: &'a Encoding,
+        exchanged: &'a [FieldId],
+        graph: &'a mut Graph,
+        cache: &'a mut Cache,
+    ) -> Step<Self> {
+        let Grounding { case, givens, budget, .. } = grounding;
         let fields = 0..case.program.fields.len();
         let mut this = Self {
+            grounding,
             program: case.program,
-            domains: &case.domains,
-            starts,
+            budget,
             encoding,
             exchanged,
-            givens,
-            rolls,
-            budget,
             machine: case.machine(budget),
             graph,
             cache,
@@ -200,15 +200,17 @@ impl<'a> Specialiser<'a> {
             blank_result: Symbol::NOTHING,
             work_limit: usize::MAX,
             statements: vec![],
-            choices: vec![],
-            costs: Range::EMPTY,
-            escapes: vec![],
-            relied_on: vec![],
-            has_index: false,
+            found: Findings {
+                choices: vec![],
+                costs: Range::EMPTY,
+                escapes: vec![],
+                relied_on: vec![],
+                has_index: false,
+            },
         };
         for field in fields {
-            let (codec, first) = encoding.field(field);
-            let value = if codec.is_opaque() { Symbol::NOTHING } else { this.decode(codec, first)? };
+            let value =
+                if this.opaque.contains(&field) { Symbol::NOTHING } else { this.decode(encoding.field(field))? };
             this.slots.push((Slot::Field(field), value.clone()));
             this.initial.push(value);
         }

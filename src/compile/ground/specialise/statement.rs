@@ -1,9 +1,8 @@
 //! Statements, bodies and calls.
 
-use super::Jump;
 use super::iterate::UNROLLING;
 use super::symbol::Symbol;
-use super::{OpenBody, Slot, Specialiser, Step, Stop};
+use super::{Jump, OpenBody, Slot, Specialiser, Step, Stop};
 use crate::check::tree::{Body, Expr, FieldId, FunctionId, Root, Statement, StatementKind};
 use crate::compile::ir::{Node, Range};
 use crate::limits::WHILE_ROUNDS;
@@ -157,7 +156,7 @@ impl<'a> Specialiser<'a> {
         }
         let counter = Some((Slot::Rounds, Range::new(0, WHILE_ROUNDS as i64)));
         match self.attempt(usize::MAX, |this| this.repeat_counting(counter, &mut |this| round(this, true))) {
-            Err(Stop::Unsupported(reason)) => unroll(self, false).map_err(|stop| stop.or(reason)),
+            Err(reason @ Stop::Unsupported(..)) => unroll(self, false).map_err(|stop| stop.or(reason)),
             outcome => outcome.map(drop),
         }
     }

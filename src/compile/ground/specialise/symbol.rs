@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::compile::encoding::Codec;
 use crate::compile::ir::{Column, Node};
-use crate::value::{Axis, Type, Value, interchangeable};
+use crate::value::{Axis, Items, Type, Value, interchangeable};
 
 #[derive(Clone, Debug)]
 pub(super) enum Symbol {
@@ -26,18 +26,21 @@ pub(super) enum Symbol {
 /// An item, and the condition under which it is there.
 pub(super) type Guarded = (Node, Symbol);
 
+/// Positions, each with the item that was stored there.
+pub(super) type Stores = Vec<(Node, Symbol)>;
+
 /// An array, list or grid whose length has a small bound.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Sequence {
     /// A grid's.
     pub axes: Option<Rc<[Axis]>>,
     /// An array's first index.
     pub first: Node,
     pub len: Node,
-    pub slots: Slots,
     /// Stores at positions that only the running code knows, which override the slots. The last one wins,
     /// and one outside the slots does nothing.
-    pub stores: Vec<(Node, Symbol)>,
+    pub stores: Stores,
+    pub slots: Slots,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +98,7 @@ impl Symbol {
         Self::Const(match ty {
             Type::Tuple(parts) => return Self::tuple(parts.iter().map(Self::blank).collect()),
             Type::Array(_) | Type::Bag(_) => Value::array([]),
-            Type::Grid(_, dimensions) => Value::grid(vec![Axis::from_zero(0); *dimensions], Default::default()),
+            Type::Grid(_, dimensions) => Value::grid(vec![Axis::from_zero(0); *dimensions], Items::default()),
             Type::Set(_) => Value::set([]),
             Type::Map(..) => Value::map([]),
             _ => Value::Int(0),
@@ -122,23 +125,29 @@ impl Symbol {
         }
     }
 
-    /// Appends the nodes that it is made of.
-    pub(super) fn nodes(&self, nodes: &mut Vec<Node>) {
+    /// The nodes that this value is made of.
+    pub(super) fn nodes(&self) -> Vec<Node> {
+        let mut nodes = vec![];
+        self.push_nodes(&mut nodes);
+        nodes
+    }
+
+    pub(super) fn push_nodes(&self, nodes: &mut Vec<Node>) {
         let guarded = |items: &[Guarded], nodes: &mut Vec<Node>| {
             for (node, item) in items {
                 nodes.push(*node);
-                item.nodes(nodes);
+                item.push_nodes(nodes);
             }
         };
         match self {
             Self::Const(_) => {}
             Self::Word(node) | Self::Choice(node, _) => nodes.push(*node),
-            Self::Tuple(parts) => parts.iter().for_each(|part| part.nodes(nodes)),
+            Self::Tuple(parts) => parts.iter().for_each(|part| part.push_nodes(nodes)),
             Self::Range(start, end) => nodes.extend([start, end]),
             Self::Sequence(sequence) => {
                 nodes.extend([sequence.first, sequence.len]);
                 match &sequence.slots {
-                    Slots::Each(items) => items.iter().for_each(|item| item.nodes(nodes)),
+                    Slots::Each(items) => items.iter().for_each(|item| item.push_nodes(nodes)),
                     Slots::Packed { word, .. } => nodes.push(*word),
                 }
                 guarded(&sequence.stores, nodes);
@@ -161,11 +170,7 @@ impl PartialEq for Symbol {
             (Self::Tuple(a), Self::Tuple(b)) => a == b,
             (Self::Choice(a, x), Self::Choice(b, y)) => a == b && Arc::ptr_eq(x, y),
             (Self::Range(a, x), Self::Range(b, y)) => (a, x) == (b, y),
-            (Self::Sequence(a), Self::Sequence(b)) => {
-                Rc::ptr_eq(a, b)
-                    || (&a.axes, a.first, a.len, &a.stores) == (&b.axes, b.first, b.len, &b.stores)
-                        && a.slots == b.slots
-            }
+            (Self::Sequence(a), Self::Sequence(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Filtered(a), Self::Filtered(b)) => a == b,
             (Self::Set(a), Self::Set(b)) => {
                 Arc::ptr_eq(&a.universe, &b.universe) && (&a.words, &a.strays) == (&b.words, &b.strays)
@@ -188,6 +193,16 @@ impl PartialEq for Slots {
 }
 
 impl Sequence {
+    /// An array that starts at index 0.
+    pub(super) fn list(len: Node, slots: Slots) -> Self {
+        Self { axes: None, first: Node::ZERO, len, slots, stores: vec![] }
+    }
+
+    /// This sequence with other items, and no store outstanding.
+    pub(super) fn with_items(&self, items: Vec<Symbol>) -> Self {
+        Self { axes: self.axes.clone(), first: self.first, ..Self::list(self.len, Slots::Each(items.into())) }
+    }
+
     pub(super) fn capacity(&self) -> usize {
         match &self.slots {
             Slots::Each(items) => items.len(),

@@ -20,18 +20,12 @@ const MOST_WORK: u64 = 10_000_000;
 impl<'a> Specialiser<'a> {
     /// The one node of few values that a symbol is a function of.
     pub(super) fn only_pivot(&self, symbol: &Symbol) -> Option<Node> {
-        let mut nodes = vec![];
-        symbol.nodes(&mut nodes);
-        let mut pivots =
-            nodes.into_iter().filter(|&node| self.graph.value(node).is_none()).map(|node| self.graph.pivot(node));
-        let first = pivots.next()??;
-        pivots.all(|pivot| pivot == Some(first)).then_some(first)
+        self.graph.shared_pivot(&symbol.nodes())
     }
 
     /// Each combination of values that the symbols can have, unless there are more than `most`, and which one they have.
     pub(super) fn enumerate(&mut self, symbols: &[Symbol], most: u64) -> Option<(Node, Vec<Vec<Value>>)> {
-        let mut nodes = vec![];
-        symbols.iter().for_each(|symbol| symbol.nodes(&mut nodes));
+        let mut nodes: Vec<Node> = symbols.iter().flat_map(Symbol::nodes).collect();
         nodes.retain(|&node| self.graph.value(node).is_none());
         let pivots = nodes.iter().map(|&node| self.graph.pivot(node).unwrap_or(node)).collect();
         let (inputs, count) = self.few(pivots, most).or_else(|| {
@@ -68,10 +62,8 @@ impl<'a> Specialiser<'a> {
         nodes.dedup();
         // A table over all of one pivot's values is a function of that pivot, and merges with others.
         let is_whole = matches!(nodes[..], [only] if self.graph.range(only).len() <= most.min(SMALL));
-        let inputs: Vec<_> = nodes
-            .iter()
-            .map(|&node| (node, if is_whole { self.graph.range(node) } else { self.range(node) }))
-            .collect();
+        let input = |node| (node, if is_whole { self.graph.range(node) } else { self.range(node) });
+        let inputs: Vec<_> = nodes.into_iter().map(input).collect();
         let count = inputs.iter().fold(1u64, |count, input| count.saturating_mul(input.1.len()));
         (count <= most).then_some((inputs, count))
     }
@@ -82,14 +74,9 @@ impl<'a> Specialiser<'a> {
         arguments: &[Symbol],
         mut function: impl FnMut(&mut Self, &[Value]) -> Result<Value>,
     ) -> Step<Symbol> {
-        let (index, combinations) = match Symbol::constants(arguments) {
-            Some(values) => (Node::ZERO, vec![values]),
-            None => match self.enumerate(arguments, MOST_ENTRIES) {
-                Some(table) => table,
-                None => {
-                    return unsupported("this has no native code, and depends on too much of the state for a table");
-                }
-            },
+        let constants = Symbol::constants(arguments).map(|values| (Node::ZERO, vec![values]));
+        let Some((index, combinations)) = constants.or_else(|| self.enumerate(arguments, MOST_ENTRIES)) else {
+            return unsupported("this has no native code, and depends on too much of the state for a table");
         };
         let (started, mut weight, mut results) = (self.machine.work(), 0, vec![]);
         for values in &combinations {
@@ -110,18 +97,15 @@ impl<'a> Specialiser<'a> {
         if results.len() == 1 {
             return Ok(Symbol::Const(stand_in));
         }
-        let fails =
-            self.graph.load(&Column::of_ints(results.iter().map(|result| result.is_none().into()).collect()), index);
+        let fails = self.graph.load(&Column::of_ints(results.iter().map(|result| result.is_none().into())), index);
         self.fail_if(fails)?;
-        self.choose(
-            index,
-            &Column::of_values(results.into_iter().map(|result| result.unwrap_or_else(|| stand_in.clone()))),
-        )
+        let results = results.into_iter().map(|result| result.unwrap_or_else(|| stand_in.clone()));
+        self.choose(index, &Column::of_values(results))
     }
 
     /// The slots that an expression reads.
     pub(super) fn inputs(&mut self, expr: &'a Expr) -> Vec<(Slot, Symbol)> {
-        let givens = self.givens;
+        let givens = self.grounding.givens;
         let reads = self.reads.entry(std::ptr::from_ref(expr)).or_insert_with(|| {
             let mut reads = vec![];
             let mut note = |expr: &Expr| match expr.kind {

@@ -57,9 +57,8 @@ impl Specialiser<'_> {
         for (present, item) in self.guarded_items(items)? {
             let (parted, text) = (self.graph.and(begun, present), self.printed(item, ty)?);
             for (shown, text) in [(parted, separator), (present, &text)] {
-                chars.extend(
-                    self.guarded_items(text)?.into_iter().map(|(there, char)| (self.graph.and(shown, there), char)),
-                );
+                let text = self.guarded_items(text)?;
+                chars.extend(text.into_iter().map(|(there, char)| (self.graph.and(shown, there), char)));
             }
             begun = self.graph.or(begun, present);
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::symbol::{Bitset, Form, Sequence, Slots, Symbol};
+use super::symbol::{Bitset, Form, Sequence, Slots, Stores, Symbol};
 use super::{Specialiser, Step, unsupported};
 use crate::compile::ir::{Column, Node, Range};
 use crate::value::interchangeable;
@@ -58,10 +58,8 @@ impl<'a> Specialiser<'a> {
             symbols.iter().find_map(|symbol| if let Symbol::Choice(_, column) = symbol { Some(column) } else { None });
         let Some(column) = chosen else {
             let values = Symbol::constants(symbols).filter(|_| form != Form::Tuple)?;
-            return Some((
-                Column::of_values(values),
-                (0..symbols.len()).map(|at| self.graph.constant(at as i64)).collect(),
-            ));
+            let positions = (0..symbols.len()).map(|at| self.graph.constant(at as i64));
+            return Some((Column::of_values(values), positions.collect()));
         };
         let position = |symbol: &Symbol| match symbol {
             Symbol::Choice(position, own) if Arc::ptr_eq(own, column) => Some(*position),
@@ -77,10 +75,8 @@ impl<'a> Specialiser<'a> {
     fn zip_sequences(&mut self, symbols: &[Symbol], combine: &mut Combine<'_, 'a>) -> Step<Symbol> {
         if let Some(bounds) = symbols.iter().map(|symbol| self.as_range(symbol)).collect::<Option<Vec<_>>>() {
             let (starts, ends): (Vec<Node>, Vec<Node>) = bounds.into_iter().unzip();
-            return Ok(Symbol::Range(
-                self.zip_nodes(&starts, Range::FULL, combine),
-                self.zip_nodes(&ends, Range::FULL, combine),
-            ));
+            let [start, end] = [starts, ends].map(|nodes| self.zip_nodes(&nodes, Range::FULL, combine));
+            return Ok(Symbol::Range(start, end));
         }
         let sequences: Vec<Rc<Sequence>> = symbols.iter().map(|symbol| self.sequence(symbol)).collect::<Step<_>>()?;
         let model = &sequences[0];
@@ -95,11 +91,8 @@ impl<'a> Specialiser<'a> {
         Ok(Sequence { axes: model.axes.clone(), first, len, slots, stores }.into())
     }
 
-    fn zip_slots(
-        &mut self,
-        sequences: &[Rc<Sequence>],
-        combine: &mut Combine<'_, 'a>,
-    ) -> Step<(Slots, Vec<(Node, Symbol)>)> {
+    /// The slots and the stores of zipped sequences.
+    fn zip_slots(&mut self, sequences: &[Rc<Sequence>], combine: &mut Combine<'_, 'a>) -> Step<(Slots, Stores)> {
         let model = &sequences[0];
         if let Slots::Packed { most, item, .. } = &model.slots {
             let word = |sequence: &Rc<Sequence>| match &sequence.slots {
@@ -117,7 +110,7 @@ impl<'a> Specialiser<'a> {
             return Ok((Slots::Each(self.zip_each(&lists, combine)?.into()), vec![]));
         }
         // Each takes on the others' stores, of the values that it has there anyway.
-        let mut stores: Vec<(Node, Symbol)> = vec![];
+        let mut stores = Stores::new();
         for &(position, _) in sequences.iter().flat_map(|sequence| &sequence.stores) {
             if stores.iter().all(|store| store.0 != position) {
                 let items: Vec<Symbol> =
