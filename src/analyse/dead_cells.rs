@@ -5,7 +5,7 @@ use super::{Analysis, Obstacle};
 use crate::compile::{Field, allows};
 use crate::problem::Bug;
 
-/// Each is a state with a bit set for every dead cell.
+/// The dead cells for each direction of search, as states with a bit set for every dead cell.
 pub(crate) struct DeadCells {
     /// No goal can be reached from a state that has one of these bits.
     pub forward: Vec<u64>,
@@ -35,7 +35,7 @@ impl Analysis<'_> {
         Ok(DeadCells { forward: self.mask(forward), backward: self.mask(backward) })
     }
 
-    /// Nothing if some operator does more to the set than move one member.
+    /// The step that each operator makes a member take. None if some operator does more to the set than that.
     fn steps(&self, field: &Field) -> Option<Vec<Step>> {
         let mut steps = vec![];
         for operator in &self.operators.list {

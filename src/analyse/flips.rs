@@ -1,5 +1,5 @@
-//! The parities of flags. If each operator flips a fixed set of them, a reachable state differs from a start by a sum of
-//! those sets, modulo 2. Gaussian elimination tells which states do.
+//! The parities of flags. If each operator flips a fixed set of them, a reachable state differs from a start by a sum
+//! of those sets, modulo 2. Gaussian elimination tells which states do.
 
 use rustc_hash::FxHashSet;
 
@@ -31,7 +31,7 @@ fn flips(operator: &Operator, slot: usize) -> Option<bool> {
 }
 
 impl Analysis<'_> {
-    /// Nothing if the flags keep no parity.
+    /// The parities that the flags keep. None if they keep none.
     pub(super) fn flips(&self) -> Option<Flips> {
         self.without_bags().ok()?;
         let operators = &self.operators.list;
@@ -55,7 +55,7 @@ impl Analysis<'_> {
 }
 
 impl Flips {
-    /// Two states give the same exactly if their flags differ by a sum of flips.
+    /// A state's flags modulo the basis. Two states reduce alike exactly if their flags differ by a sum of flips.
     fn reduce(&self, state: &[u64]) -> Vec<u64> {
         let mut rest: Vec<u64> = state.iter().zip(&self.mask).map(|(word, mask)| word & mask).collect();
         for (word, bit, sum) in &self.basis {

@@ -10,14 +10,14 @@ use crate::search::Space;
 
 /// Listing may take this many steps for each state that is asked for, beyond one for each slot.
 const STEPS_A_STATE: usize = 16;
-/// These keep a listing to a fraction of a second, and a few tens of megabytes.
+/// These two limits keep a listing to a fraction of a second, and a few tens of megabytes.
 const MOST_STEPS: usize = 1 << 24;
 const MOST_WORDS: usize = 1 << 21;
 /// The listing recurses once for each slot.
 const MOST_SLOTS: usize = 2048;
 
 pub(crate) enum Goals {
-    /// No reachable goal is missing, and all keep the table's laws.
+    /// No reachable goal is missing from the list, and all in it keep the table's invariants.
     Listed(Vec<u64>),
     /// Each goal differs from each start in a parity.
     OfOtherParity,
@@ -35,7 +35,7 @@ impl Goals {
 }
 
 impl Analysis<'_> {
-    /// Gives up after looking at about `most` states.
+    /// Lists the goals, but gives up after looking at about `most` states.
     pub(crate) fn goals(&self, most: usize) -> Result<Goals> {
         let (slots, words) = (&self.operators.slots, self.table.words());
         let mut lister = Lister {
@@ -97,7 +97,7 @@ struct Filling<'a> {
 type Choice = (usize, Vec<u64>);
 
 impl Lister<'_> {
-    /// Says whether it finished.
+    /// Lists the states that pass `tests`. Says whether it finished within the limits.
     fn list(&mut self, tests: &Tests) -> bool {
         let choice = |(slot, variable): (usize, &Variable)| {
             let is_allowed = |&code: &u64| allows(tests, slot, code as usize);

@@ -1,8 +1,8 @@
-//! Codes that go without saying.
+//! Codes that an operator does not test, but that hold wherever it applies.
 //!
 //! A puzzle may keep the place of its gap in a field of its own, and never test that the board has a gap there. The
-//! slots that every operator pins form a *key*. For each key, this finds the codes that all reachable states with that key
-//! share: those of the starts, less whatever some operator fails to keep up.
+//! slots that every operator pins form a *key*. For each key, this finds the codes that all reachable states with that
+//! key share: those of the starts, less whatever some operator fails to keep up.
 
 use std::collections::hash_map::Entry;
 
@@ -24,7 +24,7 @@ pub(super) struct Implied {
 }
 
 impl Implied {
-    /// Nothing if there is no key, or nothing beside it but flags.
+    /// Finds the implied codes. None if there is no key, or nothing beside it but flags.
     pub(super) fn new<'a>(operators: &Operators, starts: impl Iterator<Item = &'a [u64]>) -> Option<Self> {
         let is_settled =
             |operator: &Operator, slot| matches!(operator.writes.get(&slot), None | Some(Source::Constant(_)));
@@ -57,7 +57,7 @@ impl Implied {
         self.key_slots.iter().map(|&slot| code(slot).expect("operators pin a key, and write constants to it")).collect()
     }
 
-    /// Takes in states with these codes. Gives their key, if less is known of it now.
+    /// Records that states with these codes can be reached. Gives their key, if less is known of it now.
     fn meet(&mut self, codes: Known) -> Option<Key> {
         let key = self.key(|slot| codes[slot]);
         match self.known.entry(key.clone()) {

@@ -30,14 +30,14 @@ const DEAREST_MOVE: u64 = 1 << 20;
 pub(crate) struct Analysis<'a> {
     table: &'a Table<'a>,
     starts: &'a [u64],
-    /// The table's operators, with the tests that go without saying in a reachable state.
+    /// The table's operators, with tests added for the codes that are implied in a reachable state.
     operators: Arc<Operators>,
     implied: Option<Implied>,
     fields: Vec<Field<'a>>,
     goal: Outline,
 }
 
-/// Whether the order in which a table's states are searched can be free of consequences.
+/// Checks that the order in which a table's states are searched can't change the answer.
 pub(crate) fn is_fit(table: &Table) -> Result<(), Obstacle> {
     if table.model().moves.is_none() {
         return Err(Obstacle::Evaluated);

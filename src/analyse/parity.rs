@@ -33,7 +33,7 @@ pub(super) fn has_other_sign(permutation: &Permutation, state: &[u64]) -> Result
 }
 
 /// For each cell that an anchor can get to from `first`, whether the moves that take it there are odd all together.
-/// Nothing if that depends on the route.
+/// None if that depends on the route.
 fn colours(permutation: &Permutation, odd: &[bool], anchor: u8, first: usize) -> Option<Vec<Option<bool>>> {
     let mut colours = vec![None; permutation.cells.count];
     colours[first] = Some(false);

@@ -1,4 +1,5 @@
-//! Finds an array of distinct values that the operators only exchange and the goal fixes, and says what each operator does to it.
+//! Finds an array of distinct values that the operators only exchange and the goal fixes, and says what each operator
+//! does to it.
 //!
 //! All else is left out: the other fields, and each test but those that pin an *anchor* to a cell. That only allows
 //! more moves, so what can't be done in the permutation can't be done in the puzzle.
@@ -15,7 +16,7 @@ const WIDEST_CODE: usize = 8;
 const MOST_ANCHORINGS: usize = 1024;
 
 impl Analysis<'_> {
-    /// The largest, if there are several.
+    /// The largest array that is such a permutation.
     pub(crate) fn permutation(&self) -> Result<Permutation, Obstacle> {
         self.without_bags()?;
         let is_array = |field: &&Field| {
@@ -79,7 +80,7 @@ impl Analysis<'_> {
     }
 }
 
-/// For each cell, the one whose value it gets. Nothing if the operator asks for a value twice, and so never applies.
+/// For each cell, the cell whose value it gets. None if the operator asks for a value twice, and so never applies.
 fn sources(operator: &Operator, field: &Field, pins: &[(u8, u8)]) -> Option<Vec<u8>> {
     let holder = |code: u64| pins.iter().find(|pin| u64::from(pin.1) == code).map(|pin| pin.0);
     if pins.iter().any(|&(cell, code)| holder(code.into()) != Some(cell)) {

@@ -2,7 +2,8 @@
 //!
 //! `ground` runs the moves on symbolic values, and leaves an immutable `model`: statements of the `ir` over an
 //! `encoding`. `operators` reads those as plain data where it can, and `backend` makes machine code or a grid of them.
-//! `engine` gives the search a table, and keeps what later cases can use. A folder imports only from those above it here.
+//! `engine` gives the search a table, and keeps what later cases can use. A folder imports only from those above it
+//! here.
 
 mod switches;
 

@@ -11,9 +11,9 @@ pub(crate) enum Engine {
 /// Lets tests do without each of the compiler's fast paths, or take it however little it pays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Switches {
-    /// `None` where it pays.
+    /// Whether to look up which operators apply, in place of testing each move. `None` where it pays.
     pub dispatch: Option<bool>,
-    /// Whether to make two rows of one whose `if` has a dear side. `None` where it pays.
+    /// Whether to split a move whose `if` has a costly side. `None` where it pays.
     pub fork: Option<bool>,
     /// Keep every loop a loop, however short.
     pub roll: bool,

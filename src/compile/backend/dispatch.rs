@@ -1,8 +1,9 @@
-//! operators as lowered statements.
+//! Lowers operators to loops that look up which of them apply.
 //!
-//! Where there are many operators and few apply to any state, each stretch of the state's bits indexes a mask of the operators
-//! that it allows. A loop then visits the operators that all stretches allow, and reads what each does from tables.
-//! A loop's end is dear, so operators that need different values of one small slot go on *shelves*, which share the loops.
+//! Where there are many operators and few apply to any state, each window of the state's bits indexes a mask of the
+//! operators that it allows. A loop then visits the operators that all windows allow, and reads what each does from
+//! tables. A loop's end is costly, so operators that need different values of one small slot go into *buckets*, which
+//! share the loops.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +15,7 @@ use crate::compile::operators::{Operator, Operators, Source};
 /// The most bits that index one table of masks, unless one slot is wider.
 const STRETCH: usize = 9;
 
-/// The widest slot that sorts operators onto shelves.
+/// The widest slot that sorts operators into buckets.
 const KEY_BITS: usize = 2;
 
 /// The most runs of bits that an operator may copy into one word.
@@ -28,7 +29,7 @@ pub(super) fn dispatch_cost(operators: &Operators) -> usize {
     }
 }
 
-/// Nothing if some operator does more than set, flip and copy bits.
+/// The loops that dispatch these operators. None if some operator does more than set, flip and copy bits.
 pub(super) fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
     let (key, shelves) = shelves(operators);
     let stretches = stretches(operators);
@@ -61,7 +62,8 @@ pub(super) fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -
     (0..shelves.iter().map(Vec::len).max()?).step_by(64).map(visit).collect()
 }
 
-/// The operators for each code of a small slot that all of them pin, if that makes for fewer loops. Otherwise one shelf of all.
+/// The operators for each code of a small slot that all of them pin, if that makes for fewer loops. Otherwise one shelf
+/// of all.
 fn shelves(operators: &Operators) -> (Option<usize>, Vec<Vec<&Operator>>) {
     let key =
         operators.keys().find(|&slot| operators.slots[slot].width <= KEY_BITS).filter(|_| operators.list.len() > 64);
@@ -106,7 +108,7 @@ fn stretches(operators: &Operators) -> Vec<Vec<usize>> {
     stretches
 }
 
-/// The mask of the operators on one shelf of `group` that the state's bits in one stretch allow.
+/// The mask of the operators in one bucket of `group` that the state's bits in one window allow.
 fn allowed(graph: &mut Graph, operators: &Operators, stretch: &[usize], shelf: Node, group: &[&[&Operator]]) -> Node {
     let (first, last) = (operators.slots[stretch[0]], operators.slots[stretch[stretch.len() - 1]]);
     let bits = Variable::of_bits(first.offset, last.offset + last.width - first.offset);
@@ -164,7 +166,7 @@ fn new_word(graph: &mut Graph, operator: Node, word: usize, effects: &[Vec<WordU
     new
 }
 
-/// A scope for each operator, not yet lowered, over the layout that has a variable for each slot.
+/// A scope for each operator, not yet lowered, in a layout that has a variable for each slot.
 pub(super) fn unrolled(graph: &mut Graph, operators: &Operators) -> Vec<Statement> {
     let variable = |graph: &mut Graph, slot: usize| graph.variable(slot, operators.slots[slot].range());
     let scope = |operator: &Operator| {

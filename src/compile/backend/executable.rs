@@ -37,7 +37,7 @@ pub(crate) enum Sought {
     Failure,
 }
 
-/// Its methods give nothing where there can be no machine code.
+/// Makes machine code for one model. Each method gives None where there can be no machine code.
 #[derive(Clone, Copy)]
 pub(crate) struct Generator<'a> {
     pub model: &'a Model,
@@ -47,7 +47,7 @@ pub(crate) struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// `operators` is asked for them once, with the work that dispatch is worth.
+    /// Code for the moves. `operators` is called once, with the work that finding them for dispatch is worth.
     pub(crate) fn moves<'o>(self, operators: impl FnOnce(usize) -> Option<&'o Operators>) -> Option<Executable> {
         let (Moves { graph, statements, .. }, layout) = (self.model.moves.as_ref()?, &self.model.encoding.layout);
         let (graph, statements) = (&mut graph.clone(), &statements[usize::from(Bug::MiscompiledMove.is_planted())..]);

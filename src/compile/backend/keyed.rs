@@ -1,4 +1,4 @@
-//! operators as lowered statements, where one slot says which few of them can apply: a walker's cell, for one.
+//! Lowers operators to look-ups, where one slot, such as a walker's cell, says which few of them can apply.
 //!
 //! The code tries the first operator of the slot's code, then the second, and so on. It reads each from tables, so its
 //! size does not grow with the number of operators.
@@ -11,10 +11,11 @@ use crate::compile::operators::{Operator, Operators};
 /// The most operators that one code may allow.
 const MOST_TRIES: usize = 24;
 
-/// What an operator asks of one word, and does to it: the bits that it tests, their values, those it keeps, and those it flips.
+/// What an operator asks of one word, and does to it: the bits that it tests, their values, those it keeps, and those
+/// it flips.
 type Masks = [i64; 4];
 
-/// Nothing unless every operator pins one slot, and only tests, sets and flips bits.
+/// A scope for each try. None unless every operator pins one slot, and only tests, sets and flips bits.
 pub(super) fn keyed(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
     let key = operators.keys().max_by_key(|&slot| operators.slots[slot].values)?;
     let mut by_code = vec![vec![]; 1 << operators.slots[key].width];

@@ -17,7 +17,8 @@ pub(crate) const MOST_MEMBERS: usize = 1 << 14;
 /// The codes that an interned value may have.
 const INTERNED: u64 = 1 << 40;
 
-/// `guess` marks values that no domain bounds: the codec covers only those that the moves were found to make.
+/// How the values of one domain are written as codes. A `guess` marks values that no domain bounds: the codec then
+/// covers only those that the moves were found to make.
 #[derive(Debug)]
 pub(crate) enum Codec {
     /// A scalar, counted from the start of its range.
@@ -43,7 +44,7 @@ pub(crate) enum Codec {
         count: usize,
         item: Box<Codec>,
     },
-    /// Its length, then its slots with the unused ones zeroed: all in one variable, if `packed`.
+    /// A list's length, then its slots with the unused ones zeroed: all in one variable, if `packed`.
     List {
         most: usize,
         item: Arc<Codec>,
@@ -67,7 +68,7 @@ impl Codec {
         if range.len() > 1 << 63 { 0 } else { range.low }
     }
 
-    /// How many codes it has, if it is one plain variable.
+    /// How many codes there are, if the codec is one plain variable.
     pub(crate) fn values(&self) -> Option<u64> {
         match self {
             Self::Span { range, .. } => Some(if range.len() > 1 << 63 { u64::MAX } else { range.len() }),
@@ -89,7 +90,7 @@ impl Codec {
         if let Self::Array { item, .. } = self { Some(item) } else { None }
     }
 
-    /// Whether its domain has no value.
+    /// Whether the codec's domain has no value.
     fn is_empty(&self) -> bool {
         match self {
             Self::Tuple(parts) => parts.iter().any(Self::is_empty),
@@ -98,7 +99,7 @@ impl Codec {
         }
     }
 
-    /// Whether native code can't decode it. It can't where there is no value to decode.
+    /// Whether native code can't decode the codec's values: they are interned or too large, or there are none.
     pub(crate) fn is_opaque(&self) -> bool {
         match self {
             Self::Interned => true,

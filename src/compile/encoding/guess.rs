@@ -14,9 +14,9 @@ use crate::value::Value;
 pub(crate) struct Escape {
     pub guess: usize,
     pub fits: bool,
-    /// Of a scalar.
+    /// The values that may be stored, if the place is a scalar.
     pub range: Range,
-    /// Of a set: those that the guess lacks, as far as they can be listed.
+    /// If the place is a set: the members that the guess lacks, as far as they can be listed.
     pub members: Vec<Value>,
 }
 
@@ -29,9 +29,9 @@ impl Escape {
 #[derive(Clone)]
 pub(super) enum Guess {
     Range(Range),
-    /// A set of them.
+    /// The set of values that a scalar may have.
     Scalars(Value),
-    /// The set of all that a set may have.
+    /// The set of all members that a set may have.
     Members(Value),
     Hopeless,
 }
@@ -40,7 +40,7 @@ pub(super) enum Guess {
 struct Place {
     field: FieldId,
     path: Vec<Option<usize>>,
-    /// Every value of its type, or nothing for a set.
+    /// Every value of the place's type. It is empty for a set.
     whole: Range,
     starts: Range,
     guess: Guess,
@@ -58,7 +58,7 @@ pub(crate) struct Guesses {
 /// After this many wrong guesses, a range that still grows goes to its limit.
 const PATIENCE: usize = 1;
 
-/// After this many, every range does.
+/// After this many wrong guesses, every range goes to its limit.
 const MOST_FAILURES: usize = 8;
 
 /// A set whose members take a step in each move grows by a ring at a time. This many rings cover a large board.

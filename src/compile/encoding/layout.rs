@@ -13,9 +13,9 @@ pub(crate) struct Layout {
 pub(crate) struct Variable {
     pub offset: usize,
     pub width: usize,
-    /// How many codes it has, or `u64::MAX` if it may be any word.
+    /// How many codes the variable has, or `u64::MAX` if it may be any word.
     pub values: u64,
-    /// Each of its bits says whether one value is in a set.
+    /// Whether each bit of the variable stands for one member of a set.
     pub is_set: bool,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Piece {
 }
 
 impl Layout {
-    /// Even an empty domain gets a code: the unused slots of a list hold it.
+    /// Appends a variable. Even an empty domain gets a code: the unused slots of a list hold it.
     pub(crate) fn push(&mut self, values: u64, is_set: bool) {
         let (width, values) = (width_of(values), values.max(1));
         self.variables.push(Variable { offset: self.bits, width, values, is_set });
@@ -110,7 +110,7 @@ impl Piece {
         Range::of_bits(self.width as usize).bits() << self.shift
     }
 
-    /// Its share of `code`, in place in its word.
+    /// This piece's share of `code`, in place in its word.
     pub(crate) fn place(self, code: i64) -> i64 {
         code >> self.skipped << self.shift & self.mask()
     }

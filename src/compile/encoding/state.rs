@@ -21,7 +21,7 @@ pub(crate) struct Encoding {
 }
 
 impl Encoding {
-    /// Without guesses, a field with no domain gets room for any value.
+    /// Chooses and lays out a codec for each field. Without guesses, a field with no domain gets room for any value.
     pub(crate) fn new(
         case: &Case,
         mut guesses: Option<&mut Guesses>,

@@ -21,7 +21,7 @@ struct Interned {
 }
 
 impl Codec {
-    /// For a codec of one plain variable.
+    /// The code of a value, for a codec of one plain variable.
     pub(crate) fn code(&self, value: &Value) -> Option<u64> {
         match self {
             Self::Span { range, .. } => {
@@ -47,7 +47,7 @@ impl Codec {
         }
     }
 
-    /// One item of a packed list of these.
+    /// One item of a packed list whose items have this codec.
     pub(crate) fn unpack(&self, word: u64, position: usize) -> Value {
         self.value(word >> (position * self.bits()) & Range::of_bits(self.bits()).bits() as u64)
     }

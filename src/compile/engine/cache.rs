@@ -28,7 +28,7 @@ const WORTH_A_TEMPLATE: usize = 6;
 pub(crate) struct Compiler {
     /// The constants that moves read, and those that the goal reads.
     reads: Option<[Vec<ConstantId>; 2]>,
-    /// Most recently used last.
+    /// The models of earlier cases, the most recently used last.
     kept: Vec<Kept>,
     backend: SharedBackend,
     cache: Cache,

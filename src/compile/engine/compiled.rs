@@ -28,7 +28,7 @@ pub(super) struct Compiled {
 
 pub(super) struct CompiledGoal {
     pub goal: Goal,
-    /// For each thing that is sought.
+    /// A kernel for each kind of `Sought`.
     kernels: [OnceLock<Option<Kernel>>; 2],
 }
 
@@ -42,7 +42,7 @@ impl Compiled {
         Generator { model: &self.model, switches: self.switches, backend: &self.backend, budget }
     }
 
-    /// A grid engine needs neither, so they are made only when they are first asked for.
+    /// The invariants and the machine code. A grid engine needs neither, so they are made when first asked for.
     #[inline]
     pub(super) fn prepared(&self, budget: &Budget) -> &(Invariants, Option<Executable>) {
         self.prepared.get_or_init(|| {
@@ -72,7 +72,7 @@ impl Compiled {
         self.operators_while(work, &mut |_, _| true)
     }
 
-    /// The operators, if they show that some field keeps its contents. The first that ends that hope ends the work.
+    /// The operators, if they show that some field keeps its contents. Splitting stops as soon as no field can.
     fn invariant_operators(&self) -> Option<&Arc<Operators>> {
         let Model { contents, encoding, .. } = &self.model;
         let mut fields: Vec<_> = contents.iter().map(|entry| encoding.bits_of(entry.0)).collect();

@@ -26,7 +26,7 @@ pub(crate) struct Table<'a> {
     /// The shape, where the goal test can fail although the moves can't.
     failing_shape: OnceLock<Shape>,
     interner: Interner,
-    /// This case's givens, if the model is a template's.
+    /// This case's template parameters, if the model is a template's.
     buffer: Option<Arc<[i64]>>,
 }
 
@@ -58,7 +58,8 @@ impl<'a> Table<'a> {
         self.goal().outline(&self.model().encoding.layout, operators)
     }
 
-    /// Other moves on the same states. They must keep the shape's laws. Nothing if there can be no machine code.
+    /// A space of other moves on the same states, which must keep the shape's invariants. None if there can be no
+    /// machine code.
     pub(crate) fn with_operators(&'a self, operators: &Operators) -> Option<impl Space + use<'a>> {
         Some(OtherMoves {
             table: self,
@@ -110,7 +111,8 @@ impl<'a> Table<'a> {
         Suspect::Compiler.unless(fits, "the encoding has no room for a state")
     }
 
-    /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's laws.
+    /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's
+    /// laws.
     pub(crate) fn audit(&self, sample: Sample, budget: &Budget) -> Result<()> {
         let (Sample::Expanded(state) | Sample::Goal(state)) = sample;
         if self.model().moves.is_none() {
@@ -152,7 +154,7 @@ impl<'a> Table<'a> {
     }
 
     /// Shows `visit` each state's number, and the tag of the move that makes its successor at that one of `positions`.
-    /// There are no tags without native code. `scratch` is for its use.
+    /// There are no tags without native code. `scratch` is working space.
     pub(crate) fn tags(
         &self,
         states: &[u64],

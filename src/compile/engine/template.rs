@@ -24,10 +24,11 @@ pub(super) struct Templates {
 }
 
 struct Template {
-    /// Wide enough for the cases that did not fit, as are these starts of theirs.
+    /// Parameters wide enough for the cases that did not fit. `starts` has some starts of those cases.
     seen: Givens,
     starts: Vec<State>,
-    /// How many more of those it takes to compile, and how many it took in all.
+    /// How many more cases must fail to fit before compiling, and how many that makes in all. At 0, compiling has
+    /// failed.
     misfits: (usize, usize),
     code: Option<TemplateCode>,
 }
@@ -88,7 +89,7 @@ impl Template {
 }
 
 impl TemplateCode {
-    /// None unless the moves and the goal can all run as machine code.
+    /// Compiles a template. None unless the moves and the goal can all run as machine code.
     fn new(givens: Givens, buffer: Vec<i64>, grounding: Grounding, backend: &SharedBackend) -> Result<Option<Self>> {
         let Grounding { case, switches, budget, .. } = grounding;
         let any_case = Case { constants: case.constants.clone(), domains: givens.hulls(), initials: vec![], ..*case };

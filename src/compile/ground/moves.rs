@@ -13,7 +13,7 @@ use crate::limits::Budget;
 use crate::problem::{Kind, Problem, Result};
 use crate::value::{Set, Value};
 
-/// `cache` only saves time: the model is the same without it.
+/// Makes the model of a case. `cache` only saves time: the model is the same without it.
 pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) -> Result<Model> {
     let Grounding { case, starts, switches, budget, .. } = grounding;
     let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };

@@ -10,7 +10,7 @@ use crate::compile::model::Moves;
 use crate::compile::operators::{SPLITTING, split};
 use crate::problem::Result;
 
-/// A move of more nodes than this takes longer to compile than unrolling it is worth, unless its rows are plain.
+/// A move of more nodes than this takes longer to compile than unrolling it is worth, unless it has operators.
 const MOST_NODES: usize = 1_500;
 
 /// What one pass of the specialiser gives.

@@ -28,7 +28,7 @@ impl Graph {
         self.linear(&[(x, factor)], 0)
     }
 
-    /// A node, and the constant that is added to it to make `x`.
+    /// Takes `x` apart into a node and a constant that is added to it.
     pub(crate) fn without_offset(&self, x: Node) -> (Node, i64) {
         match self.op(x) {
             Op::Const(value) => (Node::ZERO, value),

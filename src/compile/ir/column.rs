@@ -1,4 +1,4 @@
-//! A constant list of values that native code can index. It shares the constant's own storage.
+//! A constant list of values that native code can index. A column shares the constant's own storage.
 
 use std::sync::{Arc, OnceLock};
 
@@ -176,7 +176,7 @@ impl Column {
         }
     }
 
-    /// Its different values, ascending.
+    /// The column's different values, ascending.
     pub(crate) fn distinct(&self) -> Arc<Self> {
         let distinct = self.distinct.get_or_init(|| match self.items() {
             Items::Bytes(bytes) => Self::of_items(Items::Bytes(ByteSet::of(bytes).iter().collect())),
@@ -191,7 +191,7 @@ impl Column {
         (0..universe.len().div_ceil(64)).map(|word| Self::of_ints(all.iter().map(|words| words[word]))).collect()
     }
 
-    /// Which of its items a set has.
+    /// A bit for each of the column's items, which says whether a set has it.
     pub(crate) fn bits_of(&self, set: &Value) -> Vec<i64> {
         let mut words = vec![0; self.len().div_ceil(64)];
         let mut mark = |position: usize| words[position / 64] |= 1 << (position % 64);
@@ -209,7 +209,7 @@ impl Column {
         Value::set(positions.map(|position| self.get(position)))
     }
 
-    /// Whether its items are a set's, and so ascend.
+    /// Whether the items are a set's, and so ascend.
     fn is_set(&self) -> bool {
         matches!(&self.source, Source::Stored(Value::Set(_), path) if path.is_empty())
     }

@@ -21,7 +21,7 @@ pub(crate) struct Facts {
     ranges: FxHashMap<Node, Range>,
     /// For a pivot, whether it may still have each of its values.
     possible: FxHashMap<Node, Arc<[bool]>>,
-    /// Each with a number that no other has had.
+    /// How to undo each fact, with a serial number that tells it from facts that were since forgotten.
     undo: Vec<(u64, Undo)>,
     learnt: u64,
 }

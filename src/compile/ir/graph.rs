@@ -32,13 +32,13 @@ pub(super) struct Entry {
     op: Op,
     operands: Operands,
     range: Range,
-    /// The one node of few values that this is a function of: perhaps itself.
+    /// The one node of few values that this node is a function of: perhaps itself.
     pub pivot: Option<Node>,
-    /// How dear it is to compute from its pivot.
+    /// What it costs to compute the node from its pivot.
     pub distance: u8,
-    /// Its value for each value of its pivot.
+    /// The node's value for each value of its pivot.
     pub values: OnceLock<Arc<[i64]>>,
-    /// The newest register that it reads, or 0.
+    /// The newest register that the node reads, or 0.
     register: u32,
 }
 
@@ -100,7 +100,6 @@ impl Graph {
         &self.entry(node).operands
     }
 
-    /// The first operand.
     pub(crate) fn operand(&self, node: Node) -> Node {
         self.operands(node)[0]
     }

@@ -29,14 +29,14 @@ pub(crate) enum Pattern {
     Tuple(Vec<Pattern>),
     /// An array or a set: its length, and then this many items.
     Sequence(usize, Box<Pattern>),
-    /// A set, as a bit for each of these.
+    /// A set, as a bit for each of these members.
     Members(Arc<Column>),
 }
 
 #[derive(Debug)]
 pub(crate) enum Table {
     /// The keys nearly fill the box that their words span. For each point: 1 more than its key's first position, or 0.
-    /// Nothing if the keys are all its points, in order.
+    /// None if the keys are all the points of the box, in order.
     Box(Option<Arc<Column>>),
     Hashed(Hashed),
 }
@@ -54,7 +54,7 @@ pub(crate) struct Hashed {
 }
 
 impl Keys {
-    /// Nothing for grids, maps and very long values.
+    /// The table for a column. None for grids, maps and very long values.
     pub(crate) fn new(column: &Arc<Column>) -> Option<Self> {
         let mut words = vec![];
         let pattern = Pattern::of(column, &mut words)?;
@@ -139,7 +139,7 @@ fn numbers(words: &[Arc<Column>], len: usize, volume: usize) -> Option<Arc<Colum
 }
 
 impl Hashed {
-    /// Nothing if two keys share a hash under this seed.
+    /// Hashes the keys. None if two of them share a hash under this seed.
     fn new(words: &[Arc<Column>], len: usize, seed: u64) -> Option<Self> {
         let factors: Vec<i64> =
             (0..words.len()).map(|at| FxBuildHasher.hash_one(format!("{seed} {at}")) as i64 | 1).collect();

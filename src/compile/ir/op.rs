@@ -1,4 +1,4 @@
-//! The operations.
+//! The operations of expressions, with the values and ranges of the binary ones.
 
 use super::Range;
 
@@ -34,9 +34,10 @@ pub(crate) enum Op {
         table: usize,
         first: i64,
     },
-    /// A sheet's value at a row and a column, and 0 off the sheet.
+    /// A constant grid's value at a row and a column, and 0 outside the grid.
     Cell(usize),
-    /// The buffer that holds each case's givens. It is a leaf, so that nothing read from it is taken for a constant.
+    /// The buffer that holds each case's template parameters. It is a leaf, so that nothing read from it is taken for a
+    /// constant.
     Buffer,
     /// An entry of a part of the buffer, which is the second operand. An index outside the part takes its last entry.
     Given {
@@ -46,7 +47,7 @@ pub(crate) enum Op {
     },
     /// The first operand says which of the others, counted from 0.
     Pick,
-    /// Which operand has this value. Exactly one has.
+    /// The position of the operand that has this value. Exactly one has.
     Find(i64),
 }
 

@@ -8,7 +8,7 @@ pub(crate) struct Printer<'a> {
     graph: &'a Graph,
     variables: &'a [String],
     choice: &'a dyn Fn(usize) -> String,
-    /// The nodes that are worth a name of their own, and the names given so far.
+    /// How often each node is used, which decides whether it gets a name, and the names given so far.
     uses: FxHashMap<Node, usize>,
     names: FxHashMap<Node, String>,
     indent: usize,
@@ -19,7 +19,7 @@ pub(crate) struct Printer<'a> {
 const LONG: usize = 48;
 
 impl<'a> Printer<'a> {
-    /// At most about `most` lines.
+    /// Prints statements in at most about `most` lines.
     pub(crate) fn print(
         graph: &'a Graph,
         variables: &'a [String],
@@ -101,7 +101,7 @@ impl<'a> Printer<'a> {
         format!("{target} = {}", self.bare(write.code))
     }
 
-    /// Without brackets around it.
+    /// A node's text, without brackets around it.
     fn bare(&mut self, node: Node) -> String {
         without_brackets(&self.node(node)).to_owned()
     }

@@ -68,7 +68,7 @@ impl Range {
         (self.low == self.high).then_some(self.low)
     }
 
-    /// How many integers it holds, or `u64::MAX` for all.
+    /// How many integers the range holds, or `u64::MAX` for all.
     pub(crate) fn len(self) -> u64 {
         if self.is_empty() { 0 } else { self.high.abs_diff(self.low).saturating_add(1) }
     }
@@ -100,7 +100,7 @@ impl Range {
         }
     }
 
-    /// The bits that any of its members may have set.
+    /// The bits that any member of the range may have set.
     pub(crate) fn bits(self) -> i64 {
         if self.low < 0 { -1 } else { u64::MAX.checked_shr(self.high.leading_zeros()).unwrap_or(0) as i64 }
     }

@@ -36,7 +36,7 @@ impl Rewriter {
         self.rewrite_with(graph, node, &mut |_, _| None)
     }
 
-    /// `rule` sees each node before its operands, and may give another to rewrite in its place.
+    /// Rewrites `node`. `rule` sees each node before its operands, and may give another to rewrite in its place.
     pub(crate) fn rewrite_with(
         &mut self,
         graph: &mut Graph,

@@ -16,7 +16,7 @@ pub(crate) struct Sheet {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Cells {
-    /// Row after row.
+    /// Integers, row after row.
     Ints(Arc<Column>),
     Bits(Arc<Bitmap>),
 }
@@ -47,14 +47,14 @@ impl Sheet {
         }
     }
 
-    /// A range that holds its values in these rows and columns.
+    /// A range that holds the grid's values in these rows and columns.
     pub(crate) fn range(&self, rows: Range, columns: Range) -> Range {
         let Cells::Ints(ints) = &self.cells else { return Range::BOOL };
         let inside = self.bounds().0.covers(rows) && self.bounds().1.covers(columns);
         if inside { ints.range() } else { ints.range().hull(Range::only(0)) }
     }
 
-    /// Its cells as they are stored, and how many cells, or bits, lie between one row and the next.
+    /// The cells as they are stored, and how many cells, or bits, lie between one row and the next.
     pub(crate) fn storage(&self) -> (Arc<Column>, usize) {
         match &self.cells {
             Cells::Ints(ints) => (ints.clone(), self.columns.len),
@@ -62,7 +62,7 @@ impl Sheet {
         }
     }
 
-    /// Its values in a rectangle that covers it, row after row.
+    /// The values in a rectangle that covers the grid, row after row.
     pub(crate) fn padded(&self, rows: Range, columns: Range) -> Arc<Column> {
         let width = self.columns.len;
         Column::of_items(match &self.cells {

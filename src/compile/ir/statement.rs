@@ -8,7 +8,7 @@ pub(crate) enum Statement {
     Guard(Node),
     /// If the condition holds, marks the state as one in which a move fails, and leaves the innermost scope.
     Fail(Node),
-    /// One row of the table: guards, and then a successor.
+    /// A block that a guard can leave. Usually it is one choice of a move: guards, and then a successor.
     Scope(Vec<Statement>),
     /// Repeats its body until an `Exit`. Afterwards its registers are as they were at the start of the last round.
     Loop(Vec<Carried>, Vec<Statement>),
@@ -55,7 +55,7 @@ impl Write {
         Self { first: variable, stride: 1, count: 1, index: Node::ZERO, code }
     }
 
-    /// The variable that it stores into for each index.
+    /// The variable that is stored into for each index.
     pub(crate) fn targets(&self) -> impl Iterator<Item = usize> + use<> {
         let Self { first, stride, count, .. } = *self;
         (0..count).map(move |index| first + stride * index)
@@ -116,7 +116,7 @@ impl Statement {
         }
     }
 
-    /// The same statement, with `change` of each of its nodes.
+    /// A copy of this statement, with `change` applied to each of its nodes.
     pub(crate) fn map(&self, change: &mut impl FnMut(Node) -> Node) -> Statement {
         match self {
             Self::Guard(node) => Self::Guard(change(*node)),
@@ -137,7 +137,7 @@ impl Statement {
         }
     }
 
-    /// The same statements, with `replace` of each that has none inside it.
+    /// A copy of some statements, with `replace` applied to each that has none inside it. None drops a statement.
     pub(crate) fn replace(
         statements: &[Statement],
         replace: &mut impl FnMut(&Statement) -> Option<Statement>,

@@ -16,9 +16,9 @@ pub(crate) struct Choice {
 #[derive(Clone, Debug)]
 pub(crate) enum Argument {
     Fixed(Value),
-    /// The running code gives it.
+    /// An integer that the running code gives.
     Int,
-    /// The running code gives its position here.
+    /// One of these values, whose position the running code gives.
     Listed(Arc<Column>),
     Unknown,
 }

@@ -9,7 +9,7 @@ pub(crate) enum Goal {
     Never,
     Bits(GoalPattern),
     Compiled(Box<GoalTest>),
-    /// With the reason, if it was to be compiled.
+    /// The goal runs on the evaluator. The warning says why, if it was to be compiled.
     Evaluated(Option<Problem>),
 }
 

@@ -11,7 +11,7 @@ use crate::value::Value;
 
 pub(crate) struct Invariants {
     pub shape: Shape,
-    /// The fields for which the shape has a law that rests on the starts.
+    /// The invariants that rest on the contents of the starts, by field.
     of_starts: BTreeMap<usize, Invariant>,
 }
 
@@ -43,7 +43,7 @@ impl Model {
     }
 }
 
-/// What exchanging its items, or moving its members, leaves the same.
+/// What stays the same when a collection's items are exchanged or its members move: its sorted items, or its size.
 pub(crate) fn contents_of(collection: &Value) -> Value {
     if let Value::Set(set) = collection {
         return Value::Int(set.len() as i64);

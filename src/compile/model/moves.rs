@@ -16,9 +16,9 @@ pub(crate) struct Model {
     pub encoding: Encoding,
     pub field_names: Vec<String>,
     pub move_names: Vec<String>,
-    /// Nothing if the moves run on the evaluator.
+    /// None if the moves run on the evaluator.
     pub moves: Option<Moves>,
-    /// Why they do, if they were to be compiled.
+    /// Why the moves run on the evaluator, if they were to be compiled.
     pub uncompiled: Option<Problem>,
     /// The least and the most that a move costs.
     pub costs: (u64, u64),
@@ -27,7 +27,7 @@ pub(crate) struct Model {
 }
 
 pub(crate) struct Moves {
-    /// A pass that builds more nodes works on a copy.
+    /// The nodes of the statements. A pass that builds more works on a copy.
     pub graph: Graph,
     pub statements: Vec<Statement>,
     pub choices: Vec<Choice>,
@@ -54,7 +54,7 @@ impl Model {
         self.costs.0 == self.costs.1
     }
 
-    /// Whether a state's successors come in the same order as they do for every state that packs as it does.
+    /// Whether packing a state keeps the order of its successors, which sorting a bag does not.
     pub(crate) fn keeps_order(&self) -> bool {
         !self.encoding.has_bags()
     }

@@ -20,7 +20,7 @@ pub(crate) struct Outline {
 /// How many of some one-bit slots are set.
 #[derive(Clone)]
 pub(crate) struct Size {
-    /// In ascending order.
+    /// The slots that are counted, in ascending order.
     pub slots: Vec<usize>,
     pub allowed: RangeInclusive<i64>,
 }

@@ -39,8 +39,8 @@ impl Operators {
         self.list.iter().all(|operator| operator.only_exchanges(slots_in(&self.slots, bits.clone())))
     }
 
-    /// If every operator only moves the codes in these bits about, perhaps through tables: a kind for each code, which no
-    /// table changes. Kinds are as small as they can be, and counted from 0.
+    /// If every operator only moves the codes in these bits about, perhaps through tables: a kind for each code, which
+    /// no table changes. Kinds are as small as they can be, and counted from 0.
     pub(crate) fn kinds(&self, bits: Range<usize>) -> Option<[u8; Invariant::MOST_KINDED]> {
         let slots = slots_in(&self.slots, bits);
         let values =
@@ -69,8 +69,9 @@ impl Operators {
         matches!(self.inverses(FEW_SPLITS), Ok(None))
     }
 
-    /// The operators that undo these, or `None` if these undo themselves. An operator that forgets a slot's code is split into one
-    /// for each code that it allows there. If that fails, or adds more than `most_splits` operators, the operator and the slot.
+    /// The operators that undo these, or `None` if these undo themselves. An operator that forgets a slot's code is
+    /// split into one for each code that it allows there. If that fails, or adds more than `most_splits` operators, the
+    /// operator and the slot.
     pub(crate) fn inverses(&self, most_splits: usize) -> Result<Option<Vec<Operator>>, (Operator, usize)> {
         let mut waiting: Vec<_> = self.list.iter().map(Cow::Borrowed).collect();
         let (mut parts, mut inverses) = (vec![], vec![]);
@@ -98,8 +99,8 @@ impl Operators {
         Ok((!undo_themselves).then_some(inverses))
     }
 
-    /// The operator that leads from a state to another exactly when `operator` leads from that other to it. If there is none,
-    /// the slot whose old code can't be told from the new state.
+    /// The operator that leads from a state to another exactly when `operator` leads from that other to it. If there is
+    /// none, the slot whose old code can't be told from the new state.
     fn inverse(&self, operator: &Operator) -> Result<Operator, usize> {
         let kept = operator.tests.iter().filter(|(slot, _)| !operator.writes.contains_key(slot));
         let tests = kept.map(|(&slot, allowed)| (slot, allowed.clone())).collect();

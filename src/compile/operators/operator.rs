@@ -9,7 +9,7 @@ use crate::compile::encoding::Variable;
 pub(crate) struct Operators {
     /// The state's variables in ascending order, with a large set's taken apart into one slot a member.
     pub slots: Vec<Variable>,
-    /// In written order.
+    /// The operators, in the order in which their moves are written.
     pub list: Vec<Operator>,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct Operator {
     /// All sources are read before any slot is written. A source that the tests pin to one code is a constant.
     pub writes: BTreeMap<usize, Source>,
     pub cost: u64,
-    /// The table's choice that it came from.
+    /// The table's choice that the operator came from.
     pub choice: Option<usize>,
 }
 
@@ -66,7 +66,7 @@ impl Operator {
         pinned(&self.tests, slot)
     }
 
-    /// The memory that its tests and writes take for listing codes.
+    /// The memory that the operator's tests and writes take for listing codes.
     pub(crate) fn table_bytes(&self) -> usize {
         let written = |source: &Source| if let Source::Table(_, codes) = source { size_of_val(&codes[..]) } else { 0 };
         self.tests.values().map(|allowed| allowed.len()).chain(self.writes.values().map(written)).sum()

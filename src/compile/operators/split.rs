@@ -10,7 +10,7 @@ use crate::compile::ir::{Emit, Graph, Node, Op, Range, Rewriter, SMALL, Statemen
 /// A set of up to this many members stays one slot.
 const SMALL_SET: usize = 6;
 
-/// What even a simple part takes. Splitting stops as soon as the parts that it foresees would take too much.
+/// The work that even a simple part takes. Splitting stops as soon as the parts that it foresees would take too much.
 const LEAST_WORK: usize = 100;
 
 /// The memory for lists of codes, in operators and in the graph. Over long lists, modest work could fill gigabytes.
@@ -61,7 +61,7 @@ fn is_split(variable: &Variable) -> bool {
     variable.is_set && variable.width > SMALL_SET
 }
 
-/// Is shown the slots and each operator as it is found, and says whether to go on.
+/// A callback that is shown the slots and each operator as it is found, and says whether to go on.
 pub(crate) type Wanted<'a> = &'a mut dyn FnMut(&[Variable], &Operator) -> bool;
 
 struct Splitter<'a> {
@@ -86,7 +86,7 @@ struct Part {
     allowed: BTreeMap<Node, Arc<[bool]>>,
     /// For a set's variable: which bits are known, and their values.
     bits: BTreeMap<Node, (u64, u64)>,
-    /// About how many parts like it its scope is split into.
+    /// About how many parts like this one its scope is split into.
     siblings: usize,
 }
 
@@ -98,7 +98,7 @@ enum Case {
 }
 
 impl Splitter<'_> {
-    /// Splits each operator of a scope, which comes after the guards and failures in `before`.
+    /// Splits a scope into operators. The scope comes after the guards and failures in `before`.
     fn split_scope(&mut self, statements: &[Statement], mut before: Vec<Statement>) -> Option<()> {
         for statement in statements {
             match statement {

@@ -30,7 +30,7 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    /// The likeliest first.
+    /// The ways to read a state as a cell and a plane, the likeliest first.
     pub(super) fn candidates(encoding: &Encoding) -> Vec<Self> {
         let variables = &encoding.layout.variables;
         if variables.len() > MOST_VARIABLES || encoding.has_bags() {

@@ -14,11 +14,11 @@ use crate::value::ByteSet;
 /// Each mask takes a pass over the map, and room in every window.
 const MOST_MASKS: usize = 48;
 
-/// Every method gives None for a condition that it can't put as a mask, or has no room for.
+/// The masks made so far. Each method gives None for a condition that it can't put as a mask, or has no room for.
 pub(super) struct Masks<'a> {
     budget: &'a Budget,
     tests: FxHashMap<Node, Test>,
-    /// For a sheet and some bytes, the cells that hold them.
+    /// For a constant grid and some bytes, the cells that hold those bytes.
     marked: FxHashMap<(usize, Vec<u8>), Arc<Bitmap>>,
     made: usize,
 }
@@ -28,7 +28,7 @@ impl<'a> Masks<'a> {
         Self { budget, tests: FxHashMap::default(), marked: FxHashMap::default(), made: 0 }
     }
 
-    /// Leaves out the bounds that hold all over `given`.
+    /// The tests for some conditions, less the bounds that hold all over `given`.
     pub(super) fn tests(&mut self, scene: &Scene, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
         let mut tests = vec![];
         for &condition in conditions.iter().filter(|&&node| !scene.bound(node).is_some_and(|area| covers(area, given)))
@@ -53,12 +53,12 @@ impl<'a> Masks<'a> {
         self.tests.get(&condition).cloned()
     }
 
-    /// For a function of one cell of a sheet. Steps in all directions share its mask.
+    /// The test for a function of one cell of a constant grid. Steps in all directions share its mask.
     fn of_sheet(&mut self, scene: &Scene, condition: Node, probe: Node) -> Option<Test> {
         let (graph, (number, offset)) = (&scene.graph, scene.probe(probe)?);
         let (sheet, first) = (graph.sheet(number), graph.range(probe).low);
         let holds = |value: i64| graph.values(condition).get((value - first) as usize).is_some_and(|&holds| holds != 0);
-        // Off the sheet its value is 0, and a mask is clear.
+        // Off the grid the probe's value is 0, and a mask is clear.
         let set = !holds(0);
         let mask = match &sheet.cells {
             Cells::Bits(bits) => (holds(1) == set).then(|| bits.clone())?,

@@ -42,12 +42,12 @@ pub(crate) struct Grid {
     /// The move that each tag names. None if some move's arguments aren't known.
     pub choices: Option<Vec<Choice>>,
     chart: Chart,
-    /// These hold in every cell that is reached.
+    /// Tests that hold in every cell that can be reached.
     ground: Vec<Test>,
 }
 
 impl Grid {
-    /// `eager` asks for one however small the grid is.
+    /// Reads a model as a lattice, if it is one and large enough. `eager` asks for one however small it is.
     pub(crate) fn of(model: &Model, eager: bool, budget: &Budget) -> Option<Self> {
         let moves = model.moves.as_ref()?;
         let mut candidates = Chart::candidates(&model.encoding).into_iter().filter(|chart| eager || is_large(chart));
@@ -104,7 +104,7 @@ impl Grid {
         self.chart.pack(site, words);
     }
 
-    /// Each variable of the position must be fixed or free.
+    /// Lists the goals that a bit pattern allows. None unless each variable of the position is fixed or free.
     fn match_pattern(&self, pattern: &[(u64, u64)], goals: &mut Vec<lattice::Goal>) -> Option<()> {
         let chart = &self.chart;
         let (mask, value): (SmallVec<[u64; 2]>, SmallVec<[u64; 2]>) = pattern.iter().copied().unzip();
@@ -182,7 +182,7 @@ fn domain(model: &Model, chart: &Chart) -> Option<Test> {
     })
 }
 
-/// Whether conditions are known not to hold together on the ground, as where a wall keeps the walker off the edge.
+/// Whether the conditions hold together in no reachable cell, as where a wall keeps the walker off the edge.
 fn is_unreached(conditions: &[Node], ground: &[Test], scene: &Scene, masks: &mut Masks) -> bool {
     let area @ (rows, columns): Area = scene.area(conditions);
     if rows.len() * columns.len() > MOST_CELLS_CHECKED {

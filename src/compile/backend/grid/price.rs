@@ -1,4 +1,4 @@
-//! Reads a cost as a constant and tolls.
+//! Reads a cost as a sum of terms: a constant, and tolls, which are multiples of the entries of constant grids.
 
 use std::sync::Arc;
 
@@ -49,8 +49,8 @@ impl Terrain for Heights {
 pub(super) struct Prices(FxHashMap<usize, Arc<dyn Terrain>>);
 
 impl Prices {
-    /// The constant and the tolls that make up `cost` all over `area`. None if it is no such sum, is too dear,
-    /// or has just two values, which are better off as two steps.
+    /// The constant and the tolls that make up `cost` all over `area`. None if it is no such sum, is too large, or has
+    /// just two values, which are better off as two steps.
     pub(super) fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
         let (mut constant, mut tolls, mut spread, mut parts) = (0i64, vec![], 0u64, vec![(cost, 1i64)]);
         let mut dearest = 0i64;

@@ -44,7 +44,8 @@ impl<'a> Scene<'a> {
         bindings
     }
 
-    /// For a node that reads a sheet near the cell: the sheet, and where that is from the sheet's corner.
+    /// A *probe* is a node that reads a constant grid at a fixed offset from the cell. Gives its grid, and that offset
+    /// from the grid's corner.
     pub(super) fn probe(&self, node: Node) -> Option<(usize, Offset)> {
         let Op::Cell(number) = self.graph.op(node) else { return None };
         let (sheet, operands) = (self.graph.sheet(number), self.graph.operands(node));
@@ -56,7 +57,7 @@ impl<'a> Scene<'a> {
         Some((number, (down, offset(operands[1], self.column, sheet.columns.first)?)))
     }
 
-    /// The cells from which a probe falls on its sheet.
+    /// The cells from which a probe falls inside its grid.
     pub(super) fn reach(&self, (sheet, (down, right)): (usize, Offset)) -> Area {
         let sheet = self.graph.sheet(sheet);
         (Range::starting(-i64::from(down), sheet.rows.len), Range::starting(-i64::from(right), sheet.columns.len))

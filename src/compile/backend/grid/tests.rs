@@ -80,7 +80,7 @@ const WALKERS: &[[&str; 3]] = &[
     ],
 ];
 
-/// These look much like lattices, but are none.
+/// Puzzles that look much like lattices, but are none.
 const OTHERS: &[[&str; 3]] = &[
     ["at: road = start", "move step(d in Dir) { at += d; if maze[at] == '3' { at = (at[1], at[0]) } }", "at == end"],
     ["at: road = start", "move step(d in Dir) { at += d; require maze[at + 2 * d] != 'M' }", "at == end"],

@@ -32,7 +32,7 @@ pub(super) struct Effect {
     pub arguments: Vec<i64>,
 }
 
-/// Every method gives None if the statements are not those of a lattice.
+/// Traces statements plane by plane. Each method gives None if they are not those of a lattice.
 pub(super) struct Tracer<'s, 'a> {
     pub scene: &'s mut Scene<'a>,
     bindings: Vec<(Node, Node)>,
@@ -59,7 +59,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
         Self { scene, bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls }
     }
 
-    /// In written order.
+    /// The branches of one plane, in written order.
     pub(super) fn plane(&mut self, plane: usize, statements: &[Statement]) -> Option<Vec<Branch>> {
         self.deadline = self.scene.graph.work + MOST_WORK;
         self.bindings = self.scene.bindings(plane);
@@ -135,7 +135,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
         (self.scene.graph.work < self.deadline && self.branches.len() <= most).then_some(())
     }
 
-    /// False if no cell can be left.
+    /// Adds a condition to the current branch. False if no cell is then left.
     fn assume(&mut self, condition: Node) -> bool {
         self.conditions.extend(self.scene.graph.conjuncts(condition));
         let (rows, columns) = self.scene.area(&self.conditions);
@@ -167,7 +167,8 @@ impl<'s, 'a> Tracer<'s, 'a> {
         self.split(&results, emit.choice)
     }
 
-    /// `results` are what the position's variables gain and the others become, the cost, and the arguments.
+    /// Splits an `Emit` into branches in which its `results` are constants. Those are what the position's variables
+    /// gain and the others become, the cost, and the arguments.
     fn split(&mut self, results: &[Node], choice: Option<usize>) -> Option<()> {
         self.spend(1)?;
         let (mut untolled, mut tolls, cost) = (results.to_vec(), vec![], self.scene.chart.variables.len());

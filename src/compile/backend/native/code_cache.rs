@@ -20,18 +20,18 @@ const TAILORED: usize = 4;
 /// The bytes of arrays that one function may keep on the stack, which is short on a search's threads.
 const MOST_STACK: usize = 1 << 19;
 
-/// Cranelift polls no budget. This is somewhat more than it takes to compile an instruction.
+/// Cranelift polls no budget, so its memory is estimated beforehand, at somewhat more than an instruction takes.
 const BYTES_AN_INSTRUCTION: usize = 1200;
 
 #[derive(Default)]
 pub(crate) struct Backend {
     kernels: usize,
-    /// Most recently used last.
+    /// The functions that later cases may reuse, the most recently used last.
     shared: Vec<(Function, Arc<MachineCode>)>,
 }
 
 impl Backend {
-    /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing if this host can't run them.
+    /// Compiles a kernel, or reuses the code of an earlier one. None if this host can't run it.
     pub(crate) fn kernel(&mut self, plan: &Plan, budget: &Budget) -> Option<Kernel> {
         let isa = host()?;
         self.kernels += 1;

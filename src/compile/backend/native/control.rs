@@ -18,7 +18,7 @@ use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, SMALL, S
 
 /// Skipping this many operations pays for a branch.
 pub(super) fn worth_a_branch(words: usize) -> usize {
-    // Those on a wide state count for more, as its words are unpacked, kept on the stack and stored.
+    // Operations on a wide state count for more, as its words are unpacked, kept on the stack and stored.
     if words < 3 { 40 } else { 20 }
 }
 
@@ -107,7 +107,7 @@ struct Control<'a> {
     len: Variable,
     failed: Variable,
     fuel: Variable,
-    /// Returns without the current state.
+    /// The block that returns without expanding the current state.
     give_up: Block,
 }
 
@@ -324,7 +324,7 @@ impl Control<'_> {
         self.code.forget_since(computed);
     }
 
-    /// Goes round again, and now and then asks whether the run must stop.
+    /// Jumps back to a loop's head, and now and then asks whether the run must stop.
     fn burn_fuel(&mut self, head: Block) {
         let builder = &mut self.code.builder;
         let (fuel, refuel) = (builder.use_var(self.fuel), builder.create_block());

@@ -22,7 +22,7 @@ enum Key<'a> {
     Node(Node),
     /// A node, made an index into a table that covers this range.
     Index(Node, Range),
-    /// These nodes, stored side by side.
+    /// Some nodes, stored side by side on the stack.
     Array(&'a [Node]),
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Emitter<'a> {
     layout: &'a Layout,
     /// The address of `data.constants`, unless constants are written into the code.
     constants: Option<Value>,
-    /// The address of the buffer of givens.
+    /// The address of the buffer of template parameters.
     buffer: Value,
     words: Vec<Value>,
     registers: FxHashMap<Node, Variable>,

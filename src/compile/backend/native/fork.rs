@@ -1,7 +1,7 @@
-//! Takes a row apart where one side of an `if` does far more than the other, as pushing a box does beside walking.
+//! Splits a move in two where one side of an `if` does far more than the other, as pushing a box beside walking.
 //!
-//! The specialiser merges both sides by selection, which is best for a few operations. Two rows that exclude each
-//! other mean the same, and the dear one then stands behind a branch.
+//! The specialiser merges both sides by selection, which is best for a few operations. Two scopes that exclude each
+//! other mean the same, and the costly one then stands behind a branch.
 
 use rustc_hash::FxHashMap;
 

@@ -12,7 +12,7 @@ use crate::search::Successors;
 /// Machine code, with the tables and constants that it reads.
 pub(crate) struct Kernel {
     pub(super) code: Arc<MachineCode>,
-    /// Of each state that it reads, and each successor that it writes.
+    /// The words of each state that the code reads, and of each successor that it writes.
     pub(super) words: (usize, usize),
     pub(super) weighted: bool,
     pub(super) data: Data,

@@ -17,7 +17,7 @@ pub(crate) struct Lowered<'a> {
     pub statements: Vec<Statement>,
 }
 
-/// The same statements, with each `Emit` writing whole words: a write's `first` is then a word's number.
+/// Lowers statements so that each `Emit` writes whole words: a write's `first` is then a word's number.
 pub(crate) fn lower<'a>(
     graph: &mut Graph,
     layout: &'a Layout,
@@ -28,7 +28,7 @@ pub(crate) fn lower<'a>(
     lower_nodes(graph, layout, &nested(&packed))
 }
 
-/// Puts neighbouring rows that begin with the same guard in one scope, which tests it once.
+/// Puts neighbouring scopes that begin with the same guard in one scope, which tests it once.
 fn nested(statements: &[Statement]) -> Vec<Statement> {
     let first_guard = |statement: &Statement| match statement {
         Statement::Scope(body) if let Some(Statement::Guard(condition)) = body.first() => Some(*condition),
@@ -87,7 +87,7 @@ fn padded_sheets(graph: &Graph, statements: &[Statement]) -> Padded {
     reaches.into_iter().map(pad).collect()
 }
 
-/// The word that holds all of a variable, and how far up it lies.
+/// The word that holds all of a variable, how far up in it the variable lies, and its width.
 fn home(graph: &Graph, layout: &Layout, node: Node) -> Option<(usize, usize, usize)> {
     let Op::Variable(number, _) = graph.op(node) else { return None };
     let variable = &layout.variables[number];
@@ -113,7 +113,8 @@ fn change_by_table(graph: &mut Graph, select: Node) -> Option<Node> {
     Some(graph.binary(op, kept, change))
 }
 
-/// "Either this pivot is excused, or a word has the one bit that it names" is one test against a table of what is needed.
+/// "Either this pivot is excused, or a word has the one bit that it names" is one test against a table of what is
+/// needed.
 fn need_by_table(graph: &mut Graph, either: Node) -> Option<Node> {
     let both_ways = |pair: &[Node]| Some([(*pair.first()?, *pair.get(1)?), (pair[1], pair[0])]);
     let needs = |(excused, has): (Node, Node)| {

@@ -12,7 +12,7 @@ use cranelift_module::{Module, ModuleError, default_libcall_names};
 
 pub(super) struct MachineCode {
     entry: usize,
-    /// Whether it writes successors.
+    /// Whether the code writes successors.
     pub emits: bool,
     module: Mutex<Option<JITModule>>,
 }
@@ -34,7 +34,7 @@ impl Drop for MachineCode {
     }
 }
 
-/// Nothing on a processor that Cranelift does not support.
+/// Cranelift's description of this processor. None if Cranelift does not support it.
 pub(super) fn host() -> Option<&'static OwnedTargetIsa> {
     static HOST: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
     HOST.get_or_init(|| {
@@ -49,7 +49,7 @@ pub(super) fn host() -> Option<&'static OwnedTargetIsa> {
     .as_ref()
 }
 
-/// It fails where the system allows no memory to be made executable.
+/// Compiles a function. This fails where the system allows no memory to be made executable.
 pub(super) fn compile(function: Function, emits: bool, isa: &OwnedTargetIsa) -> Result<MachineCode, Box<ModuleError>> {
     let module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
     let mut code = MachineCode { entry: 0, emits, module: Mutex::new(None) };

@@ -6,7 +6,7 @@ use crate::compile::backend::word_update::WordUpdate;
 use crate::compile::encoding::{Layout, Piece};
 use crate::compile::ir::{Binary, Emit, Graph, Node, Op, Statement, Write};
 
-/// If it is an `Emit`, one that writes whole words.
+/// Makes an `Emit` write whole words. Any other statement stays as it is.
 pub(super) fn packed(graph: &mut Graph, layout: &Layout, statement: &Statement) -> Statement {
     let Statement::Emit(emit) = statement else { return statement.clone() };
     let words = pack(graph, layout, &emit.writes).into_iter().enumerate();

@@ -1,4 +1,4 @@
-//! Writing one case's value into the buffer.
+//! Binds a template parameter to one case's value, by writing that value into the buffer.
 
 use std::ops::Range;
 
@@ -52,7 +52,7 @@ impl Members {
 }
 
 impl Mould {
-    /// Writes the nth of the values that it has room for. None if that does not fit.
+    /// Writes `value` as the nth of those that the shape has room for. None if it does not fit.
     pub(super) fn pour(&self, value: &Value, nth: usize, buffer: &mut [i64]) -> Option<()> {
         match (self, value) {
             (Self::Scalar(part), _) => part.pour(value.int(), nth, buffer),
@@ -77,7 +77,7 @@ impl Mould {
         }
     }
 
-    /// Writes the nth value and those after it.
+    /// Writes `items` as the nth value and those after it.
     fn pour_all(&self, items: &Items, nth: usize, buffer: &mut [i64]) -> Option<()> {
         match (self, items) {
             (Self::Scalar(part), _) => part.pour_run(items, 0..items.len(), nth, buffer),

@@ -1,8 +1,9 @@
 //! What the cases of one input have in common, so that one table can serve many that each have their own map.
 //!
-//! The *givens* are the largest expressions of the rules that read constants and nothing else, and the members of the
-//! domains. One that has differed between cases gets a [`Mould`]: its form, and bounds on its sizes and scalars. Code
-//! that is specialised for the moulds reads those scalars from a buffer, which is filled anew for each case.
+//! The *parameters* of such a template are the largest expressions of the rules that read constants and nothing else,
+//! and the members of the domains. One that has differed between cases gets a [`TemplateShape`]: its form, and bounds
+//! on its sizes and scalars. Code that is specialised for the shapes reads those scalars from a buffer, which is filled
+//! anew for each case.
 
 mod bind;
 mod shape;

@@ -7,7 +7,7 @@ use crate::value::{Type, Value};
 pub(crate) enum Mould {
     Scalar(Part),
     Tuple(Vec<Mould>),
-    /// Its start and its end.
+    /// A range's start and end.
     Range([Part; 2]),
     Array {
         first: Part,
@@ -15,7 +15,7 @@ pub(crate) enum Mould {
         item: Box<Mould>,
     },
     Set(Members),
-    /// Its keys, and a value for each point of their hull.
+    /// A map's keys, and a value for each point of their hull.
     Map(Members, Box<Mould>),
     /// The first index and the length of each axis, and the items, as if each axis were as long as it may be.
     Grid {
@@ -24,7 +24,8 @@ pub(crate) enum Mould {
     },
 }
 
-/// A flag for each point of a box, or just one word of them if it [`is_word`](Self::is_word).
+/// The members of a set, as a flag for each point of their bounding box. Those are the bits of one word if
+/// [`is_word`](Self::is_word).
 #[derive(Clone, Debug)]
 pub(crate) struct Members {
     pub form: Point,
@@ -33,12 +34,12 @@ pub(crate) struct Members {
     pub flags: Part,
 }
 
-/// What a member is.
+/// The form of a set's members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Point {
     Scalar,
     Tuple,
-    /// All have one length.
+    /// Arrays that all have one length.
     Array,
 }
 
@@ -46,9 +47,9 @@ pub(crate) enum Point {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part {
     pub range: Range,
-    /// Any integer is a value of its type, so the range may be wider than what was seen.
+    /// Whether any integer is a value of the scalar's type, so that the range may be wider than what was seen.
     pub(super) is_number: bool,
-    /// Its place in the buffer.
+    /// Where the scalars start in the buffer.
     pub start: usize,
     pub count: usize,
 }
@@ -61,14 +62,15 @@ impl Part {
         is_scalar.then_some(Self { is_number: *ty == Type::Int, ..Self::NUMBER })
     }
 
-    /// The greatest length, if it is one.
+    /// The greatest value of a part that is a length.
     pub(crate) fn most(&self) -> usize {
         self.range.high.max(0) as usize
     }
 }
 
 impl Mould {
-    /// One that no value fits yet. None for a type that can't have one. `first` is a value, for what the type leaves open.
+    /// A shape that no value fits yet. None for a type that can't have one. `first` is a value of the type, which
+    /// settles what the type leaves open.
     pub(super) fn of(ty: &Type, first: Option<&Value>) -> Option<Self> {
         Some(match ty {
             Type::Tuple(parts) => Self::Tuple(parts.iter().map(|part| Self::of(part, None)).collect::<Option<_>>()?),
@@ -96,7 +98,7 @@ impl Members {
         Some(Self { form, hull, flags: Part::NUMBER })
     }
 
-    /// Whether they are so few scalars that a word has a bit for each.
+    /// Whether the members are so few scalars that a word has a bit for each.
     pub(crate) fn is_word(&self) -> bool {
         self.form == Point::Scalar && self.hull[0].range.len() < 64
     }

@@ -1,4 +1,4 @@
-//! Which values are givens, and what has been seen of each.
+//! Which values are template parameters, and what has been seen of each.
 
 use std::sync::Arc;
 
@@ -12,10 +12,10 @@ use crate::eval::{Case, Domain};
 use crate::limits::Budget;
 use crate::value::{Type, Value, interchangeable};
 
-/// The expressions that are givens.
+/// The expressions that are template parameters.
 pub(crate) struct Sources {
     exprs: Vec<Expr>,
-    /// By an expression's address in the program. A constant has one number, however often it is named.
+    /// Each expression's number, by its address in the program. A constant has one number, however often it is named.
     numbers: FxHashMap<usize, usize>,
 }
 
@@ -48,7 +48,7 @@ impl Sources {
         Self { exprs, numbers }
     }
 
-    /// Those of the expressions, and then the members of the domains. None if an expression fails.
+    /// A case's values for the expressions, and then the members of its domains. None if an expression fails.
     pub(crate) fn values(&self, case: &Case, budget: &Budget) -> Option<Vec<Value>> {
         let mut machine = case.machine(budget);
         let mut values: Vec<Value> = self.exprs.iter().map(|expr| machine.eval(expr).ok()).collect::<Option<_>>()?;
@@ -67,7 +67,7 @@ fn address(expr: &Expr) -> usize {
 #[derive(Clone)]
 pub(crate) struct Givens {
     sources: Arc<Sources>,
-    /// The first case's.
+    /// The domains of the first case.
     domains: Arc<[Domain]>,
     all: Vec<Given>,
 }
@@ -76,7 +76,7 @@ pub(crate) struct Givens {
 struct Given {
     ty: Type,
     first: Value,
-    /// None while it has always been the same.
+    /// None while the parameter has had the same value in every case.
     mould: Option<Mould>,
 }
 
@@ -100,7 +100,8 @@ impl Givens {
         self.domains.iter().zip(case.domains.iter()).all(|(a, b)| have_one_frame(a, b))
     }
 
-    /// The same, with room for these values too, and a buffer for it. `is_eager` gives moulds to values that stay the same.
+    /// These parameters with room for `values` too, and a buffer for them. `is_eager` gives shapes even to values that
+    /// stay the same.
     pub(crate) fn widened(&self, values: &[Value], is_eager: bool) -> Option<(Self, Vec<i64>)> {
         let (mut wider, mut buffer) = (self.clone(), vec![]);
         for (Given { ty, first, mould }, value) in wider.all.iter_mut().zip(values) {
@@ -118,7 +119,7 @@ impl Givens {
         Some((wider, buffer))
     }
 
-    /// None if the values don't fit.
+    /// Writes a case's values into the buffer. None if they don't fit.
     pub(crate) fn pour(&self, values: &[Value], buffer: &mut [i64]) -> Option<()> {
         self.all.iter().zip(values).try_for_each(|(given, value)| match &given.mould {
             Some(mould) => mould.pour(value, 0, buffer),
@@ -126,7 +127,7 @@ impl Givens {
         })
     }
 
-    /// If the expression is a given that varies.
+    /// The shape of an expression that is a parameter and has varied.
     pub(crate) fn mould_of(&self, expr: &Expr) -> Option<&Mould> {
         self.all[*self.sources.numbers.get(&address(expr))?].mould.as_ref()
     }

@@ -45,7 +45,7 @@ impl Members {
         Some(())
     }
 
-    /// Gives the points of `count` hulls.
+    /// Appends room for `count` sets, and gives how many points their hulls have in all.
     fn lay_out(&mut self, count: usize, buffer: &mut Vec<i64>) -> Option<usize> {
         let points = self.hull.iter().fold(count, |points, part| points.saturating_mul(part.range.len() as usize));
         let (bits, words) = if self.is_word() { (self.hull[0].range.len() as usize, count) } else { (1, points) };
@@ -55,7 +55,8 @@ impl Members {
 }
 
 impl Mould {
-    /// None if the value is too large, or of another form. `is_eager` treats numbers as if they had varied already.
+    /// Makes room for a value. None if it is too large, or of another form. `is_eager` treats numbers as if they had
+    /// varied already.
     pub(super) fn widen(&mut self, value: &Value, is_eager: bool) -> Option<()> {
         let widen = |part: &mut Part, value: i64| part.widen(Range::only(value), is_eager);
         match (self, value) {
@@ -89,7 +90,7 @@ impl Mould {
         Some(())
     }
 
-    /// Appends room for `count` values. All of it holds scalars within their parts' ranges, now and after each pouring.
+    /// Appends room for `count` values. All of it holds scalars within their parts' ranges, now and after each binding.
     pub(super) fn lay_out(&mut self, count: usize, buffer: &mut Vec<i64>) -> Option<()> {
         match self {
             Self::Scalar(part) => part.lay_out(count, buffer),

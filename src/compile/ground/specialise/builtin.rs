@@ -1,4 +1,5 @@
-//! The built-in functions that have code of their own. Any other is run for each value that its arguments can have.
+//! The built-in functions that have code of their own. Any other is run for each value that its arguments can have. A
+//! test checks that each one-word string in this file names a built-in.
 
 use std::rc::Rc;
 
@@ -201,7 +202,7 @@ impl Specialiser<'_> {
         Ok(Some(self.graph.build(Op::Find(code), &variables)))
     }
 
-    /// The choices among all that a set may have, each there if all its members are.
+    /// The subsets or products that `run` makes of all that a set may have, each there if all its members are.
     fn choices(&mut self, set: &Symbol, run: impl FnOnce(Value) -> Result<Value>) -> Step<Option<Symbol>> {
         let members = self.guarded_items(set)?.into_iter().map(|(_, member)| member).collect::<Vec<_>>();
         let members = Symbol::constants(&members).filter(|members| members.len() <= 64);

@@ -1,4 +1,4 @@
-//! What has been worked out from constants, kept from one row, one pass and one case to the next.
+//! What has been worked out from constants, kept from one move, one pass and one case to the next.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -46,7 +46,7 @@ impl Cache {
 
 type Addresses = SmallVec<[usize; 2]>;
 
-/// What an entry was made from, which keeps those addresses taken, and what was made.
+/// What an entry was made from, which is kept so that its addresses are not reused, and what was made.
 type Entry<T> = (Box<dyn Any + Send>, T);
 
 /// Things made from shared values, by those values' addresses.

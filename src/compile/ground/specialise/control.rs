@@ -98,7 +98,7 @@ impl Specialiser<'_> {
         Ok(self.resume(arrival))
     }
 
-    /// Drops the locals that `run` binds.
+    /// Runs `run`, and drops the locals that it binds.
     pub(super) fn scoped<T>(&mut self, run: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
         let len = self.slots.len();
         let result = run(self);
@@ -120,7 +120,7 @@ impl Specialiser<'_> {
         reachable(arrival)
     }
 
-    /// The way here, with the ranges of what differs from `before`.
+    /// Records the path to this point, with the ranges of the values that differ from `before`.
     pub(super) fn arrival(&mut self, value: Symbol, before: &[(Slot, Symbol)]) -> Arrival {
         let mut nodes = value.nodes();
         for (at, (_, symbol)) in self.slots.iter().enumerate() {
@@ -142,7 +142,7 @@ impl Specialiser<'_> {
         arrival.value
     }
 
-    /// `yes` where `condition` holds, and `no` elsewhere.
+    /// Joins two paths: the result is `yes` where `condition` holds, and `no` elsewhere.
     fn merge(&mut self, condition: Node, yes: &Arrival, no: &Arrival) -> Step<Arrival> {
         let mut ranges = FxHashMap::default();
         let mut select = |this: &mut Self, nodes: &[Node], _: Range| {
@@ -221,7 +221,7 @@ impl Specialiser<'_> {
     }
 }
 
-/// Nothing where the move can't get.
+/// Turns `Stop::Unreachable` into None.
 pub(super) fn reachable<T>(outcome: Step<T>) -> Step<Option<T>> {
     match outcome {
         Err(Stop::Unreachable) => Ok(None),

@@ -10,7 +10,7 @@ use crate::compile::ir::{Binary, Node, Range, Write};
 
 /// What encoding a value comes to.
 pub(super) struct Encoded {
-    /// Whether it is inside its domain. If not, the codes mean nothing.
+    /// Whether the value is inside its domain. If not, the codes mean nothing.
     pub inside: Node,
     pub writes: Vec<Write>,
     /// Whether to note what does not fit a guess at the values of a field with no domain.

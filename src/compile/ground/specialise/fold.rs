@@ -12,7 +12,7 @@ struct Tally {
     kind: FoldKind,
     over_bag: bool,
     result: Slot,
-    /// Whether there has been an item.
+    /// The slot that says whether there has been an item.
     begun: Slot,
 }
 

@@ -10,7 +10,7 @@ use crate::compile::ir::{Binary, Column, Node, Range};
 /// A loop of up to this many rounds is unrolled, where that takes no more than `UNROLLING` work.
 const MOST_ROUNDS: usize = 128;
 
-/// The same for a loop that may end sooner.
+/// The most rounds that are unrolled of a loop that may end sooner.
 const MOST_UNCERTAIN_ROUNDS: usize = 16;
 
 pub(super) const UNROLLING: usize = 8_000;
@@ -26,7 +26,7 @@ pub(super) enum Cursor {
 }
 
 impl<'a> Specialiser<'a> {
-    /// Visits each item while `going` holds. If `unrolled`, it does so in one pass, or not at all.
+    /// Visits each item while `going` holds. If `unrolled`, it never makes a loop.
     pub(super) fn for_each(
         &mut self,
         collection: &Symbol,

@@ -16,7 +16,8 @@ const FEW_COMBINATIONS: usize = 32;
 /// The work that one move may take at all.
 const MOST_WORK: usize = 2_000_000;
 
-/// The most values of one parameter that are unrolled, and the same where the state decides how many there are.
+/// The most values of one parameter that are unrolled: where their number is a constant, and where the state decides
+/// it.
 const MOST_VALUES: (usize, usize) = (256, 16);
 
 /// The most combinations of one move that are unrolled.
@@ -34,11 +35,11 @@ struct Plan<'a> {
     move_index: usize,
     /// This many leading parameters get loops, however few values they have.
     rolled: usize,
-    /// It does not give up just because the code grows large.
+    /// Whether to go on although the code grows large.
     insists: bool,
     arguments: Vec<Symbol>,
     combinations: usize,
-    /// How many of those have a loop.
+    /// How many of the combinations have a loop.
     loops: usize,
     /// The size to which the graph may grow for the combinations so far.
     node_limit: usize,

@@ -1,4 +1,4 @@
-//! Values that differ from case to case, in code that serves them all.
+//! Reads template parameters: values that differ from case to case, in code that serves them all.
 
 use super::symbol::{Bitset, Sequence, Slots, Symbol};
 use super::{Specialiser, Step, unsupported};
@@ -124,7 +124,8 @@ impl<'a> Specialiser<'a> {
         self.is_in_domain(domain, &mut moulds, Some(value))
     }
 
-    /// Without a value it only passes over the domain's moulds, and is true if there are none.
+    /// Whether a value is in a domain whose members have these shapes. Without a value it only passes over the shapes,
+    /// and is true if there are none.
     fn is_in_domain<M>(&mut self, domain: &Domain, moulds: &mut M, value: Option<&Symbol>) -> Step<Node>
     where
         M: Iterator<Item = Option<&'a Mould>> + Clone,

@@ -162,7 +162,8 @@ impl<'a> Specialiser<'a> {
         Ok(whole.with_items(slots).into())
     }
 
-    /// Gives a value that goes into a field the field's own indices. The move fails if it must keep a shape and does not.
+    /// Gives a value that goes into a field the field's own indices. The move fails if it must keep a shape and does
+    /// not.
     fn conform(&mut self, domain: &Domain, value: Symbol, keeps_shape: bool) -> Step<Symbol> {
         let reindexed = |this: &Self, mut value: Value| {
             domain.reindex(&mut value, this.budget).map_or_else(|_| unsupported("a value too large"), |()| Ok(value))

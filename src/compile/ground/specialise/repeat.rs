@@ -1,8 +1,8 @@
 //! Loops that stay loops.
 //!
-//! A round is followed from a *template*: the values at the loop's head, with a register for each node that changes.
-//! If the round ends with values that fit the template, the loop is done. If not, the template is made more general,
-//! and the round is followed again.
+//! A round is followed from a guess at the values at the loop's *head*, with a register for each node that changes. If
+//! the round ends with values that fit that head, the loop is done. If not, the head is made more general, and the
+//! round is followed again.
 
 use std::rc::Rc;
 
@@ -27,7 +27,7 @@ type Values = Vec<(Slot, Symbol)>;
 /// A slot that counts a loop's rounds, and the range of its values.
 type LoopCounter = (Slot, Range);
 
-/// One round, followed from a template.
+/// One round of a loop, followed from a guess at its head.
 struct Round {
     template: Values,
     /// The newest register that was made outside the loop.
@@ -35,7 +35,7 @@ struct Round {
     /// The head's registers are those after this one.
     before: u32,
     statements: Vec<Statement>,
-    /// Nothing if it never gets to its end.
+    /// The values at the round's end. None if it never gets there.
     end: Option<Arrival>,
 }
 
@@ -153,7 +153,7 @@ impl<'a> Specialiser<'a> {
         Ok(Round { template, outside: marks.0, before: marks.1, statements, end: end? })
     }
 
-    /// What each register starts as and becomes, if the round ends with values that fit its template.
+    /// What each register starts as and becomes, if the round ends with values that fit its head.
     fn carried(&mut self, entry: &Values, round: &Round) -> Step<Option<Vec<Carried>>> {
         let (end, outside) = (round.end.as_ref().map_or(&round.template, |end| &end.slots), round.outside);
         let (mut carried, mut fits) = (FxHashMap::<Node, Carried>::default(), true);

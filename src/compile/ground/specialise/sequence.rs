@@ -177,7 +177,7 @@ impl Specialiser<'_> {
         (0..sequence.capacity()).map(slot).collect()
     }
 
-    /// The same, with no store outstanding and nothing packed.
+    /// A sequence with no store outstanding and nothing packed.
     pub(super) fn flattened(&mut self, sequence: &Sequence) -> Step<Sequence> {
         Ok(sequence.with_items(self.slots_of(sequence)?))
     }
@@ -277,7 +277,7 @@ impl Specialiser<'_> {
         Ok(sequence)
     }
 
-    /// The sequence with one more item at its end. It has fewer than `most` now.
+    /// The sequence with one more item at its end. It must have fewer than `most` so far.
     pub(super) fn appended(&mut self, sequence: &Sequence, item: Symbol, most: usize) -> Step<Sequence> {
         let (len, longer) = (sequence.len, self.graph.offset(sequence.len, 1));
         if let Slots::Packed { word, most: room, item: codec } = &sequence.slots

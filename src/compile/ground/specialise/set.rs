@@ -1,4 +1,4 @@
-//! Sets as words. A member that leaves the universe is kept as a stray, never dropped or wrapped.
+//! Sets as words. A member outside the universe is kept apart as an *extra*, never dropped or wrapped.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -170,7 +170,7 @@ impl Specialiser<'_> {
         Ok(self.set(Bitset { universe, words, strays }))
     }
 
-    /// Those of `items` that are in `set`, or those that are not.
+    /// The items that are in `set` if `wanted`, and otherwise those that are not.
     fn sift(&mut self, items: Vec<Guarded>, set: &Symbol, wanted: bool) -> Step<Vec<Guarded>> {
         let sift = |(present, item): Guarded| {
             let inside = self.contains(set, &item)?;
@@ -260,7 +260,7 @@ impl Specialiser<'_> {
         self.graph.offset(count, -1)
     }
 
-    /// The same set, with a universe that takes in the strays if they are integers of at most `most` values.
+    /// A set with its universe grown to take in the extras, if they are integers of at most `most` values.
     fn absorbed(&mut self, set: &Bitset, most: u64) -> Step<Bitset> {
         if set.strays.len() < 2 || set.strays[0].1.form() != Form::Scalar {
             return Ok(set.clone());

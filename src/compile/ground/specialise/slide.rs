@@ -13,10 +13,10 @@ use crate::compile::ir::{Binary, Carried, Node, Op, Range, Statement};
 /// The value that each register of a loop has when the loop ends.
 type FinalValues = FxHashMap<Node, Node>;
 
-/// For each value of the slider, counted from its least.
+/// The tracks of a slide. `place` and `room` have an entry for each value of the slider, counted from its least.
 struct Tracks {
     place: Vec<i64>,
-    /// How many steps it is from the end of its track.
+    /// How many steps each value is from the end of its track.
     room: Vec<i64>,
     /// The value at each place.
     values: Vec<i64>,
@@ -104,7 +104,7 @@ impl Specialiser<'_> {
 }
 
 impl Tracks {
-    /// Nothing if two tracks join, or one goes round for ever.
+    /// Lays the tracks end to end. None if two tracks join, or one goes round for ever.
     fn new(range: Range, next: &[i64], goes_on: &[bool]) -> Option<Self> {
         let count = next.len();
         let after = |at: usize| goes_on[at].then(|| next[at].wrapping_sub(range.low) as usize);

@@ -51,12 +51,12 @@ impl Stop {
 pub(super) enum Slot {
     Field(FieldId),
     Cost,
-    /// Of the move's `while` loops so far.
+    /// How many rounds the move's `while` loops have run so far.
     Rounds,
     /// Stands for the values that differ between cases, which the evaluator must not be asked about.
     Givens,
     Local(LocalId),
-    /// By its position among the slots.
+    /// A value of the specialiser's own, by its position among the slots.
     Temporary(usize),
 }
 
@@ -70,13 +70,13 @@ impl From<Root> for Slot {
     }
 }
 
-/// One way of arriving somewhere.
+/// One of the paths that meet at a point of a move, with the values that it brings.
 pub(super) struct Arrival {
     /// Whether the move goes this way.
     pub path: Node,
     pub slots: Vec<(Slot, Symbol)>,
     pub value: Symbol,
-    /// What was known of its nodes on the way, which the meeting place does not know.
+    /// What was known of the nodes on this path, which the meeting point does not know.
     pub ranges: FxHashMap<Node, Range>,
 }
 
@@ -87,7 +87,7 @@ pub(super) enum Jump {
     Return,
 }
 
-/// A result that took no statements, and all that it rests on.
+/// An expression's memoised result, which took no statements, and all that it rests on.
 pub(super) struct Recollection {
     pub(super) inputs: Vec<(Slot, Symbol)>,
     pub(super) path: Node,
@@ -98,7 +98,7 @@ pub(super) struct Recollection {
 /// A body that has begun and not ended.
 #[derive(Clone)]
 pub(super) struct OpenBody<'a> {
-    /// Fields that it has stored into and not yet tested, each with the path of the store.
+    /// Fields that the body has stored into and not yet tested, each with the path of the store.
     pub unchecked: Vec<(FieldId, Node)>,
     /// The statements that are still to come, at each level of `if`.
     pub(super) later: Vec<&'a [tree::Statement]>,
@@ -155,7 +155,7 @@ pub(crate) struct Specialiser<'a> {
     /// The conditions of the branches around this point.
     pub(super) conditions: Vec<Node>,
     pub(super) facts: Facts,
-    /// Innermost last.
+    /// The value in each slot, the innermost last.
     pub(super) slots: Vec<(Slot, Symbol)>,
     pub(super) bodies: Vec<OpenBody<'a>>,
     /// The `break`, `continue` and `return` statements whose target is still to come.

@@ -32,7 +32,7 @@ pub(super) type Stores = Vec<(Node, Symbol)>;
 /// An array, list or grid whose length has a small bound.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Sequence {
-    /// A grid's.
+    /// The axes, if the sequence is a grid.
     pub axes: Option<Rc<[Axis]>>,
     /// An array's first index.
     pub first: Node,
@@ -45,7 +45,7 @@ pub(super) struct Sequence {
 
 #[derive(Clone, Debug)]
 pub(super) enum Slots {
-    /// Those past the length hold anything.
+    /// A value for each slot. Slots past the length hold anything.
     Each(Rc<[Symbol]>),
     /// The codes of up to `most` items in one word, the first lowest, and zeros past the length.
     Packed { word: Node, most: usize, item: Arc<Codec> },
@@ -161,7 +161,8 @@ impl Symbol {
     }
 }
 
-/// Whether two are built alike, so that either can stand for the other. Equal values may be built differently.
+/// Whether two symbolic values are built alike, so that either can stand for the other. Equal values may be built
+/// differently.
 impl PartialEq for Symbol {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {

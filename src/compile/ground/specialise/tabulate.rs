@@ -23,7 +23,8 @@ impl<'a> Specialiser<'a> {
         self.graph.shared_pivot(&symbol.nodes())
     }
 
-    /// Each combination of values that the symbols can have, unless there are more than `most`, and which one they have.
+    /// Each combination of values that the symbols can have, unless there are more than `most`, and which one they
+    /// have.
     pub(super) fn enumerate(&mut self, symbols: &[Symbol], most: u64) -> Option<(Node, Vec<Vec<Value>>)> {
         let mut nodes: Vec<Node> = symbols.iter().flat_map(Symbol::nodes).collect();
         nodes.retain(|&node| self.graph.value(node).is_none());
@@ -135,7 +136,7 @@ impl<'a> Specialiser<'a> {
         if slots.iter().any(|&slot| self.is_opaque(slot)) {
             return unsupported(super::OPAQUE);
         }
-        // Its `while` loops count towards the move's, so the table gives their rounds too.
+        // The expression's `while` loops count towards the move's, so the table gives their rounds too.
         let both = self.remembered(expr, &symbols, |this| {
             this.apply(&symbols, |this, values| {
                 for (slot, value) in slots.iter().zip(values) {
@@ -174,7 +175,7 @@ impl<'a> Specialiser<'a> {
         Ok(result)
     }
 
-    /// A set with strays is put in order far more cheaply by a table, where it has few values.
+    /// Lists a set with extras by a table, where it has few values, as that is far cheaper than sorting it.
     pub(super) fn listed_if_few(&mut self, collection: &Symbol) -> Step<Symbol> {
         match collection {
             Symbol::Set(set) if !set.strays.is_empty() && self.only_pivot(collection).is_some() => {

@@ -1,4 +1,4 @@
-//! Lining several symbols up node by node. Selecting, indexing and carrying a value round a loop are all this.
+//! Lining several symbolic values up node by node, as selecting, indexing and carrying a value round a loop all need.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -109,7 +109,7 @@ impl<'a> Specialiser<'a> {
                 sequences.iter().map(|sequence| self.slots_of(sequence)).collect::<Step<_>>()?;
             return Ok((Slots::Each(self.zip_each(&lists, combine)?.into()), vec![]));
         }
-        // Each takes on the others' stores, of the values that it has there anyway.
+        // Each sequence takes on the others' stores, of the values that it has there anyway.
         let mut stores = Stores::new();
         for &(position, _) in sequences.iter().flat_map(|sequence| &sequence.stores) {
             if stores.iter().all(|store| store.0 != position) {
