@@ -53,7 +53,7 @@ pub(super) fn plans(is_small: bool, dice: &mut Dice) -> Vec<Plan> {
                 most_tabled: dice.pick(&[None, None, Some(2), Some(8)]),
                 fork: dice.pick(&[None, Some(false), Some(true), Some(true)]),
                 template: None,
-                without_laws: dice.below(3) == 0,
+                without_invariants: dice.below(3) == 0,
                 without_machine_code: is_small && dice.below(10) == 0,
             },
             without_lattice: dice.below(2) == 0,

@@ -14,7 +14,7 @@ pub(crate) struct DeadCells {
 }
 
 /// A member can move from the first slot to the second.
-type Step = (usize, usize);
+type Transfer = (usize, usize);
 
 impl Analysis<'_> {
     pub(crate) fn dead_cells(&self) -> Result<DeadCells, Obstacle> {
@@ -36,7 +36,7 @@ impl Analysis<'_> {
     }
 
     /// The step that each operator makes a member take. None if some operator does more to the set than that.
-    fn steps(&self, field: &Field) -> Option<Vec<Step>> {
+    fn steps(&self, field: &Field) -> Option<Vec<Transfer>> {
         let mut steps = vec![];
         for operator in &self.operators.list {
             let changes =
@@ -52,7 +52,7 @@ impl Analysis<'_> {
 }
 
 /// The slots to which no steps lead from a source.
-fn out_of_reach(field: &Field, steps: impl Iterator<Item = Step>, is_source: impl Fn(usize) -> bool) -> Vec<usize> {
+fn out_of_reach(field: &Field, steps: impl Iterator<Item = Transfer>, is_source: impl Fn(usize) -> bool) -> Vec<usize> {
     let (mut onward, mut is_reached) = (vec![vec![]; field.slots.end], vec![false; field.slots.end]);
     steps.for_each(|(from, to)| onward[from].push(to));
     let mut waiting: Vec<usize> = field.slots.clone().filter(|&slot| is_source(slot)).collect();

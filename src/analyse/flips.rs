@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
-use crate::compile::{Operator, Source};
+use crate::compile::{NewCode, Operator};
 
 pub(super) struct Flips {
     /// The flags on which every operator has a fixed effect.
@@ -18,14 +18,14 @@ pub(super) struct Flips {
 pub(super) fn change(operator: &Operator, slot: usize) -> Option<i64> {
     match operator.writes.get(&slot) {
         None => Some(0),
-        Some(Source::Constant(code)) => Some(*code as i64 - operator.pinned(slot)? as i64),
+        Some(NewCode::Constant(code)) => Some(*code as i64 - operator.pinned(slot)? as i64),
         Some(_) => None,
     }
 }
 
 fn flips(operator: &Operator, slot: usize) -> Option<bool> {
     match operator.writes.get(&slot) {
-        Some(Source::Table(from, codes)) if *from == slot && codes[..] == [1, 0] => Some(true),
+        Some(NewCode::Table(from, codes)) if *from == slot && codes[..] == [1, 0] => Some(true),
         _ => change(operator, slot).map(|change| change != 0),
     }
 }

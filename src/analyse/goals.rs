@@ -38,11 +38,12 @@ impl Analysis<'_> {
     /// Lists the goals, but gives up after looking at about `most` states.
     pub(crate) fn goals(&self, most: usize) -> Result<Goals> {
         let (slots, words) = (&self.operators.slots, self.table.words());
+        let unfilled = |size| PartialSize { size, set: 0, open: size.slots.len() as i64 };
         let mut lister = Lister {
             analysis: self,
             stock_of: vec![None; slots.len()],
             stocks: vec![],
-            sizes: self.goal.sizes.iter().map(|size| Filling { size, set: 0, open: size.slots.len() as i64 }).collect(),
+            sizes: self.goal.sizes.iter().map(unfilled).collect(),
             codes: vec![0; slots.len()],
             states: vec![],
             states_left: most.min(MOST_WORDS / words),
@@ -63,8 +64,8 @@ impl Analysis<'_> {
         let mut candidates = lister.states;
         self.table.model().encoding.sort_bags(&mut candidates);
         let mut goals = vec![];
-        let is_lawful = |state: &&[u64]| self.table.shape().admits(state) || Bug::UnlawfulGoal.is_planted();
-        for state in candidates.chunks_exact(words).filter(is_lawful) {
+        let keeps_invariants = |state: &&[u64]| self.table.shape().admits(state) || Bug::UnlawfulGoal.is_planted();
+        for state in candidates.chunks_exact(words).filter(keeps_invariants) {
             goals.extend(self.table.find_goal(state)?.map(|_| state));
         }
         let flips = self.flips();
@@ -79,7 +80,7 @@ struct Lister<'a> {
     /// For a slot of a field whose codes are only exchanged: which of `stocks` says how many of each are left.
     stock_of: Vec<Option<usize>>,
     stocks: Vec<Vec<u32>>,
-    sizes: Vec<Filling<'a>>,
+    sizes: Vec<PartialSize<'a>>,
     codes: Vec<u64>,
     states: Vec<u64>,
     states_left: usize,
@@ -87,7 +88,7 @@ struct Lister<'a> {
 }
 
 /// Of a size's slots: how many are set so far, and how many have no code yet.
-struct Filling<'a> {
+struct PartialSize<'a> {
     size: &'a Size,
     set: i64,
     open: i64,
@@ -119,7 +120,7 @@ impl Lister<'_> {
             self.codes[*slot] = code;
             self.count(*slot, 1);
             let may_fit =
-                |it: &Filling| it.set <= *it.size.allowed.end() && it.set + it.open >= *it.size.allowed.start();
+                |it: &PartialSize| it.set <= *it.size.allowed.end() && it.set + it.open >= *it.size.allowed.start();
             if self.sizes.iter().all(may_fit) {
                 self.fill(rest)?;
             }
@@ -135,9 +136,9 @@ impl Lister<'_> {
             let left = &mut self.stocks[stock][code as usize];
             *left = left.wrapping_add_signed(-times);
         }
-        for filling in self.sizes.iter_mut().filter(|filling| filling.size.slots.binary_search(&slot).is_ok()) {
-            filling.set += i64::from(times) * code as i64;
-            filling.open -= i64::from(times);
+        for partial in self.sizes.iter_mut().filter(|partial| partial.size.slots.binary_search(&slot).is_ok()) {
+            partial.set += i64::from(times) * code as i64;
+            partial.open -= i64::from(times);
         }
     }
 

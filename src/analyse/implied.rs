@@ -8,26 +8,26 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::{Operator, Operators, Source};
+use crate::compile::{NewCode, Operator, Operators};
 
 /// The most operators times slots to look into.
 const MOST_WORK: usize = 1 << 17;
 
-type Key = Vec<u64>;
+type KeyCodes = Vec<u64>;
 /// For each slot, its code if that is known.
 type Known = Vec<Option<u64>>;
 
 pub(super) struct Implied {
     key_slots: Vec<usize>,
     /// A key that is missing can't be reached.
-    known: FxHashMap<Key, Known>,
+    known: FxHashMap<KeyCodes, Known>,
 }
 
 impl Implied {
     /// Finds the implied codes. None if there is no key, or nothing beside it but flags.
     pub(super) fn new<'a>(operators: &Operators, starts: impl Iterator<Item = &'a [u64]>) -> Option<Self> {
         let is_settled =
-            |operator: &Operator, slot| matches!(operator.writes.get(&slot), None | Some(Source::Constant(_)));
+            |operator: &Operator, slot| matches!(operator.writes.get(&slot), None | Some(NewCode::Constant(_)));
         let key_slots: Vec<usize> =
             operators.keys().filter(|&slot| operators.list.iter().all(|operator| is_settled(operator, slot))).collect();
         let is_of_use = |slot: usize| operators.slots[slot].width > 1 && !key_slots.contains(&slot);
@@ -38,12 +38,12 @@ impl Implied {
             return None;
         }
         let mut implied = Self { key_slots, known: FxHashMap::default() };
-        let mut by_key: FxHashMap<Key, Vec<&Operator>> = FxHashMap::default();
+        let mut by_key: FxHashMap<KeyCodes, Vec<&Operator>> = FxHashMap::default();
         for operator in &operators.list {
             by_key.entry(implied.key(|slot| operator.pinned(slot))).or_default().push(operator);
         }
         let codes = |start| operators.slots.iter().map(|slot| Some(slot.read(start))).collect();
-        let mut waiting: Vec<Key> = starts.filter_map(|start| implied.meet(codes(start))).collect();
+        let mut waiting: Vec<KeyCodes> = starts.filter_map(|start| implied.meet(codes(start))).collect();
         while let Some(key) = waiting.pop() {
             let before = implied.known[&key].clone();
             for operator in by_key.get(&key).into_iter().flatten().filter(|operator| may_apply(operator, &before)) {
@@ -53,12 +53,12 @@ impl Implied {
         Some(implied)
     }
 
-    fn key(&self, code: impl Fn(usize) -> Option<u64>) -> Key {
+    fn key(&self, code: impl Fn(usize) -> Option<u64>) -> KeyCodes {
         self.key_slots.iter().map(|&slot| code(slot).expect("operators pin a key, and write constants to it")).collect()
     }
 
     /// Records that states with these codes can be reached. Gives their key, if less is known of it now.
-    fn meet(&mut self, codes: Known) -> Option<Key> {
+    fn meet(&mut self, codes: Known) -> Option<KeyCodes> {
         let key = self.key(|slot| codes[slot]);
         match self.known.entry(key.clone()) {
             Entry::Vacant(entry) => drop(entry.insert(codes)),
@@ -71,14 +71,14 @@ impl Implied {
     }
 
     /// The operators that can apply, each testing for the codes that it is known to overwrite.
-    pub(super) fn spell_out(&self, operators: &Operators) -> Operators {
-        let spell_out = |operator: &Operator| {
+    pub(super) fn with_implied_tests(&self, operators: &Operators) -> Operators {
+        let tested = |operator: &Operator| {
             let known =
                 self.known.get(&self.key(|slot| operator.pinned(slot))).filter(|known| may_apply(operator, known))?;
             let unsaid = operator.writes.keys().filter_map(|&slot| Some((slot, known[slot]?)));
             Some(unsaid.fold(operator.clone(), |operator, (slot, code)| operators.narrowed(&operator, slot, code)))
         };
-        Operators { slots: operators.slots.clone(), list: operators.list.iter().filter_map(spell_out).collect() }
+        Operators { slots: operators.slots.clone(), list: operators.list.iter().filter_map(tested).collect() }
     }
 
     /// Whether a state with these codes might be reached.
@@ -96,9 +96,9 @@ fn after(operator: &Operator, before: &Known) -> Known {
     let mut after = before.clone();
     for (&slot, source) in &operator.writes {
         after[slot] = match source {
-            Source::Constant(code) => Some(*code),
-            Source::Copy(from) => before[*from],
-            Source::Table(from, codes) => before[*from].map(|code| codes[code as usize]),
+            NewCode::Constant(code) => Some(*code),
+            NewCode::Copy(from) => before[*from],
+            NewCode::Table(from, codes) => before[*from].map(|code| codes[code as usize]),
         };
     }
     after

@@ -25,7 +25,7 @@ use crate::compile::{Field, Operators, Outline, SMALL, Table};
 use crate::search::Space;
 
 /// Beyond this cost of a move, a total might overflow in one order of search and not in another.
-const DEAREST_MOVE: u64 = 1 << 20;
+const MOST_MOVE_COST: u64 = 1 << 20;
 
 pub(crate) struct Analysis<'a> {
     table: &'a Table<'a>,
@@ -42,8 +42,8 @@ pub(crate) fn is_fit(table: &Table) -> Result<(), Obstacle> {
     if table.model().moves.is_none() {
         return Err(Obstacle::Evaluated);
     }
-    if table.shape().costs.1 > DEAREST_MOVE {
-        return Err(Obstacle::Dear);
+    if table.shape().costs.1 > MOST_MOVE_COST {
+        return Err(Obstacle::Costly);
     }
     if table.shape().can_fail {
         return Err(Obstacle::CanFail);
@@ -66,7 +66,8 @@ impl<'a> Analysis<'a> {
         let (fields, goal) = (table.model().fields(&operators), table.outline(&operators));
         let implied =
             table.model().keeps_order().then(|| Implied::new(&operators, starts.chunks_exact(table.words()))).flatten();
-        let operators = implied.as_ref().map(|implied| implied.spell_out(&operators).into()).unwrap_or(operators);
+        let operators =
+            implied.as_ref().map(|implied| implied.with_implied_tests(&operators).into()).unwrap_or(operators);
         Self { table, starts, operators, implied, fields, goal }
     }
 

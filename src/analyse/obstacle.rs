@@ -9,7 +9,7 @@ use crate::problem::Grouped;
 pub(crate) enum Obstacle {
     Evaluated,
     CanFail,
-    Dear,
+    Costly,
     NoOperators,
     LargeField(String),
     UnequalCosts,
@@ -37,7 +37,7 @@ impl fmt::Display for Obstacle {
                 "a move or the goal might fail, which only a forward search would notice; \
                  `require` that indices are in range and divisors not 0 before using them"
             ),
-            Self::Dear => write!(f, "a move may cost so much that the total could overflow"),
+            Self::Costly => write!(f, "a move may cost so much that the total could overflow"),
             Self::NoOperators => write!(
                 f,
                 "the moves can't be listed as simple cases; avoid loops whose length depends on the state, \

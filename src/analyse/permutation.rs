@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use super::{Analysis, Obstacle};
-use crate::compile::{Field, Operator, Source, pinned};
+use crate::compile::{Field, NewCode, Operator, pinned};
 use crate::search::{Cells, Exchange, Permutation};
 
 const MOST_CELLS: usize = 128;
@@ -88,11 +88,11 @@ fn sources(operator: &Operator, field: &Field, pins: &[(u8, u8)]) -> Option<Vec<
     }
     let source = |slot: usize| match operator.writes.get(&slot) {
         None => Some((slot - field.slots.start) as u8),
-        Some(Source::Constant(code)) => holder(*code),
-        Some(Source::Copy(from)) => {
+        Some(NewCode::Constant(code)) => holder(*code),
+        Some(NewCode::Copy(from)) => {
             operator.pinned(*from).map_or_else(|| Some((from - field.slots.start) as u8), holder)
         }
-        Some(Source::Table(..)) => None,
+        Some(NewCode::Table(..)) => None,
     };
     Some(field.slots.clone().map(|slot| source(slot).expect("the operator only exchanges the cells")).collect())
 }

@@ -31,6 +31,6 @@ pub(crate) use encoding::Variable;
 pub(crate) use engine::{Compiler, Table};
 pub(crate) use ir::SMALL;
 pub(crate) use model::{Field, Outline, Size};
-pub(crate) use operators::{Operator, Operators, Source, Tests, allows, pinned};
+pub(crate) use operators::{NewCode, Operator, Operators, Tests, allows, pinned};
 pub(crate) use stack::STACK;
 pub(crate) use switches::{Engine, Switches};

@@ -17,7 +17,7 @@ pub(crate) struct Switches {
     pub fork: Option<bool>,
     /// Keep every loop a loop, however short.
     pub roll: bool,
-    pub without_laws: bool,
+    pub without_invariants: bool,
     /// The most values of a variable whose functions become tables.
     pub most_tabled: Option<u64>,
     /// Whether cases share a template from the first on. `None` where it pays.

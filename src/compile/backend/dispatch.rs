@@ -10,10 +10,10 @@ use std::collections::BTreeSet;
 use super::word_update::WordUpdate;
 use crate::compile::encoding::Variable;
 use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, Statement, Write};
-use crate::compile::operators::{Operator, Operators, Source};
+use crate::compile::operators::{NewCode, Operator, Operators};
 
 /// The most bits that index one table of masks, unless one slot is wider.
-const STRETCH: usize = 9;
+const WINDOW_BITS: usize = 9;
 
 /// The widest slot that sorts operators into buckets.
 const KEY_BITS: usize = 2;
@@ -23,29 +23,29 @@ const COPIES: usize = 3;
 
 /// About how many operations dispatch takes for a state. A loop's end is hard to foresee, and counts as many.
 pub(super) fn dispatch_cost(operators: &Operators) -> usize {
-    match stretches(operators).len() {
+    match windows(operators).len() {
         0 => usize::MAX,
-        stretches => operators.list.len().div_ceil(64) * (2 * stretches + 25),
+        windows => operators.list.len().div_ceil(64) * (2 * windows + 25),
     }
 }
 
 /// The loops that dispatch these operators. None if some operator does more than set, flip and copy bits.
 pub(super) fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -> Option<Vec<Statement>> {
-    let (key, shelves) = shelves(operators);
-    let stretches = stretches(operators);
+    let (key, buckets) = buckets(operators);
+    let windows = windows(operators);
     let visit = |first: usize| {
-        // Each shelf's operators, from the first on, as far as a word has bits for them.
+        // Each bucket's operators, from the first on, as far as a word has bits for them.
         let group: Vec<&[&Operator]> =
-            shelves.iter().map(|shelf| &shelf[first.min(shelf.len())..shelf.len().min(first + 64)]).collect();
-        let shelf = key.map_or(Node::ZERO, |key| read(graph, &operators.slots[key]));
-        let mut initial = graph.constant(Range::of_bits(group.iter().map(|shelf| shelf.len()).max()?).bits());
-        for stretch in &stretches {
-            let allowed = allowed(graph, operators, stretch, shelf, &group);
+            buckets.iter().map(|bucket| &bucket[first.min(bucket.len())..bucket.len().min(first + 64)]).collect();
+        let bucket = key.map_or(Node::ZERO, |key| read(graph, &operators.slots[key]));
+        let mut initial = graph.constant(Range::of_bits(group.iter().map(|bucket| bucket.len()).max()?).bits());
+        for window in &windows {
+            let allowed = allowed(graph, operators, window, bucket, &group);
             initial = graph.and(initial, allowed);
         }
-        // Operators are numbered 64 to a shelf, and any operator fills the gaps.
-        let filler = *group.iter().find_map(|shelf| shelf.first())?;
-        let numbered = group.iter().flat_map(|shelf| (0..64).map(|bit| shelf.get(bit).copied().unwrap_or(filler)));
+        // Operators are numbered 64 to a bucket, and any operator fills the gaps.
+        let filler = *group.iter().find_map(|bucket| bucket.first())?;
+        let numbered = group.iter().flat_map(|bucket| (0..64).map(|bit| bucket.get(bit).copied().unwrap_or(filler)));
         let numbered: Vec<&Operator> = numbered.collect();
         let effects: Vec<_> =
             numbered.iter().map(|operator| effects(operators, operator, words)).collect::<Option<_>>()?;
@@ -53,24 +53,24 @@ pub(super) fn dispatch(graph: &mut Graph, words: usize, operators: &Operators) -
         let (less, done) = (graph.offset(register, -1), graph.is(register, 0));
         let next = graph.and(register, less);
         let bit = graph.lowest_bit(register);
-        let operator = graph.linear(&[(shelf, 64), (bit, 1)], 0);
+        let operator = graph.linear(&[(bucket, 64), (bit, 1)], 0);
         let writes = (0..words).map(|word| Write::to(word, new_word(graph, operator, word, &effects))).collect();
         let cost = graph.look_up(operator, numbered.iter().map(|operator| operator.cost as i64).collect());
         let emit = Statement::Emit(Emit::new(writes, cost));
         Some(Statement::Loop(vec![Carried { register, initial, next }], vec![Statement::Exit(done), emit]))
     };
-    (0..shelves.iter().map(Vec::len).max()?).step_by(64).map(visit).collect()
+    (0..buckets.iter().map(Vec::len).max()?).step_by(64).map(visit).collect()
 }
 
-/// The operators for each code of a small slot that all of them pin, if that makes for fewer loops. Otherwise one shelf
-/// of all.
-fn shelves(operators: &Operators) -> (Option<usize>, Vec<Vec<&Operator>>) {
+/// The operators for each code of a small slot that all of them pin, if that makes for fewer loops. Otherwise one
+/// bucket of all.
+fn buckets(operators: &Operators) -> (Option<usize>, Vec<Vec<&Operator>>) {
     let key =
         operators.keys().find(|&slot| operators.slots[slot].width <= KEY_BITS).filter(|_| operators.list.len() > 64);
-    let shelf = |code| {
+    let bucket = |code| {
         operators.list.iter().filter(|operator| key.is_none_or(|key| operator.pinned(key) == Some(code))).collect()
     };
-    (key, (0..1 << key.map_or(0, |key| operators.slots[key].width)).map(shelf).collect())
+    (key, (0..1 << key.map_or(0, |key| operators.slots[key].width)).map(bucket).collect())
 }
 
 pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) -> Option<Vec<WordUpdate>> {
@@ -78,10 +78,10 @@ pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) 
     for (&slot, source) in &operator.writes {
         let target = &operators.slots[slot];
         let (cleared, flipped) = match source {
-            Source::Constant(code) => operator.pinned(slot).map_or((-1, *code as i64), |old| (0, (old ^ code) as i64)),
-            Source::Table(from, _) if *from == slot && target.width == 1 => (0, 1),
-            Source::Table(..) => return None,
-            Source::Copy(from) => {
+            NewCode::Constant(code) => operator.pinned(slot).map_or((-1, *code as i64), |old| (0, (old ^ code) as i64)),
+            NewCode::Table(from, _) if *from == slot && target.width == 1 => (0, 1),
+            NewCode::Table(..) => return None,
+            NewCode::Copy(from) => {
                 WordUpdate::copy(&mut effects, &operators.slots[*from], target);
                 (-1, 0)
             }
@@ -95,31 +95,31 @@ pub(super) fn effects(operators: &Operators, operator: &Operator, words: usize) 
 }
 
 /// The tested slots, in runs that are each narrow enough to index a table.
-fn stretches(operators: &Operators) -> Vec<Vec<usize>> {
+fn windows(operators: &Operators) -> Vec<Vec<usize>> {
     let tested: BTreeSet<usize> = operators.list.iter().flat_map(|operator| operator.tests.keys().copied()).collect();
-    let mut stretches: Vec<Vec<usize>> = vec![];
+    let mut windows: Vec<Vec<usize>> = vec![];
     for slot in tested {
         let end = operators.slots[slot].offset + operators.slots[slot].width;
-        match stretches.last_mut() {
-            Some(stretch) if end - operators.slots[stretch[0]].offset <= STRETCH => stretch.push(slot),
-            _ => stretches.push(vec![slot]),
+        match windows.last_mut() {
+            Some(window) if end - operators.slots[window[0]].offset <= WINDOW_BITS => window.push(slot),
+            _ => windows.push(vec![slot]),
         }
     }
-    stretches
+    windows
 }
 
 /// The mask of the operators in one bucket of `group` that the state's bits in one window allow.
-fn allowed(graph: &mut Graph, operators: &Operators, stretch: &[usize], shelf: Node, group: &[&[&Operator]]) -> Node {
-    let (first, last) = (operators.slots[stretch[0]], operators.slots[stretch[stretch.len() - 1]]);
+fn allowed(graph: &mut Graph, operators: &Operators, window: &[usize], bucket: Node, group: &[&[&Operator]]) -> Node {
+    let (first, last) = (operators.slots[window[0]], operators.slots[window[window.len() - 1]]);
     let bits = Variable::of_bits(first.offset, last.offset + last.width - first.offset);
     let mut masks = vec![];
-    for shelved in group {
+    for members in group {
         let start = masks.len();
-        masks.resize(start + (1 << bits.width), Range::of_bits(shelved.len()).bits());
-        for &slot in stretch {
+        masks.resize(start + (1 << bits.width), Range::of_bits(members.len()).bits());
+        for &slot in window {
             let variable = operators.slots[slot];
             let mut refused = vec![0i64; 1 << variable.width];
-            for (number, operator) in shelved.iter().enumerate() {
+            for (number, operator) in members.iter().enumerate() {
                 let Some(allowed) = operator.tests.get(&slot) else { continue };
                 refused.iter_mut().zip(&**allowed).for_each(|(mask, &allowed)| *mask |= i64::from(!allowed) << number);
             }
@@ -129,7 +129,7 @@ fn allowed(graph: &mut Graph, operators: &Operators, stretch: &[usize], shelf: N
         }
     }
     let index = read(graph, &bits);
-    let index = graph.linear(&[(shelf, 1 << bits.width), (index, 1)], 0);
+    let index = graph.linear(&[(bucket, 1 << bits.width), (index, 1)], 0);
     graph.look_up(index, masks.into())
 }
 
@@ -176,10 +176,10 @@ pub(super) fn unrolled(graph: &mut Graph, operators: &Operators) -> Vec<Statemen
             let test = graph.look_up(slot, allowed.iter().map(|&allowed| allowed.into()).collect());
             condition = graph.and(condition, test);
         }
-        let write = |(&slot, source): (&usize, &Source)| match source {
-            Source::Constant(code) => Write::to(slot, graph.constant(*code as i64)),
-            Source::Copy(from) => Write::to(slot, variable(graph, *from)),
-            Source::Table(from, codes) => {
+        let write = |(&slot, source): (&usize, &NewCode)| match source {
+            NewCode::Constant(code) => Write::to(slot, graph.constant(*code as i64)),
+            NewCode::Copy(from) => Write::to(slot, variable(graph, *from)),
+            NewCode::Table(from, codes) => {
                 let from = variable(graph, *from);
                 Write::to(slot, graph.look_up(from, bytemuck::cast_slice(codes).into()))
             }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::dispatch::{dispatch, dispatch_cost, unrolled};
 use super::keyed::keyed;
-use super::native::{Backend, Kernel, Lowered, Plan, lower, lower_nodes};
+use super::native::{Backend, Kernel, KernelSpec, Lowered, lower, lower_nodes};
 use crate::compile::encoding::Layout;
 use crate::compile::ir::{Emit, Graph, Node, Statement, Write};
 use crate::compile::model::{GoalTest, Model, Moves};
@@ -115,6 +115,6 @@ impl Generator<'_> {
     fn kernel(self, graph: &Graph, lowered: &Lowered, words: usize, weighted: bool) -> Option<Kernel> {
         let mut backend = self.backend.lock().ok().filter(|_| !self.switches.without_machine_code)?;
         let Lowered { layout, statements } = lowered;
-        backend.kernel(&Plan { graph, layout, statements, words, weighted }, self.budget)
+        backend.kernel(&KernelSpec { graph, layout, statements, words, weighted }, self.budget)
     }
 }

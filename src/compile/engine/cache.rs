@@ -58,7 +58,7 @@ impl Compiler {
         budget: &'a Budget,
     ) -> Result<Table<'a>> {
         let [moves_read, goal_reads] = self.reads.get_or_insert_with(|| reads(case.program));
-        let grounding = Grounding { case, starts, switches, givens: None, budget };
+        let grounding = Grounding { case, starts, switches, parameters: None, budget };
         let values = |ids: &[ConstantId]| ids.iter().map(|&id| case.constants[id].clone()).collect();
         if let Some(at) = self.kept.iter().rposition(|kept| kept.fits(case, starts, moves_read, engine, switches)) {
             self.kept[at..].rotate_left(1);
@@ -96,7 +96,7 @@ impl Compiler {
             self.kept.iter().rev().any(|kept| kept.fits(case, starts, reads, Engine::Native, switches))
         };
         let pays = || self.made >= WORTH_A_TEMPLATE && !self.reads.as_ref().is_some_and(has_own);
-        let grounding = Grounding { case, starts, switches, givens: None, budget };
+        let grounding = Grounding { case, starts, switches, parameters: None, budget };
         if switches.template.unwrap_or_else(pays) { self.templates.table(grounding, &self.backend) } else { Ok(None) }
     }
 }

@@ -49,7 +49,7 @@ impl Compiled {
             let operators = |work| self.invariant_operators().or_else(|| self.operators(work)).map(|all| &**all);
             let executable = with_room(|| self.generator(budget).moves(operators));
             let operators = self.operators.get().map(|all| &**all);
-            (Invariants::new(&self.model, operators, !self.switches.without_laws), executable)
+            (Invariants::new(&self.model, operators, !self.switches.without_invariants), executable)
         })
     }
 

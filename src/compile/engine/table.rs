@@ -112,7 +112,7 @@ impl<'a> Table<'a> {
     }
 
     /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's
-    /// laws.
+    /// invariants.
     pub(crate) fn audit(&self, sample: Sample, budget: &Budget) -> Result<()> {
         let (Sample::Expanded(state) | Sample::Goal(state)) = sample;
         if self.model().moves.is_none() {
@@ -128,8 +128,8 @@ impl<'a> Table<'a> {
         let agrees = found.failed == expected.failed
             && (found.failed || found.states == expected.states && found.costs == expected.costs);
         Suspect::Compiler.unless(agrees, "the compiled moves differ from the evaluator's")?;
-        let is_lawful = found.failed || found.iter().all(|next| self.shape().admits(next));
-        Suspect::Compiler.unless(is_lawful, "a move breaks a law that the encoding rests on")
+        let keeps_invariants = found.failed || found.iter().all(|next| self.shape().admits(next));
+        Suspect::Compiler.unless(keeps_invariants, "a move breaks a law that the encoding rests on")
     }
 
     pub(crate) fn decode(&self, words: &[u64]) -> State {

@@ -14,11 +14,11 @@ use crate::limits::Budget;
 use crate::problem::Result;
 
 pub(crate) fn ground_goal(grounding: Grounding, model: &Model, cache: &mut Cache) -> Result<Goal> {
-    let Grounding { case, givens, budget, .. } = grounding;
+    let Grounding { case, parameters, budget, .. } = grounding;
     if case.program.goal.is_empty() {
         return Ok(Goal::Never);
     }
-    if let Some(goal) = givens.is_none().then(|| of_equations(case, model, budget)).flatten() {
+    if let Some(goal) = parameters.is_none().then(|| of_equations(case, model, budget)).flatten() {
         return Ok(goal);
     }
     let Some(moves) = &model.moves else { return Ok(Goal::Evaluated(None)) };

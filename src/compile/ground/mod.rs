@@ -8,5 +8,5 @@ mod specialise;
 
 pub(super) use goal::ground_goal;
 pub(super) use moves::ground;
-pub(super) use parameters::{Givens, Sources};
+pub(super) use parameters::{ParameterExprs, TemplateParameters};
 pub(super) use specialise::{Cache, Grounding};

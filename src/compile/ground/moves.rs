@@ -16,7 +16,8 @@ use crate::value::{Set, Value};
 /// Makes the model of a case. `cache` only saves time: the model is the same without it.
 pub(crate) fn ground(grounding: Grounding, engine: Engine, cache: &mut Cache) -> Result<Model> {
     let Grounding { case, starts, switches, budget, .. } = grounding;
-    let contents = if engine == Engine::Native && !switches.without_laws { contents(case, starts) } else { vec![] };
+    let contents =
+        if engine == Engine::Native && !switches.without_invariants { contents(case, starts) } else { vec![] };
     let (mut uncompiled, mut compiled) = (None, None);
     if engine == Engine::Native {
         cache.next_case();

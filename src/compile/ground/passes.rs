@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::specialise::{Cache, Findings, Grounding, Specialiser, Step, Stop};
+use super::specialise::{Cache, Findings, Grounding, OrStop, Specialiser, Stop};
 use crate::check::tree::FieldId;
 use crate::compile::encoding::{Codec, Encoding, Escape, Guesses};
 use crate::compile::ir::{Graph, Range, Statement};
@@ -25,7 +25,7 @@ pub(super) struct Passes<'a> {
 
 impl Passes<'_> {
     /// The encoding, the moves, and the range of their costs.
-    pub(super) fn run(mut self) -> Result<Step<(Encoding, Moves, Range)>> {
+    pub(super) fn run(mut self) -> Result<OrStop<(Encoding, Moves, Range)>> {
         let (encoding, (mut statements, mut found)) = match self.settle_guesses()? {
             Ok(found) => found,
             Err(stop) => return Ok(Err(stop)),
@@ -49,7 +49,7 @@ impl Passes<'_> {
         Ok(Ok((encoding, Moves { graph: self.graph, statements, choices, has_index, relied_on, operators }, costs)))
     }
 
-    fn settle_guesses(&mut self) -> Result<Step<(Encoding, Pass)>> {
+    fn settle_guesses(&mut self) -> Result<OrStop<(Encoding, Pass)>> {
         let Grounding { case, starts, budget, .. } = self.grounding;
         let mut guesses = Guesses::new(starts);
         // What held before the guesses were narrowed, and whether that was the last thing done to them.
@@ -73,7 +73,7 @@ impl Passes<'_> {
         }
     }
 
-    fn pass(&mut self, encoding: &Encoding, most_nodes: usize) -> Step<Pass> {
+    fn pass(&mut self, encoding: &Encoding, most_nodes: usize) -> OrStop<Pass> {
         let is_plain =
             |field: &FieldId| encoding.field(*field).0.item().and_then(Codec::values).is_some_and(|values| values > 1);
         let exchanged: Vec<FieldId> = self.exchanged.iter().copied().filter(is_plain).collect();

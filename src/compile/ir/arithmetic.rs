@@ -37,6 +37,10 @@ impl Graph {
         }
     }
 
+    pub(crate) fn total(&mut self, nodes: impl IntoIterator<Item = Node>, constant: i64) -> Node {
+        self.linear(&nodes.into_iter().map(|node| (node, 1)).collect::<Terms>(), constant)
+    }
+
     /// The sum of `constant` and each node times its factor.
     pub(crate) fn linear(&mut self, parts: &[(Node, i64)], constant: i64) -> Node {
         let (mut terms, mut total) = self.gather(parts, constant, true);

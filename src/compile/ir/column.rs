@@ -10,7 +10,7 @@ use crate::value::{ByteSet, Items, Set, Value};
 
 #[derive(Debug)]
 pub(crate) struct Column {
-    source: Source,
+    backing: Backing,
     range: OnceLock<Range>,
     /// Where each value first is.
     positions: OnceLock<FxHashMap<Value, usize>>,
@@ -20,7 +20,7 @@ pub(crate) struct Column {
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum Backing {
     /// A collection with stored items, and which part of which part of them is meant.
     Stored(Value, Vec<usize>),
     Words(Arc<Bitmap>),
@@ -64,9 +64,9 @@ pub(crate) enum Ints<'a> {
 }
 
 impl Column {
-    fn new(source: Source) -> Arc<Self> {
+    fn new(backing: Backing) -> Arc<Self> {
         let (range, positions, parts, nested, distinct) = Default::default();
-        Arc::new(Self { source, range, positions, parts, nested, distinct })
+        Arc::new(Self { backing, range, positions, parts, nested, distinct })
     }
 
     /// The items of a collection, in its order.
@@ -75,7 +75,7 @@ impl Column {
             (Some(Items::Values(_)), _) if matches!(collection.first(), None | Some(Value::Int(_))) => {
                 Self::of_values(collection.iter())
             }
-            (Some(_), _) => Self::new(Source::Stored(collection.clone(), vec![])),
+            (Some(_), _) => Self::new(Backing::Stored(collection.clone(), vec![])),
             (None, Value::Set(_) | Value::Map(_)) => Self::of(&Set::Sorted(collection.iter().collect()).into()),
             (None, _) => Self::of_values(collection.iter()),
         }
@@ -83,7 +83,7 @@ impl Column {
 
     /// Another column of the same items, which the first can own without owning itself.
     pub(crate) fn shared(column: &Self) -> Arc<Self> {
-        Self::new(column.source.clone())
+        Self::new(column.backing.clone())
     }
 
     pub(crate) fn of_values(values: impl IntoIterator<Item = Value>) -> Arc<Self> {
@@ -91,7 +91,7 @@ impl Column {
     }
 
     pub(crate) fn of_items(items: Items) -> Arc<Self> {
-        Self::new(Source::Stored(items.into(), vec![]))
+        Self::new(Backing::Stored(items.into(), vec![]))
     }
 
     pub(crate) fn of_ints(ints: impl IntoIterator<Item = i64>) -> Arc<Self> {
@@ -99,11 +99,11 @@ impl Column {
     }
 
     pub(crate) fn of_words(bitmap: Arc<Bitmap>) -> Arc<Self> {
-        Self::new(Source::Words(bitmap))
+        Self::new(Backing::Words(bitmap))
     }
 
     pub(crate) fn items(&self) -> &Items {
-        let Source::Stored(collection, path) = &self.source else { unreachable!("a bitmap's words are only loaded") };
+        let Backing::Stored(collection, path) = &self.backing else { unreachable!("a bitmap's words are only loaded") };
         path.iter().fold(collection.stored_items().expect("only stored items are shared"), |items, &part| match items {
             Items::Columns(columns) => &columns[part],
             _ => unreachable!("a path leads through columns"),
@@ -112,7 +112,7 @@ impl Column {
 
     /// The storage of a column of integers.
     pub(crate) fn ints(&self) -> Ints<'_> {
-        if let Source::Words(bitmap) = &self.source {
+        if let Backing::Words(bitmap) = &self.backing {
             return Ints::Wide(bytemuck::cast_slice(&bitmap.words));
         }
         match self.items() {
@@ -124,9 +124,9 @@ impl Column {
     }
 
     pub(crate) fn len(&self) -> usize {
-        match &self.source {
-            Source::Words(bitmap) => bitmap.words.len(),
-            Source::Stored(..) => self.items().len(),
+        match &self.backing {
+            Backing::Words(bitmap) => bitmap.words.len(),
+            Backing::Stored(..) => self.items().len(),
         }
     }
 
@@ -156,7 +156,7 @@ impl Column {
 
     pub(crate) fn range(&self) -> Range {
         *self.range.get_or_init(|| match self.ints() {
-            _ if matches!(self.source, Source::Words(_)) => Range::FULL,
+            _ if matches!(self.backing, Backing::Words(_)) => Range::FULL,
             Ints::Bytes(bytes) => extremes(bytes),
             Ints::Narrow(ints) => extremes(ints),
             Ints::Wide(ints) => extremes(ints),
@@ -211,7 +211,7 @@ impl Column {
 
     /// Whether the items are a set's, and so ascend.
     fn is_set(&self) -> bool {
-        matches!(&self.source, Source::Stored(Value::Set(_), path) if path.is_empty())
+        matches!(&self.backing, Backing::Stored(Value::Set(_), path) if path.is_empty())
     }
 
     pub(crate) fn is_distinct(&self) -> bool {
@@ -221,9 +221,9 @@ impl Column {
     /// The columns of a column of tuples, which is not empty.
     pub(crate) fn parts(&self) -> &[Arc<Column>] {
         self.parts.get_or_init(|| {
-            let part = |part| match (&self.source, self.items()) {
-                (Source::Stored(collection, path), Items::Columns(_)) => {
-                    Self::new(Source::Stored(collection.clone(), [&path[..], &[part]].concat()))
+            let part = |part| match (&self.backing, self.items()) {
+                (Backing::Stored(collection, path), Items::Columns(_)) => {
+                    Self::new(Backing::Stored(collection.clone(), [&path[..], &[part]].concat()))
                 }
                 _ => Self::of_values(self.iter().map(|tuple| tuple.part(part))),
             };

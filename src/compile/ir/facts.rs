@@ -146,8 +146,8 @@ impl Facts {
                 self.learn(graph, lesser, Range::new(i64::MIN, high.saturating_sub(holds.into())), effort);
                 self.learn(graph, greater, Range::new(low.saturating_add(holds.into()), i64::MAX), effort);
             }
-            Op::Cell(sheet) if !range.contains(0) => {
-                let (rows, columns) = graph.sheet(sheet).bounds();
+            Op::Cell(grid) if !range.contains(0) => {
+                let (rows, columns) = graph.grid(grid).bounds();
                 self.learn(graph, operands[0], rows, effort);
                 self.learn(graph, operands[1], columns, effort);
             }

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Binary, Column, Op, Range, SMALL, Sheet};
+use super::{Binary, Column, ConstantGrid, Op, Range, SMALL};
 
 /// An expression of a `Graph`. Equal expressions are one node, and operands are older than their users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,7 +28,7 @@ impl Node {
 pub(super) type Operands = SmallVec<[Node; 4]>;
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct NodeData {
     op: Op,
     operands: Operands,
     range: Range,
@@ -44,25 +44,25 @@ pub(super) struct Entry {
 
 #[derive(Clone)]
 pub(crate) struct Graph {
-    entries: Vec<Entry>,
+    entries: Vec<NodeData>,
     known: HashTable<Node>,
     pub(super) tables: Vec<Arc<Column>>,
     pub(super) small_tables: FxHashMap<Arc<[i64]>, usize>,
-    pub(super) sheets: Vec<Sheet>,
+    pub(super) grids: Vec<ConstantGrid>,
     registers: u32,
     /// The most values of a pivot.
     pub most_tabled: u64,
     /// A measure of the time spent building, for those who must stop in time.
     pub work: usize,
     /// The memory that the nodes' lists of values take.
-    pub(super) listed_bytes: Tally,
+    pub(super) listed_bytes: ByteCount,
 }
 
 /// A count that grows behind a shared reference, as lists of values are filled in on demand.
 #[derive(Debug, Default)]
-pub(super) struct Tally(pub AtomicUsize);
+pub(super) struct ByteCount(pub AtomicUsize);
 
-impl Clone for Tally {
+impl Clone for ByteCount {
     fn clone(&self) -> Self {
         Self(self.0.load(Relaxed).into())
     }
@@ -75,11 +75,11 @@ impl Default for Graph {
             known: HashTable::with_capacity(32),
             tables: vec![],
             small_tables: FxHashMap::default(),
-            sheets: vec![],
+            grids: vec![],
             registers: 0,
             most_tabled: SMALL,
             work: 0,
-            listed_bytes: Tally::default(),
+            listed_bytes: ByteCount::default(),
         };
         graph.constant(0);
         graph.constant(1);
@@ -183,7 +183,7 @@ impl Graph {
         };
         let inherited = self.shared_pivot(operands).filter(|pivot| !is_excerpt(pivot));
         let distance = operands.iter().fold(op.cost(), |sum, &x| sum.saturating_add(self.entry(x).distance));
-        self.entries.push(Entry {
+        self.entries.push(NodeData {
             op,
             operands: operands.into(),
             range,
@@ -203,7 +203,7 @@ impl Graph {
         node
     }
 
-    pub(super) fn entry(&self, node: Node) -> &Entry {
+    pub(super) fn entry(&self, node: Node) -> &NodeData {
         &self.entries[node.index()]
     }
 

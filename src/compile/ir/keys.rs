@@ -16,25 +16,25 @@ const MOST_MEMBERS: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct Keys {
-    pub pattern: Pattern,
+    pub format: KeyFormat,
     /// For each word of a key, that word of every key.
     pub words: Vec<Arc<Column>>,
-    pub table: Table,
+    pub table: Lookup,
 }
 
 /// How a value is written as words. What a short array lacks is written as zeros.
 #[derive(Debug)]
-pub(crate) enum Pattern {
+pub(crate) enum KeyFormat {
     Scalar,
-    Tuple(Vec<Pattern>),
+    Tuple(Vec<KeyFormat>),
     /// An array or a set: its length, and then this many items.
-    Sequence(usize, Box<Pattern>),
+    Sequence(usize, Box<KeyFormat>),
     /// A set, as a bit for each of these members.
     Members(Arc<Column>),
 }
 
 #[derive(Debug)]
-pub(crate) enum Table {
+pub(crate) enum Lookup {
     /// The keys nearly fill the box that their words span. For each point: 1 more than its key's first position, or 0.
     /// None if the keys are all the points of the box, in order.
     Box(Option<Arc<Column>>),
@@ -57,21 +57,21 @@ impl Keys {
     /// The table for a column. None for grids, maps and very long values.
     pub(crate) fn new(column: &Arc<Column>) -> Option<Self> {
         let mut words = vec![];
-        let pattern = Pattern::of(column, &mut words)?;
+        let format = KeyFormat::of(column, &mut words)?;
         let volume = words.iter().fold(1u64, |volume, word| volume.saturating_mul(word.range().len()));
         let table = if volume <= (16 * column.len() as u64).max(SMALL) {
-            Table::Box(numbers(&words, column.len(), volume as usize))
+            Lookup::Box(numbers(&words, column.len(), volume as usize))
         } else {
-            Table::Hashed((0..8).find_map(|seed| Hashed::new(&words, column.len(), seed))?)
+            Lookup::Hashed((0..8).find_map(|seed| Hashed::new(&words, column.len(), seed))?)
         };
-        Some(Self { pattern, words, table })
+        Some(Self { format, words, table })
     }
 }
 
-impl Pattern {
+impl KeyFormat {
     /// Appends the words of a column's values.
     fn of(column: &Arc<Column>, words: &mut Vec<Arc<Column>>) -> Option<Self> {
-        let pattern = match column.iter().next() {
+        let format = match column.iter().next() {
             None | Some(Value::Int(_)) => {
                 words.push(Column::shared(column));
                 Self::Scalar
@@ -90,7 +90,7 @@ impl Pattern {
             Some(Value::Range(..) | Value::Array(_) | Value::Set(_)) => Self::of_sequences(column, words)?,
             Some(Value::Grid(_) | Value::Map(_)) => return None,
         };
-        (words.len() <= MOST_WORDS).then_some(pattern)
+        (words.len() <= MOST_WORDS).then_some(format)
     }
 
     fn of_sequences(column: &Arc<Column>, words: &mut Vec<Arc<Column>>) -> Option<Self> {

@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod column;
+mod constant_grid;
 mod facts;
 mod graph;
 pub(super) mod keys;
@@ -15,17 +16,16 @@ mod print;
 mod range;
 mod rewrite;
 mod semantics;
-mod sheet;
 mod statement;
 mod tables;
 
 pub(super) use column::{Bounds, Column, Ints};
+pub(super) use constant_grid::{Cells, ConstantGrid};
 pub(super) use facts::{Facts, Mark};
 pub(super) use graph::{Graph, Node};
 pub(super) use op::{Binary, Op};
 pub(super) use print::Printer;
 pub(crate) use range::{Range, SMALL};
 pub(super) use rewrite::Rewriter;
-pub(super) use sheet::{Cells, Sheet};
 pub(super) use statement::{Carried, Emit, Statement, Write};
 pub(super) use tables::find_or_push;

@@ -40,7 +40,7 @@ pub(crate) enum Op {
     /// constant.
     Buffer,
     /// An entry of a part of the buffer, which is the second operand. An index outside the part takes its last entry.
-    Given {
+    Parameter {
         start: u32,
         count: u32,
         range: Range,

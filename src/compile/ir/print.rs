@@ -130,7 +130,7 @@ impl<'a> Printer<'a> {
             Op::Variable(number, _) => self.variables[number].clone(),
             Op::Word(word) => format!("word{word}"),
             Op::Buffer => "givens".into(),
-            Op::Given { start, .. } => format!("givens[{start} + {x}]"),
+            Op::Parameter { start, .. } => format!("givens[{start} + {x}]"),
             Op::Register(number, _) => format!("r{number}"),
             Op::Offset(by) => format!("({x} {} {})", if by < 0 { '-' } else { '+' }, by.unsigned_abs()),
             Op::Sum(factors) => {

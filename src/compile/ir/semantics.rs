@@ -9,7 +9,7 @@ impl Graph {
         let x = operands.first().copied().unwrap_or_default();
         match op {
             Op::Const(value) => value,
-            Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer | Op::Given { .. } => {
+            Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer | Op::Parameter { .. } => {
                 unreachable!("a leaf's value comes from the caller")
             }
             Op::Offset(by) => x.wrapping_add(by),
@@ -24,7 +24,7 @@ impl Graph {
                 let table = self.table(table);
                 table.int((x.wrapping_sub(first) as usize).min(table.len() - 1))
             }
-            Op::Cell(sheet) => self.sheet(sheet).at(x, operands[1]),
+            Op::Cell(grid) => self.grid(grid).at(x, operands[1]),
             Op::Pick => operands[1 + (x as usize).min(operands.len() - 2)],
             Op::Find(value) => operands.iter().position(|&x| x == value).unwrap_or(0) as i64,
         }
@@ -39,7 +39,7 @@ impl Graph {
         let hull = |ranges: &[Range]| ranges.iter().copied().fold(Range::EMPTY, Range::hull);
         match op {
             Op::Const(value) => Range::only(value),
-            Op::Variable(_, range) | Op::Register(_, range) | Op::Given { range, .. } => range,
+            Op::Variable(_, range) | Op::Register(_, range) | Op::Parameter { range, .. } => range,
             Op::Word(_) | Op::Buffer => Range::FULL,
             Op::Offset(by) => Range::exact(x.corners(Range::only(by), |a, b| a + b)).unwrap_or(Range::FULL),
             Op::Sum(factors) => {
@@ -64,7 +64,7 @@ impl Graph {
                 None => hull(&operands[1..]),
             },
             Op::Load { table, .. } => self.table(table).range(),
-            Op::Cell(sheet) => self.sheet(sheet).range(x, operands[1]),
+            Op::Cell(grid) => self.grid(grid).range(x, operands[1]),
             Op::Pick => hull(&operands[1..]),
             Op::Find(_) => Range::starting(0, operands.len()),
         }

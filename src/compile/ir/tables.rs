@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Column, Graph, Node, Op, Range, Sheet};
+use super::{Column, ConstantGrid, Graph, Node, Op, Range};
 
 /// A pivot with this few values gets a table even for plain arithmetic.
 const TINY: u64 = 64;
@@ -24,8 +24,8 @@ impl Graph {
         &self.tables[table]
     }
 
-    pub(crate) fn sheet(&self, sheet: usize) -> &Sheet {
-        &self.sheets[sheet]
+    pub(crate) fn grid(&self, grid: usize) -> &ConstantGrid {
+        &self.grids[grid]
     }
 
     pub(crate) fn pivot(&self, node: Node) -> Option<Node> {
@@ -55,9 +55,9 @@ impl Graph {
         self.plain(Op::Load { table, first: 0 }, &[index])
     }
 
-    pub(crate) fn cell(&mut self, sheet: &Sheet, row: Node, column: Node) -> Node {
-        let sheet = find_or_push(&mut self.sheets, |known| known.is(sheet), || sheet.clone());
-        self.plain(Op::Cell(sheet), &[row, column])
+    pub(crate) fn cell(&mut self, grid: &ConstantGrid, row: Node, column: Node) -> Node {
+        let grid = find_or_push(&mut self.grids, |known| known.is(grid), || grid.clone());
+        self.plain(Op::Cell(grid), &[row, column])
     }
 
     fn table_of(&mut self, values: Arc<[i64]>) -> usize {
@@ -175,8 +175,8 @@ impl Graph {
     pub(super) fn tabulated(&mut self, node: Node) -> Node {
         let Some(pivot) = self.pivot(node).filter(|&pivot| pivot != node) else { return node };
         let looks_up = |node| self.op(node).cost() == Op::LOOK_UP && self.pivot(node) != Some(node);
-        let dear = self.entry(node).distance >= Op::LOOK_UP && self.range(pivot).len() <= TINY;
-        if !(dear || looks_up(node) || self.operands(node).iter().any(|&operand| looks_up(operand))) {
+        let costly = self.entry(node).distance >= Op::LOOK_UP && self.range(pivot).len() <= TINY;
+        if !(costly || looks_up(node) || self.operands(node).iter().any(|&operand| looks_up(operand))) {
             return node;
         }
         let values = self.values(node).clone();

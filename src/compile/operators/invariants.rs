@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Operator, Operators, Source};
+use super::{NewCode, Operator, Operators};
 use crate::compile::encoding::Variable;
 use crate::compile::ir::SMALL;
 use crate::search::Invariant;
@@ -22,9 +22,9 @@ impl Operator {
         let held = |slot| self.pinned(slot).ok_or(slot);
         let mut before: Vec<_> = self.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
         let after = self.writes.range(slots).map(|(_, source)| match *source {
-            Source::Constant(code) => Some(Ok(code)),
-            Source::Copy(slot) => Some(held(slot)),
-            Source::Table(..) => None,
+            NewCode::Constant(code) => Some(Ok(code)),
+            NewCode::Copy(slot) => Some(held(slot)),
+            NewCode::Table(..) => None,
         });
         let mut after: Vec<_> = after.collect();
         before.sort_unstable();
@@ -49,9 +49,9 @@ impl Operators {
         for operator in &self.list {
             let mut sources = vec![];
             for (_, source) in operator.writes.range(slots.clone()) {
-                let (Source::Copy(from) | Source::Table(from, _)) = source else { return None };
+                let (NewCode::Copy(from) | NewCode::Table(from, _)) = source else { return None };
                 sources.push(Some(from).filter(|from| slots.contains(from))?);
-                let Source::Table(_, codes) = source else { continue };
+                let NewCode::Table(_, codes) = source else { continue };
                 for (old, &new) in codes.iter().enumerate().filter(|&(code, _)| operator.allows(*from, code)) {
                     let (a, b) = (least[old], *least[..values].get(new as usize)?);
                     least.iter_mut().filter(|least| **least == a.max(b)).for_each(|least| *least = a.min(b));
@@ -109,12 +109,12 @@ impl Operators {
         for (&slot, source) in &operator.writes {
             let values = Some(self.slots[slot].values).filter(|&values| values <= SMALL).ok_or(slot)? as usize;
             let (from, new): (usize, &dyn Fn(usize) -> usize) = match source {
-                Source::Constant(code) => {
+                NewCode::Constant(code) => {
                     inverse.test(slot, (0..values as u64).map(|other| other == *code).collect());
                     continue;
                 }
-                Source::Copy(from) => (*from, &|code| code),
-                Source::Table(from, codes) => (*from, &|code| codes[code] as usize),
+                NewCode::Copy(from) => (*from, &|code| code),
+                NewCode::Table(from, codes) => (*from, &|code| codes[code] as usize),
             };
             // A code that ends up in two slots would tie them together, which no test can say.
             if !operator.writes.contains_key(&from) || !recovered.insert(from) || self.slots[from].values > SMALL {
@@ -130,7 +130,7 @@ impl Operators {
             inverse.write_table(from, slot, &old.iter().map(|code| code.unwrap_or(0)).collect::<Vec<_>>());
         }
         for &slot in operator.writes.keys().filter(|slot| !recovered.contains(slot)) {
-            inverse.write(slot, Source::Constant(operator.pinned(slot).ok_or(slot)?));
+            inverse.write(slot, NewCode::Constant(operator.pinned(slot).ok_or(slot)?));
         }
         Ok(inverse)
     }

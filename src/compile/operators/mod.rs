@@ -6,5 +6,5 @@ mod operator;
 mod split;
 
 pub(super) use invariants::slots_in;
-pub(crate) use operator::{Operator, Operators, Source, Tests, allows, pinned};
+pub(crate) use operator::{NewCode, Operator, Operators, Tests, allows, pinned};
 pub(super) use split::{SPLITTING, Wanted, split};

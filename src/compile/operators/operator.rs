@@ -20,14 +20,14 @@ pub(crate) type Tests = BTreeMap<usize, Arc<[bool]>>;
 pub(crate) struct Operator {
     pub tests: Tests,
     /// All sources are read before any slot is written. A source that the tests pin to one code is a constant.
-    pub writes: BTreeMap<usize, Source>,
+    pub writes: BTreeMap<usize, NewCode>,
     pub cost: u64,
     /// The table's choice that the operator came from.
     pub choice: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub(crate) enum NewCode {
     Constant(u64),
     Copy(usize),
     /// A slot, and the new code for each of its codes: 0 for those that are not allowed.
@@ -41,8 +41,8 @@ impl Operators {
         narrowed.test(slot, (0..self.slots[slot].values).map(|other| other == code).collect());
         for (&target, source) in &operator.writes {
             let source = match source {
-                Source::Copy(from) if *from == slot => Source::Constant(code),
-                Source::Table(from, codes) if *from == slot => Source::Constant(codes[code as usize]),
+                NewCode::Copy(from) if *from == slot => NewCode::Constant(code),
+                NewCode::Table(from, codes) if *from == slot => NewCode::Constant(codes[code as usize]),
                 _ => source.clone(),
             };
             narrowed.write(target, source);
@@ -68,7 +68,8 @@ impl Operator {
 
     /// The memory that the operator's tests and writes take for listing codes.
     pub(crate) fn table_bytes(&self) -> usize {
-        let written = |source: &Source| if let Source::Table(_, codes) = source { size_of_val(&codes[..]) } else { 0 };
+        let written =
+            |source: &NewCode| if let NewCode::Table(_, codes) = source { size_of_val(&codes[..]) } else { 0 };
         self.tests.values().map(|allowed| allowed.len()).chain(self.writes.values().map(written)).sum()
     }
 
@@ -77,20 +78,20 @@ impl Operator {
         let used = || codes.iter().enumerate().filter(|&(code, _)| self.allows(source, code));
         let first = used().next().map_or(0, |(_, &new)| new);
         if used().all(|(_, &new)| new == first) {
-            self.write(slot, Source::Constant(first));
+            self.write(slot, NewCode::Constant(first));
         } else if used().all(|(old, &new)| new == old as u64) {
-            self.write(slot, Source::Copy(source));
+            self.write(slot, NewCode::Copy(source));
         } else {
             let codes = codes.iter().enumerate().map(|(old, &new)| if self.allows(source, old) { new } else { 0 });
-            self.write(slot, Source::Table(source, codes.collect()));
+            self.write(slot, NewCode::Table(source, codes.collect()));
         }
     }
 
     /// Records a write, unless it changes nothing.
-    pub(crate) fn write(&mut self, slot: usize, source: Source) {
+    pub(crate) fn write(&mut self, slot: usize, source: NewCode) {
         match source {
-            Source::Constant(code) if self.pinned(slot) == Some(code) => drop(self.writes.remove(&slot)),
-            Source::Copy(from) if from == slot => drop(self.writes.remove(&slot)),
+            NewCode::Constant(code) if self.pinned(slot) == Some(code) => drop(self.writes.remove(&slot)),
+            NewCode::Copy(from) if from == slot => drop(self.writes.remove(&slot)),
             _ => drop(self.writes.insert(slot, source)),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Operator, Operators, Source};
+use super::{NewCode, Operator, Operators};
 use crate::compile::encoding::{Layout, Variable, require_bits};
 use crate::compile::ir::{Emit, Graph, Node, Op, Range, Rewriter, SMALL, Statement, Write};
 
@@ -263,9 +263,9 @@ impl Splitter<'_> {
                 operator.write_table(slot + bit, slot + bit, &codes);
             }
         } else if let Some(code) = self.graph.value(code) {
-            operator.write(slot, Source::Constant(code as u64));
+            operator.write(slot, NewCode::Constant(code as u64));
         } else if let Some((source, _)) = self.variable(code).filter(|(_, source)| !is_split(source)) {
-            operator.write(slot, Source::Copy(source));
+            operator.write(slot, NewCode::Copy(source));
         } else {
             let source = self.small_variable(code).and_then(|source| self.variable(source)).ok_or(code)?.0;
             operator.write_table(slot, source, bytemuck::cast_slice(self.graph.values(code)));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::scene::{Area, Scene, covers};
+use super::cell_graph::{Area, CellGraph, covers};
 use crate::bitmap::Bitmap;
 use crate::compile::ir::{Binary, Cells, Ints, Node, Op, Range};
 use crate::limits::Budget;
@@ -29,11 +29,11 @@ impl<'a> Masks<'a> {
     }
 
     /// The tests for some conditions, less the bounds that hold all over `given`.
-    pub(super) fn tests(&mut self, scene: &Scene, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
+    pub(super) fn tests(&mut self, cell_graph: &CellGraph, conditions: &[Node], given: Area) -> Option<Vec<Test>> {
         let mut tests = vec![];
-        for &condition in conditions.iter().filter(|&&node| !scene.bound(node).is_some_and(|area| covers(area, given)))
-        {
-            let test = self.test(scene, condition)?;
+        let always_holds = |node| cell_graph.bound(node).is_some_and(|area| covers(area, given));
+        for &condition in conditions.iter().filter(|&&node| !always_holds(node)) {
+            let test = self.test(cell_graph, condition)?;
             if !tests.contains(&test) {
                 tests.push(test);
             }
@@ -41,12 +41,12 @@ impl<'a> Masks<'a> {
         Some(tests)
     }
 
-    fn test(&mut self, scene: &Scene, condition: Node) -> Option<Test> {
+    fn test(&mut self, cell_graph: &CellGraph, condition: Node) -> Option<Test> {
         if !self.tests.contains_key(&condition) {
-            let probe = scene.graph.pivot(condition).filter(|&pivot| scene.probe(pivot).is_some());
+            let probe = cell_graph.graph.pivot(condition).filter(|&pivot| cell_graph.probe(pivot).is_some());
             let test = match probe {
-                Some(probe) => self.of_sheet(scene, condition, probe)?,
-                None => Test { mask: self.draw(scene, condition)?.into(), offset: (0, 0), set: true },
+                Some(probe) => self.of_grid(cell_graph, condition, probe)?,
+                None => Test { mask: self.draw(cell_graph, condition)?.into(), offset: (0, 0), set: true },
             };
             self.tests.insert(condition, test);
         }
@@ -54,20 +54,20 @@ impl<'a> Masks<'a> {
     }
 
     /// The test for a function of one cell of a constant grid. Steps in all directions share its mask.
-    fn of_sheet(&mut self, scene: &Scene, condition: Node, probe: Node) -> Option<Test> {
-        let (graph, (number, offset)) = (&scene.graph, scene.probe(probe)?);
-        let (sheet, first) = (graph.sheet(number), graph.range(probe).low);
+    fn of_grid(&mut self, cell_graph: &CellGraph, condition: Node, probe: Node) -> Option<Test> {
+        let (graph, (number, offset)) = (&cell_graph.graph, cell_graph.probe(probe)?);
+        let (grid, first) = (graph.grid(number), graph.range(probe).low);
         let holds = |value: i64| graph.values(condition).get((value - first) as usize).is_some_and(|&holds| holds != 0);
         // Off the grid the probe's value is 0, and a mask is clear.
         let set = !holds(0);
-        let mask = match &sheet.cells {
+        let mask = match &grid.cells {
             Cells::Bits(bits) => (holds(1) == set).then(|| bits.clone())?,
             Cells::Ints(column) => {
                 let Ints::Bytes(bytes) = column.ints() else { return None };
                 let wanted = column.range().iter().filter(|&byte| holds(byte) == set).map(|byte| byte as u8);
                 let key = (number, wanted.collect::<Vec<u8>>());
                 if !self.marked.contains_key(&key) {
-                    let mut mask = self.blank(sheet.rows.len, sheet.columns.len)?;
+                    let mut mask = self.blank(grid.rows.len, grid.columns.len)?;
                     ByteSet::ascending(key.1.iter().copied()).mark(bytes, &mut mask);
                     self.marked.insert(key.clone(), mask.into());
                 }
@@ -77,21 +77,22 @@ impl<'a> Masks<'a> {
         Some(Test { mask, offset, set })
     }
 
-    fn draw(&mut self, scene: &Scene, condition: Node) -> Option<Bitmap> {
-        let Scene { graph, chart, row, column } = scene;
+    fn draw(&mut self, cell_graph: &CellGraph, condition: Node) -> Option<Bitmap> {
+        let CellGraph { graph, axes, row, column } = cell_graph;
         let (op, operands, mut mask) =
-            (graph.op(condition), graph.operands(condition), self.blank(chart.rows, chart.columns)?);
+            (graph.op(condition), graph.operands(condition), self.blank(axes.rows, axes.columns)?);
         if let Op::Binary(Binary::And | Binary::Or | Binary::Xor | Binary::Equal) | Op::Within(_) = op
             && operands.iter().all(|&operand| graph.is_bool(operand))
         {
             // Each row of the truth table that gives 1 adds its cells.
-            let tests: Vec<Test> = operands.iter().map(|&operand| self.test(scene, operand)).collect::<Option<_>>()?;
+            let tests: Vec<Test> =
+                operands.iter().map(|&operand| self.test(cell_graph, operand)).collect::<Option<_>>()?;
             for bits in [[0, 0], [1, 0], [0, 1], [1, 1]].iter().take(1 << tests.len()) {
                 if graph.apply(op, &bits[..tests.len()]) != 0 {
-                    let mut cells = Bitmap::full(chart.rows, chart.columns);
+                    let mut cells = Bitmap::full(axes.rows, axes.columns);
                     for (test, &bit) in tests.iter().zip(bits) {
                         let seen =
-                            test.mask.window((test.offset.0.into(), test.offset.1.into()), chart.rows, chart.columns);
+                            test.mask.window((test.offset.0.into(), test.offset.1.into()), axes.rows, axes.columns);
                         let flip = if test.set == (bit == 1) { 0 } else { u64::MAX };
                         cells.combine(&seen, |cells, seen| cells & (seen ^ flip));
                     }
@@ -103,10 +104,10 @@ impl<'a> Masks<'a> {
         let width = mask.words_per_row();
         let rows = (0..).zip(mask.words.chunks_mut(width));
         let along = |axis, len| graph.evaluate(condition, &[(axis, &(0..len as i64).collect::<Vec<_>>())], len);
-        if let Some(holds) = along(*row, chart.rows) {
+        if let Some(holds) = along(*row, axes.rows) {
             rows.filter(|(row, _)| holds[*row] != 0)
-                .for_each(|(_, words)| fill(words, Range::starting(0, chart.columns)));
-        } else if let Some(holds) = along(*column, chart.columns) {
+                .for_each(|(_, words)| fill(words, Range::starting(0, axes.columns)));
+        } else if let Some(holds) = along(*column, axes.columns) {
             let pattern: Vec<u64> =
                 holds.chunks(64).map(|bits| bits.iter().rfold(0, |word, &bit| word << 1 | bit as u64)).collect();
             rows.for_each(|(_, words)| words.copy_from_slice(&pattern));
@@ -118,7 +119,7 @@ impl<'a> Masks<'a> {
             for (row, words) in rows {
                 let (low, high) =
                     (range.low.checked_sub(factor * row as i64)?, range.high.checked_sub(factor * row as i64)?);
-                fill(words, Range::new(low, high).meet(Range::starting(0, chart.columns)));
+                fill(words, Range::new(low, high).meet(Range::starting(0, axes.columns)));
             }
         }
         Some(mask)

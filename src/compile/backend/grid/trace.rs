@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::chart::Position;
-use super::price::Prices;
-use super::scene::{Scene, covers};
+use super::axes::Position;
+use super::cell_graph::{CellGraph, covers};
+use super::cost_terms::CostTerms;
 use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement, find_or_push};
 use crate::search::lattice::{Offset, Toll};
 use crate::value::ByteSet;
@@ -20,10 +20,10 @@ const MOST_WORK: usize = 30_000;
 pub(super) struct Branch {
     pub conditions: Vec<Node>,
     /// None if a move fails there.
-    pub effect: Option<Effect>,
+    pub transition: Option<Transition>,
 }
 
-pub(super) struct Effect {
+pub(super) struct Transition {
     pub plane: usize,
     pub shift: Offset,
     pub cost: u64,
@@ -34,15 +34,15 @@ pub(super) struct Effect {
 
 /// Traces statements plane by plane. Each method gives None if they are not those of a lattice.
 pub(super) struct Tracer<'s, 'a> {
-    pub scene: &'s mut Scene<'a>,
+    pub cells: &'s mut CellGraph<'a>,
     bindings: Vec<(Node, Node)>,
     rewriter: Rewriter,
     conditions: Vec<Node>,
     branches: Vec<Branch>,
     deadline: usize,
-    /// The values that each sheet holds, as far as they were needed.
+    /// The values that each constant grid holds, as far as they were needed.
     alphabets: FxHashMap<usize, Vec<i64>>,
-    prices: Prices,
+    cost_terms: CostTerms,
     has_tolls: bool,
 }
 
@@ -54,15 +54,15 @@ enum Flow {
 }
 
 impl<'s, 'a> Tracer<'s, 'a> {
-    pub(super) fn new(scene: &'s mut Scene<'a>) -> Self {
-        let (bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls) = Default::default();
-        Self { scene, bindings, rewriter, conditions, branches, deadline, alphabets, prices, has_tolls }
+    pub(super) fn new(cells: &'s mut CellGraph<'a>) -> Self {
+        let (bindings, rewriter, conditions, branches, deadline, alphabets, cost_terms, has_tolls) = Default::default();
+        Self { cells, bindings, rewriter, conditions, branches, deadline, alphabets, cost_terms, has_tolls }
     }
 
     /// The branches of one plane, in written order.
     pub(super) fn plane(&mut self, plane: usize, statements: &[Statement]) -> Option<Vec<Branch>> {
-        self.deadline = self.scene.graph.work + MOST_WORK;
-        self.bindings = self.scene.bindings(plane);
+        self.deadline = self.cells.graph.work + MOST_WORK;
+        self.bindings = self.cells.bindings(plane);
         self.rewriter = Rewriter::replacing(self.bindings.iter().copied());
         self.conditions.clear();
         self.run(statements)?;
@@ -70,7 +70,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
     }
 
     fn node(&mut self, node: Node) -> Node {
-        self.rewriter.rewrite(&mut self.scene.graph, node)
+        self.rewriter.rewrite(&mut self.cells.graph, node)
     }
 
     fn run(&mut self, statements: &[Statement]) -> Option<Flow> {
@@ -91,9 +91,9 @@ impl<'s, 'a> Tracer<'s, 'a> {
                         return Some(Flow::LeaveScope);
                     }
                     // Later guards leave out the bounds that this has tested.
-                    let passed = self.scene.graph.not(condition);
-                    let passed = self.scene.graph.conjuncts(passed);
-                    self.conditions.extend(passed.into_iter().filter(|&node| self.scene.bound(node).is_some()));
+                    let passed = self.cells.graph.not(condition);
+                    let passed = self.cells.graph.conjuncts(passed);
+                    self.conditions.extend(passed.into_iter().filter(|&node| self.cells.bound(node).is_some()));
                 }
                 Statement::Scope(body) => {
                     let known = self.conditions.len();
@@ -119,7 +119,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
                 }
                 Statement::Exit(condition) => {
                     let condition = self.node(*condition);
-                    if self.scene.graph.value(condition)? != 0 {
+                    if self.cells.graph.value(condition)? != 0 {
                         return Some(Flow::LeaveLoop);
                     }
                 }
@@ -130,36 +130,36 @@ impl<'s, 'a> Tracer<'s, 'a> {
     }
 
     fn spend(&mut self, work: usize) -> Option<()> {
-        self.scene.graph.work += work;
+        self.cells.graph.work += work;
         let most = if self.has_tolls { MOST_TOLLED_BRANCHES } else { MOST_BRANCHES };
-        (self.scene.graph.work < self.deadline && self.branches.len() <= most).then_some(())
+        (self.cells.graph.work < self.deadline && self.branches.len() <= most).then_some(())
     }
 
     /// Adds a condition to the current branch. False if no cell is then left.
     fn assume(&mut self, condition: Node) -> bool {
-        self.conditions.extend(self.scene.graph.conjuncts(condition));
-        let (rows, columns) = self.scene.area(&self.conditions);
+        self.conditions.extend(self.cells.graph.conjuncts(condition));
+        let (rows, columns) = self.cells.area(&self.conditions);
         !(self.conditions.contains(&Node::FALSE) || rows.is_empty() || columns.is_empty())
     }
 
     fn failure(&mut self, condition: Node) -> Option<()> {
         if self.assume(condition) {
-            self.branches.push(Branch { conditions: self.conditions.clone(), effect: None });
+            self.branches.push(Branch { conditions: self.conditions.clone(), transition: None });
         }
         self.spend(1)
     }
 
     fn emit(&mut self, emit: &Emit) -> Option<()> {
-        let old: Vec<Node> = (0..self.scene.chart.variables.len()).map(|number| self.scene.variable(number)).collect();
+        let old: Vec<Node> = (0..self.cells.axes.variables.len()).map(|number| self.cells.variable(number)).collect();
         let mut results: Vec<Node> = old.iter().map(|&variable| self.node(variable)).collect();
         for write in &emit.writes {
             let index = self.node(write.index);
-            let target = write.targets().nth(self.scene.graph.value(index)? as usize)?;
+            let target = write.targets().nth(self.cells.graph.value(index)? as usize)?;
             results[target] = self.node(write.code);
         }
-        for number in self.scene.chart.position_variables() {
+        for number in self.cells.axes.position_variables() {
             let before = self.node(old[number]);
-            results[number] = self.scene.graph.subtract(results[number], before);
+            results[number] = self.cells.graph.subtract(results[number], before);
         }
         for &node in [emit.cost].iter().chain(&emit.arguments) {
             results.push(self.node(node));
@@ -171,34 +171,35 @@ impl<'s, 'a> Tracer<'s, 'a> {
     /// gain and the others become, the cost, and the arguments.
     fn split(&mut self, results: &[Node], choice: Option<usize>) -> Option<()> {
         self.spend(1)?;
-        let (mut untolled, mut tolls, cost) = (results.to_vec(), vec![], self.scene.chart.variables.len());
-        if let Some((constant, terms)) = self.prices.read(self.scene, results[cost], self.scene.area(&self.conditions))
+        let (mut untolled, mut tolls, cost) = (results.to_vec(), vec![], self.cells.axes.variables.len());
+        if let Some((constant, terms)) =
+            self.cost_terms.read(self.cells, results[cost], self.cells.area(&self.conditions))
         {
-            (untolled[cost], tolls) = (self.scene.graph.constant(constant), terms);
+            (untolled[cost], tolls) = (self.cells.graph.constant(constant), terms);
         }
-        let graph = &self.scene.graph;
+        let graph = &self.cells.graph;
         if let Some(values) = untolled.iter().map(|&node| graph.value(node)).collect::<Option<Vec<i64>>>() {
             self.has_tolls |= !tolls.is_empty();
-            let effect = self.effect(&values, tolls, choice)?;
-            self.branches.push(Branch { conditions: self.conditions.clone(), effect: Some(effect) });
+            let transition = self.transition(&values, tolls, choice)?;
+            self.branches.push(Branch { conditions: self.conditions.clone(), transition: Some(transition) });
             return Some(());
         }
-        // A sheet's value says the most. Failing that, the outermost condition does.
+        // A constant grid's value says the most. Failing that, the outermost condition does.
         let nodes = graph.reachable(untolled);
-        let probe = nodes.iter().find(|&&node| self.scene.probe(node).is_some());
+        let probe = nodes.iter().find(|&&node| self.cells.probe(node).is_some());
         let pivot = *probe.or(nodes.iter().rfind(|&&node| graph.is_bool(node)))?;
         let range = graph.range(pivot);
         (graph.pivot(pivot) == Some(pivot) || graph.is_bool(pivot)).then_some(())?;
         let mut groups: Vec<(Vec<Node>, Vec<i64>)> = vec![];
         for value in self.values(pivot)?.into_iter().filter(|&value| range.contains(value)) {
             // Where a guard rules the value out, the results mean nothing.
-            let (graph, nth) = (&self.scene.graph, (value - range.low) as usize);
+            let (graph, nth) = (&self.cells.graph, (value - range.low) as usize);
             if self.conditions.iter().any(|&node| graph.pivot(node) == Some(pivot) && graph.values(node)[nth] == 0) {
                 continue;
             }
-            let mut given = Rewriter::replacing([(pivot, self.scene.graph.constant(value))]);
+            let mut given = Rewriter::replacing([(pivot, self.cells.graph.constant(value))]);
             let whole_cost = results[cost];
-            let mut results: Vec<_> = results.iter().map(|&node| given.rewrite(&mut self.scene.graph, node)).collect();
+            let mut results: Vec<_> = results.iter().map(|&node| given.rewrite(&mut self.cells.graph, node)).collect();
             // Tolls stay whole, or each value would be a group of its own.
             if !tolls.is_empty() {
                 results[cost] = whole_cost;
@@ -209,7 +210,7 @@ impl<'s, 'a> Tracer<'s, 'a> {
             self.spend(1)?;
         }
         for (results, members) in groups {
-            let (known, condition) = (self.conditions.len(), self.scene.graph.function_of(pivot, members.into()));
+            let (known, condition) = (self.conditions.len(), self.cells.graph.function_of(pivot, members.into()));
             if self.assume(condition) {
                 self.split(&results, choice)?;
             }
@@ -220,33 +221,33 @@ impl<'s, 'a> Tracer<'s, 'a> {
 
     /// The values that a probe or a condition can have here.
     fn values(&mut self, pivot: Node) -> Option<Vec<i64>> {
-        let (graph, Some(probe @ (sheet, _))) = (&self.scene.graph, self.scene.probe(pivot)) else {
+        let (graph, Some(probe @ (grid, _))) = (&self.cells.graph, self.cells.probe(pivot)) else {
             return Some(vec![0, 1]);
         };
-        let Cells::Ints(column) = &graph.sheet(sheet).cells else { return Some(vec![0, 1]) };
+        let Cells::Ints(column) = &graph.grid(grid).cells else { return Some(vec![0, 1]) };
         let Ints::Bytes(bytes) = column.ints() else { return None };
         let mut values =
-            self.alphabets.entry(sheet).or_insert_with(|| ByteSet::of(bytes).iter().map(i64::from).collect()).clone();
-        values.extend((!covers(self.scene.reach(probe), self.scene.area(&self.conditions))).then_some(0));
+            self.alphabets.entry(grid).or_insert_with(|| ByteSet::of(bytes).iter().map(i64::from).collect()).clone();
+        values.extend((!covers(self.cells.reach(probe), self.cells.area(&self.conditions))).then_some(0));
         Some(values)
     }
 
-    fn effect(&self, values: &[i64], tolls: Vec<Toll>, choice: Option<usize>) -> Option<Effect> {
-        let chart = self.scene.chart;
-        let (codes, [cost, arguments @ ..]) = values.split_at(chart.variables.len()) else { return None };
-        let (down, right) = match chart.position {
+    fn transition(&self, values: &[i64], tolls: Vec<Toll>, choice: Option<usize>) -> Option<Transition> {
+        let axes = self.cells.axes;
+        let (codes, [cost, arguments @ ..]) = values.split_at(axes.variables.len()) else { return None };
+        let (down, right) = match axes.position {
             Position::Pair(row, column) => (codes[row], codes[column]),
             // An addition is a shift only if no cell that makes it passes the end of its row.
             Position::Cell(cell) => {
-                let (width, (_, columns)) = (chart.columns as i64, self.scene.area(&self.conditions));
+                let (width, (_, columns)) = (axes.columns as i64, self.cells.area(&self.conditions));
                 let (down, right) = (codes[cell].div_euclid(width), codes[cell].rem_euclid(width));
-                let stays = |&(_, right): &(i64, i64)| self.scene.room((0, right as i32)).1.covers(columns);
+                let stays = |&(_, right): &(i64, i64)| self.cells.room((0, right as i32)).1.covers(columns);
                 [(down, right), (down + 1, right - width)].into_iter().find(stays)?
             }
         };
         let small = |by: i64| (by.unsigned_abs() < 1 << 29).then_some(by as i32);
-        let plane = chart.plane(|number| codes[number].try_into().ok())?;
+        let plane = axes.plane(|number| codes[number].try_into().ok())?;
         let (shift, cost) = ((small(down)?, small(right)?), (*cost).try_into().ok()?);
-        Some(Effect { plane, shift, cost, tolls, choice, arguments: arguments.to_vec() })
+        Some(Transition { plane, shift, cost, tolls, choice, arguments: arguments.to_vec() })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cranelift_codegen::ir::Function;
 
 use super::Kernel;
-use super::control::{Plan, translate};
+use super::control::{KernelSpec, translate};
 use super::machine_code::{MachineCode, compile, host};
 use crate::limits::Budget;
 use crate::problem::{Kind, Problem};
@@ -32,10 +32,10 @@ pub(crate) struct Backend {
 
 impl Backend {
     /// Compiles a kernel, or reuses the code of an earlier one. None if this host can't run it.
-    pub(crate) fn kernel(&mut self, plan: &Plan, budget: &Budget) -> Option<Kernel> {
+    pub(crate) fn kernel(&mut self, spec: &KernelSpec, budget: &Budget) -> Option<Kernel> {
         let isa = host()?;
         self.kernels += 1;
-        let (function, data) = translate(plan, self.kernels > TAILORED, isa.as_ref());
+        let (function, data) = translate(spec, self.kernels > TAILORED, isa.as_ref());
         if function.sized_stack_slots.values().map(|slot| slot.size as usize).sum::<usize>() > MOST_STACK {
             return None;
         }
@@ -43,7 +43,7 @@ impl Backend {
             self.shared.remove(at).1
         } else {
             let compiled = if budget.affords(function.dfg.num_insts() * BYTES_AN_INSTRUCTION) {
-                compile(function.clone(), plan.emits() > 0, isa).map_err(|error| error.to_string())
+                compile(function.clone(), spec.emits() > 0, isa).map_err(|error| error.to_string())
             } else {
                 Err("compiling them would pass the memory limit".into())
             };
@@ -55,6 +55,6 @@ impl Backend {
             self.shared.remove(0);
         }
         self.shared.push((function, code.clone()));
-        Some(Kernel { code, words: (plan.layout.words(), plan.words), weighted: plan.weighted, data })
+        Some(Kernel { code, words: (spec.layout.words(), spec.words), weighted: spec.weighted, data })
     }
 }

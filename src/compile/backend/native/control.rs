@@ -26,7 +26,7 @@ pub(super) fn worth_a_branch(words: usize) -> usize {
 const CHEAP_GUARD: usize = 6;
 
 /// Lowered statements to compile, and what their successors look like.
-pub(crate) struct Plan<'a> {
+pub(crate) struct KernelSpec<'a> {
     pub graph: &'a Graph,
     pub layout: &'a Layout,
     pub statements: &'a [Statement],
@@ -36,7 +36,7 @@ pub(crate) struct Plan<'a> {
     pub weighted: bool,
 }
 
-impl Plan<'_> {
+impl KernelSpec<'_> {
     /// The most successors that are written between two checks for room.
     pub(super) fn emits(&self) -> usize {
         let rounds = |carried: &_, body: &_| if strikes_out_bits(self.graph, carried, body) { 64 } else { 1 };
@@ -64,7 +64,7 @@ fn is_brief(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
         || carried.iter().any(counts_to_little) && !body.iter().any(Statement::has_loop)
 }
 
-pub(super) fn translate(plan: &Plan, constants_as_data: bool, isa: &dyn TargetIsa) -> (Function, Data) {
+pub(super) fn translate(spec: &KernelSpec, constants_as_data: bool, isa: &dyn TargetIsa) -> (Function, Data) {
     let mut signature = Signature::new(isa.default_call_conv());
     signature.params.push(AbiParam::new(I64));
     signature.returns.push(AbiParam::new(I64));
@@ -80,9 +80,9 @@ pub(super) fn translate(plan: &Plan, constants_as_data: bool, isa: &dyn TargetIs
     let constants = constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
     let [successors, costs, buffer] = [offset_of!(Call, successors), offset_of!(Call, costs), offset_of!(Call, buffer)]
         .map(|offset| field(&mut builder, call, offset));
-    let code = Emitter::new(builder, plan.graph, plan.layout, constants, buffer);
+    let code = Emitter::new(builder, spec.graph, spec.layout, constants, buffer);
     let mut control =
-        Control { code, plan, emits: plan.emits(), call, successors, costs, done, len, failed, fuel, give_up };
+        Control { code, spec, emits: spec.emits(), call, successors, costs, done, len, failed, fuel, give_up };
     control.batch();
     let Emitter { mut builder, data, .. } = control.code;
     builder.seal_all_blocks();
@@ -96,7 +96,7 @@ fn field(builder: &mut FunctionBuilder, call: Value, offset: usize) -> Value {
 
 struct Control<'a> {
     code: Emitter<'a>,
-    plan: &'a Plan<'a>,
+    spec: &'a KernelSpec<'a>,
     emits: usize,
     call: Value,
     successors: Value,
@@ -162,10 +162,10 @@ impl Control<'_> {
         let finished = self.code.builder.ins().icmp(IntCC::Equal, done, count);
         self.leave_if(finished, true, self.give_up);
         self.check_room();
-        let state = self.item(offset_of!(Call, states), done, 8 * self.plan.layout.words());
+        let state = self.item(offset_of!(Call, states), done, 8 * self.spec.layout.words());
         self.code.read_state(state);
 
-        self.block(self.plan.statements, &mut Scope::default());
+        self.block(self.spec.statements, &mut Scope::default());
 
         if self.emits > 0 {
             let (len, end) = (self.code.builder.use_var(self.len), self.item(offset_of!(Call, ends), done, 4));
@@ -175,7 +175,7 @@ impl Control<'_> {
         let builder = &mut self.code.builder;
         let done = builder.ins().iadd_imm_s(done, 1);
         builder.def_var(self.done, done);
-        if self.plan.statements.iter().any(Statement::can_fail) {
+        if self.spec.statements.iter().any(Statement::can_fail) {
             let failed = builder.use_var(self.failed);
             self.leave_if(failed, true, failure);
             self.code.builder.def_var(self.failed, zero);
@@ -205,13 +205,13 @@ impl Control<'_> {
         for (at, statement) in statements.iter().enumerate() {
             match statement {
                 Statement::Guard(condition) => {
-                    for part in self.plan.graph.conjuncts(*condition) {
+                    for part in self.spec.graph.conjuncts(*condition) {
                         self.guard(part, &statements[at..], scope);
                     }
                 }
                 Statement::Fail(condition) => self.fail(*condition, &statements[at..], scope),
                 Statement::Scope(body) => {
-                    if scope.pending.is_some() && self.is_dear(&statements[at..]) {
+                    if scope.pending.is_some() && self.is_costly(&statements[at..]) {
                         self.branch(scope);
                     }
                     let mut inner = Scope { pending: scope.pending, ..Scope::default() };
@@ -228,7 +228,7 @@ impl Control<'_> {
                     self.leave_if(condition, true, *scope.loops.last().expect("an exit stands in a loop"));
                 }
                 Statement::Emit(emit) => {
-                    if self.is_dear(&statements[at..]) {
+                    if self.is_costly(&statements[at..]) {
                         self.branch(scope);
                     }
                     self.emit(emit, scope.pending);
@@ -237,13 +237,13 @@ impl Control<'_> {
         }
     }
 
-    fn is_dear(&self, rest: &[Statement]) -> bool {
+    fn is_costly(&self, rest: &[Statement]) -> bool {
         rest.iter().any(Statement::has_loop)
-            || self.code.costs_more(Statement::roots_of(rest), worth_a_branch(self.plan.words))
+            || self.code.costs_more(Statement::roots_of(rest), worth_a_branch(self.spec.words))
     }
 
     fn branch_before(&mut self, node: Node, rest: &[Statement], scope: &mut Scope) {
-        if scope.pending.is_some() && self.code.costs_more(vec![node], CHEAP_GUARD) && self.is_dear(rest) {
+        if scope.pending.is_some() && self.code.costs_more(vec![node], CHEAP_GUARD) && self.is_costly(rest) {
             self.branch(scope);
         }
     }
@@ -293,7 +293,7 @@ impl Control<'_> {
 
     fn repeat(&mut self, carried: &[Carried], body: &[Statement], scope: &mut Scope) {
         self.branch(scope);
-        let graph = self.plan.graph;
+        let graph = self.spec.graph;
         let first_register = carried.iter().map(|carried| graph.newest_register(carried.register)).min();
         let mut roots = Statement::roots_of(body);
         roots.extend(carried.iter().map(|carried| carried.next));
@@ -344,12 +344,12 @@ impl Control<'_> {
     fn emit(&mut self, emit: &Emit, pending: Option<Value>) {
         let len = self.code.builder.use_var(self.len);
         let words: Vec<Value> = emit.writes.iter().map(|write| self.code.value(write.code)).collect();
-        let successor = self.code.address(self.successors, len, 8 * self.plan.words);
-        assert_eq!(words.len(), self.plan.words);
+        let successor = self.code.address(self.successors, len, 8 * self.spec.words);
+        assert_eq!(words.len(), self.spec.words);
         for (at, word) in words.into_iter().enumerate() {
             self.code.builder.ins().store(MemFlagsData::trusted(), word, successor, 8 * at as i32);
         }
-        if self.plan.weighted {
+        if self.spec.weighted {
             let (cost, place) = (self.code.value(emit.cost), self.code.address(self.costs, len, 8));
             self.code.builder.ins().store(MemFlagsData::trusted(), cost, place, 0);
         }

@@ -18,7 +18,7 @@ use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, 
 
 /// Something that has been computed on every way to the current instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'a> {
+enum Computation<'a> {
     Node(Node),
     /// A node, made an index into a table that covers this range.
     Index(Node, Range),
@@ -43,8 +43,8 @@ pub(super) struct Emitter<'a> {
     buffer: Value,
     words: Vec<Value>,
     registers: FxHashMap<Node, Variable>,
-    computed: FxHashMap<Key<'a>, Computed>,
-    order: Vec<Key<'a>>,
+    computed: FxHashMap<Computation<'a>, Computed>,
+    order: Vec<Computation<'a>>,
     bounds: FxHashMap<Node, Range>,
 }
 
@@ -84,12 +84,12 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn remember(&mut self, key: Key<'a>, computed: Computed) {
+    fn remember(&mut self, key: Computation<'a>, computed: Computed) {
         self.computed.insert(key, computed);
         self.order.push(key);
     }
 
-    fn once(&mut self, key: Key<'a>, compute: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn once(&mut self, key: Computation<'a>, compute: impl FnOnce(&mut Self) -> Value) -> Value {
         if let Some(&Computed::Value(value)) = self.computed.get(&key) {
             return value;
         }
@@ -102,7 +102,8 @@ impl<'a> Emitter<'a> {
     pub(super) fn costs_more(&self, mut roots: Vec<Node>, operations: usize) -> bool {
         let mut seen = FxHashSet::default();
         while let Some(node) = roots.pop().filter(|_| seen.len() <= operations) {
-            if self.graph.value(node).is_none() && !self.computed.contains_key(&Key::Node(node)) && seen.insert(node) {
+            let is_known = self.graph.value(node).is_some() || self.computed.contains_key(&Computation::Node(node));
+            if !is_known && seen.insert(node) {
                 roots.extend(self.graph.operands(node));
             }
         }
@@ -138,7 +139,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn value(&mut self, node: Node) -> Value {
         match self.graph.value(node) {
             Some(value) => self.constant(value),
-            None => self.once(Key::Node(node), |this| this.compute(node)),
+            None => self.once(Computation::Node(node), |this| this.compute(node)),
         }
     }
 
@@ -179,7 +180,7 @@ impl<'a> Emitter<'a> {
         let bounds = match self.graph.op(node) {
             Op::Variable(_, range) if is_clamped(range) => range,
             Op::Variable(number, _) => Range::of_bits(self.layout.variables[number].width),
-            Op::Register(..) | Op::Given { .. } => Range::FULL,
+            Op::Register(..) | Op::Parameter { .. } => Range::FULL,
             op => {
                 let operands: SmallVec<[Range; 4]> =
                     self.graph.operands(node).iter().map(|&x| self.bounds(x)).collect();
@@ -221,7 +222,7 @@ impl<'a> Emitter<'a> {
             }
             Op::Load { table, first } => self.load(self.graph.table(table), first, operands[0]),
             Op::Buffer => self.buffer,
-            Op::Given { start, count, .. } => {
+            Op::Parameter { start, count, .. } => {
                 self.data.buffer_len = self.data.buffer_len.max((start + count) as usize);
                 let (address, place) = if let Some(place) = self.graph.value(operands[0]) {
                     (self.buffer, (place as u64).min(u64::from(count) - 1) as u32)
@@ -271,7 +272,7 @@ impl<'a> Emitter<'a> {
 
     /// The node's distance from the start of `range`, or the last such distance if it is outside.
     fn index(&mut self, node: Node, range: Range) -> Value {
-        self.once(Key::Index(node, range), |this| {
+        self.once(Computation::Index(node, range), |this| {
             let x = this.value(node);
             let index = this.plus(x, range.low.wrapping_neg());
             if range.covers(this.bounds(node)) { index } else { this.at_most(index, range.high - range.low) }
@@ -319,7 +320,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn array(&mut self, items: &'a [Node]) -> StackSlot {
-        if let Some(&Computed::Array(slot)) = self.computed.get(&Key::Array(items)) {
+        if let Some(&Computed::Array(slot)) = self.computed.get(&Computation::Array(items)) {
             return slot;
         }
         let size = 8 * items.len() as u32;
@@ -328,7 +329,7 @@ impl<'a> Emitter<'a> {
             let value = self.value(item);
             self.builder.ins().stack_store(I64, value, slot, 8 * at as i32);
         }
-        self.remember(Key::Array(items), Computed::Array(slot));
+        self.remember(Computation::Array(items), Computed::Array(slot));
         slot
     }
 }

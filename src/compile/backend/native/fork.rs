@@ -20,7 +20,7 @@ pub(super) fn forked(
     let mut all = vec![];
     for statement in statements {
         match statement {
-            Statement::Scope(row) if let Some(sides) = fork(graph, layout, row, wanted) => all.extend(sides),
+            Statement::Scope(scope) if let Some(sides) = fork(graph, layout, scope, wanted) => all.extend(sides),
             Statement::Scope(body) => all.push(Statement::Scope(forked(graph, layout, body, wanted))),
             Statement::Loop(carried, body) => {
                 all.push(Statement::Loop(carried.clone(), forked(graph, layout, body, wanted)));
@@ -31,8 +31,8 @@ pub(super) fn forked(
     all
 }
 
-fn fork(graph: &mut Graph, layout: &Layout, row: &[Statement], wanted: Option<bool>) -> Option<[Statement; 2]> {
-    let [tests @ .., Statement::Emit(emit)] = row else { return None };
+fn fork(graph: &mut Graph, layout: &Layout, scope: &[Statement], wanted: Option<bool>) -> Option<[Statement; 2]> {
+    let [tests @ .., Statement::Emit(emit)] = scope else { return None };
     tests.iter().all(|test| matches!(test, Statement::Guard(_) | Statement::Fail(_))).then_some(())?;
     let mut uses: FxHashMap<Node, usize> = FxHashMap::default();
     for write in emit.writes.iter().filter(|write| graph.op(write.code) == Op::Select) {
@@ -44,7 +44,7 @@ fn fork(graph: &mut Graph, layout: &Layout, row: &[Statement], wanted: Option<bo
     let sides: [Vec<Statement>; 2] = [(holds, fails), (fails, holds)].map(|(given, opposite)| {
         let mut rewriter = Rewriter::replacing([(given, Node::TRUE), (opposite, Node::FALSE)]);
         let rest: Vec<_> =
-            row.iter().map(|statement| statement.map(&mut |node| rewriter.rewrite(graph, node))).collect();
+            scope.iter().map(|statement| statement.map(&mut |node| rewriter.rewrite(graph, node))).collect();
         [Statement::Guard(given)].iter().chain(&rest).map(|statement| packed(graph, layout, statement)).collect()
     });
     let [a, b] = sides.each_ref().map(|side| graph.size_of(side));

@@ -1,4 +1,4 @@
-//! From variables to the words that hold them, and from sheets to flat tables.
+//! From variables to the words that hold them, and from constant grids to flat tables.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::fork::forked;
 use crate::compile::encoding::Layout;
 use crate::compile::ir::{Binary, Column, Graph, Node, Op, Range, Rewriter, Statement};
 
-/// A sheet up to this many cells is copied with a margin of zeros, which saves testing its bounds.
+/// A constant grid up to this many cells is copied with a margin of zeros, which saves testing its bounds.
 const MOST_PADDED: usize = 1 << 24;
 
 /// Statements that are ready for machine code, with the layout whose variables they read.
@@ -34,21 +34,21 @@ fn nested(statements: &[Statement]) -> Vec<Statement> {
         Statement::Scope(body) if let Some(Statement::Guard(condition)) = body.first() => Some(*condition),
         _ => None,
     };
-    let nest = |rows: &[Statement]| match (rows, first_guard(&rows[0])) {
+    let nest = |group: &[Statement]| match (group, first_guard(&group[0])) {
         ([Statement::Scope(body)], _) => Statement::Scope(nested(body)),
         ([Statement::Loop(carried, body)], _) => Statement::Loop(carried.clone(), nested(body)),
         ([_, _, ..], Some(shared)) => {
-            let rest: Vec<_> = rows.iter().map(|row| Statement::Scope(row.body()[1..].to_vec())).collect();
+            let rest: Vec<_> = group.iter().map(|scope| Statement::Scope(scope.body()[1..].to_vec())).collect();
             Statement::Scope([Statement::Guard(shared)].into_iter().chain(nested(&rest)).collect())
         }
-        _ => rows[0].clone(),
+        _ => group[0].clone(),
     };
     statements.chunk_by(|a, b| first_guard(a).is_some() && first_guard(a) == first_guard(b)).map(nest).collect()
 }
 
 /// Lowers only the expressions, and leaves what each `Emit` writes as it is.
 pub(crate) fn lower_nodes<'a>(graph: &mut Graph, layout: &'a Layout, statements: &[Statement]) -> Lowered<'a> {
-    let (mut rewriter, padded) = (Rewriter::default(), padded_sheets(graph, statements));
+    let (mut rewriter, padded) = (Rewriter::default(), padded_grids(graph, statements));
     let mut rule = |graph: &mut Graph, node| match graph.op(node) {
         Op::Within(_) => test_in_place(graph, layout, node),
         Op::Select => change_by_table(graph, node),
@@ -59,31 +59,30 @@ pub(crate) fn lower_nodes<'a>(graph: &mut Graph, layout: &'a Layout, statements:
             let terms: Vec<_> = places.map(|(item, place)| (graph.is(item, value), place)).collect();
             Some(graph.linear(&terms, 0))
         }
-        Op::Cell(sheet) => Some(flatten(graph, &padded, sheet, node)),
+        Op::Cell(grid) => Some(flatten(graph, &padded, grid, node)),
         _ => None,
     };
     let lower = |statement: &Statement| statement.map(&mut |node| rewriter.rewrite_with(graph, node, &mut rule));
     Lowered { layout, statements: statements.iter().map(lower).collect() }
 }
 
-/// Copies of sheets, each with the rows and columns that it covers.
+/// Copies of constant grids, each with the rows and columns that it covers.
 type Padded = FxHashMap<usize, (Range, Range, Arc<Column>)>;
 
-/// One copy of each sheet that is worth it, with a margin for all the look-ups that stay near.
-fn padded_sheets(graph: &Graph, statements: &[Statement]) -> Padded {
+/// One copy of each constant grid that is worth it, with a margin for all the look-ups that stay near.
+fn padded_grids(graph: &Graph, statements: &[Statement]) -> Padded {
     let mut reaches: FxHashMap<usize, (Range, Range)> = FxHashMap::default();
     for node in graph.reachable(Statement::roots_of(statements)) {
         let (Op::Cell(number), &[row, column]) = (graph.op(node), graph.operands(node)) else { continue };
-        let sheet = graph.sheet(number);
-        let (rows, columns) = reaches.get(&number).copied().unwrap_or(sheet.bounds());
+        let grid = graph.grid(number);
+        let (rows, columns) = reaches.get(&number).copied().unwrap_or(grid.bounds());
         let wider = (rows.hull(graph.range(row)), columns.hull(graph.range(column)));
-        let most = (2 * sheet.rows.len * sheet.columns.len).clamp(1 << 16, MOST_PADDED);
-        if (wider != sheet.bounds() || sheet.is_bitmap()) && wider.0.len().saturating_mul(wider.1.len()) <= most as u64
-        {
+        let most = (2 * grid.rows.len * grid.columns.len).clamp(1 << 16, MOST_PADDED);
+        if (wider != grid.bounds() || grid.is_bitmap()) && wider.0.len().saturating_mul(wider.1.len()) <= most as u64 {
             reaches.insert(number, wider);
         }
     }
-    let pad = |(number, (rows, columns))| (number, (rows, columns, graph.sheet(number).padded(rows, columns)));
+    let pad = |(number, (rows, columns))| (number, (rows, columns, graph.grid(number).padded(rows, columns)));
     reaches.into_iter().map(pad).collect()
 }
 
@@ -152,9 +151,9 @@ fn pick_by_shifting(graph: &mut Graph, layout: &Layout, node: Node) -> Option<No
 }
 
 fn flatten(graph: &mut Graph, padded: &Padded, number: usize, node: Node) -> Node {
-    let sheet = graph.sheet(number).clone();
+    let grid = graph.grid(number).clone();
     let (row, column) = (graph.operand(node), graph.operands(node)[1]);
-    let (rows, columns) = sheet.bounds();
+    let (rows, columns) = grid.bounds();
     let place = |graph: &mut Graph, rows: Range, columns: Range, width: i64| {
         graph.linear(&[(row, width), (column, 1)], rows.low.wrapping_mul(-width).wrapping_sub(columns.low))
     };
@@ -165,9 +164,9 @@ fn flatten(graph: &mut Graph, padded: &Padded, number: usize, node: Node) -> Nod
         let place = place(graph, *rows, *columns, columns.len() as i64);
         return graph.load(table, place);
     }
-    let (table, width) = sheet.storage();
+    let (table, width) = grid.storage();
     let place = place(graph, rows, columns, width as i64);
-    let value = if sheet.is_bitmap() {
+    let value = if grid.is_bitmap() {
         let word = graph.binary_with(Binary::ShiftRight, place, 6);
         let word = graph.load(&table, word);
         graph.bit_field(word, place, 1)

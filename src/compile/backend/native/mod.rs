@@ -11,6 +11,6 @@ mod machine_code;
 mod pack;
 
 pub(crate) use code_cache::Backend;
-pub(super) use control::Plan;
+pub(super) use control::KernelSpec;
 pub(crate) use kernel::Kernel;
 pub(super) use lower::{Lowered, lower, lower_nodes};

@@ -67,8 +67,7 @@ fn apply(graph: &mut Graph, word: usize, change: &WordUpdate) -> Node {
         let moved = graph.binary_with(Binary::RotateLeft, bits, distance.into());
         new = graph.or(new, moved);
     }
-    let terms: Vec<_> = change.inserted.iter().chain([&new]).map(|&node| (node, 1)).collect();
-    graph.linear(&terms, change.added)
+    graph.total(change.inserted.iter().copied().chain([new]), change.added)
 }
 
 /// A store at an index that only the running code knows: tables say which bits to clear, and where the code goes.

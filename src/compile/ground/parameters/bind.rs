@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Members, Mould, Part};
+use super::{Members, Part, TemplateShape};
 use crate::value::{Grid, Items, Value};
 
 impl Part {
     #[inline]
-    fn pour(&self, value: i64, nth: usize, buffer: &mut [i64]) -> Option<()> {
+    fn bind(&self, value: i64, nth: usize, buffer: &mut [i64]) -> Option<()> {
         self.range.contains(value).then(|| buffer[self.start + nth] = value)
     }
 
@@ -18,7 +18,7 @@ impl Part {
     }
 
     /// Writes a run of scalars, as the nth and those after it.
-    fn pour_run(&self, items: &Items, run: Range<usize>, nth: usize, buffer: &mut [i64]) -> Option<()> {
+    fn bind_run(&self, items: &Items, run: Range<usize>, nth: usize, buffer: &mut [i64]) -> Option<()> {
         let places = &mut buffer[self.start + nth..][..run.len()];
         places.iter_mut().zip(run).try_for_each(|(place, position)| {
             items.int(position).filter(|&item| self.range.contains(item)).map(|item| *place = item)
@@ -35,10 +35,10 @@ impl Members {
         Some(place)
     }
 
-    fn pour(&self, collection: &Value, nth: usize, buffer: &mut [i64]) -> Option<()> {
+    fn bind(&self, collection: &Value, nth: usize, buffer: &mut [i64]) -> Option<()> {
         if self.is_word() {
             let word = collection.iter().try_fold(0, |word, member| Some(word | 1 << self.place(&member)?))?;
-            return self.flags.pour(word, nth, buffer);
+            return self.flags.bind(word, nth, buffer);
         }
         let flags = &mut buffer[self.flags.start..][..self.flags.count];
         flags.fill(0);
@@ -51,47 +51,47 @@ impl Members {
     }
 }
 
-impl Mould {
+impl TemplateShape {
     /// Writes `value` as the nth of those that the shape has room for. None if it does not fit.
-    pub(super) fn pour(&self, value: &Value, nth: usize, buffer: &mut [i64]) -> Option<()> {
+    pub(super) fn bind(&self, value: &Value, nth: usize, buffer: &mut [i64]) -> Option<()> {
         match (self, value) {
-            (Self::Scalar(part), _) => part.pour(value.int(), nth, buffer),
+            (Self::Scalar(part), _) => part.bind(value.int(), nth, buffer),
             (Self::Tuple(parts), _) => {
-                parts.iter().zip(value.parts()).try_for_each(|(part, value)| part.pour(&value, nth, buffer))
+                parts.iter().zip(value.parts()).try_for_each(|(part, value)| part.bind(&value, nth, buffer))
             }
             (Self::Range([first, last]), &Value::Range(start, end)) => {
-                first.pour(start, nth, buffer).and(last.pour(end, nth, buffer))
+                first.bind(start, nth, buffer).and(last.bind(end, nth, buffer))
             }
             (Self::Array { first, len, item }, Value::Array(array)) => {
-                first.pour(array.first, nth, buffer).and(len.pour(value.len() as i64, nth, buffer))?;
-                item.pour_all(&array.items, nth * len.most(), buffer)
+                first.bind(array.first, nth, buffer).and(len.bind(value.len() as i64, nth, buffer))?;
+                item.bind_all(&array.items, nth * len.most(), buffer)
             }
-            (Self::Set(members), _) if members.is_word() || nth == 0 => members.pour(value, nth, buffer),
+            (Self::Set(members), _) if members.is_word() || nth == 0 => members.bind(value, nth, buffer),
             (Self::Map(keys, item), Value::Map(map)) if nth == 0 => {
-                keys.pour(value, nth, buffer)?;
-                map.entries().try_for_each(|(key, each)| item.pour(&each, keys.place(&key)?, buffer))
+                keys.bind(value, nth, buffer)?;
+                map.entries().try_for_each(|(key, each)| item.bind(&each, keys.place(&key)?, buffer))
             }
-            (Self::Grid { axes, items }, Value::Grid(grid)) if nth == 0 => pour_grid(axes, items, grid, buffer),
+            (Self::Grid { axes, items }, Value::Grid(grid)) if nth == 0 => bind_grid(axes, items, grid, buffer),
             // Code can't read a large collection that is an item of another.
             _ => None,
         }
     }
 
     /// Writes `items` as the nth value and those after it.
-    fn pour_all(&self, items: &Items, nth: usize, buffer: &mut [i64]) -> Option<()> {
+    fn bind_all(&self, items: &Items, nth: usize, buffer: &mut [i64]) -> Option<()> {
         match (self, items) {
-            (Self::Scalar(part), _) => part.pour_run(items, 0..items.len(), nth, buffer),
+            (Self::Scalar(part), _) => part.bind_run(items, 0..items.len(), nth, buffer),
             (Self::Tuple(parts), Items::Columns(columns)) => {
-                parts.iter().zip(columns).try_for_each(|(part, column)| part.pour_all(column, nth, buffer))
+                parts.iter().zip(columns).try_for_each(|(part, column)| part.bind_all(column, nth, buffer))
             }
-            _ => (nth..).zip(items.iter()).try_for_each(|(nth, item)| self.pour(&item, nth, buffer)),
+            _ => (nth..).zip(items.iter()).try_for_each(|(nth, item)| self.bind(&item, nth, buffer)),
         }
     }
 }
 
-fn pour_grid(axes: &[[Part; 2]], items: &Part, grid: &Grid, buffer: &mut [i64]) -> Option<()> {
+fn bind_grid(axes: &[[Part; 2]], items: &Part, grid: &Grid, buffer: &mut [i64]) -> Option<()> {
     for ([first, len], axis) in axes.iter().zip(&grid.axes) {
-        first.pour(axis.first, 0, buffer).and(len.pour(axis.len as i64, 0, buffer))?;
+        first.bind(axis.first, 0, buffer).and(len.bind(axis.len as i64, 0, buffer))?;
     }
     let (width, room) = (grid.axes[axes.len() - 1].len, axes[axes.len() - 1][1].most());
     for row in 0..grid.items.len().checked_div(width).unwrap_or(0) {
@@ -100,7 +100,7 @@ fn pour_grid(axes: &[[Part; 2]], items: &Part, grid: &Grid, buffer: &mut [i64]) 
         for ([_, len], axis) in axes.iter().zip(&grid.axes).rev().skip(1) {
             (start, rest, stride) = (start + rest % axis.len * stride, rest / axis.len, stride * len.most());
         }
-        items.pour_run(&grid.items, row * width..(row + 1) * width, start, buffer)?;
+        items.bind_run(&grid.items, row * width..(row + 1) * width, start, buffer)?;
     }
     Some(())
 }

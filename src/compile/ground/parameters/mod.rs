@@ -10,5 +10,5 @@ mod shape;
 mod template_parameters;
 mod widen;
 
-pub(super) use shape::{Members, Mould, Part, Point};
-pub(crate) use template_parameters::{Givens, Sources};
+pub(super) use shape::{Members, Part, Point, TemplateShape};
+pub(crate) use template_parameters::{ParameterExprs, TemplateParameters};

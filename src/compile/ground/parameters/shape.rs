@@ -4,19 +4,19 @@ use crate::compile::ir::Range;
 use crate::value::{Type, Value};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Mould {
+pub(crate) enum TemplateShape {
     Scalar(Part),
-    Tuple(Vec<Mould>),
+    Tuple(Vec<TemplateShape>),
     /// A range's start and end.
     Range([Part; 2]),
     Array {
         first: Part,
         len: Part,
-        item: Box<Mould>,
+        item: Box<TemplateShape>,
     },
     Set(Members),
     /// A map's keys, and a value for each point of their hull.
-    Map(Members, Box<Mould>),
+    Map(Members, Box<TemplateShape>),
     /// The first index and the length of each axis, and the items, as if each axis were as long as it may be.
     Grid {
         axes: Vec<[Part; 2]>,
@@ -68,7 +68,7 @@ impl Part {
     }
 }
 
-impl Mould {
+impl TemplateShape {
     /// A shape that no value fits yet. None for a type that can't have one. `first` is a value of the type, which
     /// settles what the type leaves open.
     pub(super) fn of(ty: &Type, first: Option<&Value>) -> Option<Self> {

@@ -1,12 +1,12 @@
-//! Making a mould large enough for a value, and finding it room in the buffer.
+//! Making a shape large enough for a value, and finding it room in the buffer.
 
-use super::{Members, Mould, Part};
+use super::{Members, Part, TemplateShape};
 use crate::compile::ir::Range;
 use crate::value::Value;
 
 /// The most scalars in a buffer. A case with more takes far longer to search than to compile.
 const MOST_SCALARS: usize = 1 << 16;
-/// The most items of arrays, each of which becomes a symbol.
+/// The most items of arrays, each of which becomes a symbolic value.
 const MOST_ITEMS: usize = 1 << 10;
 /// Room to spare on more axes than this would make a hull far too large.
 const MOST_LOOSE_AXES: usize = 3;
@@ -54,7 +54,7 @@ impl Members {
     }
 }
 
-impl Mould {
+impl TemplateShape {
     /// Makes room for a value. None if it is too large, or of another form. `is_eager` treats numbers as if they had
     /// varied already.
     pub(super) fn widen(&mut self, value: &Value, is_eager: bool) -> Option<()> {

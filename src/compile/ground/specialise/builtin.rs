@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use super::sequence::MOST_ITEMS;
-use super::symbol::{Form, Sequence, Slots, Symbol};
-use super::{Specialiser, Step, Stop, unsupported};
+use super::symbolic::{Form, Sequence, Slots, Symbolic};
+use super::{OrStop, Residual, Specialiser, Stop, unsupported};
 use crate::builtins::{Builtin, Call};
 use crate::check::tree::{Expr, ExprKind, Operator};
 use crate::compile::ir::{Binary, Column, Node, Op, Range, SMALL};
@@ -13,20 +13,20 @@ use crate::problem::Result;
 use crate::value::{Axis, Items, Type, Value};
 
 impl Specialiser<'_> {
-    pub(super) fn builtin(&mut self, builtin: &Builtin, arguments: &[Symbol], call: &Expr) -> Step<Symbol> {
+    pub(super) fn builtin(&mut self, builtin: &Builtin, arguments: &[Symbolic], call: &Expr) -> Residual {
         let ExprKind::Builtin(_, exprs) = &call.kind else { unreachable!() };
         let types: Vec<&Type> = exprs.iter().map(|argument| &argument.ty).collect();
         let stand_in;
         let mut arguments = arguments;
-        if let ("cells" | "size", [Symbol::Sequence(grid)]) = (builtin.name, arguments) {
+        if let ("cells" | "size", [Symbolic::Sequence(grid)]) = (builtin.name, arguments) {
             // Only the shape matters, and that is a constant.
             let axes = grid.axes.as_ref().expect("a grid has axes").to_vec();
-            stand_in = [Symbol::Const(Value::grid(axes, Items::repeated(&Value::Int(0), grid.capacity())))];
+            stand_in = [Symbolic::Const(Value::grid(axes, Items::repeated(&Value::Int(0), grid.capacity())))];
             arguments = &stand_in;
         }
         // Looking a whole value up beats taking it apart.
-        let is_listed = |argument: &Symbol| match argument {
-            Symbol::Choice(_, values) => values.len() as u64 <= SMALL,
+        let is_listed = |argument: &Symbolic| match argument {
+            Symbolic::Choice(_, values) => values.len() as u64 <= SMALL,
             _ => argument.constant().is_some(),
         };
         let whole = arguments.iter().all(is_listed) && (builtin.name != "len" || arguments[0].constant().is_some());
@@ -34,13 +34,13 @@ impl Specialiser<'_> {
         let evaluate = |arguments: &[Value]| (builtin.run)(&Call { arguments, types: &types, budget });
         let run = |this: &mut Self| this.apply(arguments, |_, arguments| evaluate(arguments));
         if whole {
-            match self.remembered(call, arguments, run) {
+            match self.cached_constant(call, arguments, run) {
                 Err(Stop::Unsupported(..)) => {}
                 outcome => return outcome,
             }
         }
         let translated = match (builtin.name, arguments) {
-            ("subsets" | "product", [items, Symbol::Const(size)])
+            ("subsets" | "product", [items, Symbolic::Const(size)])
                 if builtin.name == "subsets" || items.form() == Form::Set =>
             {
                 let set = self.as_set(items)?;
@@ -51,7 +51,7 @@ impl Specialiser<'_> {
         translated.map_or_else(|| run(self), Ok)
     }
 
-    fn translate_builtin(&mut self, name: &str, arguments: &[Symbol], types: &[&Type]) -> Step<Option<Symbol>> {
+    fn translate_builtin(&mut self, name: &str, arguments: &[Symbolic], types: &[&Type]) -> OrStop<Option<Symbolic>> {
         let node = match (name, arguments) {
             ("len", [collection]) => self.len(collection)?,
             ("index" | "ord", [scalar]) => self.node(scalar),
@@ -86,7 +86,7 @@ impl Specialiser<'_> {
         Ok(Some(self.word(node)))
     }
 
-    fn collection_builtin(&mut self, name: &str, arguments: &[Symbol], types: &[&Type]) -> Step<Option<Symbol>> {
+    fn collection_builtin(&mut self, name: &str, arguments: &[Symbolic], types: &[&Type]) -> OrStop<Option<Symbolic>> {
         let collection = &arguments[0];
         Ok(Some(match (name, &arguments[1..]) {
             ("last", []) => {
@@ -121,8 +121,8 @@ impl Specialiser<'_> {
                 let is_member = types[0].levels() == types[1].levels();
                 self.find(name == "locate", collection, wanted, is_member)?
             }
-            ("chunks", [Symbol::Const(size)]) if size.int() > 0 => {
-                let sequence = Symbol::Sequence(self.sequence(collection)?);
+            ("chunks", [Symbolic::Const(size)]) if size.int() > 0 => {
+                let sequence = Symbolic::Sequence(self.sequence(collection)?);
                 let items = self.guarded_items(&sequence)?;
                 let chunks = items.chunks(size.int() as usize).map(|items| (items[0].0, self.filtered(items.to_vec())));
                 let chunks = chunks.collect();
@@ -143,7 +143,7 @@ impl Specialiser<'_> {
         }))
     }
 
-    pub(super) fn extreme(&mut self, least: bool, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    pub(super) fn extreme(&mut self, least: bool, a: &Symbolic, b: &Symbolic) -> Residual {
         if a.form() == Form::Scalar {
             let (a, b) = (self.node(a), self.node(b));
             let extreme = self.graph.binary(if least { Binary::Min } else { Binary::Max }, a, b);
@@ -153,7 +153,7 @@ impl Specialiser<'_> {
         self.select(better, b.clone(), a.clone())
     }
 
-    fn find(&mut self, only: bool, collection: &Symbol, wanted: &Symbol, is_member: bool) -> Step<Symbol> {
+    fn find(&mut self, only: bool, collection: &Symbolic, wanted: &Symbolic, is_member: bool) -> Residual {
         let sequence = self.sequence(collection)?;
         let Some(first) = self.graph.value(sequence.first) else {
             return unsupported("an array whose first index depends on the state");
@@ -169,14 +169,14 @@ impl Specialiser<'_> {
             return self.choose(position, &places);
         }
         let mut matches = vec![];
-        for (present, item) in self.guarded_items(&Symbol::Sequence(sequence))? {
+        for (present, item) in self.guarded_items(&Symbolic::Sequence(sequence))? {
             let holds = if is_member { self.contains(wanted, &item)? } else { self.equal(&item, wanted)? };
             matches.push(self.graph.and(present, holds));
         }
         if !only {
-            return self.set_of(matches.into_iter().zip(places.iter().map(Symbol::Const)).collect());
+            return self.set_of(matches.into_iter().zip(places.iter().map(Symbolic::Const)).collect());
         }
-        let count = self.graph.linear(&matches.iter().map(|&node| (node, 1)).collect::<Vec<_>>(), 0);
+        let count = self.graph.total(matches.iter().copied(), 0);
         let is_one = self.graph.is(count, 1);
         self.fail_unless(is_one)?;
         let position = self.graph.linear(&matches.into_iter().zip(0..).collect::<Vec<_>>(), 0);
@@ -185,9 +185,8 @@ impl Specialiser<'_> {
     }
 
     /// Where a constant is in a field as the move found it, if every start has it once and moves only exchange values.
-    fn only_place(&mut self, sequence: &Rc<Sequence>, wanted: &Symbol) -> Step<Option<Node>> {
-        let is_it =
-            |&field: &usize| matches!(&self.initial[field], Symbol::Sequence(initial) if Rc::ptr_eq(initial, sequence));
+    fn only_place(&mut self, sequence: &Rc<Sequence>, wanted: &Symbolic) -> OrStop<Option<Node>> {
+        let is_it = |&field: &usize| matches!(&self.initial[field], Symbolic::Sequence(it) if Rc::ptr_eq(it, sequence));
         let (Some(field), Some(value)) = (self.exchanged.iter().copied().find(is_it), wanted.constant()) else {
             return Ok(None);
         };
@@ -203,21 +202,21 @@ impl Specialiser<'_> {
     }
 
     /// The subsets or products that `run` makes of all that a set may have, each there if all its members are.
-    fn choices(&mut self, set: &Symbol, run: impl FnOnce(Value) -> Result<Value>) -> Step<Option<Symbol>> {
+    fn choices(&mut self, set: &Symbolic, run: impl FnOnce(Value) -> Result<Value>) -> OrStop<Option<Symbolic>> {
         let members = self.guarded_items(set)?.into_iter().map(|(_, member)| member).collect::<Vec<_>>();
-        let members = Symbol::constants(&members).filter(|members| members.len() <= 64);
+        let members = Symbolic::constants(&members).filter(|members| members.len() <= 64);
         let choices = members.and_then(|members| run(Value::set(members)).ok());
         let Some(choices) = choices.filter(|choices| choices.len() <= MOST_ITEMS) else { return Ok(None) };
         let guarded = |choice: Value| {
-            let present = self.all(choice.iter(), |this, member| this.contains(set, &Symbol::Const(member)))?;
-            Ok((present, Symbol::Const(choice)))
+            let present = self.all(choice.iter(), |this, member| this.contains(set, &Symbolic::Const(member)))?;
+            Ok((present, Symbolic::Const(choice)))
         };
-        let choices = choices.iter().map(guarded).collect::<Step<_>>()?;
+        let choices = choices.iter().map(guarded).collect::<OrStop<_>>()?;
         Ok(Some(self.filtered(choices)))
     }
 
     /// Euclid's algorithm. Remainders take the divisor's sign, so the result may be negative.
-    fn signed_gcd(&mut self, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    fn signed_gcd(&mut self, a: &Symbolic, b: &Symbolic) -> Residual {
         self.scoped(|this| {
             let (x, y) = (this.temporary(a.clone()), this.temporary(b.clone()));
             this.repeat(&mut |this| {

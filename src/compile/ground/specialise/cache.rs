@@ -47,12 +47,12 @@ impl Cache {
 type Addresses = SmallVec<[usize; 2]>;
 
 /// What an entry was made from, which is kept so that its addresses are not reused, and what was made.
-type Entry<T> = (Box<dyn Any + Send>, T);
+type Cached<T> = (Box<dyn Any + Send>, T);
 
 /// Things made from shared values, by those values' addresses.
 pub(crate) struct Memo<T> {
-    young: FxHashMap<Addresses, Entry<T>>,
-    old: FxHashMap<Addresses, Entry<T>>,
+    young: FxHashMap<Addresses, Cached<T>>,
+    old: FxHashMap<Addresses, Cached<T>>,
 }
 
 impl<T> Default for Memo<T> {
@@ -67,7 +67,7 @@ impl<T: Clone> Memo<T> {
         self.at(addresses, || (Box::new(columns.to_vec()), make()))
     }
 
-    fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Entry<T>) -> T {
+    fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Cached<T>) -> T {
         let old_or_new = |addresses: &Addresses| self.old.remove(addresses).unwrap_or_else(make);
         self.young.entry(addresses).or_insert_with_key(old_or_new).1.clone()
     }

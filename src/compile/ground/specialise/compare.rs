@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::symbol::{Form, Guarded, Slots, Symbol};
-use super::{Specialiser, Step, unsupported};
-use crate::compile::ir::{Bounds, Cells, Node, Range, Sheet};
+use super::symbolic::{Form, Guarded, Slots, Symbolic};
+use super::{OrStop, Specialiser, unsupported};
+use crate::compile::ir::{Bounds, Cells, ConstantGrid, Node, Range};
 use crate::value::{Set, Value};
 
 /// A collection with more items than this is searched by a loop, rather than by comparing with each.
 const MOST_COMPARED: usize = 64;
 
 impl Specialiser<'_> {
-    pub(super) fn equal(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
+    pub(super) fn equal(&mut self, a: &Symbolic, b: &Symbolic) -> OrStop<Node> {
         self.check_work()?;
         let equal = match (a, b) {
-            (Symbol::Const(a), Symbol::Const(b)) => self.graph.constant((a == b).into()),
+            (Symbolic::Const(a), Symbolic::Const(b)) => self.graph.constant((a == b).into()),
             _ if a == b => Node::TRUE,
             _ if let Some(equal) = self.equal_by_position(a, b)? => equal,
             _ if let Some(equal) = self.equal_by_position(b, a)? => equal,
@@ -24,11 +24,11 @@ impl Specialiser<'_> {
     }
 
     /// Compares positions in a list of constants, where finding the other's position takes one look-up at most.
-    fn equal_by_position(&mut self, chosen: &Symbol, other: &Symbol) -> Step<Option<Node>> {
-        let Symbol::Choice(position, column) = chosen else { return Ok(None) };
+    fn equal_by_position(&mut self, chosen: &Symbolic, other: &Symbolic) -> OrStop<Option<Node>> {
+        let Symbolic::Choice(position, column) = chosen else { return Ok(None) };
         let is_easy = match other {
-            Symbol::Choice(_, own) => Arc::ptr_eq(own, column),
-            Symbol::Const(_) => true,
+            Symbolic::Choice(_, own) => Arc::ptr_eq(own, column),
+            Symbolic::Const(_) => true,
             _ => other.form() == Form::Tuple && self.only_pivot(other).is_some(),
         };
         if !is_easy || column.len() as u64 > self.graph.most_tabled || !column.is_distinct() {
@@ -39,7 +39,7 @@ impl Specialiser<'_> {
         Ok(Some(self.graph.and(found, same)))
     }
 
-    fn equal_by_parts(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
+    fn equal_by_parts(&mut self, a: &Symbolic, b: &Symbolic) -> OrStop<Node> {
         match a.form() {
             Form::Scalar => {
                 let (a, b) = (self.node(a), self.node(b));
@@ -66,7 +66,7 @@ impl Specialiser<'_> {
         }
     }
 
-    fn sequences_are_equal(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
+    fn sequences_are_equal(&mut self, a: &Symbolic, b: &Symbolic) -> OrStop<Node> {
         let (x, y) = (self.sequence(a)?, self.sequence(b)?);
         if let (Some(x), Some(y)) = (&x.axes, &y.axes)
             && x != y
@@ -84,7 +84,7 @@ impl Specialiser<'_> {
             _ => {
                 // The lengths are equal, so the one that is better known says which slots count.
                 let (x, y) = if self.graph.value(x.len).is_some() { (x, y) } else { (y, x) };
-                let pairs = self.guarded_items(&Symbol::Sequence(x))?.into_iter().zip(self.slots_of(&y)?);
+                let pairs = self.guarded_items(&Symbolic::Sequence(x))?.into_iter().zip(self.slots_of(&y)?);
                 self.all(pairs, |this, ((present, a), b)| {
                     let equal = this.equal(&a, &b)?;
                     Ok(this.graph.implies(present, equal))
@@ -97,18 +97,18 @@ impl Specialiser<'_> {
     pub(super) fn all<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        mut test: impl FnMut(&mut Self, T) -> Step<Node>,
-    ) -> Step<Node> {
+        mut test: impl FnMut(&mut Self, T) -> OrStop<Node>,
+    ) -> OrStop<Node> {
         items.into_iter().try_fold(Node::TRUE, |all, item| {
             let holds = test(self, item)?;
             Ok(self.graph.and(all, holds))
         })
     }
 
-    pub(super) fn less(&mut self, a: &Symbol, b: &Symbol) -> Step<Node> {
-        let present = |parts: Vec<Symbol>| parts.into_iter().map(|part| (Node::TRUE, part)).collect::<Vec<_>>();
+    pub(super) fn less(&mut self, a: &Symbolic, b: &Symbolic) -> OrStop<Node> {
+        let present = |parts: Vec<Symbolic>| parts.into_iter().map(|part| (Node::TRUE, part)).collect::<Vec<_>>();
         let (xs, ys, mut less) = match (a.form(), a, b) {
-            (_, Symbol::Const(a), Symbol::Const(b)) => return Ok(self.graph.constant((a < b).into())),
+            (_, Symbolic::Const(a), Symbolic::Const(b)) => return Ok(self.graph.constant((a < b).into())),
             (Form::Scalar, ..) => {
                 let (a, b) = (self.node(a), self.node(b));
                 let less = self.graph.less(a, b);
@@ -118,7 +118,7 @@ impl Specialiser<'_> {
             (Form::Array | Form::Set, ..) => {
                 let (x, y) = (self.sequence(a)?, self.sequence(b)?);
                 let shorter = self.graph.less(x.len, y.len);
-                (self.guarded_items(&Symbol::Sequence(x))?, self.guarded_items(&Symbol::Sequence(y))?, shorter)
+                (self.guarded_items(&Symbolic::Sequence(x))?, self.guarded_items(&Symbolic::Sequence(y))?, shorter)
             }
             (Form::Grid | Form::Map, ..) => return unsupported("ordering grids or maps that depend on the state"),
         };
@@ -130,20 +130,20 @@ impl Specialiser<'_> {
         Ok(less)
     }
 
-    pub(super) fn contains(&mut self, collection: &Symbol, item: &Symbol) -> Step<Node> {
+    pub(super) fn contains(&mut self, collection: &Symbolic, item: &Symbolic) -> OrStop<Node> {
         let inside = match (collection, item) {
-            (Symbol::Const(collection), Symbol::Const(item)) => self.graph.constant(collection.contains(item).into()),
-            (Symbol::Range(..) | Symbol::Const(Value::Range(..)), _) => {
+            (Symbolic::Const(all), Symbolic::Const(item)) => self.graph.constant(all.contains(item).into()),
+            (Symbolic::Range(..) | Symbolic::Const(Value::Range(..)), _) => {
                 let ((start, end), item) = (self.as_range(collection).expect("it is a range"), self.node(item));
                 let (before, below) = (self.graph.less(item, start), self.graph.less(item, end));
                 self.graph.and_not(below, before)
             }
-            (Symbol::Const(collection), _) => self.constant_contains(collection, item)?,
-            (Symbol::Choice(chosen, column), _) if let Some(bounds) = &column.nested().bounds => {
+            (Symbolic::Const(collection), _) => self.constant_contains(collection, item)?,
+            (Symbolic::Choice(chosen, column), _) if let Some(bounds) = &column.nested().bounds => {
                 self.bounds_contain(bounds, *chosen, item)?
             }
-            (Symbol::Set(_), _) => self.set_contains(collection, item)?,
-            (Symbol::Filtered(items), _) => self.is_among(item, items)?,
+            (Symbolic::Set(_), _) => self.set_contains(collection, item)?,
+            (Symbolic::Filtered(items), _) => self.is_among(item, items)?,
             _ => {
                 let len = self.len(collection)?;
                 if self.most(collection, len) <= MOST_COMPARED {
@@ -158,24 +158,25 @@ impl Specialiser<'_> {
     }
 
     /// Whether the `chosen` one of some collections has `item`, where the ranges or rectangles are kept as bounds.
-    fn bounds_contain(&mut self, bounds: &Bounds, chosen: Node, item: &Symbol) -> Step<Node> {
+    fn bounds_contain(&mut self, bounds: &Bounds, chosen: Node, item: &Symbolic) -> OrStop<Node> {
         let coordinates = if item.form() == Form::Tuple { self.parts(item)? } else { vec![item.clone()] };
         let inside = self.all(bounds.axes.iter().zip(&coordinates), |this, (axis, coordinate)| {
             let [start, end] = axis.each_ref().map(|bound| this.graph.load(bound, chosen));
-            this.contains(&Symbol::Range(start, end), coordinate)
+            this.contains(&Symbolic::Range(start, end), coordinate)
         })?;
         let Some(rest) = &bounds.rest else { return Ok(inside) };
-        let listed = self.contains(&Symbol::Choice(chosen, rest.clone()), item)?;
+        let listed = self.contains(&Symbolic::Choice(chosen, rest.clone()), item)?;
         Ok(self.graph.or(inside, listed))
     }
 
-    fn constant_contains(&mut self, collection: &Value, item: &Symbol) -> Step<Node> {
+    fn constant_contains(&mut self, collection: &Value, item: &Symbolic) -> OrStop<Node> {
         if let Value::Set(set) = collection
             && let Set::Cells { rows, columns, bits } = &**set
         {
             let [row, column] = &self.nodes(item)?[..] else { unreachable!("a cell has two parts") };
             return Ok(if let Some(bits) = bits.clone().filter(|bits| !bits.words.is_empty()) {
-                self.graph.cell(&Sheet { rows: *rows, columns: *columns, cells: Cells::Bits(bits) }, *row, *column)
+                let grid = ConstantGrid { rows: *rows, columns: *columns, cells: Cells::Bits(bits) };
+                self.graph.cell(&grid, *row, *column)
             } else {
                 let [row, column] = [(row, rows), (column, columns)].map(|(&x, axis)| {
                     let inside = self.graph.within(x, Range::starting(axis.first, axis.len));
@@ -189,7 +190,7 @@ impl Specialiser<'_> {
         Ok(self.position(item, &members)?.0)
     }
 
-    pub(super) fn is_among(&mut self, item: &Symbol, items: &[Guarded]) -> Step<Node> {
+    pub(super) fn is_among(&mut self, item: &Symbolic, items: &[Guarded]) -> OrStop<Node> {
         let absent = self.all(items, |this, (present, other)| {
             let equal = this.equal(item, other)?;
             let here = this.graph.and(*present, equal);

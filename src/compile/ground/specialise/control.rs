@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::symbol::Symbol;
-use super::{Arrival, Jump, Slot, Specialiser, Step, Stop};
+use super::symbolic::Symbolic;
+use super::{Arrival, Jump, OrStop, Residual, Slot, Specialiser, Stop};
 use crate::compile::ir::{Node, Range, Statement};
 
 impl Specialiser<'_> {
@@ -22,7 +22,7 @@ impl Specialiser<'_> {
     }
 
     /// Makes the move illegal unless `condition` holds.
-    pub(super) fn guard(&mut self, condition: Node) -> Step<()> {
+    pub(super) fn guard(&mut self, condition: Node) -> OrStop<()> {
         let condition = self.known(condition);
         let guard = self.graph.implies(self.path, condition);
         if guard != Node::TRUE {
@@ -33,7 +33,7 @@ impl Specialiser<'_> {
     }
 
     /// Makes the move fail if `condition` holds, or merely illegal if some field is outside its domain.
-    pub(super) fn fail_if(&mut self, condition: Node) -> Step<()> {
+    pub(super) fn fail_if(&mut self, condition: Node) -> OrStop<()> {
         let condition = self.known(condition);
         if condition == Node::FALSE {
             return Ok(());
@@ -56,27 +56,27 @@ impl Specialiser<'_> {
         self.guard(succeeds)
     }
 
-    pub(super) fn fail_unless(&mut self, condition: Node) -> Step<()> {
+    pub(super) fn fail_unless(&mut self, condition: Node) -> OrStop<()> {
         let fails = self.graph.not(condition);
         self.fail_if(fails)
     }
 
-    pub(super) fn fail<T>(&mut self) -> Step<T> {
+    pub(super) fn fail<T>(&mut self) -> OrStop<T> {
         self.fail_if(Node::TRUE)?;
         Err(Stop::Unreachable)
     }
 
     /// Runs `then` only where `condition` holds.
-    pub(super) fn when(&mut self, condition: Node, then: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
-        self.branch(condition, |this| then(this).map(|()| Symbol::NOTHING), |_| Ok(Symbol::NOTHING)).map(drop)
+    pub(super) fn when(&mut self, condition: Node, then: impl FnOnce(&mut Self) -> OrStop<()>) -> OrStop<()> {
+        self.branch(condition, |this| then(this).map(|()| Symbolic::NOTHING), |_| Ok(Symbolic::NOTHING)).map(drop)
     }
 
     pub(super) fn branch(
         &mut self,
         condition: Node,
-        then: impl FnOnce(&mut Self) -> Step<Symbol>,
-        otherwise: impl FnOnce(&mut Self) -> Step<Symbol>,
-    ) -> Step<Symbol> {
+        then: impl FnOnce(&mut Self) -> Residual,
+        otherwise: impl FnOnce(&mut Self) -> Residual,
+    ) -> Residual {
         let condition = self.known(condition);
         if let Some(holds) = self.graph.value(condition) {
             return self.scoped(|this| if holds != 0 { then(this) } else { otherwise(this) });
@@ -99,7 +99,7 @@ impl Specialiser<'_> {
     }
 
     /// Runs `run`, and drops the locals that it binds.
-    pub(super) fn scoped<T>(&mut self, run: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+    pub(super) fn scoped<T>(&mut self, run: impl FnOnce(&mut Self) -> OrStop<T>) -> OrStop<T> {
         let len = self.slots.len();
         let result = run(self);
         self.slots.truncate(len);
@@ -107,7 +107,7 @@ impl Specialiser<'_> {
     }
 
     /// Follows one side of a branch, and comes back.
-    fn side(&mut self, condition: Node, run: impl FnOnce(&mut Self) -> Step<Symbol>) -> Step<Option<Arrival>> {
+    fn side(&mut self, condition: Node, run: impl FnOnce(&mut Self) -> Residual) -> OrStop<Option<Arrival>> {
         let (path, slots, mark) = (self.path, self.slots.clone(), self.facts.mark());
         self.path = self.graph.and(path, condition);
         self.facts.assume(self.graph, condition);
@@ -121,11 +121,11 @@ impl Specialiser<'_> {
     }
 
     /// Records the path to this point, with the ranges of the values that differ from `before`.
-    pub(super) fn arrival(&mut self, value: Symbol, before: &[(Slot, Symbol)]) -> Arrival {
+    pub(super) fn arrival(&mut self, value: Symbolic, before: &[(Slot, Symbolic)]) -> Arrival {
         let mut nodes = value.nodes();
-        for (at, (_, symbol)) in self.slots.iter().enumerate() {
-            if before.get(at).is_none_or(|(_, old)| old != symbol) {
-                symbol.push_nodes(&mut nodes);
+        for (at, (_, symbolic)) in self.slots.iter().enumerate() {
+            if before.get(at).is_none_or(|(_, old)| old != symbolic) {
+                symbolic.push_nodes(&mut nodes);
             }
         }
         self.graph.work += nodes.len() + self.slots.len() / 8;
@@ -134,7 +134,7 @@ impl Specialiser<'_> {
         Arrival { path: self.path, slots: self.slots.clone(), value, ranges }
     }
 
-    fn resume(&mut self, arrival: Arrival) -> Symbol {
+    fn resume(&mut self, arrival: Arrival) -> Symbolic {
         for (node, range) in arrival.ranges {
             self.facts.confine(self.graph, node, range);
         }
@@ -143,7 +143,7 @@ impl Specialiser<'_> {
     }
 
     /// Joins two paths: the result is `yes` where `condition` holds, and `no` elsewhere.
-    fn merge(&mut self, condition: Node, yes: &Arrival, no: &Arrival) -> Step<Arrival> {
+    fn merge(&mut self, condition: Node, yes: &Arrival, no: &Arrival) -> OrStop<Arrival> {
         let mut ranges = FxHashMap::default();
         let mut select = |this: &mut Self, nodes: &[Node], _: Range| {
             let node = this.graph.select(condition, nodes[0], nodes[1]);
@@ -159,7 +159,7 @@ impl Specialiser<'_> {
         Ok(Arrival { path: self.graph.or(yes.path, no.path), slots, value, ranges })
     }
 
-    pub(super) fn select(&mut self, condition: Node, then: Symbol, otherwise: Symbol) -> Step<Symbol> {
+    pub(super) fn select(&mut self, condition: Node, then: Symbolic, otherwise: Symbolic) -> Residual {
         let condition = self.known(condition);
         if let Some(holds) = self.graph.value(condition) {
             return Ok(if holds != 0 { then } else { otherwise });
@@ -168,14 +168,14 @@ impl Specialiser<'_> {
     }
 
     /// Leaves for the nearest place that catches this kind of jump.
-    pub(super) fn jump<T>(&mut self, jump: Jump, value: Symbol) -> Step<T> {
+    pub(super) fn jump<T>(&mut self, jump: Jump, value: Symbolic) -> OrStop<T> {
         let arrival = self.arrival(value, &[]);
         self.jumps.push((jump, arrival));
         Err(Stop::Unreachable)
     }
 
     /// Runs `run`, and goes on from its end and from each `caught` jump out of it.
-    pub(super) fn catching(&mut self, caught: Jump, run: impl FnOnce(&mut Self) -> Step<Symbol>) -> Step<Symbol> {
+    pub(super) fn catching(&mut self, caught: Jump, run: impl FnOnce(&mut Self) -> Residual) -> Residual {
         let (path, len, earlier, mark) = (self.path, self.slots.len(), self.jumps.len(), self.facts.mark());
         let end = reachable(self.scoped(run))?;
         let mut arrivals: Vec<Arrival> =
@@ -201,7 +201,7 @@ impl Specialiser<'_> {
     }
 
     /// Tries `run`. If that proves too hard, everything is put back as it was.
-    pub(super) fn attempt<T>(&mut self, work: usize, run: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+    pub(super) fn attempt<T>(&mut self, work: usize, run: impl FnOnce(&mut Self) -> OrStop<T>) -> OrStop<T> {
         let (path, slots, bodies, limit) = (self.path, self.slots.clone(), self.bodies.clone(), self.work_limit);
         let (statements, jumps, mark) = (self.statements.len(), self.jumps.len(), self.facts.mark());
         let (choices, escapes, costs) = (self.found.choices.len(), self.found.escapes.len(), self.found.costs);
@@ -222,7 +222,7 @@ impl Specialiser<'_> {
 }
 
 /// Turns `Stop::Unreachable` into None.
-pub(super) fn reachable<T>(outcome: Step<T>) -> Step<Option<T>> {
+pub(super) fn reachable<T>(outcome: OrStop<T>) -> OrStop<Option<T>> {
     match outcome {
         Err(Stop::Unreachable) => Ok(None),
         outcome => outcome.map(Some),

@@ -1,18 +1,18 @@
 //! Expressions, by kind.
 
-use super::symbol::{Form, Symbol};
-use super::{Slot, Specialiser, Step, Stop, unsupported};
+use super::symbolic::{Form, Symbolic};
+use super::{OrStop, Residual, Slot, Specialiser, Stop, unsupported};
 use crate::check::tree::{Expr, ExprKind, Operator, Pattern};
-use crate::compile::ground::parameters::Mould;
-use crate::compile::ir::{Binary, Cells, Column, Node, Range, Sheet};
+use crate::compile::ground::parameters::TemplateShape;
+use crate::compile::ir::{Binary, Cells, Column, ConstantGrid, Node, Range};
 use crate::value::{Axis, Type, Value};
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn expr(&mut self, expr: &'a Expr) -> Step<Symbol> {
+    pub(super) fn expr(&mut self, expr: &'a Expr) -> Residual {
         let outcome = match &expr.kind {
-            _ if let Some(mould) = self.mould_of(expr) => self.recalled(expr, |this| this.given(mould, Node::ZERO)),
-            ExprKind::Literal(value) => return Ok(Symbol::Const(value.clone())),
-            ExprKind::Constant(id) => return Ok(Symbol::Const(self.machine.constants[*id].clone())),
+            _ if let Some(shape) = self.shape_of(expr) => self.memoised(expr, |this| this.parameter(shape, Node::ZERO)),
+            ExprKind::Literal(value) => return Ok(Symbolic::Const(value.clone())),
+            ExprKind::Constant(id) => return Ok(Symbolic::Const(self.machine.constants[*id].clone())),
             ExprKind::Field(field) if self.opaque.contains(field) => unsupported(super::OPAQUE),
             ExprKind::Field(field) => return Ok(self.slot(Slot::Field(*field)).clone()),
             ExprKind::Local(local) => return Ok(self.slot(Slot::Local(*local)).clone()),
@@ -20,13 +20,13 @@ impl<'a> Specialiser<'a> {
             ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Part(..) => self.translate(expr),
             ExprKind::Binary(_, a, b) if a.ty == Type::Int && b.ty == Type::Int => self.translate(expr),
             ExprKind::Fold(_) | ExprKind::Call(..) if self.reads_no_state(expr) => self.tabulate(expr),
-            ExprKind::Fold(_) | ExprKind::Call(..) => self.recalled(expr, |this| this.translate_or_tabulate(expr)),
+            ExprKind::Fold(_) | ExprKind::Call(..) => self.memoised(expr, |this| this.translate_or_tabulate(expr)),
             _ => self.translate_or_tabulate(expr),
         };
         outcome.map_err(|stop| stop.at(expr.span))
     }
 
-    fn translate_or_tabulate(&mut self, expr: &'a Expr) -> Step<Symbol> {
+    fn translate_or_tabulate(&mut self, expr: &'a Expr) -> Residual {
         match self.attempt(usize::MAX, |this| this.translate(expr)) {
             Err(reason @ Stop::Unsupported(..)) => self.tabulate(expr).map_err(|stop| stop.or(reason)),
             outcome => outcome,
@@ -34,16 +34,16 @@ impl<'a> Specialiser<'a> {
     }
 
     /// An integer or a condition.
-    pub(super) fn scalar(&mut self, expr: &'a Expr) -> Step<Node> {
-        let symbol = self.expr(expr)?;
-        Ok(self.node(&symbol))
+    pub(super) fn scalar(&mut self, expr: &'a Expr) -> OrStop<Node> {
+        let symbolic = self.expr(expr)?;
+        Ok(self.node(&symbolic))
     }
 
-    pub(super) fn exprs(&mut self, exprs: &'a [Expr]) -> Step<Vec<Symbol>> {
+    pub(super) fn exprs(&mut self, exprs: &'a [Expr]) -> OrStop<Vec<Symbolic>> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn translate(&mut self, expr: &'a Expr) -> Step<Symbol> {
+    fn translate(&mut self, expr: &'a Expr) -> Residual {
         self.check_work()?;
         match &expr.kind {
             ExprKind::Not(operand) => {
@@ -53,11 +53,11 @@ impl<'a> Specialiser<'a> {
             }
             ExprKind::And(a, b) => {
                 let a = self.scalar(a)?;
-                self.branch(a, |this| this.expr(b), |_| Ok(Symbol::FALSE))
+                self.branch(a, |this| this.expr(b), |_| Ok(Symbolic::FALSE))
             }
             ExprKind::Or(a, b) => {
                 let a = self.scalar(a)?;
-                self.branch(a, |_| Ok(Symbol::TRUE), |this| this.expr(b))
+                self.branch(a, |_| Ok(Symbolic::TRUE), |this| this.expr(b))
             }
             ExprKind::If(condition, then, otherwise) => {
                 let condition = self.scalar(condition)?;
@@ -77,7 +77,7 @@ impl<'a> Specialiser<'a> {
                 let (a, b) = (self.expr(a)?, self.expr(b)?);
                 self.operate(*operator, &a, &b)
             }
-            ExprKind::Tuple(parts) => Ok(Symbol::tuple(self.exprs(parts)?)),
+            ExprKind::Tuple(parts) => Ok(Symbolic::tuple(self.exprs(parts)?)),
             ExprKind::Array(items) => {
                 let items = self.exprs(items)?;
                 Ok(self.array(items))
@@ -86,7 +86,7 @@ impl<'a> Specialiser<'a> {
                 let items = self.exprs(items)?.into_iter().map(|item| (Node::TRUE, item)).collect();
                 self.set_of(items)
             }
-            ExprKind::Text(parts) => parts.iter().try_fold(Symbol::Const(Value::string("")), |text, part| {
+            ExprKind::Text(parts) => parts.iter().try_fold(Symbolic::Const(Value::string("")), |text, part| {
                 let value = self.expr(part)?;
                 let printed = self.printed(value, &part.ty)?;
                 self.operate(Operator::Join, &text, &printed)
@@ -94,16 +94,17 @@ impl<'a> Specialiser<'a> {
             ExprKind::Range(start, end, inclusive) if start.ty == Type::Int => {
                 let (start, mut end) = (self.expr(start)?, self.expr(end)?);
                 if *inclusive {
-                    end = self.operate(Operator::Add, &end, &Symbol::Const(Value::Int(1)))?;
+                    end = self.operate(Operator::Add, &end, &Symbolic::Const(Value::Int(1)))?;
                 }
                 let (start, end) = (self.node(&start), self.node(&end));
                 Ok(self.range_between(start, end))
             }
             ExprKind::Index(collection, index)
-                if let Some(mould @ (Mould::Grid { .. } | Mould::Map(..))) = self.mould_of(collection) =>
+                if let Some(shape @ (TemplateShape::Grid { .. } | TemplateShape::Map(..))) =
+                    self.shape_of(collection) =>
             {
                 let index = self.expr(index)?;
-                self.given_index(mould, &index)
+                self.parameter_index(shape, &index)
             }
             ExprKind::Index(collection, index) => {
                 let (collection, index) = (self.expr(collection)?, self.expr(index)?);
@@ -129,9 +130,9 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Tests a union, intersection or difference part by part, so that a large set need not become words.
-    fn is_in(&mut self, item: &Symbol, collection: &'a Expr) -> Step<Node> {
-        if let Some(mould) = self.mould_of(collection) {
-            return self.given_contains(mould, item);
+    fn is_in(&mut self, item: &Symbolic, collection: &'a Expr) -> OrStop<Node> {
+        if let Some(shape) = self.shape_of(collection) {
+            return self.parameter_contains(shape, item);
         }
         let ExprKind::Binary(operator @ (Operator::Union | Operator::Intersection | Operator::Difference), a, b) =
             &collection.kind
@@ -147,7 +148,7 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Step<()> {
+    pub(super) fn bind(&mut self, pattern: &Pattern, value: Symbolic) -> OrStop<()> {
         match pattern {
             Pattern::Ignore => {}
             Pattern::Slot(local) => self.slots.push((Slot::Local(*local), value)),
@@ -160,12 +161,12 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
-    pub(super) fn index(&mut self, collection: &Symbol, index: &Symbol) -> Step<Symbol> {
+    pub(super) fn index(&mut self, collection: &Symbolic, index: &Symbolic) -> Residual {
         match (collection, index) {
-            (Symbol::Const(collection), Symbol::Const(index)) => {
-                collection.get(index).map_or_else(|| self.fail(), |item| Ok(Symbol::Const(item)))
+            (Symbolic::Const(collection), Symbolic::Const(index)) => {
+                collection.get(index).map_or_else(|| self.fail(), |item| Ok(Symbolic::Const(item)))
             }
-            (Symbol::Const(map @ Value::Map(entries)), _) => {
+            (Symbolic::Const(map @ Value::Map(entries)), _) => {
                 let keys = self.column(map)?;
                 let (found, position) = self.position(index, &keys)?;
                 self.fail_unless(found)?;
@@ -173,14 +174,14 @@ impl<'a> Specialiser<'a> {
                     self.cache.values.of(&[keys], || Column::of_values(entries.entries().map(|entry| entry.1)));
                 self.choose(position, &values)
             }
-            (Symbol::Const(value @ Value::Grid(grid)), _)
+            (Symbolic::Const(value @ Value::Grid(grid)), _)
                 if grid.axes.len() == 2 && value.first().is_some_and(|item| Form::of(&item) == Form::Scalar) =>
             {
                 self.grid_position(&grid.axes, index)?;
-                let sheet =
-                    Sheet { rows: grid.axes[0], columns: grid.axes[1], cells: Cells::Ints(self.column(value)?) };
+                let grid =
+                    ConstantGrid { rows: grid.axes[0], columns: grid.axes[1], cells: Cells::Ints(self.column(value)?) };
                 let cell = self.nodes(index)?;
-                let item = self.graph.cell(&sheet, cell[0], cell[1]);
+                let item = self.graph.cell(&grid, cell[0], cell[1]);
                 Ok(self.word(item))
             }
             _ => {
@@ -191,9 +192,9 @@ impl<'a> Specialiser<'a> {
     }
 
     /// How many items come before the one at `index`. The move fails if there is none.
-    pub(super) fn position_of_index(&mut self, collection: &Symbol, index: &Symbol) -> Step<Node> {
+    pub(super) fn position_of_index(&mut self, collection: &Symbolic, index: &Symbolic) -> OrStop<Node> {
         match (collection.form(), collection) {
-            (Form::Grid, Symbol::Const(grid)) => self.grid_position(&grid.as_grid().axes, index),
+            (Form::Grid, Symbolic::Const(grid)) => self.grid_position(&grid.as_grid().axes, index),
             (Form::Grid, _) => {
                 let axes = self.sequence(collection)?.axes.clone().expect("a grid has axes");
                 self.grid_position(&axes, index)
@@ -201,7 +202,7 @@ impl<'a> Specialiser<'a> {
             (Form::Array, _) => {
                 let (index, first, len) = (self.node(index), self.first_index(collection), self.len(collection)?);
                 let end = self.graph.add(first, len);
-                let inside = self.contains(&Symbol::Range(first, end), &Symbol::Word(index))?;
+                let inside = self.contains(&Symbolic::Range(first, end), &Symbolic::Word(index))?;
                 self.fail_unless(inside)?;
                 Ok(self.graph.subtract(index, first))
             }
@@ -209,7 +210,7 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn grid_position(&mut self, axes: &[Axis], index: &Symbol) -> Step<Node> {
+    fn grid_position(&mut self, axes: &[Axis], index: &Symbolic) -> OrStop<Node> {
         let mut position = Node::ZERO;
         for (axis, part) in axes.iter().zip(self.nodes(index)?) {
             let inside = self.graph.within(part, Range::starting(axis.first, axis.len));
@@ -220,7 +221,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Where a slice starts among the items, and its length. The move fails unless it is all inside.
-    pub(super) fn slice_bounds(&mut self, array: &Symbol, start: Node, end: Node) -> Step<(Node, Node)> {
+    pub(super) fn slice_bounds(&mut self, array: &Symbolic, start: Node, end: Node) -> OrStop<(Node, Node)> {
         let (first, len) = (self.first_index(array), self.len(array)?);
         let last = self.graph.add(first, len);
         for (low, high) in [(first, start), (start, last), (first, end), (end, last)] {
@@ -231,7 +232,7 @@ impl<'a> Specialiser<'a> {
         Ok((self.graph.subtract(start, first), self.graph.binary(Binary::Max, len, Node::ZERO)))
     }
 
-    pub(super) fn slice(&mut self, array: &Symbol, start: Node, end: Node) -> Step<Symbol> {
+    pub(super) fn slice(&mut self, array: &Symbolic, start: Node, end: Node) -> Residual {
         let (skipped, len) = self.slice_bounds(array, start, end)?;
         let len = self.known(len);
         self.rearranged(array, len, |this, place| this.graph.add(skipped, place))

@@ -1,9 +1,9 @@
-//! Fields as symbols: decoding them from the state's variables, testing their domains, and encoding them again.
+//! Fields as symbolic values: decoding them from the state's variables, testing their domains, and encoding them again.
 
 use std::rc::Rc;
 
-use super::symbol::{Bitset, Form, Sequence, Slots, Symbol};
-use super::{Slot, Specialiser, Step};
+use super::symbolic::{Bitset, Form, Sequence, Slots, Symbolic};
+use super::{OrStop, Residual, Slot, Specialiser};
 use crate::check::tree::FieldId;
 use crate::compile::encoding::{Codec, Escape, MOST_MEMBERS, Placed};
 use crate::compile::ir::{Binary, Node, Range, Write};
@@ -29,22 +29,22 @@ impl Specialiser<'_> {
     }
 
     /// The value whose codes are in the variables from `first` on.
-    pub(super) fn decode(&mut self, (codec, first): Placed) -> Step<Symbol> {
+    pub(super) fn decode(&mut self, (codec, first): Placed) -> Residual {
         let items = |this: &mut Self, item: &Codec, first: usize, count: usize| {
-            (0..count).map(|at| this.decode((item, first + at * item.variables()))).collect::<Step<_>>()
+            (0..count).map(|at| this.decode((item, first + at * item.variables()))).collect::<OrStop<_>>()
         };
         Ok(match codec {
             Codec::Span { .. } | Codec::Listed { .. } | Codec::Cell { .. } => {
                 let code = self.variable(first);
                 let value = self.decode_one(codec, code)?;
                 if let Codec::Cell { set, .. } = codec {
-                    let inside = self.contains(&Symbol::Const(set.clone()), &value)?;
+                    let inside = self.contains(&Symbolic::Const(set.clone()), &value)?;
                     self.facts.assume(self.graph, inside);
                 }
                 value
             }
             Codec::Tuple(parts) => {
-                Symbol::tuple(Codec::placed(parts, first).map(|part| self.decode(part)).collect::<Step<_>>()?)
+                Symbolic::tuple(Codec::placed(parts, first).map(|part| self.decode(part)).collect::<OrStop<_>>()?)
             }
             Codec::Array { axes, is_grid, count, item } => {
                 let (len, items) = (self.graph.constant(*count as i64), items(self, item, first, *count)?);
@@ -65,14 +65,14 @@ impl Specialiser<'_> {
             }
             Codec::Set { members, .. } => {
                 let words = (first..first + codec.variables()).map(|number| self.variable(number)).collect();
-                self.set(Bitset { universe: members.clone(), words, strays: vec![] })
+                self.set(Bitset { universe: members.clone(), words, extras: vec![] })
             }
             Codec::Interned => unreachable!("such a field is never decoded"),
         })
     }
 
     /// The value of a code, for a codec of one variable.
-    pub(super) fn decode_one(&mut self, codec: &Codec, code: Node) -> Step<Symbol> {
+    pub(super) fn decode_one(&mut self, codec: &Codec, code: Node) -> Residual {
         match codec {
             Codec::Span { range, .. } => {
                 if range.len() < 1 << 62 {
@@ -88,20 +88,20 @@ impl Specialiser<'_> {
                     let index = self.graph.offset(position, axis.first);
                     self.word(index)
                 });
-                Ok(Symbol::tuple(parts.into()))
+                Ok(Symbolic::tuple(parts.into()))
             }
             _ => unreachable!("this codec has several variables"),
         }
     }
 
     /// The code of a value that is known to have one, for a codec of one variable.
-    pub(super) fn certain_code(&mut self, codec: &Codec, value: &Symbol) -> Step<Option<Node>> {
+    pub(super) fn certain_code(&mut self, codec: &Codec, value: &Symbolic) -> OrStop<Option<Node>> {
         let (fits, code) = self.code(codec, value)?;
         Ok((fits == Node::TRUE).then_some(code))
     }
 
     /// Whether a value has a code, and which.
-    fn code(&mut self, codec: &Codec, value: &Symbol) -> Step<(Node, Node)> {
+    fn code(&mut self, codec: &Codec, value: &Symbolic) -> OrStop<(Node, Node)> {
         match codec {
             Codec::Span { range, .. } => {
                 let value = self.node(value);
@@ -113,17 +113,17 @@ impl Specialiser<'_> {
                 let (cell, width) = (self.nodes(value)?, columns.len as i64);
                 let corner = rows.first.wrapping_mul(width).wrapping_add(columns.first);
                 let code = self.graph.linear(&[(cell[0], width), (cell[1], 1)], corner.wrapping_neg());
-                Ok((self.contains(&Symbol::Const(set.clone()), value)?, code))
+                Ok((self.contains(&Symbolic::Const(set.clone()), value)?, code))
             }
             _ => unreachable!("this codec has several variables"),
         }
     }
 
-    fn encode_field(&mut self, field: FieldId, out: &mut Encoded) -> Step<Symbol> {
+    fn encode_field(&mut self, field: FieldId, out: &mut Encoded) -> Residual {
         let (value, old) = (self.slot(Slot::Field(field)).clone(), self.initial[field].clone());
         let encoded = self.encode(self.encoding.field(field), &value, Some(&old), out)?;
         if !out.is_final && value != old {
-            let inside = self.is_in_given_domain(field, &value)?;
+            let inside = self.is_in_case_domain(field, &value)?;
             let inside = self.known(inside);
             out.inside = self.graph.and(out.inside, inside);
         }
@@ -131,7 +131,7 @@ impl Specialiser<'_> {
     }
 
     /// Makes the move illegal if it took the path `stored` and the field is now outside its domain.
-    pub(super) fn check_field(&mut self, field: FieldId, stored: Node) -> Step<()> {
+    pub(super) fn check_field(&mut self, field: FieldId, stored: Node) -> OrStop<()> {
         let mut encoded = Encoded::new(false);
         let checked = self.encode_field(field, &mut encoded)?;
         let stored = if stored == self.path { Node::TRUE } else { self.known(stored) };
@@ -143,7 +143,7 @@ impl Specialiser<'_> {
         Ok(())
     }
 
-    pub(super) fn unchecked_fields_are_inside(&mut self) -> Step<Node> {
+    pub(super) fn unchecked_fields_are_inside(&mut self) -> OrStop<Node> {
         let mut encoded = Encoded::new(false);
         let fields: Vec<FieldId> = self.bodies.iter().flat_map(|body| &body.unchecked).map(|store| store.0).collect();
         fields.into_iter().try_for_each(|field| self.encode_field(field, &mut encoded).map(drop))?;
@@ -151,7 +151,7 @@ impl Specialiser<'_> {
     }
 
     /// What the move has changed. Every field is inside its domain by now.
-    pub(super) fn writes(&mut self) -> Step<Vec<Write>> {
+    pub(super) fn writes(&mut self) -> OrStop<Vec<Write>> {
         let mut encoded = Encoded::new(true);
         (0..self.initial.len()).try_for_each(|field| self.encode_field(field, &mut encoded).map(drop))?;
         let mut writes = encoded.writes;
@@ -161,7 +161,7 @@ impl Specialiser<'_> {
     }
 
     /// Encodes what differs from `old`, and gives the value as decoding would: the form that is quickest to use.
-    fn encode(&mut self, to: Placed, value: &Symbol, old: Option<&Symbol>, out: &mut Encoded) -> Step<Symbol> {
+    fn encode(&mut self, to: Placed, value: &Symbolic, old: Option<&Symbolic>, out: &mut Encoded) -> Residual {
         self.check_work()?;
         let (codec, first) = to;
         if old == Some(value) {
@@ -186,7 +186,7 @@ impl Specialiser<'_> {
             Codec::Tuple(codecs) => {
                 let (parts, old) = (self.parts(value)?, old.map(|old| self.parts(old)).transpose()?);
                 let encode = |(at, to)| self.encode(to, &parts[at], old.as_ref().map(|old: &Vec<_>| &old[at]), out);
-                Ok(Symbol::tuple(Codec::placed(codecs, first).enumerate().map(encode).collect::<Step<_>>()?))
+                Ok(Symbolic::tuple(Codec::placed(codecs, first).enumerate().map(encode).collect::<OrStop<_>>()?))
             }
             Codec::Array { .. } => self.encode_array(to, value, old, out),
             Codec::List { .. } => self.encode_list(to, value, out),
@@ -195,7 +195,7 @@ impl Specialiser<'_> {
         }
     }
 
-    fn encode_array(&mut self, to: Placed, value: &Symbol, old: Option<&Symbol>, out: &mut Encoded) -> Step<Symbol> {
+    fn encode_array(&mut self, to: Placed, value: &Symbolic, old: Option<&Symbolic>, out: &mut Encoded) -> Residual {
         let (Codec::Array { axes, count, item, .. }, first) = to else { unreachable!() };
         let (mut sequence, stride) = (Rc::unwrap_or_clone(self.sequence(value)?), item.variables());
         if sequence.capacity() < *count || sequence.axes.as_ref().is_some_and(|own| own[..] != axes[..]) {
@@ -204,7 +204,7 @@ impl Specialiser<'_> {
         }
         let has_count = self.graph.is(sequence.len, *count as i64);
         out.inside = self.graph.and(out.inside, has_count);
-        let old = if let Some(Symbol::Sequence(old)) = old { Some(old.clone()) } else { None };
+        let old = if let Some(Symbolic::Sequence(old)) = old { Some(old.clone()) } else { None };
         if old.as_ref().is_some_and(|old| old.slots == sequence.slots) && *count > 1 {
             for at in 0..sequence.stores.len() {
                 let ((position, stored), mut part) = (sequence.stores[at].clone(), Encoded::new(out.is_final));
@@ -230,11 +230,11 @@ impl Specialiser<'_> {
         let (items, old) = (self.slots_of(&sequence)?, old.map(|old| self.slots_of(&old)).transpose()?);
         let encode =
             |at: usize| self.encode((item, first + at * stride), &items[at], old.as_ref().map(|old| &old[at]), out);
-        let items = (0..*count).map(encode).collect::<Step<_>>()?;
+        let items = (0..*count).map(encode).collect::<OrStop<_>>()?;
         Ok(Sequence { len: self.graph.constant(*count as i64), ..sequence.with_items(items) }.into())
     }
 
-    fn encode_list(&mut self, (codec, first): Placed, value: &Symbol, out: &mut Encoded) -> Step<Symbol> {
+    fn encode_list(&mut self, (codec, first): Placed, value: &Symbolic, out: &mut Encoded) -> Residual {
         let Codec::List { most, item, packed } = codec else { unreachable!() };
         let sequence = self.sequence(value)?;
         let fits = self.graph.within(sequence.len, Range::new(0, *most as i64));
@@ -247,7 +247,7 @@ impl Specialiser<'_> {
             out.writes.push(Write::to(first + 1, *word));
             return Ok(value.clone());
         }
-        let (stride, items) = (item.variables(), self.guarded_items(&Symbol::Sequence(sequence.clone()))?);
+        let (stride, items) = (item.variables(), self.guarded_items(&Symbolic::Sequence(sequence.clone()))?);
         let mut slots = vec![Node::ZERO; most * stride];
         for (at, (present, value)) in items.into_iter().take(*most).enumerate() {
             let (mut part, mark) = (Encoded::new(out.is_final), self.facts.mark());
@@ -274,7 +274,7 @@ impl Specialiser<'_> {
         Ok(Sequence::list(sequence.len, Slots::Packed { word, most: *most, item: item.clone() }).into())
     }
 
-    fn encode_set(&mut self, (codec, first): Placed, value: &Symbol, out: &mut Encoded) -> Step<Symbol> {
+    fn encode_set(&mut self, (codec, first): Placed, value: &Symbolic, out: &mut Encoded) -> Residual {
         let Codec::Set { members, guess } = codec else { unreachable!() };
         let (set, outside) = self.confined(value, members)?;
         out.writes.extend((first..).zip(&set.words).map(|(variable, &word)| Write::to(variable, word)));
@@ -284,10 +284,10 @@ impl Specialiser<'_> {
             return Ok(self.set(set));
         };
         if out.is_final && self.is_empty(&outside)? != Node::TRUE {
-            // The strays may have no value that is really outside, although their conditions don't show that.
+            // The extras may have no value that is really outside, although their conditions don't show that.
             let (mut missing, mut is_listed) = (vec![], true);
-            for (_, stray) in self.unordered_items(&outside)? {
-                let values = self.enumerate(&[stray], MOST_MEMBERS as u64).map(|(_, values)| values);
+            for (_, extra) in self.unordered_items(&outside)? {
+                let values = self.enumerate(&[extra], MOST_MEMBERS as u64).map(|(_, values)| values);
                 is_listed &= values.is_some();
                 let values = values.into_iter().flatten().flatten();
                 missing.extend(values.filter(|value| members.position(value).is_none()));

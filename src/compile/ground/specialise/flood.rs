@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::symbol::{Bitset, Form, Symbol};
-use super::{Slot, Specialiser, Step, unsupported};
+use super::symbolic::{Bitset, Form, Symbolic};
+use super::{Residual, Slot, Specialiser, unsupported};
 use crate::compile::ir::{Binary, Column, Node};
 use crate::value::Value;
 
 impl Specialiser<'_> {
-    pub(super) fn flood(&mut self, from: &Symbol, cells: &Symbol) -> Step<Symbol> {
+    pub(super) fn flood(&mut self, from: &Symbolic, cells: &Symbolic) -> Residual {
         let from = if from.form() == Form::Tuple {
             self.set_of(vec![(Node::TRUE, from.clone())])?
         } else {
@@ -17,7 +17,7 @@ impl Specialiser<'_> {
         let cells = [self.as_set(cells)?];
         let universe = self.universe(&cells, &cells)?;
         let (open, seeds) = (self.bitset(&cells[0], &universe)?, self.bitset(&from, &universe)?);
-        if !open.strays.is_empty() {
+        if !open.extras.is_empty() {
             return unsupported("a flood through cells that are not drawn from a constant set");
         }
         let steps = side_steps(&universe);
@@ -27,7 +27,7 @@ impl Specialiser<'_> {
                 let word = this.graph.and(seed, open);
                 reached.push(this.temporary(this.word(word)));
             }
-            let growing = this.temporary(Symbol::TRUE);
+            let growing = this.temporary(Symbolic::TRUE);
             this.repeat(&mut |this| {
                 let goes_on = this.slot_node(growing);
                 this.leave_unless(goes_on, false)?;
@@ -48,7 +48,7 @@ impl Specialiser<'_> {
                 Ok(())
             })?;
             let words = reached.iter().map(|&slot| this.slot_node(slot)).collect();
-            Ok(this.set(Bitset { universe, words, strays: vec![] }))
+            Ok(this.set(Bitset { universe, words, extras: vec![] }))
         })
     }
 }

@@ -1,14 +1,14 @@
 //! Comprehensions, and what is made of their items.
 
-use super::symbol::Symbol;
-use super::{Slot, Specialiser, Step, unsupported};
+use super::symbolic::Symbolic;
+use super::{OrStop, Residual, Slot, Specialiser, unsupported};
 use crate::check::tree::{Clause, ExprKind, Fold, FoldKind, Operator, Pattern};
 use crate::compile::ir::{Node, Range};
 use crate::value::Type;
 
 /// A fold under way.
 #[derive(Clone, Copy)]
-struct Tally {
+struct Accumulator {
     kind: FoldKind,
     over_bag: bool,
     result: Slot,
@@ -17,13 +17,13 @@ struct Tally {
 }
 
 /// Runs once for each item of a comprehension.
-pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Specialiser<'a>) -> Step<()> + 'v;
+pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Specialiser<'a>) -> OrStop<()> + 'v;
 
 /// Whether a loop should go on.
 pub(super) type Going<'v, 'a> = dyn Fn(&mut Specialiser<'a>) -> Node + 'v;
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn fold(&mut self, fold: &'a Fold) -> Step<Symbol> {
+    pub(super) fn fold(&mut self, fold: &'a Fold) -> Residual {
         match fold.kind {
             FoldKind::Map => unsupported("a map that depends on the state"),
             FoldKind::Array | FoldKind::Set => {
@@ -39,26 +39,26 @@ impl<'a> Specialiser<'a> {
                 if let Some(end) = self.end_of_set(&collection, kind == FoldKind::Max)? {
                     return Ok(end);
                 }
-                self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {
-                    let going = |this: &mut Self| this.is_going(tally);
-                    this.for_each(&collection, false, &going, &mut |this, item| this.count_in(tally, item))
+                self.accumulate(kind, fold.over_bag, &fold.item.ty, |this, acc| {
+                    let going = |this: &mut Self| this.is_going(acc);
+                    this.for_each(&collection, false, &going, &mut |this, item| this.add_item(acc, item))
                 })
             }
-            kind => self.tally(kind, fold.over_bag, &fold.item.ty, |this, tally| {
-                this.clauses(&fold.clauses, false, &|this| this.is_going(tally), &mut |this| {
+            kind => self.accumulate(kind, fold.over_bag, &fold.item.ty, |this, acc| {
+                this.clauses(&fold.clauses, false, &|this| this.is_going(acc), &mut |this| {
                     let item = this.expr(&fold.item)?;
-                    this.count_in(tally, item)
+                    this.add_item(acc, item)
                 })
             }),
         }
     }
 
     /// Whether a collection, however long, has `wanted`.
-    pub(super) fn search(&mut self, collection: &Symbol, wanted: &Symbol) -> Step<Node> {
-        let found = self.tally(FoldKind::Any, false, &Type::Bool, |this, tally| {
-            this.for_each(collection, false, &|this| this.is_going(tally), &mut |this, item| {
+    pub(super) fn search(&mut self, collection: &Symbolic, wanted: &Symbolic) -> OrStop<Node> {
+        let found = self.accumulate(FoldKind::Any, false, &Type::Bool, |this, acc| {
+            this.for_each(collection, false, &|this| this.is_going(acc), &mut |this, item| {
                 let equal = this.operate(Operator::Equal, &item, wanted)?;
-                this.count_in(tally, equal)
+                this.add_item(acc, equal)
             })
         })?;
         Ok(self.node(&found))
@@ -68,8 +68,8 @@ impl<'a> Specialiser<'a> {
     pub(super) fn collect<T>(
         &mut self,
         clauses: &'a [Clause],
-        mut item: impl FnMut(&mut Self) -> Step<T>,
-    ) -> Step<Vec<(Node, T)>> {
+        mut item: impl FnMut(&mut Self) -> OrStop<T>,
+    ) -> OrStop<Vec<(Node, T)>> {
         let (mut items, outer) = (vec![], self.conditions.len());
         self.clauses(clauses, true, &|_| Node::TRUE, &mut |this| {
             let item = item(this)?;
@@ -86,7 +86,7 @@ impl<'a> Specialiser<'a> {
         unrolled: bool,
         going: &Going<'_, 'a>,
         visit: &mut Visit<'_, 'a>,
-    ) -> Step<()> {
+    ) -> OrStop<()> {
         match clauses {
             [] => visit(self),
             [Clause::If(condition), rest @ ..] => {
@@ -103,17 +103,17 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn tally(
+    fn accumulate(
         &mut self,
         kind: FoldKind,
         over_bag: bool,
         item: &Type,
-        run: impl FnOnce(&mut Self, Tally) -> Step<()>,
-    ) -> Step<Symbol> {
+        run: impl FnOnce(&mut Self, Accumulator) -> OrStop<()>,
+    ) -> Residual {
         self.scoped(|this| {
-            let result = this.temporary(if kind == FoldKind::All { Symbol::TRUE } else { Symbol::blank(item) });
-            let begun = this.temporary(Symbol::FALSE);
-            run(this, Tally { kind, over_bag, result, begun })?;
+            let result = this.temporary(if kind == FoldKind::All { Symbolic::TRUE } else { Symbolic::blank(item) });
+            let begun = this.temporary(Symbolic::FALSE);
+            run(this, Accumulator { kind, over_bag, result, begun })?;
             if matches!(kind, FoldKind::Min | FoldKind::Max | FoldKind::First) {
                 let begun = this.slot_node(begun);
                 this.fail_unless(begun)?;
@@ -122,21 +122,21 @@ impl<'a> Specialiser<'a> {
         })
     }
 
-    fn is_going(&mut self, tally: Tally) -> Node {
-        let done = match tally.kind {
-            _ if tally.over_bag => return Node::TRUE,
-            FoldKind::All => return self.slot_node(tally.result),
-            FoldKind::Any => self.slot_node(tally.result),
-            FoldKind::First => self.slot_node(tally.begun),
+    fn is_going(&mut self, acc: Accumulator) -> Node {
+        let done = match acc.kind {
+            _ if acc.over_bag => return Node::TRUE,
+            FoldKind::All => return self.slot_node(acc.result),
+            FoldKind::Any => self.slot_node(acc.result),
+            FoldKind::First => self.slot_node(acc.begun),
             _ => return Node::TRUE,
         };
         self.graph.not(done)
     }
 
-    fn count_in(&mut self, tally: Tally, item: Symbol) -> Step<()> {
-        let so_far = self.slot(tally.result).clone();
-        *self.slot(tally.result) = match tally.kind {
-            FoldKind::All | FoldKind::Any if !tally.over_bag => item,
+    fn add_item(&mut self, acc: Accumulator, item: Symbolic) -> OrStop<()> {
+        let so_far = self.slot(acc.result).clone();
+        *self.slot(acc.result) = match acc.kind {
+            FoldKind::All | FoldKind::Any if !acc.over_bag => item,
             FoldKind::All => self.operate(Operator::BitAnd, &so_far, &item)?,
             FoldKind::Any => self.operate(Operator::BitOr, &so_far, &item)?,
             FoldKind::Count => {
@@ -149,18 +149,18 @@ impl<'a> Specialiser<'a> {
             FoldKind::Sum => {
                 let checks = self.statements.len();
                 let sum = self.operate(Operator::Add, &so_far, &item);
-                if tally.over_bag && self.statements.len() > checks {
+                if acc.over_bag && self.statements.len() > checks {
                     return unsupported("a sum over a bag that may overflow");
                 }
                 sum?
             }
             _ => {
-                let begun = self.slot_node(tally.begun);
-                *self.slot(tally.begun) = Symbol::TRUE;
-                if tally.kind == FoldKind::First || begun == Node::FALSE {
+                let begun = self.slot_node(acc.begun);
+                *self.slot(acc.begun) = Symbolic::TRUE;
+                if acc.kind == FoldKind::First || begun == Node::FALSE {
                     item
                 } else {
-                    let better = self.extreme(tally.kind == FoldKind::Min, &so_far, &item)?;
+                    let better = self.extreme(acc.kind == FoldKind::Min, &so_far, &item)?;
                     self.select(begun, better, item)?
                 }
             }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::fold::Going;
-use super::symbol::Symbol;
-use super::{Specialiser, Step, Stop};
+use super::symbolic::Symbolic;
+use super::{OrStop, Residual, Specialiser, Stop};
 use crate::compile::ir::{Binary, Column, Node, Range};
 
 /// A loop of up to this many rounds is unrolled, where that takes no more than `UNROLLING` work.
@@ -15,12 +15,12 @@ const MOST_UNCERTAIN_ROUNDS: usize = 16;
 
 pub(super) const UNROLLING: usize = 8_000;
 
-type VisitItem<'v, 'a> = dyn FnMut(&mut Specialiser<'a>, Symbol) -> Step<()> + 'v;
+type VisitItem<'v, 'a> = dyn FnMut(&mut Specialiser<'a>, Symbolic) -> OrStop<()> + 'v;
 
 /// One loop's way through (part of) a collection. A register holds how far it has come.
 pub(super) enum Cursor {
     /// Counts through positions of a collection.
-    Count { collection: Symbol, start: Node, end: Node },
+    Count { collection: Symbolic, start: Node, end: Node },
     /// Strikes out the bits of one word of a set.
     Bits { word: Node, skipped: i64, universe: Arc<Column> },
 }
@@ -29,11 +29,11 @@ impl<'a> Specialiser<'a> {
     /// Visits each item while `going` holds. If `unrolled`, it never makes a loop.
     pub(super) fn for_each(
         &mut self,
-        collection: &Symbol,
+        collection: &Symbolic,
         unrolled: bool,
         going: &Going<'_, 'a>,
         visit: &mut VisitItem<'_, 'a>,
-    ) -> Step<()> {
+    ) -> OrStop<()> {
         let collection = &self.listed_if_few(collection)?;
         let unroll = |this: &mut Self, visit: &mut VisitItem<'_, 'a>| {
             for (present, item) in this.guarded_items(collection)? {
@@ -43,7 +43,7 @@ impl<'a> Specialiser<'a> {
             }
             Ok(())
         };
-        if unrolled || matches!(collection, Symbol::Filtered(_)) {
+        if unrolled || matches!(collection, Symbolic::Filtered(_)) {
             return unroll(self, visit);
         }
         if !self.grounding.switches.roll && self.is_short(collection, MOST_ROUNDS, MOST_UNCERTAIN_ROUNDS) {
@@ -59,9 +59,9 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Whether a collection has at most `most` items, or at most `most_uncertain` if the number is not a constant.
-    pub(super) fn is_short(&mut self, collection: &Symbol, most: usize, most_uncertain: usize) -> bool {
+    pub(super) fn is_short(&mut self, collection: &Symbolic, most: usize, most_uncertain: usize) -> bool {
         match collection {
-            Symbol::Set(set) => set.universe.len() + set.strays.len() <= most_uncertain,
+            Symbolic::Set(set) => set.universe.len() + set.extras.len() <= most_uncertain,
             _ => self.len(collection).is_ok_and(|len| {
                 let len = self.known(len);
                 self.most(collection, len) <= if self.graph.value(len).is_some() { most } else { most_uncertain }
@@ -69,8 +69,8 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn roll(&mut self, collection: &Symbol, going: &Going<'_, 'a>, visit: &mut VisitItem<'_, 'a>) -> Step<()> {
-        let mut unbroken = Symbol::TRUE;
+    fn roll(&mut self, collection: &Symbolic, going: &Going<'_, 'a>, visit: &mut VisitItem<'_, 'a>) -> OrStop<()> {
+        let mut unbroken = Symbolic::TRUE;
         for cursor in self.cursors(collection)? {
             let goes_on = self.node(&unbroken);
             let run = |this: &mut Self| {
@@ -87,17 +87,17 @@ impl<'a> Specialiser<'a> {
                     this.scoped(|this| visit(this, item))
                 })
             };
-            unbroken = self.branch(goes_on, run, |_| Ok(Symbol::FALSE))?;
+            unbroken = self.branch(goes_on, run, |_| Ok(Symbolic::FALSE))?;
         }
         Ok(())
     }
 
-    pub(super) fn cursors(&mut self, collection: &Symbol) -> Step<Vec<Cursor>> {
+    pub(super) fn cursors(&mut self, collection: &Symbolic) -> OrStop<Vec<Cursor>> {
         if let Some((start, end)) = self.as_range(collection) {
-            return Ok(vec![Cursor::Count { collection: Symbol::Range(Node::ZERO, end), start, end }]);
+            return Ok(vec![Cursor::Count { collection: Symbolic::Range(Node::ZERO, end), start, end }]);
         }
-        if let Symbol::Set(set) = collection
-            && set.strays.is_empty()
+        if let Symbolic::Set(set) = collection
+            && set.extras.is_empty()
             && set.universe.items().is_sorted()
         {
             let cursor =
@@ -131,7 +131,7 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    pub(super) fn item_at(&mut self, cursor: &Cursor, at: Node) -> Step<Symbol> {
+    pub(super) fn item_at(&mut self, cursor: &Cursor, at: Node) -> Residual {
         match cursor {
             Cursor::Count { collection, .. } => self.item(collection, at),
             Cursor::Bits { skipped, universe, .. } => {

@@ -1,8 +1,8 @@
 //! The typed tree to statements of the IR, for one case.
 //!
-//! The input is known by now, so everything but the state is a constant. A move is *run* on symbols: what is constant
-//! is computed, calls and short loops are inlined, and what depends on the state becomes nodes. Each file adds one
-//! part of the language to the [`Specialiser`].
+//! The input is known by now, so everything but the state is a constant. A move is *run* on symbolic values: what is
+//! constant is computed, calls and short loops are inlined, and what depends on the state becomes nodes. Each file adds
+//! one part of the language to the [`Specialiser`].
 
 mod builtin;
 mod cache;
@@ -26,12 +26,12 @@ mod set;
 mod slide;
 mod specialiser;
 mod statement;
-mod symbol;
+mod symbolic;
 mod tabulate;
 mod text;
 mod zip;
 
 pub(crate) use cache::Cache;
 pub(crate) use specialiser::Grounding;
-use specialiser::{Arrival, Jump, OPAQUE, OpenBody, Recollection, Slot, unsupported};
-pub(super) use specialiser::{Findings, Specialiser, Step, Stop};
+use specialiser::{Arrival, Jump, MemoEntry, OPAQUE, OpenBody, Residual, Slot, unsupported};
+pub(super) use specialiser::{Findings, OrStop, Specialiser, Stop};

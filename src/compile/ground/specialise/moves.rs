@@ -2,8 +2,8 @@
 
 use super::control::reachable;
 use super::iterate::Cursor;
-use super::symbol::Symbol;
-use super::{Slot, Specialiser, Step, Stop};
+use super::symbolic::Symbolic;
+use super::{OrStop, Slot, Specialiser, Stop};
 use crate::check::tree::{Expr, Move};
 use crate::compile::ir::{Carried, Emit, Node, Range, Statement};
 use crate::compile::model::{Argument, Choice};
@@ -30,14 +30,14 @@ const MOST_LOOPS: usize = 32;
 const WORTH_AN_INDEX: usize = 24;
 
 /// One try at specialising a move.
-struct Plan<'a> {
+struct MoveAttempt<'a> {
     declared: &'a Move,
     move_index: usize,
     /// This many leading parameters get loops, however few values they have.
     rolled: usize,
     /// Whether to go on although the code grows large.
     insists: bool,
-    arguments: Vec<Symbol>,
+    arguments: Vec<Symbolic>,
     combinations: usize,
     /// How many of the combinations have a loop.
     loops: usize,
@@ -47,7 +47,7 @@ struct Plan<'a> {
 
 impl<'a> Specialiser<'a> {
     /// Every move, each unrolled as far as keeps it within `most_nodes`.
-    pub(crate) fn moves(&mut self, most_nodes: usize) -> Step<Vec<Statement>> {
+    pub(crate) fn moves(&mut self, most_nodes: usize) -> OrStop<Vec<Statement>> {
         for (move_index, declared) in self.program.moves.iter().enumerate() {
             let count = declared.parameters.len();
             let cheap = (0..if self.grounding.switches.roll { 0 } else { count }).map(|rolled| (rolled, false));
@@ -56,7 +56,7 @@ impl<'a> Specialiser<'a> {
             for (rolled, insists) in cheap.chain([(count, true)]).chain((count > 0).then_some((0, true))) {
                 let (arguments, combinations, loops, node_limit) = (vec![], 0, 0, self.graph.len());
                 let mut plan =
-                    Plan { declared, move_index, rolled, insists, arguments, combinations, loops, node_limit };
+                    MoveAttempt { declared, move_index, rolled, insists, arguments, combinations, loops, node_limit };
                 let before = self.statements.len();
                 outcome = self.attempt(if insists { MOST_WORK } else { MOST_WORK / 4 }, |this| {
                     this.scope(|this| this.next_argument(&mut plan))?;
@@ -76,7 +76,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// One scope, which emits where the state is a goal.
-    pub(crate) fn goal(&mut self) -> Step<Vec<Statement>> {
+    pub(crate) fn goal(&mut self) -> OrStop<Vec<Statement>> {
         let goal = &self.program.goal;
         self.attempt(MOST_WORK, |this| {
             this.scope(|this| {
@@ -89,7 +89,7 @@ impl<'a> Specialiser<'a> {
         Ok(std::mem::take(&mut self.statements))
     }
 
-    fn require_all(&mut self, conditions: &'a [Expr]) -> Step<()> {
+    fn require_all(&mut self, conditions: &'a [Expr]) -> OrStop<()> {
         conditions.iter().try_for_each(|condition| {
             let holds = self.scalar(condition)?;
             self.guard(holds)
@@ -97,7 +97,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Puts what `run` emits in a scope, and undoes all else that it does.
-    fn scope(&mut self, run: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
+    fn scope(&mut self, run: impl FnOnce(&mut Self) -> OrStop<()>) -> OrStop<()> {
         let (outer, slots, mark) = (std::mem::take(&mut self.statements), self.slots.clone(), self.facts.mark());
         let outcome = reachable(run(self));
         let body = std::mem::replace(&mut self.statements, outer);
@@ -111,20 +111,21 @@ impl<'a> Specialiser<'a> {
         outcome.map(drop)
     }
 
-    fn next_argument(&mut self, plan: &mut Plan<'a>) -> Step<()> {
+    fn next_argument(&mut self, plan: &mut MoveAttempt<'a>) -> OrStop<()> {
         let Some((_, collection)) = plan.declared.parameters.get(plan.arguments.len()) else {
             return self.combination(plan);
         };
         let collection = self.expr(collection)?;
         let collection = self.listed_if_few(&collection)?;
-        *self.slot(Slot::Rounds) = Symbol::FALSE;
+        *self.slot(Slot::Rounds) = Symbolic::FALSE;
         let is_short = match &collection {
-            Symbol::Set(set) => set.universe.len() <= MOST_VALUES.0,
-            Symbol::Filtered(_) => true,
+            Symbolic::Set(set) => set.universe.len() <= MOST_VALUES.0,
+            Symbolic::Filtered(_) => true,
             _ => self.is_short(&collection, MOST_VALUES.0, MOST_VALUES.1),
         };
         let unrolls = is_short && plan.arguments.len() >= plan.rolled;
-        let may_index = matches!(&collection, Symbol::Const(value) if self.grounding.switches.roll || value.len() >= WORTH_AN_INDEX);
+        let least_indexed = if self.grounding.switches.roll { 0 } else { WORTH_AN_INDEX };
+        let may_index = collection.constant().is_some_and(|value| value.len() >= least_indexed);
         if !unrolls || may_index {
             match self.attempt(usize::MAX, |this| this.loop_over(&collection, plan, may_index, unrolls)) {
                 Err(Stop::TooLarge | Stop::Unsupported(..)) if unrolls => self.check_work()?,
@@ -140,7 +141,7 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
-    fn with_argument(&mut self, argument: Symbol, plan: &mut Plan<'a>) -> Step<()> {
+    fn with_argument(&mut self, argument: Symbolic, plan: &mut MoveAttempt<'a>) -> OrStop<()> {
         self.bind(&plan.declared.parameters[plan.arguments.len()].0, argument.clone())?;
         plan.arguments.push(argument);
         let outcome = self.next_argument(plan);
@@ -148,8 +149,9 @@ impl<'a> Specialiser<'a> {
         outcome
     }
 
-    fn loop_over(&mut self, collection: &Symbol, plan: &mut Plan<'a>, may_index: bool, must_index: bool) -> Step<()> {
-        for cursor in self.cursors(collection)? {
+    /// Makes a loop over a parameter's values. If `must` is set, the loop is of use only with an index.
+    fn loop_over(&mut self, items: &Symbolic, plan: &mut MoveAttempt<'a>, may_index: bool, must: bool) -> OrStop<()> {
+        for cursor in self.cursors(items)? {
             // Registers are numbered from the outside in, so the one that an index would need is made first.
             let spare = self.graph.register(Range::NATURAL);
             let (initial, range) = self.begin(&cursor);
@@ -169,7 +171,7 @@ impl<'a> Specialiser<'a> {
             };
             match indexed {
                 Some(indexed) => self.statements.push(indexed),
-                None if must_index => return Err(Stop::TooLarge),
+                None if must => return Err(Stop::TooLarge),
                 None if body.is_empty() => {}
                 None => {
                     body.insert(0, Statement::Exit(self.graph.not(more)));
@@ -180,7 +182,7 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
-    fn combination(&mut self, plan: &mut Plan<'a>) -> Step<()> {
+    fn combination(&mut self, plan: &mut MoveAttempt<'a>) -> OrStop<()> {
         plan.combinations += 1;
         if plan.combinations > MOST_COMBINATIONS {
             return Err(Stop::TooLarge);
@@ -202,10 +204,10 @@ impl<'a> Specialiser<'a> {
         self.found.costs = self.found.costs.hull(self.range(cost).meet(Range::NATURAL));
 
         let mut nodes = vec![];
-        let describe = |argument: &Symbol| match argument {
-            Symbol::Const(value) => Argument::Fixed(value.clone()),
-            Symbol::Word(node) => (nodes.push(*node), Argument::Int).1,
-            Symbol::Choice(node, column) => (nodes.push(*node), Argument::Listed(column.clone())).1,
+        let describe = |argument: &Symbolic| match argument {
+            Symbolic::Const(value) => Argument::Fixed(value.clone()),
+            Symbolic::Word(node) => (nodes.push(*node), Argument::Int).1,
+            Symbolic::Choice(node, column) => (nodes.push(*node), Argument::Listed(column.clone())).1,
             _ => Argument::Unknown,
         };
         let arguments = plan.arguments.iter().map(describe).collect();

@@ -1,13 +1,13 @@
 //! Binary operators, with the checks that the operands' ranges do not rule out.
 
-use super::symbol::{Form, Symbol};
-use super::{Specialiser, Step};
+use super::symbolic::{Form, Symbolic};
+use super::{OrStop, Residual, Specialiser};
 use crate::check::tree::Operator;
 use crate::compile::ir::{Binary, Column, Node, Range};
 use crate::eval;
 
 impl Specialiser<'_> {
-    pub(super) fn operate(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    pub(super) fn operate(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Residual {
         let (test, wanted) = match operator {
             _ if a.constant().is_some() && b.constant().is_some() => return self.evaluated(operator, a, b),
             Operator::Equal | Operator::NotEqual => (self.equal(a, b)?, operator == Operator::Equal),
@@ -31,19 +31,19 @@ impl Specialiser<'_> {
     }
 
     /// Runs the evaluator's operator on each pair of values that the operands can have.
-    fn evaluated(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    fn evaluated(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Residual {
         let budget = self.budget;
         self.apply(&[a.clone(), b.clone()], |_, values| eval::binary(operator, values[0].clone(), &values[1], budget))
     }
 
-    fn by_parts(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    fn by_parts(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Residual {
         let [xs, ys] = [a, b].map(|x| if x.form() == Form::Tuple { self.parts(x) } else { Ok(vec![x.clone()]) });
         let (xs, ys) = (xs?, ys?);
         let pairs = xs.iter().cycle().zip(ys.iter().cycle()).take(xs.len().max(ys.len()));
-        Ok(Symbol::tuple(pairs.map(|(x, y)| self.operate(operator, x, y)).collect::<Step<_>>()?))
+        Ok(Symbolic::tuple(pairs.map(|(x, y)| self.operate(operator, x, y)).collect::<OrStop<_>>()?))
     }
 
-    pub(super) fn arithmetic(&mut self, operator: Operator, a: Node, b: Node) -> Step<Node> {
+    pub(super) fn arithmetic(&mut self, operator: Operator, a: Node, b: Node) -> OrStop<Node> {
         let binary = match operator {
             Operator::Add | Operator::Subtract | Operator::Multiply => return self.checked(operator, a, b),
             Operator::Power => return self.power(a, b),
@@ -72,7 +72,7 @@ impl Specialiser<'_> {
         Ok(self.graph.binary(binary, a, b))
     }
 
-    fn checked(&mut self, operator: Operator, a: Node, b: Node) -> Step<Node> {
+    fn checked(&mut self, operator: Operator, a: Node, b: Node) -> OrStop<Node> {
         let (overflows, exactly, result): (_, fn(i128, i128) -> i128, _) = match operator {
             Operator::Add => (Binary::AddOverflows, |a, b| a + b, self.graph.add(a, b)),
             Operator::Subtract => (Binary::SubtractOverflows, |a, b| a - b, self.graph.subtract(a, b)),
@@ -90,13 +90,13 @@ impl Specialiser<'_> {
         Ok(result)
     }
 
-    fn shift_count(&mut self, count: Node) -> Step<Node> {
+    fn shift_count(&mut self, count: Node) -> OrStop<Node> {
         let negative = self.graph.less(count, Node::ZERO);
         self.fail_if(negative)?;
         Ok(self.graph.binary_with(Binary::MinUnsigned, count, 63))
     }
 
-    fn shift_left(&mut self, a: Node, count: Node) -> Step<Node> {
+    fn shift_left(&mut self, a: Node, count: Node) -> OrStop<Node> {
         let by = self.shift_count(count)?;
         let result = self.graph.binary(Binary::ShiftLeft, a, by);
         let counts = self.range(count);
@@ -110,7 +110,7 @@ impl Specialiser<'_> {
         Ok(result)
     }
 
-    fn power(&mut self, base: Node, exponent: Node) -> Step<Node> {
+    fn power(&mut self, base: Node, exponent: Node) -> OrStop<Node> {
         match (self.graph.value(base), self.graph.value(exponent)) {
             (_, Some(exponent @ 0..64)) => {
                 (0..exponent).try_fold(Node::ONE, |power, _| self.checked(Operator::Multiply, power, base))

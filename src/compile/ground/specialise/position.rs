@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use super::symbol::{Form, Symbol};
-use super::{Specialiser, Step, unsupported};
-use crate::compile::ir::keys::{Hashed, Keys, Pattern, Table};
+use super::symbolic::{Form, Symbolic};
+use super::{OrStop, Specialiser, unsupported};
+use crate::compile::ir::keys::{Hashed, KeyFormat, Keys, Lookup};
 use crate::compile::ir::{Binary, Column, Node, SMALL};
 
 impl Specialiser<'_> {
     /// Whether `item` is in `list`, and if so where it first is.
-    pub(super) fn position(&mut self, item: &Symbol, list: &Arc<Column>) -> Step<(Node, Node)> {
+    pub(super) fn position(&mut self, item: &Symbolic, list: &Arc<Column>) -> OrStop<(Node, Node)> {
         self.check_work()?;
         let is_collection = !matches!(item.form(), Form::Scalar | Form::Tuple);
         let (found, position) = match item {
             _ if list.len() == 0 => (Node::FALSE, Node::ZERO),
-            Symbol::Const(value) => match list.position(value) {
+            Symbolic::Const(value) => match list.position(value) {
                 Some(position) => (Node::TRUE, self.graph.constant(position as i64)),
                 None => (Node::FALSE, Node::ZERO),
             },
-            Symbol::Choice(position, own) if Arc::ptr_eq(own, list) && list.is_distinct() => (Node::TRUE, *position),
+            Symbolic::Choice(position, own) if Arc::ptr_eq(own, list) && list.is_distinct() => (Node::TRUE, *position),
             _ if is_collection
                 && self.only_pivot(item).is_some()
                 && let Some((index, items)) = self.enumerate(std::slice::from_ref(item), SMALL) =>
@@ -31,10 +31,10 @@ impl Specialiser<'_> {
                 let keys = self.cache.keys.of(std::slice::from_ref(list), || Keys::new(list).map(Arc::new));
                 let Some(keys) = keys else { return unsupported("looking up a grid, a map or a very long value") };
                 let mut key = vec![];
-                let has_key = self.key(Node::TRUE, item, &keys.pattern, &mut key)?;
+                let has_key = self.key(Node::TRUE, item, &keys.format, &mut key)?;
                 let (found, position) = match &keys.table {
-                    Table::Box(numbers) => self.position_in_box(&key, &keys, numbers.as_ref(), list.len()),
-                    Table::Hashed(hashed) => self.position_by_hash(&key, &keys, hashed),
+                    Lookup::Box(numbers) => self.position_in_box(&key, &keys, numbers.as_ref(), list.len()),
+                    Lookup::Hashed(hashed) => self.position_by_hash(&key, &keys, hashed),
                 };
                 (self.graph.and(has_key, found), position)
             }
@@ -43,27 +43,27 @@ impl Specialiser<'_> {
     }
 
     /// Appends the words of `item`, or zeros if it is not `present`. Gives whether the pattern can describe it.
-    fn key(&mut self, present: Node, item: &Symbol, pattern: &Pattern, key: &mut Vec<Node>) -> Step<Node> {
-        match pattern {
-            Pattern::Scalar => {
+    fn key(&mut self, present: Node, item: &Symbolic, format: &KeyFormat, key: &mut Vec<Node>) -> OrStop<Node> {
+        match format {
+            KeyFormat::Scalar => {
                 let node = self.node(item);
                 key.push(self.graph.select(present, node, Node::ZERO));
                 Ok(Node::TRUE)
             }
-            Pattern::Tuple(patterns) => {
-                let parts = self.parts(item)?.into_iter().zip(patterns);
-                self.all(parts, |this, (part, pattern)| this.key(present, &part, pattern, key))
+            KeyFormat::Tuple(formats) => {
+                let parts = self.parts(item)?.into_iter().zip(formats);
+                self.all(parts, |this, (part, format)| this.key(present, &part, format, key))
             }
-            Pattern::Members(members) => {
+            KeyFormat::Members(members) => {
                 let (set, others) = self.confined(item, members)?;
                 key.extend(set.words.iter().map(|&word| self.graph.select(present, word, Node::ZERO)));
                 let has_no_other = self.is_empty(&others)?;
                 Ok(self.graph.implies(present, has_no_other))
             }
-            Pattern::Sequence(most, inner) => {
-                let (sequence, end) = (self.sequence(item)?, key.len() + pattern.words());
+            KeyFormat::Sequence(most, inner) => {
+                let (sequence, end) = (self.sequence(item)?, key.len() + format.words());
                 key.push(self.graph.select(present, sequence.len, Node::ZERO));
-                let items = self.guarded_items(&Symbol::Sequence(sequence))?.into_iter().take(*most);
+                let items = self.guarded_items(&Symbolic::Sequence(sequence))?.into_iter().take(*most);
                 let has_key = self.all(items, |this, (there, item)| {
                     let there = this.graph.and(present, there);
                     this.key(there, &item, inner, key)

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::control::reachable;
 use super::fold::Visit;
-use super::symbol::{Slots, Symbol};
-use super::{Arrival, Jump, Slot, Specialiser, Step, Stop, unsupported};
+use super::symbolic::{Slots, Symbolic};
+use super::{Arrival, Jump, OrStop, Residual, Slot, Specialiser, Stop, unsupported};
 use crate::compile::ir::{Carried, Node, Range, Statement};
 
 const MOST_PASSES: usize = 10;
@@ -22,14 +22,14 @@ const WIDEN_FROM: usize = 1;
 /// From this pass on, an array's stores are no longer kept apart from its slots.
 const FLATTEN_FROM: usize = 5;
 
-type Values = Vec<(Slot, Symbol)>;
+type Values = Vec<(Slot, Symbolic)>;
 
 /// A slot that counts a loop's rounds, and the range of its values.
 type LoopCounter = (Slot, Range);
 
 /// One round of a loop, followed from a guess at its head.
 struct Round {
-    template: Values,
+    head: Values,
     /// The newest register that was made outside the loop.
     outside: u32,
     /// The head's registers are those after this one.
@@ -48,15 +48,15 @@ struct Flags {
 }
 
 impl<'a> Specialiser<'a> {
-    pub(super) fn repeat(&mut self, round: &mut Visit<'_, 'a>) -> Step<()> {
+    pub(super) fn repeat(&mut self, round: &mut Visit<'_, 'a>) -> OrStop<()> {
         self.repeat_counting(None, round).map(drop)
     }
 
     /// Repeats `round` until it leaves. The range of a counter may be given, which saves finding it.
     /// Gives whether it ended without a `break`.
-    pub(super) fn repeat_counting(&mut self, count: Option<LoopCounter>, round: &mut Visit<'_, 'a>) -> Step<Symbol> {
+    pub(super) fn repeat_counting(&mut self, count: Option<LoopCounter>, round: &mut Visit<'_, 'a>) -> Residual {
         self.scoped(|this| {
-            let values = [this.word(this.path), Symbol::FALSE, this.blank_result.clone()];
+            let values = [this.word(this.path), Symbolic::FALSE, this.blank_result.clone()];
             let [running, returning, result] = values.map(|value| this.temporary(value));
             this.find_loop(count, Flags { running, returning, result }, round)?;
             let returning = this.slot_node(returning);
@@ -69,11 +69,11 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Ends the loop unless `condition` holds. A plain exit is right only if nothing has `changed` in this round.
-    pub(super) fn leave_unless(&mut self, condition: Node, changed: bool) -> Step<()> {
+    pub(super) fn leave_unless(&mut self, condition: Node, changed: bool) -> OrStop<()> {
         let condition = self.known(condition);
         let leaves = self.graph.not(condition);
         if changed {
-            return self.when(leaves, |this| this.jump(Jump::Break, Symbol::NOTHING));
+            return self.when(leaves, |this| this.jump(Jump::Break, Symbolic::NOTHING));
         }
         if leaves != Node::FALSE {
             self.statements.push(Statement::Exit(leaves));
@@ -82,16 +82,16 @@ impl<'a> Specialiser<'a> {
         if condition == Node::FALSE { Err(Stop::Unreachable) } else { Ok(()) }
     }
 
-    fn find_loop(&mut self, counter: Option<LoopCounter>, flags: Flags, run: &mut Visit<'_, 'a>) -> Step<()> {
+    fn find_loop(&mut self, counter: Option<LoopCounter>, flags: Flags, run: &mut Visit<'_, 'a>) -> OrStop<()> {
         let (entry, outside) = (self.slots.clone(), self.graph.registers());
-        let mut template = entry.clone();
+        let mut head = entry.clone();
         if let Some((counter, range)) = counter {
-            let register = Symbol::Word(self.graph.register(range));
-            template.iter_mut().filter(|slot| slot.0 == counter).for_each(|slot| slot.1 = register.clone());
+            let register = Symbolic::Word(self.graph.register(range));
+            head.iter_mut().filter(|slot| slot.0 == counter).for_each(|slot| slot.1 = register.clone());
         }
         let (mut before, mut widened, mut best) = (outside, false, None);
         for pass in 0..MOST_PASSES {
-            let round = self.follow(template, (outside, before), flags, run)?;
+            let round = self.follow(head, (outside, before), flags, run)?;
             before = self.graph.registers();
             let carried = self.carried(&entry, &round)?;
             // Under the round's own conditions, a range taken to its limit often proves to be small after all.
@@ -101,11 +101,11 @@ impl<'a> Specialiser<'a> {
                 break;
             }
             let (general, is_wider) = self.generalise(&entry, &round, pass, narrows)?;
-            (template, widened) = (general, widened || is_wider);
+            (head, widened) = (general, widened || is_wider);
             best = carried.map(|carried| (carried, round));
         }
         let Some((carried, round)) = best else { return unsupported("a loop that builds an ever larger value") };
-        self.slots = round.template;
+        self.slots = round.head;
         let Some(ends) = self.slide(&carried, &round.statements, outside).filter(|_| !self.grounding.switches.roll)
         else {
             self.statements.push(Statement::Loop(carried, round.statements));
@@ -121,9 +121,9 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
-    fn follow(&mut self, template: Values, marks: (u32, u32), flags: Flags, run: &mut Visit<'_, 'a>) -> Step<Round> {
+    fn follow(&mut self, head: Values, marks: (u32, u32), flags: Flags, run: &mut Visit<'_, 'a>) -> OrStop<Round> {
         let (outer, path, mark) = (std::mem::take(&mut self.statements), self.path, self.facts.mark());
-        (self.slots, self.path) = (template.clone(), Node::TRUE);
+        (self.slots, self.path) = (head.clone(), Node::TRUE);
         let earlier = self.jumps.len();
         let end = self.catching(Jump::Break, |this| {
             let running = this.slot_node(flags.running);
@@ -133,32 +133,32 @@ impl<'a> Specialiser<'a> {
             let outcome = run(this);
             let ways_out: Vec<_> = this.jumps.drain(earlier..).collect();
             for (jump, mut arrival) in ways_out {
-                let result = std::mem::replace(&mut arrival.value, Symbol::NOTHING);
+                let result = std::mem::replace(&mut arrival.value, Symbolic::NOTHING);
                 for (slot, value) in &mut arrival.slots {
                     match jump {
-                        _ if *slot == flags.running => *value = Symbol::FALSE,
-                        Jump::Return if *slot == flags.returning => *value = Symbol::TRUE,
+                        _ if *slot == flags.running => *value = Symbolic::FALSE,
+                        Jump::Return if *slot == flags.returning => *value = Symbolic::TRUE,
                         Jump::Return if *slot == flags.result => *value = result.clone(),
                         _ => {}
                     }
                 }
                 this.jumps.push((Jump::Break, arrival));
             }
-            outcome.map(|()| Symbol::NOTHING)
+            outcome.map(|()| Symbolic::NOTHING)
         });
-        let end = reachable(end).map(|end| end.map(|value| self.arrival(value, &template)));
+        let end = reachable(end).map(|end| end.map(|value| self.arrival(value, &head)));
         self.facts.forget_since(mark);
         self.path = path;
         let statements = std::mem::replace(&mut self.statements, outer);
-        Ok(Round { template, outside: marks.0, before: marks.1, statements, end: end? })
+        Ok(Round { head, outside: marks.0, before: marks.1, statements, end: end? })
     }
 
     /// What each register starts as and becomes, if the round ends with values that fit its head.
-    fn carried(&mut self, entry: &Values, round: &Round) -> Step<Option<Vec<Carried>>> {
-        let (end, outside) = (round.end.as_ref().map_or(&round.template, |end| &end.slots), round.outside);
+    fn carried(&mut self, entry: &Values, round: &Round) -> OrStop<Option<Vec<Carried>>> {
+        let (end, outside) = (round.end.as_ref().map_or(&round.head, |end| &end.slots), round.outside);
         let (mut carried, mut fits) = (FxHashMap::<Node, Carried>::default(), true);
-        for (((_, template), (_, entry)), (_, end)) in round.template.iter().zip(entry).zip(end) {
-            let same = self.zip(&[template.clone(), entry.clone(), end.clone()], &mut |this, nodes, limit| {
+        for (((_, head), (_, entry)), (_, end)) in round.head.iter().zip(entry).zip(end) {
+            let same = self.zip(&[head.clone(), entry.clone(), end.clone()], &mut |this, nodes, limit| {
                 let [register, mut initial, next] = *nodes else { unreachable!() };
                 let range = this.graph.range(register);
                 // A slot that did not exist before the loop starts as anything.
@@ -174,7 +174,7 @@ impl<'a> Specialiser<'a> {
                 register
             })?;
             let is_defined = |node: &Node| self.graph.newest_register(*node) <= outside || carried.contains_key(node);
-            fits &= same == *template && template.nodes().iter().all(is_defined);
+            fits &= same == *head && head.nodes().iter().all(is_defined);
         }
         let mut carried: Vec<Carried> = carried.into_values().collect();
         carried.sort_unstable_by_key(|carried| carried.register);
@@ -191,17 +191,17 @@ impl<'a> Specialiser<'a> {
     }
 
     /// The next head to try, and whether some range in it was taken to its limit.
-    fn generalise(&mut self, entry: &Values, round: &Round, pass: usize, narrows: bool) -> Step<(Values, bool)> {
-        let end = round.end.as_ref().map_or(&round.template, |end| &end.slots);
+    fn generalise(&mut self, entry: &Values, round: &Round, pass: usize, narrows: bool) -> OrStop<(Values, bool)> {
+        let end = round.end.as_ref().map_or(&round.head, |end| &end.slots);
         let (mut general, mut widened, oldest) = (vec![], false, (pass < FLATTEN_FROM).then_some(round.outside));
-        for (((slot, template), (_, entry)), (_, end)) in round.template.iter().zip(entry).zip(end) {
-            let mut symbols = [template.clone(), entry.clone(), end.clone()];
-            if template != entry || template != end {
-                for symbol in &mut symbols {
-                    *symbol = self.settled(symbol, oldest)?;
+        for (((slot, head), (_, entry)), (_, end)) in round.head.iter().zip(entry).zip(end) {
+            let mut versions = [head.clone(), entry.clone(), end.clone()];
+            if head != entry || head != end {
+                for symbolic in &mut versions {
+                    *symbolic = self.settled(symbolic, oldest)?;
                 }
             }
-            let symbol = self.zip(&symbols, &mut |this, nodes, limit| {
+            let symbolic = self.zip(&versions, &mut |this, nodes, limit| {
                 let (was, initial, next) = (this.range(nodes[0]), this.range(nodes[1]), this.range_at(round, nodes[2]));
                 let mut range = initial.hull(next).meet(limit);
                 if !narrows {
@@ -213,26 +213,26 @@ impl<'a> Specialiser<'a> {
                 }
                 this.loop_register(range)
             })?;
-            general.push((*slot, symbol));
+            general.push((*slot, symbolic));
         }
         Ok((general, widened))
     }
 
     /// Carries out the stores of an array, unless their positions read no register newer than `oldest`.
-    fn settled(&mut self, symbol: &Symbol, oldest: Option<u32>) -> Step<Symbol> {
-        let mut sequence = match symbol {
-            Symbol::Tuple(parts) => {
-                return Ok(Symbol::tuple(parts.iter().map(|part| self.settled(part, oldest)).collect::<Step<_>>()?));
+    fn settled(&mut self, symbolic: &Symbolic, oldest: Option<u32>) -> Residual {
+        let mut sequence = match symbolic {
+            Symbolic::Tuple(parts) => {
+                return parts.iter().map(|part| self.settled(part, oldest)).collect::<OrStop<_>>().map(Symbolic::tuple);
             }
-            Symbol::Sequence(sequence) => Rc::unwrap_or_clone(sequence.clone()),
-            _ => return Ok(symbol.clone()),
+            Symbolic::Sequence(sequence) => Rc::unwrap_or_clone(sequence.clone()),
+            _ => return Ok(symbolic.clone()),
         };
         if sequence.stores.iter().any(|store| oldest.is_none_or(|oldest| self.graph.newest_register(store.0) > oldest))
         {
             sequence = self.flattened(&sequence)?;
         }
         if let Slots::Each(items) = &sequence.slots {
-            sequence.slots = Slots::Each(items.iter().map(|item| self.settled(item, oldest)).collect::<Step<_>>()?);
+            sequence.slots = Slots::Each(items.iter().map(|item| self.settled(item, oldest)).collect::<OrStop<_>>()?);
         }
         for store in &mut sequence.stores {
             store.1 = self.settled(&store.1, oldest)?;

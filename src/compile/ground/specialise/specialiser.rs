@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
-use super::symbol::Symbol;
+use super::symbolic::Symbolic;
 use crate::check::tree::{self, Expr, FieldId, LocalId, Program, Root};
 use crate::compile::encoding::{Encoding, Escape};
-use crate::compile::ground::parameters::Givens;
+use crate::compile::ground::parameters::TemplateParameters;
 use crate::compile::ir::{Facts, Graph, Mark, Node, Range, Statement};
 use crate::compile::model::Choice;
 use crate::compile::switches::Switches;
@@ -17,7 +17,9 @@ use crate::value::Value;
 
 pub(super) const OPAQUE: &str = "a field that can hold too many different values to be packed";
 
-pub(crate) type Step<T> = Result<T, Stop>;
+pub(crate) type OrStop<T> = Result<T, Stop>;
+/// What specialising an expression gives.
+pub(super) type Residual = OrStop<Symbolic>;
 
 /// Why specialising does not go on from here.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +32,7 @@ pub(crate) enum Stop {
     Unsupported(&'static str, Option<Span>),
 }
 
-pub(super) fn unsupported<T>(what: &'static str) -> Step<T> {
+pub(super) fn unsupported<T>(what: &'static str) -> OrStop<T> {
     Err(Stop::Unsupported(what, None))
 }
 
@@ -54,7 +56,7 @@ pub(super) enum Slot {
     /// How many rounds the move's `while` loops have run so far.
     Rounds,
     /// Stands for the values that differ between cases, which the evaluator must not be asked about.
-    Givens,
+    Parameters,
     Local(LocalId),
     /// A value of the specialiser's own, by its position among the slots.
     Temporary(usize),
@@ -74,8 +76,8 @@ impl From<Root> for Slot {
 pub(super) struct Arrival {
     /// Whether the move goes this way.
     pub path: Node,
-    pub slots: Vec<(Slot, Symbol)>,
-    pub value: Symbol,
+    pub slots: Vec<(Slot, Symbolic)>,
+    pub value: Symbolic,
     /// What was known of the nodes on this path, which the meeting point does not know.
     pub ranges: FxHashMap<Node, Range>,
 }
@@ -88,11 +90,11 @@ pub(super) enum Jump {
 }
 
 /// An expression's memoised result, which took no statements, and all that it rests on.
-pub(super) struct Recollection {
-    pub(super) inputs: Vec<(Slot, Symbol)>,
+pub(super) struct MemoEntry {
+    pub(super) inputs: Vec<(Slot, Symbolic)>,
     pub(super) path: Node,
     pub(super) facts: Mark,
-    pub(super) result: Symbol,
+    pub(super) result: Symbolic,
 }
 
 /// A body that has begun and not ended.
@@ -112,7 +114,7 @@ pub(crate) struct Grounding<'a, 's> {
     pub starts: &'s [State],
     pub switches: Switches,
     /// What the model is to leave open, so as to serve other cases too.
-    pub givens: Option<&'a Givens>,
+    pub parameters: Option<&'a TemplateParameters>,
     pub budget: &'a Budget,
 }
 
@@ -144,11 +146,11 @@ pub(crate) struct Specialiser<'a> {
     pub(super) graph: &'a mut Graph,
     pub(super) cache: &'a mut Cache,
     /// Each field as the move finds it.
-    pub(super) initial: Vec<Symbol>,
+    pub(super) initial: Vec<Symbolic>,
     /// Fields that native code can't read or write.
     pub(super) opaque: Vec<FieldId>,
     pub(super) reads: FxHashMap<*const Expr, Vec<Slot>>,
-    pub(super) recollections: FxHashMap<*const Expr, Vec<Recollection>>,
+    pub(super) memos: FxHashMap<*const Expr, Vec<MemoEntry>>,
 
     /// Whether the move gets to the point that is being specialised, given that it passed the guards before.
     pub(super) path: Node,
@@ -156,12 +158,12 @@ pub(crate) struct Specialiser<'a> {
     pub(super) conditions: Vec<Node>,
     pub(super) facts: Facts,
     /// The value in each slot, the innermost last.
-    pub(super) slots: Vec<(Slot, Symbol)>,
+    pub(super) slots: Vec<(Slot, Symbolic)>,
     pub(super) bodies: Vec<OpenBody<'a>>,
     /// The `break`, `continue` and `return` statements whose target is still to come.
     pub(super) jumps: Vec<(Jump, Arrival)>,
     /// Some value of the type that the current function returns.
-    pub(super) blank_result: Symbol,
+    pub(super) blank_result: Symbolic,
     pub(super) work_limit: usize,
 
     pub(super) statements: Vec<Statement>,
@@ -175,8 +177,8 @@ impl<'a> Specialiser<'a> {
         exchanged: &'a [FieldId],
         graph: &'a mut Graph,
         cache: &'a mut Cache,
-    ) -> Step<Self> {
-        let Grounding { case, givens, budget, .. } = grounding;
+    ) -> OrStop<Self> {
+        let Grounding { case, parameters, budget, .. } = grounding;
         let fields = 0..case.program.fields.len();
         let mut this = Self {
             grounding,
@@ -190,14 +192,14 @@ impl<'a> Specialiser<'a> {
             initial: vec![],
             opaque: fields.clone().filter(|&field| encoding.field(field).0.is_opaque()).collect(),
             reads: FxHashMap::default(),
-            recollections: FxHashMap::default(),
+            memos: FxHashMap::default(),
             path: Node::TRUE,
             conditions: vec![],
             facts: Facts::default(),
             slots: vec![],
             bodies: vec![],
             jumps: vec![],
-            blank_result: Symbol::NOTHING,
+            blank_result: Symbolic::NOTHING,
             work_limit: usize::MAX,
             statements: vec![],
             found: Findings {
@@ -210,22 +212,23 @@ impl<'a> Specialiser<'a> {
         };
         for field in fields {
             let value =
-                if this.opaque.contains(&field) { Symbol::NOTHING } else { this.decode(encoding.field(field))? };
+                if this.opaque.contains(&field) { Symbolic::NOTHING } else { this.decode(encoding.field(field))? };
             this.slots.push((Slot::Field(field), value.clone()));
             this.initial.push(value);
         }
-        this.slots.extend([(Slot::Cost, Symbol::Const(Value::Int(1))), (Slot::Rounds, Symbol::Const(Value::Int(0)))]);
-        this.slots.extend(givens.map(|_| (Slot::Givens, Symbol::NOTHING)));
+        this.slots
+            .extend([(Slot::Cost, 1), (Slot::Rounds, 0)].map(|(slot, int)| (slot, Symbolic::Const(Value::Int(int)))));
+        this.slots.extend(parameters.map(|_| (Slot::Parameters, Symbolic::NOTHING)));
         Ok(this)
     }
 
-    pub(super) fn check_work(&mut self) -> Step<()> {
+    pub(super) fn check_work(&mut self) -> OrStop<()> {
         self.graph.work += 1;
         // Whoever polls next reports why the run must stop.
         if self.graph.work > self.work_limit || self.budget.poll().is_err() { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
-    pub(super) fn slot(&mut self, slot: Slot) -> &mut Symbol {
+    pub(super) fn slot(&mut self, slot: Slot) -> &mut Symbolic {
         let at = match slot {
             Slot::Field(at) | Slot::Temporary(at) => at,
             _ => self.slots.iter().rposition(|known| known.0 == slot).expect("a local is bound before it is used"),
@@ -234,37 +237,37 @@ impl<'a> Specialiser<'a> {
     }
 
     pub(super) fn slot_node(&mut self, slot: Slot) -> Node {
-        let symbol = self.slot(slot).clone();
-        self.node(&symbol)
+        let symbolic = self.slot(slot).clone();
+        self.node(&symbolic)
     }
 
-    pub(super) fn temporary(&mut self, value: Symbol) -> Slot {
+    pub(super) fn temporary(&mut self, value: Symbolic) -> Slot {
         let slot = Slot::Temporary(self.slots.len());
         self.slots.push((slot, value));
         slot
     }
 
-    pub(super) fn word(&self, node: Node) -> Symbol {
-        self.graph.value(node).map_or(Symbol::Word(node), |value| Symbol::Const(Value::Int(value)))
+    pub(super) fn word(&self, node: Node) -> Symbolic {
+        self.graph.value(node).map_or(Symbolic::Word(node), |value| Symbolic::Const(Value::Int(value)))
     }
 
-    pub(super) fn node(&mut self, scalar: &Symbol) -> Node {
+    pub(super) fn node(&mut self, scalar: &Symbolic) -> Node {
         match scalar {
-            Symbol::Word(node) => *node,
-            Symbol::Const(value) => self.graph.constant(value.int()),
+            Symbolic::Word(node) => *node,
+            Symbolic::Const(value) => self.graph.constant(value.int()),
             _ => unreachable!("the checker let {scalar:?} pass as a scalar"),
         }
     }
 
     /// The parts of a tuple of scalars.
-    pub(super) fn nodes(&mut self, tuple: &Symbol) -> Step<Vec<Node>> {
+    pub(super) fn nodes(&mut self, tuple: &Symbolic) -> OrStop<Vec<Node>> {
         Ok(self.parts(tuple)?.iter().map(|part| self.node(part)).collect())
     }
 
-    pub(super) fn range_between(&self, start: Node, end: Node) -> Symbol {
+    pub(super) fn range_between(&self, start: Node, end: Node) -> Symbolic {
         match (self.graph.value(start), self.graph.value(end)) {
-            (Some(start), Some(end)) => Symbol::Const(Value::range(start, end)),
-            _ => Symbol::Range(start, end),
+            (Some(start), Some(end)) => Symbolic::Const(Value::range(start, end)),
+            _ => Symbolic::Range(start, end),
         }
     }
 }

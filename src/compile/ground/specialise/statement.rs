@@ -1,8 +1,8 @@
 //! Statements, bodies and calls.
 
 use super::iterate::UNROLLING;
-use super::symbol::Symbol;
-use super::{Jump, OpenBody, Slot, Specialiser, Step, Stop};
+use super::symbolic::Symbolic;
+use super::{Jump, OpenBody, OrStop, Residual, Slot, Specialiser, Stop};
 use crate::check::tree::{Body, Expr, FieldId, FunctionId, Root, Statement, StatementKind};
 use crate::compile::ir::{Node, Range};
 use crate::limits::WHILE_ROUNDS;
@@ -12,16 +12,16 @@ const MOST_ROUNDS: usize = 64;
 
 impl<'a> Specialiser<'a> {
     /// A move, `after` or function, up to its end or a `return`.
-    pub(super) fn run_to_return(&mut self, body: &'a Body, must_return: bool) -> Step<Symbol> {
+    pub(super) fn run_to_return(&mut self, body: &'a Body, must_return: bool) -> Residual {
         self.catching(Jump::Return, |this| {
             this.run_body(body, false)?;
-            if must_return { this.fail() } else { Ok(Symbol::NOTHING) }
+            if must_return { this.fail() } else { Ok(Symbolic::NOTHING) }
         })
     }
 
-    pub(super) fn call(&mut self, function: FunctionId, arguments: &'a [Expr]) -> Step<Symbol> {
+    pub(super) fn call(&mut self, function: FunctionId, arguments: &'a [Expr]) -> Residual {
         let (function, arguments) = (&self.program.functions[function], self.exprs(arguments)?);
-        let blank = function.returns.as_ref().map_or(Symbol::NOTHING, Symbol::blank);
+        let blank = function.returns.as_ref().map_or(Symbolic::NOTHING, Symbolic::blank);
         let outer = std::mem::replace(&mut self.blank_result, blank);
         let result = self.scoped(|this| {
             function.parameters.iter().zip(arguments).try_for_each(|(pattern, value)| this.bind(pattern, value))?;
@@ -31,15 +31,15 @@ impl<'a> Specialiser<'a> {
         result
     }
 
-    fn run_body(&mut self, body: &'a Body, is_round: bool) -> Step<()> {
+    fn run_body(&mut self, body: &'a Body, is_round: bool) -> OrStop<()> {
         self.bodies.push(OpenBody { unchecked: vec![], later: vec![], is_round });
         let outcome = self.run_all(&body.statements).and_then(|()| self.end_bodies(1));
         self.bodies.pop();
         outcome
     }
 
-    fn run_round(&mut self, body: &'a Body) -> Step<()> {
-        self.catching(Jump::Continue, |this| this.run_body(body, true).map(|()| Symbol::NOTHING)).map(drop)
+    fn run_round(&mut self, body: &'a Body) -> OrStop<()> {
+        self.catching(Jump::Continue, |this| this.run_body(body, true).map(|()| Symbolic::NOTHING)).map(drop)
     }
 
     fn body(&mut self) -> &mut OpenBody<'a> {
@@ -47,13 +47,13 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Tests what the innermost `count` bodies have stored into.
-    fn end_bodies(&mut self, count: usize) -> Step<()> {
+    fn end_bodies(&mut self, count: usize) -> OrStop<()> {
         let ending = &self.bodies[self.bodies.len() - count..];
         let unchecked: Vec<_> = ending.iter().flat_map(|body| body.unchecked.clone()).collect();
         unchecked.into_iter().try_for_each(|(field, stored)| self.check_field(field, stored))
     }
 
-    fn run_all(&mut self, statements: &'a [Statement]) -> Step<()> {
+    fn run_all(&mut self, statements: &'a [Statement]) -> OrStop<()> {
         for (at, statement) in statements.iter().enumerate() {
             self.body().later.push(&statements[at + 1..]);
             let outcome = self.run(statement).and_then(|()| self.check_final_stores());
@@ -64,7 +64,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Tests at once each field that the rest of the body leaves alone. That means the same, and gives facts sooner.
-    fn check_final_stores(&mut self) -> Step<()> {
+    fn check_final_stores(&mut self) -> OrStop<()> {
         let (program, path) = (self.program, self.path);
         let OpenBody { unchecked, later, .. } = self.body();
         let is_final = |&mut (field, stored): &mut (FieldId, Node)| {
@@ -81,7 +81,7 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn run(&mut self, statement: &'a Statement) -> Step<()> {
+    fn run(&mut self, statement: &'a Statement) -> OrStop<()> {
         self.check_work()?;
         match &statement.kind {
             StatementKind::Require(condition) => {
@@ -102,7 +102,7 @@ impl<'a> Specialiser<'a> {
             }
             StatementKind::If(condition, then, otherwise) => {
                 let condition = self.scalar(condition)?;
-                let side = |statements| move |this: &mut Self| this.run_all(statements).map(|()| Symbol::NOTHING);
+                let side = |statements| move |this: &mut Self| this.run_all(statements).map(|()| Symbolic::NOTHING);
                 self.branch(condition, side(then), side(otherwise)).map(drop)
             }
             StatementKind::For(pattern, collection, body) => {
@@ -115,10 +115,10 @@ impl<'a> Specialiser<'a> {
                 })
             }
             StatementKind::While(condition, body) => self.breakable(|this| this.run_while(condition, body)),
-            StatementKind::Break => self.end_bodies(1).and_then(|()| self.jump(Jump::Break, Symbol::NOTHING)),
-            StatementKind::Continue => self.end_bodies(1).and_then(|()| self.jump(Jump::Continue, Symbol::NOTHING)),
+            StatementKind::Break => self.end_bodies(1).and_then(|()| self.jump(Jump::Break, Symbolic::NOTHING)),
+            StatementKind::Continue => self.end_bodies(1).and_then(|()| self.jump(Jump::Continue, Symbolic::NOTHING)),
             StatementKind::Return(result) => {
-                let result = result.as_ref().map_or(Ok(Symbol::NOTHING), |result| self.expr(result))?;
+                let result = result.as_ref().map_or(Ok(Symbolic::NOTHING), |result| self.expr(result))?;
                 self.end_bodies(self.bodies.iter().rev().take_while(|body| body.is_round).count() + 1)?;
                 self.jump(Jump::Return, result)
             }
@@ -126,17 +126,17 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    fn breakable(&mut self, run: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
-        self.catching(Jump::Break, |this| run(this).map(|()| Symbol::NOTHING)).map(drop)
+    fn breakable(&mut self, run: impl FnOnce(&mut Self) -> OrStop<()>) -> OrStop<()> {
+        self.catching(Jump::Break, |this| run(this).map(|()| Symbolic::NOTHING)).map(drop)
     }
 
-    fn run_while(&mut self, condition: &'a Expr, body: &'a Body) -> Step<()> {
+    fn run_while(&mut self, condition: &'a Expr, body: &'a Body) -> OrStop<()> {
         let round = |this: &mut Self, as_loop: bool| {
             let rounds = this.slot(Slot::Rounds).clone();
             let holds = this.scalar(condition)?;
             let changed = !as_loop || *this.slot(Slot::Rounds) != rounds;
             this.leave_unless(holds, changed)?;
-            this.count_rounds(&Symbol::TRUE)?;
+            this.count_rounds(&Symbolic::TRUE)?;
             this.run_round(body)
         };
         // Unrolling ends with a `break` that is certain.
@@ -161,7 +161,7 @@ impl<'a> Specialiser<'a> {
         }
     }
 
-    pub(super) fn count_rounds(&mut self, rounds: &Symbol) -> Step<()> {
+    pub(super) fn count_rounds(&mut self, rounds: &Symbolic) -> OrStop<()> {
         let (before, rounds) = (self.slot_node(Slot::Rounds), self.node(rounds));
         let total = self.graph.add(before, rounds);
         let too_many = self.graph.within(total, Range::new(WHILE_ROUNDS as i64 + 1, i64::MAX));

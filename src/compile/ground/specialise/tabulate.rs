@@ -1,10 +1,10 @@
-//! Running the evaluator on every value that some symbols can have, failures included. So most of the language
+//! Running the evaluator on every value that some symbolic values can have, failures included. So most of the language
 //! needs no code of its own.
 
 use std::sync::Arc;
 
-use super::symbol::{Sequence, Slots, Symbol};
-use super::{Slot, Specialiser, Step, unsupported};
+use super::symbolic::{Sequence, Slots, Symbolic};
+use super::{OrStop, Residual, Slot, Specialiser, unsupported};
 use crate::check::tree::{Expr, ExprKind};
 use crate::check::visit::Visitor;
 use crate::compile::ir::{Column, Node, Range, SMALL};
@@ -18,15 +18,15 @@ const MOST_ENTRIES: u64 = 1 << 16;
 const MOST_WORK: u64 = 10_000_000;
 
 impl<'a> Specialiser<'a> {
-    /// The one node of few values that a symbol is a function of.
-    pub(super) fn only_pivot(&self, symbol: &Symbol) -> Option<Node> {
-        self.graph.shared_pivot(&symbol.nodes())
+    /// The one node of few values that a symbolic value is a function of.
+    pub(super) fn only_pivot(&self, symbolic: &Symbolic) -> Option<Node> {
+        self.graph.shared_pivot(&symbolic.nodes())
     }
 
-    /// Each combination of values that the symbols can have, unless there are more than `most`, and which one they
-    /// have.
-    pub(super) fn enumerate(&mut self, symbols: &[Symbol], most: u64) -> Option<(Node, Vec<Vec<Value>>)> {
-        let mut nodes: Vec<Node> = symbols.iter().flat_map(Symbol::nodes).collect();
+    /// Each combination of values that the symbolic values can have, unless there are more than `most`, and which one
+    /// they have.
+    pub(super) fn enumerate(&mut self, arguments: &[Symbolic], most: u64) -> Option<(Node, Vec<Vec<Value>>)> {
+        let mut nodes: Vec<Node> = arguments.iter().flat_map(Symbolic::nodes).collect();
         nodes.retain(|&node| self.graph.value(node).is_none());
         let pivots = nodes.iter().map(|&node| self.graph.pivot(node).unwrap_or(node)).collect();
         let (inputs, count) = self.few(pivots, most).or_else(|| {
@@ -52,7 +52,7 @@ impl<'a> Specialiser<'a> {
         self.graph.work += count as usize * (nodes.len() + 1) / 16;
         let combination = |entry: usize| {
             let word = |node: Node| self.graph.value(node).unwrap_or_else(|| values[&node][entry]);
-            symbols.iter().map(|symbol| concrete(symbol, &word)).collect()
+            arguments.iter().map(|symbolic| concrete(symbolic, &word)).collect()
         };
         Some((index, (0..count as usize).map(combination).collect()))
     }
@@ -72,10 +72,10 @@ impl<'a> Specialiser<'a> {
     /// `function` of the arguments' values, as a table.
     pub(super) fn apply(
         &mut self,
-        arguments: &[Symbol],
+        arguments: &[Symbolic],
         mut function: impl FnMut(&mut Self, &[Value]) -> Result<Value>,
-    ) -> Step<Symbol> {
-        let constants = Symbol::constants(arguments).map(|values| (Node::ZERO, vec![values]));
+    ) -> Residual {
+        let constants = Symbolic::constants(arguments).map(|values| (Node::ZERO, vec![values]));
         let Some((index, combinations)) = constants.or_else(|| self.enumerate(arguments, MOST_ENTRIES)) else {
             return unsupported("this has no native code, and depends on too much of the state for a table");
         };
@@ -96,7 +96,7 @@ impl<'a> Specialiser<'a> {
         }
         let Some(stand_in) = results.iter().flatten().next().cloned() else { return self.fail() };
         if results.len() == 1 {
-            return Ok(Symbol::Const(stand_in));
+            return Ok(Symbolic::Const(stand_in));
         }
         let fails = self.graph.load(&Column::of_ints(results.iter().map(|result| result.is_none().into())), index);
         self.fail_if(fails)?;
@@ -105,12 +105,12 @@ impl<'a> Specialiser<'a> {
     }
 
     /// The slots that an expression reads.
-    pub(super) fn inputs(&mut self, expr: &'a Expr) -> Vec<(Slot, Symbol)> {
-        let givens = self.grounding.givens;
+    pub(super) fn inputs(&mut self, expr: &'a Expr) -> Vec<(Slot, Symbolic)> {
+        let parameters = self.grounding.parameters;
         let reads = self.reads.entry(std::ptr::from_ref(expr)).or_insert_with(|| {
             let mut reads = vec![];
             let mut note = |expr: &Expr| match expr.kind {
-                _ if givens.is_some_and(|givens| givens.mould_of(expr).is_some()) => reads.push(Slot::Givens),
+                _ if parameters.is_some_and(|all| all.shape_of(expr).is_some()) => reads.push(Slot::Parameters),
                 ExprKind::Field(field) => reads.push(Slot::Field(field)),
                 ExprKind::Local(local) => reads.push(Slot::Local(local)),
                 ExprKind::Cost => reads.push(Slot::Cost),
@@ -123,22 +123,22 @@ impl<'a> Specialiser<'a> {
     }
 
     pub(super) fn reads_no_state(&mut self, expr: &'a Expr) -> bool {
-        self.inputs(expr).iter().all(|(slot, symbol)| symbol.constant().is_some() && !self.is_opaque(*slot))
+        self.inputs(expr).iter().all(|(slot, symbolic)| symbolic.constant().is_some() && !self.is_opaque(*slot))
     }
 
     fn is_opaque(&self, slot: Slot) -> bool {
-        slot == Slot::Givens || matches!(slot, Slot::Field(field) if self.opaque.contains(&field))
+        slot == Slot::Parameters || matches!(slot, Slot::Field(field) if self.opaque.contains(&field))
     }
 
     /// A whole expression, as a table over the values that it reads.
-    pub(super) fn tabulate(&mut self, expr: &'a Expr) -> Step<Symbol> {
-        let (slots, symbols): (Vec<Slot>, Vec<Symbol>) = self.inputs(expr).into_iter().unzip();
+    pub(super) fn tabulate(&mut self, expr: &'a Expr) -> Residual {
+        let (slots, arguments): (Vec<Slot>, Vec<Symbolic>) = self.inputs(expr).into_iter().unzip();
         if slots.iter().any(|&slot| self.is_opaque(slot)) {
             return unsupported(super::OPAQUE);
         }
         // The expression's `while` loops count towards the move's, so the table gives their rounds too.
-        let both = self.remembered(expr, &symbols, |this| {
-            this.apply(&symbols, |this, values| {
+        let both = self.cached_constant(expr, &arguments, |this| {
+            this.apply(&arguments, |this, values| {
                 for (slot, value) in slots.iter().zip(values) {
                     match *slot {
                         Slot::Field(field) => this.machine.fields[field] = value.clone(),
@@ -156,19 +156,19 @@ impl<'a> Specialiser<'a> {
     }
 
     /// What `compute` gave before for this expression, if its inputs are the same constants.
-    pub(super) fn remembered(
+    pub(super) fn cached_constant(
         &mut self,
         expr: &Expr,
-        inputs: &[Symbol],
-        compute: impl FnOnce(&mut Self) -> Step<Symbol>,
-    ) -> Step<Symbol> {
+        inputs: &[Symbolic],
+        compute: impl FnOnce(&mut Self) -> Residual,
+    ) -> Residual {
         let key = std::ptr::from_ref(expr) as usize;
-        let Some(values) = Symbol::constants(inputs) else { return compute(self) };
+        let Some(values) = Symbolic::constants(inputs) else { return compute(self) };
         if let Some((known, result)) = self.cache.results.get(&key)
             && known.len() == values.len()
             && known.iter().zip(&values).all(|(a, b)| interchangeable(a, b))
         {
-            return Ok(Symbol::Const(result.clone()));
+            return Ok(Symbolic::Const(result.clone()));
         }
         let result = compute(self)?;
         self.cache.results.extend(result.constant().map(|result| (key, (values, result.clone()))));
@@ -176,9 +176,9 @@ impl<'a> Specialiser<'a> {
     }
 
     /// Lists a set with extras by a table, where it has few values, as that is far cheaper than sorting it.
-    pub(super) fn listed_if_few(&mut self, collection: &Symbol) -> Step<Symbol> {
+    pub(super) fn listed_if_few(&mut self, collection: &Symbolic) -> Residual {
         match collection {
-            Symbol::Set(set) if !set.strays.is_empty() && self.only_pivot(collection).is_some() => {
+            Symbolic::Set(set) if !set.extras.is_empty() && self.only_pivot(collection).is_some() => {
                 self.apply(std::slice::from_ref(collection), |_, values| Ok(values[0].clone()))
             }
             _ => Ok(collection.clone()),
@@ -186,7 +186,7 @@ impl<'a> Specialiser<'a> {
     }
 
     /// A collection's items, as the same column every time.
-    pub(super) fn column(&mut self, collection: &Value) -> Step<Arc<Column>> {
+    pub(super) fn column(&mut self, collection: &Value) -> OrStop<Arc<Column>> {
         if collection.stored_items().is_none() && collection.len() > 1 << 26 {
             return unsupported("a collection too large to list");
         }
@@ -203,22 +203,22 @@ fn stored_weight(entry: &Value) -> u64 {
     }
 }
 
-/// A symbol's value where its nodes have these. Values that can't occur together still give some value.
-fn concrete(symbol: &Symbol, word: &dyn Fn(Node) -> i64) -> Value {
-    let present = |items: &[(Node, Symbol)]| {
+/// A symbolic value's value where its nodes have these. Values that can't occur together still give some value.
+fn concrete(symbolic: &Symbolic, word: &dyn Fn(Node) -> i64) -> Value {
+    let present = |items: &[(Node, Symbolic)]| {
         items.iter().filter(|item| word(item.0) != 0).map(|item| concrete(&item.1, word)).collect::<Vec<_>>()
     };
-    match symbol {
-        Symbol::Const(value) => value.clone(),
-        Symbol::Word(node) => Value::Int(word(*node)),
-        Symbol::Tuple(parts) => Value::tuple(parts.iter().map(|part| concrete(part, word))),
-        Symbol::Choice(position, column) => column.get((word(*position) as usize).min(column.len() - 1)),
-        Symbol::Range(start, end) => Value::range(word(*start), word(*end)),
-        Symbol::Sequence(sequence) => concrete_sequence(sequence, word),
-        Symbol::Filtered(items) => Value::array(present(items)),
-        Symbol::Set(set) => {
+    match symbolic {
+        Symbolic::Const(value) => value.clone(),
+        Symbolic::Word(node) => Value::Int(word(*node)),
+        Symbolic::Tuple(parts) => Value::tuple(parts.iter().map(|part| concrete(part, word))),
+        Symbolic::Choice(position, column) => column.get((word(*position) as usize).min(column.len() - 1)),
+        Symbolic::Range(start, end) => Value::range(word(*start), word(*end)),
+        Symbolic::Sequence(sequence) => concrete_sequence(sequence, word),
+        Symbolic::Filtered(items) => Value::array(present(items)),
+        Symbolic::Set(set) => {
             let words: Vec<i64> = set.words.iter().map(|&node| word(node)).collect();
-            Value::set(set.universe.set_of(&words).iter().chain(present(&set.strays)))
+            Value::set(set.universe.set_of(&words).iter().chain(present(&set.extras)))
         }
     }
 }

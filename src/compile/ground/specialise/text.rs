@@ -1,7 +1,7 @@
 //! Strings that depend on the state.
 
-use super::symbol::{Guarded, Symbol};
-use super::{Specialiser, Step};
+use super::symbolic::{Guarded, Symbolic};
+use super::{OrStop, Residual, Specialiser};
 use crate::compile::ir::{Binary, Node, Range, SMALL};
 use crate::value::{Type, Value};
 
@@ -10,15 +10,15 @@ const SAFE_DIGITS: usize = 18;
 
 impl Specialiser<'_> {
     /// The string that a value prints as.
-    pub(super) fn printed(&mut self, value: Symbol, ty: &Type) -> Step<Symbol> {
+    pub(super) fn printed(&mut self, value: Symbolic, ty: &Type) -> Residual {
         match (ty, &value) {
             (Type::Char, _) => Ok(self.array(vec![value])),
             (Type::Array(item), _) if **item == Type::Char => Ok(value),
-            (Type::Int, &Symbol::Word(number))
+            (Type::Int, &Symbolic::Word(number))
                 if self.range(number).len() > SMALL || Range::new(0, 9).covers(self.range(number)) =>
             {
                 let negative = self.graph.less(number, Node::ZERO);
-                let mut chars = vec![(self.known(negative), Symbol::Const('-'.into()))];
+                let mut chars = vec![(self.known(negative), Symbolic::Const('-'.into()))];
                 for (present, digit) in self.digits(number) {
                     let char = self.graph.offset(digit, '0' as i64);
                     chars.push((present, self.word(char)));
@@ -52,7 +52,7 @@ impl Specialiser<'_> {
         (0..=most).rev().map(digit).collect()
     }
 
-    pub(super) fn join(&mut self, items: &Symbol, ty: &Type, separator: &Symbol) -> Step<Symbol> {
+    pub(super) fn join(&mut self, items: &Symbolic, ty: &Type, separator: &Symbolic) -> Residual {
         let (mut chars, mut begun): (Vec<Guarded>, _) = (vec![], Node::FALSE);
         for (present, item) in self.guarded_items(items)? {
             let (parted, text) = (self.graph.and(begun, present), self.printed(item, ty)?);
@@ -66,7 +66,7 @@ impl Specialiser<'_> {
     }
 
     /// The number that a string spells, if it can hold only digits, and not too many.
-    pub(super) fn parsed(&mut self, text: &Symbol) -> Step<Option<Symbol>> {
+    pub(super) fn parsed(&mut self, text: &Symbolic) -> OrStop<Option<Symbolic>> {
         let chars = self.guarded_items(text)?;
         let (mut number, mut begun) = (Node::ZERO, Node::FALSE);
         for (present, char) in &chars {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::scene::{Area, Scene, covers};
+use super::cell_graph::{Area, CellGraph, covers};
 use crate::compile::ir::{Cells, Column, Ints, Node, Op};
 use crate::search::lattice::{DEAREST_TOLL, Terrain, Toll};
 
@@ -13,13 +13,13 @@ const MOST_TERMS: usize = 256;
 
 /// A grid of integers, less the least of them.
 #[derive(Debug)]
-struct Heights {
+struct CostGrid {
     ints: Arc<Column>,
     rows: usize,
     columns: usize,
 }
 
-impl Terrain for Heights {
+impl Terrain for CostGrid {
     fn most(&self) -> u64 {
         self.ints.range().high.abs_diff(self.ints.range().low)
     }
@@ -44,18 +44,18 @@ impl Terrain for Heights {
     }
 }
 
-/// The terrain of each sheet that has been met.
+/// The terrain of each constant grid that has been met.
 #[derive(Default)]
-pub(super) struct Prices(FxHashMap<usize, Arc<dyn Terrain>>);
+pub(super) struct CostTerms(FxHashMap<usize, Arc<dyn Terrain>>);
 
-impl Prices {
+impl CostTerms {
     /// The constant and the tolls that make up `cost` all over `area`. None if it is no such sum, is too large, or has
     /// just two values, which are better off as two steps.
-    pub(super) fn read(&mut self, scene: &Scene, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
+    pub(super) fn read(&mut self, cell_graph: &CellGraph, cost: Node, area: Area) -> Option<(i64, Vec<Toll>)> {
         let (mut constant, mut tolls, mut spread, mut parts) = (0i64, vec![], 0u64, vec![(cost, 1i64)]);
-        let mut dearest = 0i64;
+        let mut most_tolls = 0i64;
         while let Some((node, factor)) = parts.pop() {
-            let graph = &scene.graph;
+            let graph = &cell_graph.graph;
             let (base, mut by) = graph.without_offset(node);
             match graph.op(base) {
                 Op::Const(_) => {}
@@ -65,22 +65,22 @@ impl Prices {
                     }
                 }
                 _ => {
-                    let probe @ (number, offset) = scene.probe(base)?;
-                    let sheet = graph.sheet(number);
-                    let Cells::Ints(ints) = &sheet.cells else { return None };
-                    (factor > 0 && covers(scene.reach(probe), area)).then_some(())?;
-                    let heights = Heights { ints: ints.clone(), rows: sheet.rows.len, columns: sheet.columns.len };
+                    let probe @ (number, offset) = cell_graph.probe(base)?;
+                    let grid = graph.grid(number);
+                    let Cells::Ints(ints) = &grid.cells else { return None };
+                    (factor > 0 && covers(cell_graph.reach(probe), area)).then_some(())?;
+                    let costs = CostGrid { ints: ints.clone(), rows: grid.rows.len, columns: grid.columns.len };
                     by = by.checked_add(ints.range().low)?;
-                    spread = spread.checked_add(heights.most())?;
-                    dearest = dearest.checked_add(factor.checked_mul(heights.most().try_into().ok()?)?)?;
-                    let terrain = self.0.entry(number).or_insert_with(|| Arc::new(heights)).clone();
+                    spread = spread.checked_add(costs.most())?;
+                    most_tolls = most_tolls.checked_add(factor.checked_mul(costs.most().try_into().ok()?)?)?;
+                    let terrain = self.0.entry(number).or_insert_with(|| Arc::new(costs)).clone();
                     tolls.push(Toll { terrain, offset, factor: factor as u64 });
                 }
             }
             constant = constant.checked_add(by.checked_mul(factor)?)?;
             (parts.len() + tolls.len() <= MOST_TERMS).then_some(())?;
         }
-        let fits = spread > 1 && constant >= 0 && constant.checked_add(dearest)? <= DEAREST_TOLL as i64;
+        let fits = spread > 1 && constant >= 0 && constant.checked_add(most_tolls)? <= DEAREST_TOLL as i64;
         fits.then_some((constant, tolls))
     }
 }

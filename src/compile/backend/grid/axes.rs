@@ -19,7 +19,7 @@ pub(super) enum Position {
 }
 
 #[derive(Clone)]
-pub(super) struct Chart {
+pub(super) struct Axes {
     pub position: Position,
     pub rows: usize,
     pub columns: usize,
@@ -29,7 +29,7 @@ pub(super) struct Chart {
     pub small: Vec<usize>,
 }
 
-impl Chart {
+impl Axes {
     /// The ways to read a state as a cell and a plane, the likeliest first.
     pub(super) fn candidates(encoding: &Encoding) -> Vec<Self> {
         let variables = &encoding.layout.variables;
@@ -45,7 +45,7 @@ impl Chart {
         let pairs =
             scalars().flat_map(|row| scalars().map(move |column| (row, column))).filter(|pair| pair.0 != pair.1);
         let pairs = pairs.map(|(row, column)| (Position::Pair(row, column), length(row), length(column)));
-        let chart = |(position, rows, columns)| {
+        let candidate = |(position, rows, columns)| {
             let is_small = |&number: &usize| match position {
                 Position::Cell(cell) => number != cell,
                 Position::Pair(row, column) => number != row && number != column,
@@ -56,8 +56,8 @@ impl Chart {
                 (1..=MOST_PLANES).contains(&planes) && [rows, columns].iter().all(|side| (2..1 << 29).contains(side));
             fits.then(|| Self { position, rows, columns, planes: planes as usize, variables: variables.clone(), small })
         };
-        let mut candidates: Vec<Self> = cells.chain(pairs).filter_map(chart).collect();
-        candidates.sort_by_key(|chart| (matches!(chart.position, Position::Pair(..)), chart.planes));
+        let mut candidates: Vec<Self> = cells.chain(pairs).filter_map(candidate).collect();
+        candidates.sort_by_key(|axes| (matches!(axes.position, Position::Pair(..)), axes.planes));
         candidates.truncate(MOST_CANDIDATES);
         candidates
     }

@@ -1,41 +1,41 @@
 //! Expressions as functions of a row and a column, and the rectangles to which conditions confine those.
 
-use super::chart::{Chart, Position};
+use super::axes::{Axes, Position};
 use crate::compile::ir::{Binary, Graph, Node, Op, Range};
 use crate::search::lattice::Offset;
 
 /// Rows, and columns.
 pub(super) type Area = (Range, Range);
 
-pub(super) struct Scene<'a> {
+pub(super) struct CellGraph<'a> {
     pub graph: Graph,
-    pub chart: &'a Chart,
+    pub axes: &'a Axes,
     pub row: Node,
     pub column: Node,
 }
 
-impl<'a> Scene<'a> {
-    pub(super) fn new(mut graph: Graph, chart: &'a Chart) -> Self {
-        let row = graph.register(Range::starting(0, chart.rows));
-        let column = graph.register(Range::starting(0, chart.columns));
-        Self { graph, chart, row, column }
+impl<'a> CellGraph<'a> {
+    pub(super) fn new(mut graph: Graph, axes: &'a Axes) -> Self {
+        let row = graph.register(Range::starting(0, axes.rows));
+        let column = graph.register(Range::starting(0, axes.columns));
+        Self { graph, axes, row, column }
     }
 
     pub(super) fn variable(&mut self, number: usize) -> Node {
-        self.graph.variable(number, self.chart.variables[number].range())
+        self.graph.variable(number, self.axes.variables[number].range())
     }
 
     /// What stands for each variable in a plane.
     pub(super) fn bindings(&mut self, plane: usize) -> Vec<(Node, Node)> {
-        let chart = self.chart;
+        let axes = self.axes;
         let constant = |(number, code)| (self.variable(number), self.graph.constant(code as i64));
-        let mut bindings: Vec<_> = chart.codes(plane).map(constant).collect();
-        match chart.position {
+        let mut bindings: Vec<_> = axes.codes(plane).map(constant).collect();
+        match axes.position {
             Position::Pair(row, column) => {
                 bindings.extend([(self.variable(row), self.row), (self.variable(column), self.column)]);
             }
             Position::Cell(number) => {
-                let (cell, width) = (self.variable(number), chart.columns as i64);
+                let (cell, width) = (self.variable(number), axes.columns as i64);
                 bindings.push((cell, self.graph.linear(&[(self.row, width), (self.column, 1)], 0)));
                 bindings.push((self.graph.binary_with(Binary::Divide, cell, width), self.row));
                 bindings.push((self.graph.binary_with(Binary::Remainder, cell, width), self.column));
@@ -48,25 +48,25 @@ impl<'a> Scene<'a> {
     /// from the grid's corner.
     pub(super) fn probe(&self, node: Node) -> Option<(usize, Offset)> {
         let Op::Cell(number) = self.graph.op(node) else { return None };
-        let (sheet, operands) = (self.graph.sheet(number), self.graph.operands(node));
+        let (grid, operands) = (self.graph.grid(number), self.graph.operands(node));
         let offset = |operand: Node, axis: Node, first: i64| {
             let (base, by) = self.graph.without_offset(operand);
             by.checked_sub(first).filter(|by| base == axis && by.unsigned_abs() < 1 << 29).map(|by| by as i32)
         };
-        let down = offset(operands[0], self.row, sheet.rows.first)?;
-        Some((number, (down, offset(operands[1], self.column, sheet.columns.first)?)))
+        let down = offset(operands[0], self.row, grid.rows.first)?;
+        Some((number, (down, offset(operands[1], self.column, grid.columns.first)?)))
     }
 
     /// The cells from which a probe falls inside its grid.
-    pub(super) fn reach(&self, (sheet, (down, right)): (usize, Offset)) -> Area {
-        let sheet = self.graph.sheet(sheet);
-        (Range::starting(-i64::from(down), sheet.rows.len), Range::starting(-i64::from(right), sheet.columns.len))
+    pub(super) fn reach(&self, (grid, (down, right)): (usize, Offset)) -> Area {
+        let grid = self.graph.grid(grid);
+        (Range::starting(-i64::from(down), grid.rows.len), Range::starting(-i64::from(right), grid.columns.len))
     }
 
     /// The cells from which a shift stays in the rectangle.
     pub(super) fn room(&self, (down, right): Offset) -> Area {
         let along = |by: i32, len: usize| Range::starting(-i64::from(by), len).meet(Range::starting(0, len));
-        (along(down, self.chart.rows), along(right, self.chart.columns))
+        (along(down, self.axes.rows), along(right, self.axes.columns))
     }
 
     /// For a condition that bounds the row or the column, the cells where it holds.

@@ -8,11 +8,11 @@ use crate::compile::ir::{Column, Node};
 use crate::value::{Axis, Items, Type, Value, interchangeable};
 
 #[derive(Clone, Debug)]
-pub(super) enum Symbol {
+pub(super) enum Symbolic {
     Const(Value),
     /// An integer, bool, char or variant. The node is no constant.
     Word(Node),
-    Tuple(Rc<[Symbol]>),
+    Tuple(Rc<[Symbolic]>),
     /// The item at this position of a list of constants, which are not integers.
     Choice(Node, Arc<Column>),
     /// The integers from the first up to, but not including, the second.
@@ -24,10 +24,10 @@ pub(super) enum Symbol {
 }
 
 /// An item, and the condition under which it is there.
-pub(super) type Guarded = (Node, Symbol);
+pub(super) type Guarded = (Node, Symbolic);
 
 /// Positions, each with the item that was stored there.
-pub(super) type Stores = Vec<(Node, Symbol)>;
+pub(super) type Stores = Vec<(Node, Symbolic)>;
 
 /// An array, list or grid whose length has a small bound.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +46,7 @@ pub(super) struct Sequence {
 #[derive(Clone, Debug)]
 pub(super) enum Slots {
     /// A value for each slot. Slots past the length hold anything.
-    Each(Rc<[Symbol]>),
+    Each(Rc<[Symbolic]>),
     /// The codes of up to `most` items in one word, the first lowest, and zeros past the length.
     Packed { word: Node, most: usize, item: Arc<Codec> },
 }
@@ -57,7 +57,7 @@ pub(super) struct Bitset {
     pub universe: Arc<Column>,
     pub words: Vec<Node>,
     /// Members outside the universe, perhaps with repeats.
-    pub strays: Vec<Guarded>,
+    pub extras: Vec<Guarded>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,13 +83,13 @@ impl Form {
     }
 }
 
-impl Symbol {
-    pub(super) const FALSE: Symbol = Symbol::Const(Value::Int(0));
-    pub(super) const TRUE: Symbol = Symbol::Const(Value::Int(1));
+impl Symbolic {
+    pub(super) const FALSE: Symbolic = Symbolic::Const(Value::Int(0));
+    pub(super) const TRUE: Symbolic = Symbolic::Const(Value::Int(1));
     /// What a statement gives.
-    pub(super) const NOTHING: Symbol = Symbol::FALSE;
+    pub(super) const NOTHING: Symbolic = Symbolic::FALSE;
 
-    pub(super) fn tuple(parts: Vec<Symbol>) -> Self {
+    pub(super) fn tuple(parts: Vec<Symbolic>) -> Self {
         Self::constants(&parts).map_or_else(|| Self::Tuple(parts.into()), |parts| Self::Const(Value::tuple(parts)))
     }
 
@@ -109,8 +109,8 @@ impl Symbol {
         if let Self::Const(value) = self { Some(value) } else { None }
     }
 
-    pub(super) fn constants(symbols: &[Symbol]) -> Option<Vec<Value>> {
-        symbols.iter().map(|symbol| symbol.constant().cloned()).collect()
+    pub(super) fn constants(values: &[Symbolic]) -> Option<Vec<Value>> {
+        values.iter().map(|symbolic| symbolic.constant().cloned()).collect()
     }
 
     pub(super) fn form(&self) -> Form {
@@ -155,7 +155,7 @@ impl Symbol {
             Self::Filtered(items) => guarded(items, nodes),
             Self::Set(set) => {
                 nodes.extend(&set.words);
-                guarded(&set.strays, nodes);
+                guarded(&set.extras, nodes);
             }
         }
     }
@@ -163,7 +163,7 @@ impl Symbol {
 
 /// Whether two symbolic values are built alike, so that either can stand for the other. Equal values may be built
 /// differently.
-impl PartialEq for Symbol {
+impl PartialEq for Symbolic {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Const(a), Self::Const(b)) => interchangeable(a, b),
@@ -174,7 +174,7 @@ impl PartialEq for Symbol {
             (Self::Sequence(a), Self::Sequence(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Filtered(a), Self::Filtered(b)) => a == b,
             (Self::Set(a), Self::Set(b)) => {
-                Arc::ptr_eq(&a.universe, &b.universe) && (&a.words, &a.strays) == (&b.words, &b.strays)
+                Arc::ptr_eq(&a.universe, &b.universe) && (&a.words, &a.extras) == (&b.words, &b.extras)
             }
             _ => false,
         }
@@ -200,7 +200,7 @@ impl Sequence {
     }
 
     /// This sequence with other items, and no store outstanding.
-    pub(super) fn with_items(&self, items: Vec<Symbol>) -> Self {
+    pub(super) fn with_items(&self, items: Vec<Symbolic>) -> Self {
         Self { axes: self.axes.clone(), first: self.first, ..Self::list(self.len, Slots::Each(items.into())) }
     }
 
@@ -212,7 +212,7 @@ impl Sequence {
     }
 }
 
-impl From<Sequence> for Symbol {
+impl From<Sequence> for Symbolic {
     fn from(sequence: Sequence) -> Self {
         Self::Sequence(Rc::new(sequence))
     }

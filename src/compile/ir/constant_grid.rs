@@ -8,7 +8,7 @@ use crate::value::{Axis, Items};
 
 /// A constant rectangle of integers, not empty, with zeros all around it: a grid, or a set of cells.
 #[derive(Clone, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct ConstantGrid {
     pub rows: Axis,
     pub columns: Axis,
     pub cells: Cells,
@@ -21,7 +21,7 @@ pub(crate) enum Cells {
     Bits(Arc<Bitmap>),
 }
 
-impl Sheet {
+impl ConstantGrid {
     pub(crate) fn is(&self, other: &Self) -> bool {
         let same_cells = match (&self.cells, &other.cells) {
             (Cells::Ints(a), Cells::Ints(b)) => Arc::ptr_eq(a, b),
