@@ -87,7 +87,7 @@ struct Lister<'a> {
     steps_left: usize,
 }
 
-/// Of a size's slots: how many are set so far, and how many have no code yet.
+/// How many of a size's slots are set so far, and how many have no code yet.
 struct PartialSize<'a> {
     size: &'a Size,
     set: i64,

@@ -27,8 +27,7 @@ struct Template {
     /// Parameters wide enough for the cases that did not fit. `starts` has some starts of those cases.
     seen: TemplateParameters,
     starts: Vec<State>,
-    /// How many more cases must fail to fit before compiling, and how many that makes in all. At 0, compiling has
-    /// failed.
+    /// How many more misses it takes to compile, and how many in all. The first stays 0 if compiling has failed.
     misses: (usize, usize),
     code: Option<TemplateCode>,
 }

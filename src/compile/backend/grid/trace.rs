@@ -19,7 +19,7 @@ const MOST_WORK: usize = 30_000;
 /// What happens in the cells where some conditions all hold.
 pub(super) struct Branch {
     pub conditions: Vec<Node>,
-    /// None if a move fails there.
+    /// The step that is taken in those cells. None if a move fails there.
     pub transition: Option<Transition>,
 }
 

@@ -16,15 +16,15 @@ pub(crate) struct Cache {
     columns: Memo<Arc<Column>>,
     /// A map's values, by its keys.
     pub values: Memo<Arc<Column>>,
-    /// By a column of sets and a universe: each word of those sets in it.
+    /// The words of each set of a column, by that column and a universe.
     pub words: Memo<Vec<Arc<Column>>>,
-    /// By the columns of keys.
+    /// An index, by the columns of its keys.
     pub indexes: Memo<Arc<Index>>,
-    /// By an index's order and a column: that column in that order.
+    /// A column in an index's order, by that order and the column.
     pub gathered: Memo<Arc<Column>>,
-    /// By a column: the table that finds a value in it.
+    /// The table that finds a value in a column, by that column.
     pub keys: Memo<Option<Arc<Keys>>>,
-    /// By an expression's address: the inputs that it was last computed from, and its value.
+    /// The constant inputs that an expression was last computed from, and its value, by the expression's address.
     pub results: FxHashMap<usize, (Vec<Value>, Value)>,
 }
 
