@@ -1,10 +1,10 @@
-//! The parities of flags. If each operator flips a fixed set of them, a reachable state differs from a start by a sum of
-//! those sets, modulo 2. Gaussian elimination tells which states do.
+//! The parities of flags. If each operator flips a fixed set of them, a reachable state differs from a start by a sum
+//! of those sets, modulo 2. Gaussian elimination tells which states do.
 
 use rustc_hash::FxHashSet;
 
 use super::Analysis;
-use crate::compile::{Operator, Source};
+use crate::compile::{NewCode, Operator};
 
 pub(super) struct Flips {
     /// The flags on which every operator has a fixed effect.
@@ -18,20 +18,20 @@ pub(super) struct Flips {
 pub(super) fn change(operator: &Operator, slot: usize) -> Option<i64> {
     match operator.writes.get(&slot) {
         None => Some(0),
-        Some(Source::Constant(code)) => Some(*code as i64 - operator.pinned(slot)? as i64),
+        Some(NewCode::Constant(code)) => Some(*code as i64 - operator.pinned(slot)? as i64),
         Some(_) => None,
     }
 }
 
 fn flips(operator: &Operator, slot: usize) -> Option<bool> {
     match operator.writes.get(&slot) {
-        Some(Source::Table(from, codes)) if *from == slot && codes[..] == [1, 0] => Some(true),
+        Some(NewCode::Table(from, codes)) if *from == slot && codes[..] == [1, 0] => Some(true),
         _ => change(operator, slot).map(|change| change != 0),
     }
 }
 
 impl Analysis<'_> {
-    /// Nothing if the flags keep no parity.
+    /// The parities that the flags keep. None if they keep none.
     pub(super) fn flips(&self) -> Option<Flips> {
         self.without_bags().ok()?;
         let operators = &self.operators.list;
@@ -55,7 +55,7 @@ impl Analysis<'_> {
 }
 
 impl Flips {
-    /// Two states give the same exactly if their flags differ by a sum of flips.
+    /// A state's flags modulo the basis. Two states reduce alike exactly if their flags differ by a sum of flips.
     fn reduce(&self, state: &[u64]) -> Vec<u64> {
         let mut rest: Vec<u64> = state.iter().zip(&self.mask).map(|(word, mask)| word & mask).collect();
         for (word, bit, sum) in &self.basis {

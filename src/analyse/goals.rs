@@ -10,14 +10,14 @@ use crate::search::Space;
 
 /// Listing may take this many steps for each state that is asked for, beyond one for each slot.
 const STEPS_A_STATE: usize = 16;
-/// These keep a listing to a fraction of a second, and a few tens of megabytes.
+/// These two limits keep a listing to a fraction of a second, and a few tens of megabytes.
 const MOST_STEPS: usize = 1 << 24;
 const MOST_WORDS: usize = 1 << 21;
 /// The listing recurses once for each slot.
 const MOST_SLOTS: usize = 2048;
 
 pub(crate) enum Goals {
-    /// No reachable goal is missing, and all keep the table's laws.
+    /// No reachable goal is missing from the list, and all in it keep the table's invariants.
     Listed(Vec<u64>),
     /// Each goal differs from each start in a parity.
     OfOtherParity,
@@ -35,14 +35,15 @@ impl Goals {
 }
 
 impl Analysis<'_> {
-    /// Gives up after looking at about `most` states.
+    /// Lists the goals, but gives up after looking at about `most` states.
     pub(crate) fn goals(&self, most: usize) -> Result<Goals> {
         let (slots, words) = (&self.operators.slots, self.table.words());
+        let unfilled = |size| PartialSize { size, set: 0, open: size.slots.len() as i64 };
         let mut lister = Lister {
             analysis: self,
             stock_of: vec![None; slots.len()],
             stocks: vec![],
-            sizes: self.goal.sizes.iter().map(|size| Filling { size, set: 0, open: size.slots.len() as i64 }).collect(),
+            sizes: self.goal.sizes.iter().map(unfilled).collect(),
             codes: vec![0; slots.len()],
             states: vec![],
             states_left: most.min(MOST_WORDS / words),
@@ -51,7 +52,9 @@ impl Analysis<'_> {
         for field in &self.fields {
             let Some(contents) = self.contents(field) else { continue };
             let mut stock = vec![0; contents.last().map_or(0, |&most| most as usize + 1)];
-            contents.iter().for_each(|&code| stock[code as usize] += 1);
+            for code in contents {
+                stock[code as usize] += 1;
+            }
             lister.stock_of[field.slots.clone()].fill(Some(lister.stocks.len()));
             lister.stocks.push(stock);
         }
@@ -61,8 +64,8 @@ impl Analysis<'_> {
         let mut candidates = lister.states;
         self.table.model().encoding.sort_bags(&mut candidates);
         let mut goals = vec![];
-        let is_lawful = |state: &&[u64]| self.table.shape().admits(state) || Bug::UnlawfulGoal.is_planted();
-        for state in candidates.chunks_exact(words).filter(is_lawful) {
+        let keeps_invariants = |state: &&[u64]| self.table.shape().admits(state) || Bug::UnlawfulGoal.is_planted();
+        for state in candidates.chunks_exact(words).filter(keeps_invariants) {
             goals.extend(self.table.find_goal(state)?.map(|_| state));
         }
         let flips = self.flips();
@@ -77,15 +80,15 @@ struct Lister<'a> {
     /// For a slot of a field whose codes are only exchanged: which of `stocks` says how many of each are left.
     stock_of: Vec<Option<usize>>,
     stocks: Vec<Vec<u32>>,
-    sizes: Vec<Filling<'a>>,
+    sizes: Vec<PartialSize<'a>>,
     codes: Vec<u64>,
     states: Vec<u64>,
     states_left: usize,
     steps_left: usize,
 }
 
-/// Of a size's slots: how many are set so far, and how many have no code yet.
-struct Filling<'a> {
+/// How many of a size's slots are set so far, and how many have no code yet.
+struct PartialSize<'a> {
     size: &'a Size,
     set: i64,
     open: i64,
@@ -95,7 +98,7 @@ struct Filling<'a> {
 type Choice = (usize, Vec<u64>);
 
 impl Lister<'_> {
-    /// Says whether it finished.
+    /// Lists the states that pass `tests`. Says whether it finished within the limits.
     fn list(&mut self, tests: &Tests) -> bool {
         let choice = |(slot, variable): (usize, &Variable)| {
             let is_allowed = |&code: &u64| allows(tests, slot, code as usize);
@@ -117,7 +120,7 @@ impl Lister<'_> {
             self.codes[*slot] = code;
             self.count(*slot, 1);
             let may_fit =
-                |it: &Filling| it.set <= *it.size.allowed.end() && it.set + it.open >= *it.size.allowed.start();
+                |it: &PartialSize| it.set <= *it.size.allowed.end() && it.set + it.open >= *it.size.allowed.start();
             if self.sizes.iter().all(may_fit) {
                 self.fill(rest)?;
             }
@@ -133,9 +136,9 @@ impl Lister<'_> {
             let left = &mut self.stocks[stock][code as usize];
             *left = left.wrapping_add_signed(-times);
         }
-        for filling in self.sizes.iter_mut().filter(|filling| filling.size.slots.binary_search(&slot).is_ok()) {
-            filling.set += i64::from(times) * code as i64;
-            filling.open -= i64::from(times);
+        for partial in self.sizes.iter_mut().filter(|partial| partial.size.slots.binary_search(&slot).is_ok()) {
+            partial.set += i64::from(times) * code as i64;
+            partial.open -= i64::from(times);
         }
     }
 
@@ -145,11 +148,9 @@ impl Lister<'_> {
         if implied.as_ref().is_none_or(|implied| implied.admits(&self.codes)) {
             let start = self.states.len();
             self.states.resize(start + table.words(), 0);
-            operators
-                .slots
-                .iter()
-                .zip(&self.codes)
-                .for_each(|(slot, &code)| slot.write(&mut self.states[start..], code));
+            for (slot, &code) in operators.slots.iter().zip(&self.codes) {
+                slot.write(&mut self.states[start..], code);
+            }
         }
         Some(())
     }

@@ -25,25 +25,25 @@ use crate::compile::{Field, Operators, Outline, SMALL, Table};
 use crate::search::Space;
 
 /// Beyond this cost of a move, a total might overflow in one order of search and not in another.
-const DEAREST_MOVE: u64 = 1 << 20;
+const MOST_MOVE_COST: u64 = 1 << 20;
 
 pub(crate) struct Analysis<'a> {
     table: &'a Table<'a>,
     starts: &'a [u64],
-    /// The table's operators, with the tests that go without saying in a reachable state.
+    /// The table's operators, with tests added for the codes that are implied in a reachable state.
     operators: Arc<Operators>,
     implied: Option<Implied>,
     fields: Vec<Field<'a>>,
     goal: Outline,
 }
 
-/// Whether the order in which a table's states are searched can be free of consequences.
+/// Checks that the order in which a table's states are searched can't change the answer.
 pub(crate) fn is_fit(table: &Table) -> Result<(), Obstacle> {
     if table.model().moves.is_none() {
         return Err(Obstacle::Evaluated);
     }
-    if table.shape().costs.1 > DEAREST_MOVE {
-        return Err(Obstacle::Dear);
+    if table.shape().costs.1 > MOST_MOVE_COST {
+        return Err(Obstacle::Costly);
     }
     if table.shape().can_fail {
         return Err(Obstacle::CanFail);
@@ -66,7 +66,8 @@ impl<'a> Analysis<'a> {
         let (fields, goal) = (table.model().fields(&operators), table.outline(&operators));
         let implied =
             table.model().keeps_order().then(|| Implied::new(&operators, starts.chunks_exact(table.words()))).flatten();
-        let operators = implied.as_ref().map_or(operators.clone(), |implied| implied.spell_out(&operators).into());
+        let operators =
+            implied.as_ref().map(|implied| implied.with_implied_tests(&operators).into()).unwrap_or(operators);
         Self { table, starts, operators, implied, fields, goal }
     }
 

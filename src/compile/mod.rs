@@ -2,7 +2,8 @@
 //!
 //! `ground` runs the moves on symbolic values, and leaves an immutable `model`: statements of the `ir` over an
 //! `encoding`. `operators` reads those as plain data where it can, and `backend` makes machine code or a grid of them.
-//! `engine` gives the search a table, and keeps what later cases can use. A folder imports only from those above it here.
+//! `engine` gives the search a table, and keeps what later cases can use. A folder imports only from those above it
+//! here.
 
 mod switches;
 
@@ -30,6 +31,6 @@ pub(crate) use encoding::Variable;
 pub(crate) use engine::{Compiler, Table};
 pub(crate) use ir::SMALL;
 pub(crate) use model::{Field, Outline, Size};
-pub(crate) use operators::{Operator, Operators, Source, Tests, allows, pinned};
+pub(crate) use operators::{NewCode, Operator, Operators, Tests, allows, pinned};
 pub(crate) use stack::STACK;
 pub(crate) use switches::{Engine, Switches};

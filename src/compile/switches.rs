@@ -11,13 +11,13 @@ pub(crate) enum Engine {
 /// Lets tests do without each of the compiler's fast paths, or take it however little it pays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Switches {
-    /// `None` where it pays.
+    /// Whether to look up which operators apply, in place of testing each move. `None` where it pays.
     pub dispatch: Option<bool>,
-    /// Whether to make two rows of one whose `if` has a dear side. `None` where it pays.
+    /// Whether to split a move whose `if` has a costly side. `None` where it pays.
     pub fork: Option<bool>,
     /// Keep every loop a loop, however short.
     pub roll: bool,
-    pub without_laws: bool,
+    pub without_invariants: bool,
     /// The most values of a variable whose functions become tables.
     pub most_tabled: Option<u64>,
     /// Whether cases share a template from the first on. `None` where it pays.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::guess::{Guess, Guesses};
-use super::layout::{Layout, width_of};
+use super::layout::{Layout, Variable, width_of};
 use crate::check::tree::FieldId;
 use crate::compile::ir::{Column, Range};
 use crate::eval::Domain;
@@ -17,7 +17,8 @@ pub(crate) const MOST_MEMBERS: usize = 1 << 14;
 /// The codes that an interned value may have.
 const INTERNED: u64 = 1 << 40;
 
-/// `guess` marks values that no domain bounds: the codec covers only those that the moves were found to make.
+/// How the values of one domain are written as codes. A `guess` marks values that no domain bounds: the codec then
+/// covers only those that the moves were found to make.
 #[derive(Debug)]
 pub(crate) enum Codec {
     /// A scalar, counted from the start of its range.
@@ -43,7 +44,7 @@ pub(crate) enum Codec {
         count: usize,
         item: Box<Codec>,
     },
-    /// Its length, then its slots with the unused ones zeroed: all in one variable, if `packed`.
+    /// A list's length, then its slots with the unused ones zeroed: all in one variable, if `packed`.
     List {
         most: usize,
         item: Arc<Codec>,
@@ -58,13 +59,16 @@ pub(crate) enum Codec {
     Interned,
 }
 
+/// A codec, and the number of its first variable.
+pub(crate) type Placed<'a> = (&'a Codec, usize);
+
 impl Codec {
     /// The value whose code is 0.
     pub(crate) fn origin(range: Range) -> i64 {
         if range.len() > 1 << 63 { 0 } else { range.low }
     }
 
-    /// How many codes it has, if it is one plain variable.
+    /// How many codes there are, if the codec is one plain variable.
     pub(crate) fn values(&self) -> Option<u64> {
         match self {
             Self::Span { range, .. } => Some(if range.len() > 1 << 63 { u64::MAX } else { range.len() }),
@@ -86,7 +90,7 @@ impl Codec {
         if let Self::Array { item, .. } = self { Some(item) } else { None }
     }
 
-    /// Whether its domain has no value.
+    /// Whether the codec's domain has no value.
     fn is_empty(&self) -> bool {
         match self {
             Self::Tuple(parts) => parts.iter().any(Self::is_empty),
@@ -95,7 +99,7 @@ impl Codec {
         }
     }
 
-    /// Whether native code can't decode it. It can't where there is no value to decode.
+    /// Whether native code can't decode the codec's values: they are interned or too large, or there are none.
     pub(crate) fn is_opaque(&self) -> bool {
         match self {
             Self::Interned => true,
@@ -129,7 +133,7 @@ impl Codec {
     }
 
     /// Each of some codecs that lie side by side, with its first variable.
-    pub(crate) fn placed(codecs: &[Codec], first: usize) -> impl Iterator<Item = (&Codec, usize)> {
+    pub(crate) fn placed(codecs: &[Codec], first: usize) -> impl Iterator<Item = Placed<'_>> {
         codecs.iter().scan(first, |next, codec| Some((codec, std::mem::replace(next, *next + codec.variables()))))
     }
 
@@ -146,9 +150,7 @@ impl Codec {
                 }
             }
             Self::Set { members, .. } => {
-                (0..members.len())
-                    .step_by(64)
-                    .for_each(|first| layout.push(Range::of_bits(members.len() - first).len(), true));
+                Variable::runs(0..members.len()).for_each(|run| layout.push(run.values, true));
             }
             _ => layout.push(self.values().unwrap_or(INTERNED), false),
         }
@@ -170,36 +172,29 @@ impl Builder<'_> {
         Ok(match domain {
             Domain::Any(ty) => self.unbounded(ty)?,
             Domain::Members(members) => self.members(members, domain)?,
-            Domain::Tuple(parts) => Codec::Tuple(
-                parts.iter().enumerate().map(|(at, part)| self.inner(Some(at), part)).collect::<Result<_>>()?,
-            ),
-            Domain::Array { axis, item, .. } => Codec::Array {
-                axes: vec![*axis],
-                is_grid: false,
-                count: axis.len,
-                item: self.inner(None, item)?.into(),
-            },
-            Domain::Grid { axes, item } => Codec::Array {
-                axes: axes.clone(),
-                is_grid: true,
-                count: axes.iter().map(|axis| axis.len).product(),
-                item: self.inner(None, item)?.into(),
-            },
+            Domain::Tuple(parts) => {
+                let parts = parts.iter().enumerate().map(|(at, part)| self.inner(Some(at), part));
+                Codec::Tuple(parts.collect::<Result<_>>()?)
+            }
+            Domain::Array { axis, item, .. } => self.array(vec![*axis], false, item)?,
+            Domain::Grid { axes, item } => self.array(axes.clone(), true, item)?,
             Domain::List { most, item } => {
                 let item = self.inner(None, item)?;
                 // A list of an empty domain is empty in every state, so it has no slot whose code would be no value.
                 let most = if item.is_empty() { 0 } else { *most };
-                Codec::List {
-                    most,
-                    packed: item.values().is_some_and(|values| values > 1) && (1..64).contains(&(most * item.bits())),
-                    item: item.into(),
-                }
+                let packed = item.values().is_some_and(|values| values > 1) && (1..64).contains(&(most * item.bits()));
+                Codec::List { most, packed, item: item.into() }
             }
             Domain::Set(item) => match all_values(item) {
                 Some(members) => Codec::Set { members: self.listed(members, item)?, guess: None },
                 None => Codec::Interned,
             },
         })
+    }
+
+    fn array(&mut self, axes: Vec<Axis>, is_grid: bool, item: &Domain) -> Result<Codec> {
+        let count = axes.iter().map(|axis| axis.len).product();
+        Ok(Codec::Array { axes, is_grid, count, item: self.inner(None, item)?.into() })
     }
 
     fn inner(&mut self, step: Option<usize>, domain: &Domain) -> Result<Codec> {

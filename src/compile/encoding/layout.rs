@@ -13,9 +13,9 @@ pub(crate) struct Layout {
 pub(crate) struct Variable {
     pub offset: usize,
     pub width: usize,
-    /// How many codes it has, or `u64::MAX` if it may be any word.
+    /// How many codes the variable has, or `u64::MAX` if it may be any word.
     pub values: u64,
-    /// Each of its bits says whether one value is in a set.
+    /// Whether each bit of the variable stands for one member of a set.
     pub is_set: bool,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Piece {
 }
 
 impl Layout {
-    /// Even an empty domain gets a code: the unused slots of a list hold it.
+    /// Appends a variable. Even an empty domain gets a code: the unused slots of a list hold it.
     pub(crate) fn push(&mut self, values: u64, is_set: bool) {
         let (width, values) = (width_of(values), values.max(1));
         self.variables.push(Variable { offset: self.bits, width, values, is_set });
@@ -47,10 +47,22 @@ pub(super) fn width_of(values: u64) -> usize {
     64 - values.saturating_sub(1).leading_zeros() as usize
 }
 
+/// Adds to `known`, which says what bits of a word are required and their values. Says whether any word still fits.
+pub(crate) fn require_bits(known: &mut (u64, u64), mask: u64, value: u64) -> bool {
+    let possible = (known.1 ^ value) & known.0 & mask == 0;
+    *known = (known.0 | mask, known.1 | value);
+    possible
+}
+
 impl Variable {
     /// A run of at most 64 bits, whatever they mean.
     pub(crate) fn of_bits(offset: usize, width: usize) -> Self {
         Self { offset, width, values: Range::of_bits(width).len(), is_set: false }
+    }
+
+    /// Some bits of a state, in runs of at most 64.
+    pub(crate) fn runs(bits: std::ops::Range<usize>) -> impl Iterator<Item = Self> {
+        bits.clone().step_by(64).map(move |start| Self::of_bits(start, (bits.end - start).min(64)))
     }
 
     pub(crate) fn range(&self) -> Range {
@@ -98,7 +110,7 @@ impl Piece {
         Range::of_bits(self.width as usize).bits() << self.shift
     }
 
-    /// Its share of `code`, in place in its word.
+    /// This piece's share of `code`, in place in its word.
     pub(crate) fn place(self, code: i64) -> i64 {
         code >> self.skipped << self.shift & self.mask()
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bag::Bag;
-use super::{Codec, Guesses, Layout, Variable, codec};
+use super::{Codec, Guesses, Layout, Placed, Variable, codec};
 use crate::check::tree::FieldId;
 use crate::eval::{Case, Domain};
 use crate::limits::Budget;
@@ -21,7 +21,7 @@ pub(crate) struct Encoding {
 }
 
 impl Encoding {
-    /// Without guesses, a field with no domain gets room for any value.
+    /// Chooses and lays out a codec for each field. Without guesses, a field with no domain gets room for any value.
     pub(crate) fn new(
         case: &Case,
         mut guesses: Option<&mut Guesses>,
@@ -53,7 +53,7 @@ impl Encoding {
         Ok(Self { layout, fields, is_guessed: guesses.is_some_and(|guesses| !guesses.is_empty()), bags })
     }
 
-    pub(crate) fn field(&self, field: FieldId) -> (&Codec, usize) {
+    pub(crate) fn field(&self, field: FieldId) -> Placed<'_> {
         (&self.fields[field].0, self.fields[field].1)
     }
 

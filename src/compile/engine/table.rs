@@ -7,6 +7,7 @@ use crate::compile::backend::{Grid, Kernel, Sought};
 use crate::compile::encoding::Interner;
 use crate::compile::model::{Goal, Model, Outline};
 use crate::compile::operators::Operators;
+use crate::compile::stack::with_room;
 use crate::eval::{Case, Choice, State};
 use crate::limits::Budget;
 use crate::problem::{Problem, Result, Suspect};
@@ -25,7 +26,7 @@ pub(crate) struct Table<'a> {
     /// The shape, where the goal test can fail although the moves can't.
     failing_shape: OnceLock<Shape>,
     interner: Interner,
-    /// This case's givens, if the model is a template's.
+    /// This case's template parameters, if the model is a template's.
     buffer: Option<Arc<[i64]>>,
 }
 
@@ -57,9 +58,13 @@ impl<'a> Table<'a> {
         self.goal().outline(&self.model().encoding.layout, operators)
     }
 
-    /// Other moves on the same states. They must keep the shape's laws. Nothing if there can be no machine code.
+    /// A space of other moves on the same states, which must keep the shape's invariants. None if there can be no
+    /// machine code.
     pub(crate) fn with_operators(&'a self, operators: &Operators) -> Option<impl Space + use<'a>> {
-        Some(OtherMoves { table: self, kernel: self.compiled.generate(self.budget, |it| it.operators(operators))? })
+        Some(OtherMoves {
+            table: self,
+            kernel: with_room(|| self.compiled.generator(self.budget).operators(operators))?,
+        })
     }
 
     /// The moves as steps on a grid, with the starts and the goal put into `query`. `eager` asks however small it is.
@@ -102,11 +107,12 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn pack(&self, state: &[Value], zeros: &mut [u64]) -> Result<()> {
-        Suspect::Compiler
-            .unless(self.model().encoding.encode(state, zeros, &self.interner), "the encoding has no room for a state")
+        let fits = self.model().encoding.encode(state, zeros, &self.interner);
+        Suspect::Compiler.unless(fits, "the encoding has no room for a state")
     }
 
-    /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's laws.
+    /// The run-time check of the compiled moves and goal: they must agree with the evaluator, and keep the shape's
+    /// invariants.
     pub(crate) fn audit(&self, sample: Sample, budget: &Budget) -> Result<()> {
         let (Sample::Expanded(state) | Sample::Goal(state)) = sample;
         if self.model().moves.is_none() {
@@ -122,8 +128,8 @@ impl<'a> Table<'a> {
         let agrees = found.failed == expected.failed
             && (found.failed || found.states == expected.states && found.costs == expected.costs);
         Suspect::Compiler.unless(agrees, "the compiled moves differ from the evaluator's")?;
-        let is_lawful = found.failed || found.iter().all(|next| self.shape().admits(next));
-        Suspect::Compiler.unless(is_lawful, "a move breaks a law that the encoding rests on")
+        let keeps_invariants = found.failed || found.iter().all(|next| self.shape().admits(next));
+        Suspect::Compiler.unless(keeps_invariants, "a move breaks a law that the encoding rests on")
     }
 
     pub(crate) fn decode(&self, words: &[u64]) -> State {
@@ -148,7 +154,7 @@ impl<'a> Table<'a> {
     }
 
     /// Shows `visit` each state's number, and the tag of the move that makes its successor at that one of `positions`.
-    /// There are no tags without native code. `scratch` is for its use.
+    /// There are no tags without native code. `scratch` is working space.
     pub(crate) fn tags(
         &self,
         states: &[u64],
@@ -223,7 +229,7 @@ impl Space for Table<'_> {
     }
 
     fn words(&self) -> usize {
-        self.model().encoding.layout.words()
+        self.model().words()
     }
 
     fn expand(&self, states: &[u64], out: &mut Successors) -> Result<usize> {
@@ -260,7 +266,6 @@ fn first_match(pattern: &[(u64, u64)], states: &[u64]) -> Option<usize> {
         let any = states.iter().fold(false, |any, state| any | (state & mask == value));
         return if any { states.iter().position(|state| state & mask == value) } else { None };
     }
-    states
-        .chunks_exact(pattern.len())
-        .position(|state| state.iter().zip(pattern).all(|(word, (mask, value))| word & mask == *value))
+    let matches = |state: &[u64]| state.iter().zip(pattern).all(|(word, (mask, value))| word & mask == *value);
+    states.chunks_exact(pattern.len()).position(matches)
 }

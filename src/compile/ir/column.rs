@@ -1,30 +1,60 @@
-//! A constant list of values that native code can index. It shares the constant's own storage.
+//! A constant list of values that native code can index. A column shares the constant's own storage.
 
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::nested::Nested;
 use super::{Range, SMALL};
 use crate::bitmap::Bitmap;
 use crate::value::{ByteSet, Items, Set, Value};
 
 #[derive(Debug)]
 pub(crate) struct Column {
-    source: Source,
+    backing: Backing,
     range: OnceLock<Range>,
     /// Where each value first is.
     positions: OnceLock<FxHashMap<Value, usize>>,
     parts: OnceLock<Vec<Arc<Column>>>,
-    nested: OnceLock<Nested>,
+    pub(super) nested: OnceLock<Nested>,
     distinct: OnceLock<Arc<Column>>,
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum Backing {
     /// A collection with stored items, and which part of which part of them is meant.
     Stored(Value, Vec<usize>),
     Words(Arc<Bitmap>),
+}
+
+/// What is inside a column of collections. `nested.rs` works it out.
+#[derive(Debug)]
+pub(crate) struct Nested {
+    /// Each collection's length, which is negative if it overflows an int.
+    pub lens: Arc<Column>,
+    /// Each array's first index.
+    pub firsts: Arc<Column>,
+    pub bounds: Option<Bounds>,
+    pub(super) collections: Arc<Column>,
+    /// How many items are in ranges and sets of cells, which don't store them one by one.
+    pub(super) unstored: usize,
+    pub(super) listing: OnceLock<Listing>,
+}
+
+/// The ranges or rectangles among some collections.
+#[derive(Debug)]
+pub(crate) struct Bounds {
+    /// For each axis, where each collection starts and ends. Any other kind of collection has empty bounds.
+    pub axes: Vec<[Arc<Column>; 2]>,
+    /// The collections with the ranges and rectangles emptied, unless no item is then left.
+    pub rest: Option<Arc<Column>>,
+}
+
+/// The items of some collections, end to end.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    /// Where each collection's items start.
+    pub starts: Arc<Column>,
+    pub items: Arc<Column>,
 }
 
 pub(crate) enum Ints<'a> {
@@ -34,9 +64,9 @@ pub(crate) enum Ints<'a> {
 }
 
 impl Column {
-    fn new(source: Source) -> Arc<Self> {
+    fn new(backing: Backing) -> Arc<Self> {
         let (range, positions, parts, nested, distinct) = Default::default();
-        Arc::new(Self { source, range, positions, parts, nested, distinct })
+        Arc::new(Self { backing, range, positions, parts, nested, distinct })
     }
 
     /// The items of a collection, in its order.
@@ -45,7 +75,7 @@ impl Column {
             (Some(Items::Values(_)), _) if matches!(collection.first(), None | Some(Value::Int(_))) => {
                 Self::of_values(collection.iter())
             }
-            (Some(_), _) => Self::new(Source::Stored(collection.clone(), vec![])),
+            (Some(_), _) => Self::new(Backing::Stored(collection.clone(), vec![])),
             (None, Value::Set(_) | Value::Map(_)) => Self::of(&Set::Sorted(collection.iter().collect()).into()),
             (None, _) => Self::of_values(collection.iter()),
         }
@@ -53,7 +83,7 @@ impl Column {
 
     /// Another column of the same items, which the first can own without owning itself.
     pub(crate) fn shared(column: &Self) -> Arc<Self> {
-        Self::new(column.source.clone())
+        Self::new(column.backing.clone())
     }
 
     pub(crate) fn of_values(values: impl IntoIterator<Item = Value>) -> Arc<Self> {
@@ -61,28 +91,20 @@ impl Column {
     }
 
     pub(crate) fn of_items(items: Items) -> Arc<Self> {
-        Self::new(Source::Stored(items.into(), vec![]))
+        Self::new(Backing::Stored(items.into(), vec![]))
     }
 
-    pub(crate) fn of_ints(ints: Vec<i64>) -> Arc<Self> {
-        let range = Range::spanning(ints.iter().copied());
-        let column = Self::of_items(if Range::of_bits(8).covers(range) {
-            Items::Bytes(ints.iter().map(|&int| int as u8).collect())
-        } else if Range::new(i32::MIN.into(), i32::MAX.into()).covers(range) {
-            Items::Narrow(ints.iter().map(|&int| int as i32).collect())
-        } else {
-            Items::Wide(ints)
-        });
-        column.range.get_or_init(|| range);
-        column
+    pub(crate) fn of_ints(ints: impl IntoIterator<Item = i64>) -> Arc<Self> {
+        let ints: Vec<_> = ints.into_iter().collect();
+        Self::of_items(Items::narrowest(&ints, &ints))
     }
 
     pub(crate) fn of_words(bitmap: Arc<Bitmap>) -> Arc<Self> {
-        Self::new(Source::Words(bitmap))
+        Self::new(Backing::Words(bitmap))
     }
 
     pub(crate) fn items(&self) -> &Items {
-        let Source::Stored(collection, path) = &self.source else { unreachable!("a bitmap's words are only loaded") };
+        let Backing::Stored(collection, path) = &self.backing else { unreachable!("a bitmap's words are only loaded") };
         path.iter().fold(collection.stored_items().expect("only stored items are shared"), |items, &part| match items {
             Items::Columns(columns) => &columns[part],
             _ => unreachable!("a path leads through columns"),
@@ -91,7 +113,7 @@ impl Column {
 
     /// The storage of a column of integers.
     pub(crate) fn ints(&self) -> Ints<'_> {
-        if let Source::Words(bitmap) = &self.source {
+        if let Backing::Words(bitmap) = &self.backing {
             return Ints::Wide(bytemuck::cast_slice(&bitmap.words));
         }
         match self.items() {
@@ -103,9 +125,9 @@ impl Column {
     }
 
     pub(crate) fn len(&self) -> usize {
-        match &self.source {
-            Source::Words(bitmap) => bitmap.words.len(),
-            Source::Stored(..) => self.items().len(),
+        match &self.backing {
+            Backing::Words(bitmap) => bitmap.words.len(),
+            Backing::Stored(..) => self.items().len(),
         }
     }
 
@@ -135,7 +157,7 @@ impl Column {
 
     pub(crate) fn range(&self) -> Range {
         *self.range.get_or_init(|| match self.ints() {
-            _ if matches!(self.source, Source::Words(_)) => Range::FULL,
+            _ if matches!(self.backing, Backing::Words(_)) => Range::FULL,
             Ints::Bytes(bytes) => extremes(bytes),
             Ints::Narrow(ints) => extremes(ints),
             Ints::Wide(ints) => extremes(ints),
@@ -155,7 +177,7 @@ impl Column {
         }
     }
 
-    /// Its different values, ascending.
+    /// The column's different values, ascending.
     pub(crate) fn distinct(&self) -> Arc<Self> {
         let distinct = self.distinct.get_or_init(|| match self.items() {
             Items::Bytes(bytes) => Self::of_items(Items::Bytes(ByteSet::of(bytes).iter().collect())),
@@ -167,12 +189,10 @@ impl Column {
     /// For a column of sets: for each 64 members of a universe, which of them each set has.
     pub(crate) fn as_bits(&self, universe: &Self) -> Vec<Arc<Self>> {
         let all: Vec<Vec<i64>> = self.iter().map(|set| universe.bits_of(&set)).collect();
-        (0..universe.len().div_ceil(64))
-            .map(|word| Self::of_ints(all.iter().map(|words| words[word]).collect()))
-            .collect()
+        (0..universe.len().div_ceil(64)).map(|word| Self::of_ints(all.iter().map(|words| words[word]))).collect()
     }
 
-    /// Which of its items a set has.
+    /// A bit for each of the column's items, which says whether a set has it.
     pub(crate) fn bits_of(&self, set: &Value) -> Vec<i64> {
         let mut words = vec![0; self.len().div_ceil(64)];
         let mut mark = |position: usize| words[position / 64] |= 1 << (position % 64);
@@ -190,9 +210,9 @@ impl Column {
         Value::set(positions.map(|position| self.get(position)))
     }
 
-    /// Whether its items are a set's, and so ascend.
+    /// Whether the items are a set's, and so ascend.
     fn is_set(&self) -> bool {
-        matches!(&self.source, Source::Stored(Value::Set(_), path) if path.is_empty())
+        matches!(&self.backing, Backing::Stored(Value::Set(_), path) if path.is_empty())
     }
 
     pub(crate) fn is_distinct(&self) -> bool {
@@ -202,19 +222,14 @@ impl Column {
     /// The columns of a column of tuples, which is not empty.
     pub(crate) fn parts(&self) -> &[Arc<Column>] {
         self.parts.get_or_init(|| {
-            let part = |part| match (&self.source, self.items()) {
-                (Source::Stored(collection, path), Items::Columns(_)) => {
-                    Self::new(Source::Stored(collection.clone(), [&path[..], &[part]].concat()))
+            let part = |part| match (&self.backing, self.items()) {
+                (Backing::Stored(collection, path), Items::Columns(_)) => {
+                    Self::new(Backing::Stored(collection.clone(), [&path[..], &[part]].concat()))
                 }
                 _ => Self::of_values(self.iter().map(|tuple| tuple.part(part))),
             };
             (0..self.get(0).arity()).map(part).collect()
         })
-    }
-
-    /// The insides of a column of collections.
-    pub(crate) fn nested(&self) -> &Nested {
-        self.nested.get_or_init(|| Nested::new(self))
     }
 }
 

@@ -16,27 +16,27 @@ const MOST_MEMBERS: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct Keys {
-    pub pattern: Pattern,
+    pub format: KeyFormat,
     /// For each word of a key, that word of every key.
     pub words: Vec<Arc<Column>>,
-    pub table: Table,
+    pub table: Lookup,
 }
 
 /// How a value is written as words. What a short array lacks is written as zeros.
 #[derive(Debug)]
-pub(crate) enum Pattern {
+pub(crate) enum KeyFormat {
     Scalar,
-    Tuple(Vec<Pattern>),
+    Tuple(Vec<KeyFormat>),
     /// An array or a set: its length, and then this many items.
-    Sequence(usize, Box<Pattern>),
-    /// A set, as a bit for each of these.
+    Sequence(usize, Box<KeyFormat>),
+    /// A set, as a bit for each of these members.
     Members(Arc<Column>),
 }
 
 #[derive(Debug)]
-pub(crate) enum Table {
+pub(crate) enum Lookup {
     /// The keys nearly fill the box that their words span. For each point: 1 more than its key's first position, or 0.
-    /// Nothing if the keys are all its points, in order.
+    /// None if the keys are all the points of the box, in order.
     Box(Option<Arc<Column>>),
     Hashed(Hashed),
 }
@@ -54,24 +54,24 @@ pub(crate) struct Hashed {
 }
 
 impl Keys {
-    /// Nothing for grids, maps and very long values.
+    /// The table for a column. None for grids, maps and very long values.
     pub(crate) fn new(column: &Arc<Column>) -> Option<Self> {
         let mut words = vec![];
-        let pattern = Pattern::of(column, &mut words)?;
+        let format = KeyFormat::of(column, &mut words)?;
         let volume = words.iter().fold(1u64, |volume, word| volume.saturating_mul(word.range().len()));
         let table = if volume <= (16 * column.len() as u64).max(SMALL) {
-            Table::Box(numbers(&words, column.len(), volume as usize))
+            Lookup::Box(numbers(&words, column.len(), volume as usize))
         } else {
-            Table::Hashed((0..8).find_map(|seed| Hashed::new(&words, column.len(), seed))?)
+            Lookup::Hashed((0..8).find_map(|seed| Hashed::new(&words, column.len(), seed))?)
         };
-        Some(Self { pattern, words, table })
+        Some(Self { format, words, table })
     }
 }
 
-impl Pattern {
+impl KeyFormat {
     /// Appends the words of a column's values.
     fn of(column: &Arc<Column>, words: &mut Vec<Arc<Column>>) -> Option<Self> {
-        let pattern = match column.iter().next() {
+        let format = match column.iter().next() {
             None | Some(Value::Int(_)) => {
                 words.push(Column::shared(column));
                 Self::Scalar
@@ -90,7 +90,7 @@ impl Pattern {
             Some(Value::Range(..) | Value::Array(_) | Value::Set(_)) => Self::of_sequences(column, words)?,
             Some(Value::Grid(_) | Value::Map(_)) => return None,
         };
-        (words.len() <= MOST_WORDS).then_some(pattern)
+        (words.len() <= MOST_WORDS).then_some(format)
     }
 
     fn of_sequences(column: &Arc<Column>, words: &mut Vec<Arc<Column>>) -> Option<Self> {
@@ -102,11 +102,8 @@ impl Pattern {
         words.push(nested.lens.clone());
         let (starts, lens) = (listing.starts.widened(), nested.lens.widened());
         for (place, word) in (0..most as i64).flat_map(|place| item_words.iter().map(move |word| (place, word))) {
-            let each = starts
-                .iter()
-                .zip(lens.iter())
-                .map(|(start, &len)| if place < len { word.int((start + place) as usize) } else { 0 });
-            words.push(Column::of_ints(each.collect()));
+            let item = |(start, &len): (&i64, &i64)| if place < len { word.int((start + place) as usize) } else { 0 };
+            words.push(Column::of_ints(starts.iter().zip(lens.iter()).map(item)));
         }
         Some(Self::Sequence(most, item.into()))
     }
@@ -142,7 +139,7 @@ fn numbers(words: &[Arc<Column>], len: usize, volume: usize) -> Option<Arc<Colum
 }
 
 impl Hashed {
-    /// Nothing if two keys share a hash under this seed.
+    /// Hashes the keys. None if two of them share a hash under this seed.
     fn new(words: &[Arc<Column>], len: usize, seed: u64) -> Option<Self> {
         let factors: Vec<i64> =
             (0..words.len()).map(|at| FxBuildHasher.hash_one(format!("{seed} {at}")) as i64 | 1).collect();
@@ -158,7 +155,9 @@ impl Hashed {
         let shift = 62 - entries.len().ilog2();
         let bucket = |hash: i64| ((hash ^ i64::MIN) as u64 >> shift) as usize;
         let mut starts = vec![0i64; bucket(i64::MAX) + 2];
-        entries.iter().for_each(|&(hash, _)| starts[bucket(hash) + 1] += 1);
+        for &(hash, _) in &entries {
+            starts[bucket(hash) + 1] += 1;
+        }
         let steps = (*starts.iter().max()? as u64).next_power_of_two().ilog2();
         (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
         let (sorted, positions) = entries.into_iter().unzip();

@@ -1,6 +1,6 @@
 //! What each operation computes, and the range of its results.
 
-use super::{Graph, Op, Range, Unary};
+use super::{Graph, Op, Range};
 
 impl Graph {
     /// The value of `op` on these operands. An index outside a table or a `Pick` takes the last entry.
@@ -9,22 +9,22 @@ impl Graph {
         let x = operands.first().copied().unwrap_or_default();
         match op {
             Op::Const(value) => value,
-            Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer | Op::Given { .. } => {
+            Op::Variable(..) | Op::Word(_) | Op::Register(..) | Op::Buffer | Op::Parameter { .. } => {
                 unreachable!("a leaf's value comes from the caller")
             }
             Op::Offset(by) => x.wrapping_add(by),
             Op::Sum(factors) => operands.iter().zip(factors).fold(0, |sum, (x, k)| x.wrapping_mul(k).wrapping_add(sum)),
             Op::Masked { keep, flip } => x & keep ^ flip,
             Op::Within(range) => range.contains(x).into(),
-            Op::Unary(Unary::CountOnes) => x.count_ones().into(),
-            Op::Unary(Unary::TrailingZeros) => x.trailing_zeros().into(),
+            Op::CountOnes => x.count_ones().into(),
+            Op::TrailingZeros => x.trailing_zeros().into(),
             Op::Binary(binary) => binary.apply(x, operands[1]),
             Op::Select => operands[if x != 0 { 1 } else { 2 }],
             Op::Load { table, first } => {
                 let table = self.table(table);
                 table.int((x.wrapping_sub(first) as usize).min(table.len() - 1))
             }
-            Op::Cell(sheet) => self.sheet(sheet).at(x, operands[1]),
+            Op::Cell(grid) => self.grid(grid).at(x, operands[1]),
             Op::Pick => operands[1 + (x as usize).min(operands.len() - 2)],
             Op::Find(value) => operands.iter().position(|&x| x == value).unwrap_or(0) as i64,
         }
@@ -39,7 +39,7 @@ impl Graph {
         let hull = |ranges: &[Range]| ranges.iter().copied().fold(Range::EMPTY, Range::hull);
         match op {
             Op::Const(value) => Range::only(value),
-            Op::Variable(_, range) | Op::Register(_, range) | Op::Given { range, .. } => range,
+            Op::Variable(_, range) | Op::Register(_, range) | Op::Parameter { range, .. } => range,
             Op::Word(_) | Op::Buffer => Range::FULL,
             Op::Offset(by) => Range::exact(x.corners(Range::only(by), |a, b| a + b)).unwrap_or(Range::FULL),
             Op::Sum(factors) => {
@@ -55,8 +55,8 @@ impl Graph {
                 most => Range::new(flip & !(x.bits() & keep), most),
             },
             Op::Within(range) => Range::new(range.covers(x).into(), (!range.meet(x).is_empty()).into()),
-            Op::Unary(Unary::CountOnes) => Range::new((x.low > 0).into(), x.bits().count_ones().into()),
-            Op::Unary(Unary::TrailingZeros) => Range::new(0, 64),
+            Op::CountOnes => Range::new((x.low > 0).into(), x.bits().count_ones().into()),
+            Op::TrailingZeros => Range::new(0, 64),
             Op::Binary(binary) => binary.range(x, operands[1]),
             Op::Select => match x.single() {
                 Some(0) => operands[2],
@@ -64,7 +64,7 @@ impl Graph {
                 None => hull(&operands[1..]),
             },
             Op::Load { table, .. } => self.table(table).range(),
-            Op::Cell(sheet) => self.sheet(sheet).range(x, operands[1]),
+            Op::Cell(grid) => self.grid(grid).range(x, operands[1]),
             Op::Pick => hull(&operands[1..]),
             Op::Find(_) => Range::starting(0, operands.len()),
         }

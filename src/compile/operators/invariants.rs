@@ -1,12 +1,12 @@
 //! What holds in every reachable state, by induction over the operators, and which operators can be undone.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Operator, Operators, Source};
+use super::{NewCode, Operator, Operators};
 use crate::compile::encoding::Variable;
 use crate::compile::ir::SMALL;
 use crate::search::Invariant;
@@ -22,9 +22,9 @@ impl Operator {
         let held = |slot| self.pinned(slot).ok_or(slot);
         let mut before: Vec<_> = self.writes.range(slots.clone()).map(|(&slot, _)| Some(held(slot))).collect();
         let after = self.writes.range(slots).map(|(_, source)| match *source {
-            Source::Constant(code) => Some(Ok(code)),
-            Source::Copy(slot) => Some(held(slot)),
-            Source::Table(..) => None,
+            NewCode::Constant(code) => Some(Ok(code)),
+            NewCode::Copy(slot) => Some(held(slot)),
+            NewCode::Table(..) => None,
         });
         let mut after: Vec<_> = after.collect();
         before.sort_unstable();
@@ -39,8 +39,8 @@ impl Operators {
         self.list.iter().all(|operator| operator.only_exchanges(slots_in(&self.slots, bits.clone())))
     }
 
-    /// If every operator only moves the codes in these bits about, perhaps through tables: a kind for each code, which no
-    /// table changes. Kinds are as small as they can be, and counted from 0.
+    /// If every operator only moves the codes in these bits about, perhaps through tables: a kind for each code, which
+    /// no table changes. Kinds are as small as they can be, and counted from 0.
     pub(crate) fn kinds(&self, bits: Range<usize>) -> Option<[u8; Invariant::MOST_KINDED]> {
         let slots = slots_in(&self.slots, bits);
         let values =
@@ -49,9 +49,9 @@ impl Operators {
         for operator in &self.list {
             let mut sources = vec![];
             for (_, source) in operator.writes.range(slots.clone()) {
-                let (Source::Copy(from) | Source::Table(from, _)) = source else { return None };
+                let (NewCode::Copy(from) | NewCode::Table(from, _)) = source else { return None };
                 sources.push(Some(from).filter(|from| slots.contains(from))?);
-                let Source::Table(_, codes) = source else { continue };
+                let NewCode::Table(_, codes) = source else { continue };
                 for (old, &new) in codes.iter().enumerate().filter(|&(code, _)| operator.allows(*from, code)) {
                     let (a, b) = (least[old], *least[..values].get(new as usize)?);
                     least.iter_mut().filter(|least| **least == a.max(b)).for_each(|least| *least = a.min(b));
@@ -69,8 +69,9 @@ impl Operators {
         matches!(self.inverses(FEW_SPLITS), Ok(None))
     }
 
-    /// The operators that undo these, or `None` if these undo themselves. An operator that forgets a slot's code is split into one
-    /// for each code that it allows there. If that fails, or adds more than `most_splits` operators, the operator and the slot.
+    /// The operators that undo these, or `None` if these undo themselves. An operator that forgets a slot's code is
+    /// split into one for each code that it allows there. If that fails, or adds more than `most_splits` operators, the
+    /// operator and the slot.
     pub(crate) fn inverses(&self, most_splits: usize) -> Result<Option<Vec<Operator>>, (Operator, usize)> {
         let mut waiting: Vec<_> = self.list.iter().map(Cow::Borrowed).collect();
         let (mut parts, mut inverses) = (vec![], vec![]);
@@ -83,10 +84,8 @@ impl Operators {
                 Err(slot) if self.slots[slot].values > SMALL => return Err((operator.into_owned(), slot)),
                 Err(slot) => {
                     let codes = (0..self.slots[slot].values).filter(|&code| operator.allows(slot, code as usize));
-                    let before = waiting.len();
-                    waiting.extend(
-                        codes.take(most_splits + 2).map(|code| Cow::Owned(self.narrowed(&operator, slot, code))),
-                    );
+                    let (before, codes) = (waiting.len(), codes.take(most_splits + 2));
+                    waiting.extend(codes.map(|code| Cow::Owned(self.narrowed(&operator, slot, code))));
                     if waiting.last() == Some(&operator) && waiting.len() == before + 1
                         || waiting.len() + parts.len() > self.list.len() + most_splits
                     {
@@ -100,22 +99,22 @@ impl Operators {
         Ok((!undo_themselves).then_some(inverses))
     }
 
-    /// The operator that leads from a state to another exactly when `operator` leads from that other to it. If there is none,
-    /// the slot whose old code can't be told from the new state.
+    /// The operator that leads from a state to another exactly when `operator` leads from that other to it. If there is
+    /// none, the slot whose old code can't be told from the new state.
     fn inverse(&self, operator: &Operator) -> Result<Operator, usize> {
         let kept = operator.tests.iter().filter(|(slot, _)| !operator.writes.contains_key(slot));
         let tests = kept.map(|(&slot, allowed)| (slot, allowed.clone())).collect();
-        let mut inverse = Operator { tests, writes: Default::default(), ..*operator };
+        let mut inverse = Operator { tests, writes: BTreeMap::new(), ..*operator };
         let mut recovered = FxHashSet::default();
         for (&slot, source) in &operator.writes {
             let values = Some(self.slots[slot].values).filter(|&values| values <= SMALL).ok_or(slot)? as usize;
             let (from, new): (usize, &dyn Fn(usize) -> usize) = match source {
-                Source::Constant(code) => {
+                NewCode::Constant(code) => {
                     inverse.test(slot, (0..values as u64).map(|other| other == *code).collect());
                     continue;
                 }
-                Source::Copy(from) => (*from, &|code| code),
-                Source::Table(from, codes) => (*from, &|code| codes[code] as usize),
+                NewCode::Copy(from) => (*from, &|code| code),
+                NewCode::Table(from, codes) => (*from, &|code| codes[code] as usize),
             };
             // A code that ends up in two slots would tie them together, which no test can say.
             if !operator.writes.contains_key(&from) || !recovered.insert(from) || self.slots[from].values > SMALL {
@@ -127,11 +126,11 @@ impl Operators {
                     return Err(from);
                 }
             }
-            inverse.test(slot, old.iter().map(Option::is_some).collect::<Arc<[bool]>>());
+            inverse.test(slot, old.iter().map(Option::is_some).collect());
             inverse.write_table(from, slot, &old.iter().map(|code| code.unwrap_or(0)).collect::<Vec<_>>());
         }
         for &slot in operator.writes.keys().filter(|slot| !recovered.contains(slot)) {
-            inverse.write(slot, Source::Constant(operator.pinned(slot).ok_or(slot)?));
+            inverse.write(slot, NewCode::Constant(operator.pinned(slot).ok_or(slot)?));
         }
         Ok(inverse)
     }

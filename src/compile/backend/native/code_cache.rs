@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use cranelift_codegen::ir::Function;
 
-use super::control::{Plan, translate};
-use super::expression::Data;
+use super::Kernel;
+use super::control::{KernelSpec, translate};
 use super::machine_code::{MachineCode, compile, host};
-use super::{Kernel, Lowered};
-use crate::compile::ir::Graph;
 use crate::limits::Budget;
 use crate::problem::{Kind, Problem};
 
@@ -22,30 +20,22 @@ const TAILORED: usize = 4;
 /// The bytes of arrays that one function may keep on the stack, which is short on a search's threads.
 const MOST_STACK: usize = 1 << 19;
 
-/// Cranelift polls no budget. This is somewhat more than it takes to compile an instruction.
+/// Cranelift polls no budget, so its memory is estimated beforehand, at somewhat more than an instruction takes.
 const BYTES_AN_INSTRUCTION: usize = 1200;
 
 #[derive(Default)]
 pub(crate) struct Backend {
     kernels: usize,
-    /// Most recently used last.
+    /// The functions that later cases may reuse, the most recently used last.
     shared: Vec<(Function, Arc<MachineCode>)>,
 }
 
 impl Backend {
-    /// Compiles lowered statements, each of whose `Emit`s writes `words` words. Gives nothing if this host can't run them.
-    pub(crate) fn kernel(
-        &mut self,
-        graph: &Graph,
-        Lowered { layout, statements }: &Lowered,
-        words: usize,
-        weighted: bool,
-        budget: &Budget,
-    ) -> Option<Kernel> {
+    /// Compiles a kernel, or reuses the code of an earlier one. None if this host can't run it.
+    pub(crate) fn kernel(&mut self, spec: &KernelSpec, budget: &Budget) -> Option<Kernel> {
         let isa = host()?;
         self.kernels += 1;
-        let plan = Plan { graph, layout, statements, words, weighted, constants_as_data: self.kernels > TAILORED };
-        let (function, data) = translate(&plan, isa.as_ref());
+        let (function, data) = translate(spec, self.kernels > TAILORED, isa.as_ref());
         if function.sized_stack_slots.values().map(|slot| slot.size as usize).sum::<usize>() > MOST_STACK {
             return None;
         }
@@ -53,7 +43,7 @@ impl Backend {
             self.shared.remove(at).1
         } else {
             let compiled = if budget.affords(function.dfg.num_insts() * BYTES_AN_INSTRUCTION) {
-                compile(function.clone(), plan.emits() > 0, isa).map_err(|error| error.to_string())
+                compile(function.clone(), spec.emits() > 0, isa).map_err(|error| error.to_string())
             } else {
                 Err("compiling them would pass the memory limit".into())
             };
@@ -65,7 +55,6 @@ impl Backend {
             self.shared.remove(0);
         }
         self.shared.push((function, code.clone()));
-        let Data { constants, tables, buffer_len } = data;
-        Some(Kernel { code, words: (layout.words(), words), weighted, constants, buffer_len, _tables: tables })
+        Some(Kernel { code, words: (spec.layout.words(), spec.words), weighted: spec.weighted, data })
     }
 }

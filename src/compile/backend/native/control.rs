@@ -11,44 +11,37 @@ use cranelift_codegen::ir::{AbiParam, Block, Function, InstBuilder, MemFlagsData
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use super::expression::{Data, Emitter};
-use super::kernel::Call;
+use super::expression::Emitter;
+use super::kernel::{Call, Data};
 use crate::compile::encoding::Layout;
 use crate::compile::ir::{Binary, Carried, Emit, Graph, Node, Op, Range, SMALL, Statement};
 
 /// Skipping this many operations pays for a branch.
 pub(super) fn worth_a_branch(words: usize) -> usize {
-    // Those on a wide state count for more, as its words are unpacked, kept on the stack and stored.
+    // Operations on a wide state count for more, as its words are unpacked, kept on the stack and stored.
     if words < 3 { 40 } else { 20 }
 }
 
 /// A guard this cheap joins those before it, rather than wait behind their branch.
 const CHEAP_GUARD: usize = 6;
 
-pub(super) struct Plan<'a> {
+/// Lowered statements to compile, and what their successors look like.
+pub(crate) struct KernelSpec<'a> {
     pub graph: &'a Graph,
     pub layout: &'a Layout,
     pub statements: &'a [Statement],
     /// How many words each `Emit` writes.
     pub words: usize,
+    /// Whether each successor's cost is written too.
     pub weighted: bool,
-    pub constants_as_data: bool,
 }
 
-impl Plan<'_> {
+impl KernelSpec<'_> {
     /// The most successors that are written between two checks for room.
     pub(super) fn emits(&self) -> usize {
-        count_emits(self.statements, self.graph)
+        let rounds = |carried: &_, body: &_| if strikes_out_bits(self.graph, carried, body) { 64 } else { 1 };
+        Statement::count_emits(self.statements, &rounds)
     }
-}
-
-fn count_emits(statements: &[Statement], graph: &Graph) -> usize {
-    let count = |statement: &Statement| match statement {
-        Statement::Loop(carried, body) if strikes_out_bits(graph, carried, body) => 64 * count_emits(body, graph),
-        Statement::Scope(body) | Statement::Loop(_, body) => count_emits(body, graph),
-        _ => matches!(statement, Statement::Emit(_)).into(),
-    };
-    statements.iter().map(count).sum()
 }
 
 /// Whether a loop with none inside it clears a bit of a word in each round, and ends when none is left.
@@ -56,7 +49,8 @@ fn strikes_out_bits(graph: &Graph, carried: &[Carried], body: &[Statement]) -> b
     let (&[Carried { register, next, .. }], Some(&Statement::Exit(ends))) = (carried, body.first()) else {
         return false;
     };
-    let clears = matches!(graph.operands(next), &[word, less] if word == register && graph.without_offset(less) == (register, -1));
+    let is_one_less = |node| graph.without_offset(node) == (register, -1);
+    let clears = matches!(graph.operands(next), &[word, less] if word == register && is_one_less(less));
     let is_empty = graph.op(ends) == Op::Within(Range::only(0)) && graph.operand(ends) == register;
     graph.op(next) == Op::Binary(Binary::And) && clears && is_empty && !body.iter().any(Statement::has_loop)
 }
@@ -70,7 +64,7 @@ fn is_brief(graph: &Graph, carried: &[Carried], body: &[Statement]) -> bool {
         || carried.iter().any(counts_to_little) && !body.iter().any(Statement::has_loop)
 }
 
-pub(super) fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
+pub(super) fn translate(spec: &KernelSpec, constants_as_data: bool, isa: &dyn TargetIsa) -> (Function, Data) {
     let mut signature = Signature::new(isa.default_call_conv());
     signature.params.push(AbiParam::new(I64));
     signature.returns.push(AbiParam::new(I64));
@@ -83,12 +77,12 @@ pub(super) fn translate(plan: &Plan, isa: &dyn TargetIsa) -> (Function, Data) {
     let call = builder.block_params(entry)[0];
     let [done, len, failed, fuel] = [(); 4].map(|()| builder.declare_var(I64));
     let give_up = builder.create_block();
-    let constants = plan.constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
+    let constants = constants_as_data.then(|| field(&mut builder, call, offset_of!(Call, constants)));
     let [successors, costs, buffer] = [offset_of!(Call, successors), offset_of!(Call, costs), offset_of!(Call, buffer)]
         .map(|offset| field(&mut builder, call, offset));
-    let code = Emitter::new(builder, plan.graph, plan.layout, constants, buffer);
+    let code = Emitter::new(builder, spec.graph, spec.layout, constants, buffer);
     let mut control =
-        Control { code, plan, emits: plan.emits(), call, successors, costs, done, len, failed, fuel, give_up };
+        Control { code, spec, emits: spec.emits(), call, successors, costs, done, len, failed, fuel, give_up };
     control.batch();
     let Emitter { mut builder, data, .. } = control.code;
     builder.seal_all_blocks();
@@ -102,7 +96,7 @@ fn field(builder: &mut FunctionBuilder, call: Value, offset: usize) -> Value {
 
 struct Control<'a> {
     code: Emitter<'a>,
-    plan: &'a Plan<'a>,
+    spec: &'a KernelSpec<'a>,
     emits: usize,
     call: Value,
     successors: Value,
@@ -113,7 +107,7 @@ struct Control<'a> {
     len: Variable,
     failed: Variable,
     fuel: Variable,
-    /// Returns without the current state.
+    /// The block that returns without expanding the current state.
     give_up: Block,
 }
 
@@ -168,10 +162,10 @@ impl Control<'_> {
         let finished = self.code.builder.ins().icmp(IntCC::Equal, done, count);
         self.leave_if(finished, true, self.give_up);
         self.check_room();
-        let state = self.item(offset_of!(Call, states), done, 8 * self.plan.layout.words());
+        let state = self.item(offset_of!(Call, states), done, 8 * self.spec.layout.words());
         self.code.read_state(state);
 
-        self.block(self.plan.statements, &mut Scope::default());
+        self.block(self.spec.statements, &mut Scope::default());
 
         if self.emits > 0 {
             let (len, end) = (self.code.builder.use_var(self.len), self.item(offset_of!(Call, ends), done, 4));
@@ -181,7 +175,7 @@ impl Control<'_> {
         let builder = &mut self.code.builder;
         let done = builder.ins().iadd_imm_s(done, 1);
         builder.def_var(self.done, done);
-        if self.plan.statements.iter().any(Statement::can_fail) {
+        if self.spec.statements.iter().any(Statement::can_fail) {
             let failed = builder.use_var(self.failed);
             self.leave_if(failed, true, failure);
             self.code.builder.def_var(self.failed, zero);
@@ -211,13 +205,13 @@ impl Control<'_> {
         for (at, statement) in statements.iter().enumerate() {
             match statement {
                 Statement::Guard(condition) => {
-                    for part in self.plan.graph.conjuncts(*condition) {
+                    for part in self.spec.graph.conjuncts(*condition) {
                         self.guard(part, &statements[at..], scope);
                     }
                 }
                 Statement::Fail(condition) => self.fail(*condition, &statements[at..], scope),
                 Statement::Scope(body) => {
-                    if scope.pending.is_some() && self.is_dear(&statements[at..]) {
+                    if scope.pending.is_some() && self.is_costly(&statements[at..]) {
                         self.branch(scope);
                     }
                     let mut inner = Scope { pending: scope.pending, ..Scope::default() };
@@ -234,7 +228,7 @@ impl Control<'_> {
                     self.leave_if(condition, true, *scope.loops.last().expect("an exit stands in a loop"));
                 }
                 Statement::Emit(emit) => {
-                    if self.is_dear(&statements[at..]) {
+                    if self.is_costly(&statements[at..]) {
                         self.branch(scope);
                     }
                     self.emit(emit, scope.pending);
@@ -243,13 +237,13 @@ impl Control<'_> {
         }
     }
 
-    fn is_dear(&self, rest: &[Statement]) -> bool {
+    fn is_costly(&self, rest: &[Statement]) -> bool {
         rest.iter().any(Statement::has_loop)
-            || self.code.costs_more(Statement::roots_of(rest), worth_a_branch(self.plan.words))
+            || self.code.costs_more(Statement::roots_of(rest), worth_a_branch(self.spec.words))
     }
 
     fn branch_before(&mut self, node: Node, rest: &[Statement], scope: &mut Scope) {
-        if scope.pending.is_some() && self.code.costs_more(vec![node], CHEAP_GUARD) && self.is_dear(rest) {
+        if scope.pending.is_some() && self.code.costs_more(vec![node], CHEAP_GUARD) && self.is_costly(rest) {
             self.branch(scope);
         }
     }
@@ -299,7 +293,7 @@ impl Control<'_> {
 
     fn repeat(&mut self, carried: &[Carried], body: &[Statement], scope: &mut Scope) {
         self.branch(scope);
-        let graph = self.plan.graph;
+        let graph = self.spec.graph;
         let first_register = carried.iter().map(|carried| graph.newest_register(carried.register)).min();
         let mut roots = Statement::roots_of(body);
         roots.extend(carried.iter().map(|carried| carried.next));
@@ -330,7 +324,7 @@ impl Control<'_> {
         self.code.forget_since(computed);
     }
 
-    /// Goes round again, and now and then asks whether the run must stop.
+    /// Jumps back to a loop's head, and now and then asks whether the run must stop.
     fn burn_fuel(&mut self, head: Block) {
         let builder = &mut self.code.builder;
         let (fuel, refuel) = (builder.use_var(self.fuel), builder.create_block());
@@ -350,12 +344,12 @@ impl Control<'_> {
     fn emit(&mut self, emit: &Emit, pending: Option<Value>) {
         let len = self.code.builder.use_var(self.len);
         let words: Vec<Value> = emit.writes.iter().map(|write| self.code.value(write.code)).collect();
-        let successor = self.code.address(self.successors, len, 8 * self.plan.words);
-        assert_eq!(words.len(), self.plan.words);
+        let successor = self.code.address(self.successors, len, 8 * self.spec.words);
+        assert_eq!(words.len(), self.spec.words);
         for (at, word) in words.into_iter().enumerate() {
             self.code.builder.ins().store(MemFlagsData::trusted(), word, successor, 8 * at as i32);
         }
-        if self.plan.weighted {
+        if self.spec.weighted {
             let (cost, place) = (self.code.value(emit.cost), self.code.address(self.costs, len, 8));
             self.code.builder.ins().store(MemFlagsData::trusted(), cost, place, 0);
         }

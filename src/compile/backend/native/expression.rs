@@ -12,24 +12,17 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::kernel::Data;
 use crate::compile::encoding::Layout;
-use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, SMALL, Unary};
-
-/// What generated code reads besides the state.
-#[derive(Default)]
-pub(super) struct Data {
-    pub constants: Vec<i64>,
-    pub tables: Vec<Arc<Column>>,
-    pub buffer_len: usize,
-}
+use crate::compile::ir::{Binary, Carried, Column, Graph, Ints, Node, Op, Range, SMALL};
 
 /// Something that has been computed on every way to the current instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'a> {
+enum Computation<'a> {
     Node(Node),
     /// A node, made an index into a table that covers this range.
     Index(Node, Range),
-    /// These nodes, stored side by side.
+    /// Some nodes, stored side by side on the stack.
     Array(&'a [Node]),
 }
 
@@ -46,12 +39,12 @@ pub(super) struct Emitter<'a> {
     layout: &'a Layout,
     /// The address of `data.constants`, unless constants are written into the code.
     constants: Option<Value>,
-    /// The address of the buffer of givens.
+    /// The address of the buffer of template parameters.
     buffer: Value,
     words: Vec<Value>,
     registers: FxHashMap<Node, Variable>,
-    computed: FxHashMap<Key<'a>, Computed>,
-    order: Vec<Key<'a>>,
+    computed: FxHashMap<Computation<'a>, Computed>,
+    order: Vec<Computation<'a>>,
     bounds: FxHashMap<Node, Range>,
 }
 
@@ -91,12 +84,12 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn remember(&mut self, key: Key<'a>, computed: Computed) {
+    fn remember(&mut self, key: Computation<'a>, computed: Computed) {
         self.computed.insert(key, computed);
         self.order.push(key);
     }
 
-    fn once(&mut self, key: Key<'a>, compute: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn once(&mut self, key: Computation<'a>, compute: impl FnOnce(&mut Self) -> Value) -> Value {
         if let Some(&Computed::Value(value)) = self.computed.get(&key) {
             return value;
         }
@@ -109,7 +102,8 @@ impl<'a> Emitter<'a> {
     pub(super) fn costs_more(&self, mut roots: Vec<Node>, operations: usize) -> bool {
         let mut seen = FxHashSet::default();
         while let Some(node) = roots.pop().filter(|_| seen.len() <= operations) {
-            if self.graph.value(node).is_none() && !self.computed.contains_key(&Key::Node(node)) && seen.insert(node) {
+            let is_known = self.graph.value(node).is_some() || self.computed.contains_key(&Computation::Node(node));
+            if !is_known && seen.insert(node) {
                 roots.extend(self.graph.operands(node));
             }
         }
@@ -145,7 +139,7 @@ impl<'a> Emitter<'a> {
     pub(super) fn value(&mut self, node: Node) -> Value {
         match self.graph.value(node) {
             Some(value) => self.constant(value),
-            None => self.once(Key::Node(node), |this| this.compute(node)),
+            None => self.once(Computation::Node(node), |this| this.compute(node)),
         }
     }
 
@@ -186,7 +180,7 @@ impl<'a> Emitter<'a> {
         let bounds = match self.graph.op(node) {
             Op::Variable(_, range) if is_clamped(range) => range,
             Op::Variable(number, _) => Range::of_bits(self.layout.variables[number].width),
-            Op::Register(..) | Op::Given { .. } => Range::FULL,
+            Op::Register(..) | Op::Parameter { .. } => Range::FULL,
             op => {
                 let operands: SmallVec<[Range; 4]> =
                     self.graph.operands(node).iter().map(|&x| self.bounds(x)).collect();
@@ -216,9 +210,9 @@ impl<'a> Emitter<'a> {
                 let condition = self.condition(node);
                 self.builder.ins().uextend(I64, condition)
             }
-            Op::Unary(unary) => {
+            op @ (Op::CountOnes | Op::TrailingZeros) => {
                 let x = self.value(operands[0]);
-                if unary == Unary::CountOnes { self.builder.ins().popcnt(x) } else { self.builder.ins().ctz(x) }
+                if op == Op::CountOnes { self.builder.ins().popcnt(x) } else { self.builder.ins().ctz(x) }
             }
             Op::Binary(binary) => self.binary(binary, operands[0], operands[1]),
             Op::Select => {
@@ -228,7 +222,7 @@ impl<'a> Emitter<'a> {
             }
             Op::Load { table, first } => self.load(self.graph.table(table), first, operands[0]),
             Op::Buffer => self.buffer,
-            Op::Given { start, count, .. } => {
+            Op::Parameter { start, count, .. } => {
                 self.data.buffer_len = self.data.buffer_len.max((start + count) as usize);
                 let (address, place) = if let Some(place) = self.graph.value(operands[0]) {
                     (self.buffer, (place as u64).min(u64::from(count) - 1) as u32)
@@ -278,7 +272,7 @@ impl<'a> Emitter<'a> {
 
     /// The node's distance from the start of `range`, or the last such distance if it is outside.
     fn index(&mut self, node: Node, range: Range) -> Value {
-        self.once(Key::Index(node, range), |this| {
+        self.once(Computation::Index(node, range), |this| {
             let x = this.value(node);
             let index = this.plus(x, range.low.wrapping_neg());
             if range.covers(this.bounds(node)) { index } else { this.at_most(index, range.high - range.low) }
@@ -300,7 +294,7 @@ impl<'a> Emitter<'a> {
         // A small table is lengthened to take any bits that its index may have.
         if !covered.covers(bounds) && bounds.low >= first && bounds.high.abs_diff(first) < 2 * SMALL {
             covered.high = bounds.high;
-            table = Column::of_ints((0..covered.len() as usize).map(|at| table.int(at.min(table.len() - 1))).collect());
+            table = Column::of_ints((0..covered.len() as usize).map(|at| table.int(at.min(table.len() - 1))));
         }
         let (start, bytes) = match table.ints() {
             Ints::Bytes(bytes) => (bytes.as_ptr() as i64, 1),
@@ -326,7 +320,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn array(&mut self, items: &'a [Node]) -> StackSlot {
-        if let Some(&Computed::Array(slot)) = self.computed.get(&Key::Array(items)) {
+        if let Some(&Computed::Array(slot)) = self.computed.get(&Computation::Array(items)) {
             return slot;
         }
         let size = 8 * items.len() as u32;
@@ -335,7 +329,7 @@ impl<'a> Emitter<'a> {
             let value = self.value(item);
             self.builder.ins().stack_store(I64, value, slot, 8 * at as i32);
         }
-        self.remember(Key::Array(items), Computed::Array(slot));
+        self.remember(Computation::Array(items), Computed::Array(slot));
         slot
     }
 }

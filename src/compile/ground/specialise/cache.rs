@@ -1,4 +1,4 @@
-//! What has been worked out from constants, kept from one row, one pass and one case to the next.
+//! What has been worked out from constants, kept from one move, one pass and one case to the next.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -16,15 +16,15 @@ pub(crate) struct Cache {
     columns: Memo<Arc<Column>>,
     /// A map's values, by its keys.
     pub values: Memo<Arc<Column>>,
-    /// By a column of sets and a universe: each word of those sets in it.
+    /// The words of each set of a column, by that column and a universe.
     pub words: Memo<Vec<Arc<Column>>>,
-    /// By the columns of keys.
+    /// An index, by the columns of its keys.
     pub indexes: Memo<Arc<Index>>,
-    /// By an index's order and a column: that column in that order.
+    /// A column in an index's order, by that order and the column.
     pub gathered: Memo<Arc<Column>>,
-    /// By a column: the table that finds a value in it.
+    /// The table that finds a value in a column, by that column.
     pub keys: Memo<Option<Arc<Keys>>>,
-    /// By an expression's address: the inputs that it was last computed from, and its value.
+    /// The constant inputs that an expression was last computed from, and its value, by the expression's address.
     pub results: FxHashMap<usize, (Vec<Value>, Value)>,
 }
 
@@ -46,13 +46,13 @@ impl Cache {
 
 type Addresses = SmallVec<[usize; 2]>;
 
-/// What an entry was made from, which keeps those addresses taken, and what was made.
-type Entry<T> = (Box<dyn Any + Send>, T);
+/// What an entry was made from, which is kept so that its addresses are not reused, and what was made.
+type Cached<T> = (Box<dyn Any + Send>, T);
 
 /// Things made from shared values, by those values' addresses.
 pub(crate) struct Memo<T> {
-    young: FxHashMap<Addresses, Entry<T>>,
-    old: FxHashMap<Addresses, Entry<T>>,
+    young: FxHashMap<Addresses, Cached<T>>,
+    old: FxHashMap<Addresses, Cached<T>>,
 }
 
 impl<T> Default for Memo<T> {
@@ -63,17 +63,13 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub(crate) fn of(&mut self, columns: &[Arc<Column>], make: impl FnOnce() -> T) -> T {
-        self.at(columns.iter().map(|column| Arc::as_ptr(column) as usize).collect(), || {
-            (Box::new(columns.to_vec()), make())
-        })
+        let addresses = columns.iter().map(|column| Arc::as_ptr(column) as usize).collect();
+        self.at(addresses, || (Box::new(columns.to_vec()), make()))
     }
 
-    fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Entry<T>) -> T {
-        self.young
-            .entry(addresses)
-            .or_insert_with_key(|addresses| self.old.remove(addresses).unwrap_or_else(make))
-            .1
-            .clone()
+    fn at(&mut self, addresses: Addresses, make: impl FnOnce() -> Cached<T>) -> T {
+        let old_or_new = |addresses: &Addresses| self.old.remove(addresses).unwrap_or_else(make);
+        self.young.entry(addresses).or_insert_with_key(old_or_new).1.clone()
     }
 
     fn age(&mut self) {

@@ -1,31 +1,24 @@
 //! Binary operators, with the checks that the operands' ranges do not rule out.
 
-use super::symbol::{Form, Symbol};
-use super::{Specialiser, Step};
+use super::symbolic::{Form, Symbolic};
+use super::{OrStop, Residual, Specialiser};
 use crate::check::tree::Operator;
 use crate::compile::ir::{Binary, Column, Node, Range};
 use crate::eval;
 
 impl Specialiser<'_> {
-    pub(super) fn operate(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
-        use Operator::{
-            Difference, Equal, Greater, GreaterOrEqual, In, Intersection, Join, Less, LessOrEqual, NotEqual, Subset,
-            SymmetricDifference, Union,
-        };
-        let evaluate = |this: &mut Self| {
-            this.apply(&[a.clone(), b.clone()], |this, values| {
-                eval::binary(operator, values[0].clone(), &values[1], this.budget)
-            })
-        };
+    pub(super) fn operate(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Residual {
         let (test, wanted) = match operator {
-            _ if a.constant().is_some() && b.constant().is_some() => return evaluate(self),
-            Equal | NotEqual => (self.equal(a, b)?, operator == Equal),
-            Less | GreaterOrEqual => (self.less(a, b)?, operator == Less),
-            Greater | LessOrEqual => (self.less(b, a)?, operator == Greater),
-            In => (self.contains(b, a)?, true),
-            Subset => (self.is_subset(a, b)?, true),
-            Union | Intersection | Difference | SymmetricDifference => return self.set_operation(operator, a, b),
-            Join => return self.joined(a, b),
+            _ if a.constant().is_some() && b.constant().is_some() => return self.evaluated(operator, a, b),
+            Operator::Equal | Operator::NotEqual => (self.equal(a, b)?, operator == Operator::Equal),
+            Operator::Less | Operator::GreaterOrEqual => (self.less(a, b)?, operator == Operator::Less),
+            Operator::Greater | Operator::LessOrEqual => (self.less(b, a)?, operator == Operator::Greater),
+            Operator::In => (self.contains(b, a)?, true),
+            Operator::Subset => (self.is_subset(a, b)?, true),
+            Operator::Union | Operator::Intersection | Operator::Difference | Operator::SymmetricDifference => {
+                return self.set_operation(operator, a, b);
+            }
+            Operator::Join => return self.joined(a, b),
             _ if a.form() == Form::Tuple || b.form() == Form::Tuple => return self.by_parts(operator, a, b),
             _ => {
                 let (a, b) = (self.node(a), self.node(b));
@@ -37,14 +30,20 @@ impl Specialiser<'_> {
         Ok(self.word(result))
     }
 
-    fn by_parts(&mut self, operator: Operator, a: &Symbol, b: &Symbol) -> Step<Symbol> {
+    /// Runs the evaluator's operator on each pair of values that the operands can have.
+    fn evaluated(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Residual {
+        let budget = self.budget;
+        self.apply(&[a.clone(), b.clone()], |_, values| eval::binary(operator, values[0].clone(), &values[1], budget))
+    }
+
+    fn by_parts(&mut self, operator: Operator, a: &Symbolic, b: &Symbolic) -> Residual {
         let [xs, ys] = [a, b].map(|x| if x.form() == Form::Tuple { self.parts(x) } else { Ok(vec![x.clone()]) });
         let (xs, ys) = (xs?, ys?);
         let pairs = xs.iter().cycle().zip(ys.iter().cycle()).take(xs.len().max(ys.len()));
-        Ok(Symbol::tuple(pairs.map(|(x, y)| self.operate(operator, x, y)).collect::<Step<_>>()?))
+        Ok(Symbolic::tuple(pairs.map(|(x, y)| self.operate(operator, x, y)).collect::<OrStop<_>>()?))
     }
 
-    pub(super) fn arithmetic(&mut self, operator: Operator, a: Node, b: Node) -> Step<Node> {
+    pub(super) fn arithmetic(&mut self, operator: Operator, a: Node, b: Node) -> OrStop<Node> {
         let binary = match operator {
             Operator::Add | Operator::Subtract | Operator::Multiply => return self.checked(operator, a, b),
             Operator::Power => return self.power(a, b),
@@ -73,7 +72,7 @@ impl Specialiser<'_> {
         Ok(self.graph.binary(binary, a, b))
     }
 
-    fn checked(&mut self, operator: Operator, a: Node, b: Node) -> Step<Node> {
+    fn checked(&mut self, operator: Operator, a: Node, b: Node) -> OrStop<Node> {
         let (overflows, exactly, result): (_, fn(i128, i128) -> i128, _) = match operator {
             Operator::Add => (Binary::AddOverflows, |a, b| a + b, self.graph.add(a, b)),
             Operator::Subtract => (Binary::SubtractOverflows, |a, b| a - b, self.graph.subtract(a, b)),
@@ -91,13 +90,13 @@ impl Specialiser<'_> {
         Ok(result)
     }
 
-    fn shift_count(&mut self, count: Node) -> Step<Node> {
+    fn shift_count(&mut self, count: Node) -> OrStop<Node> {
         let negative = self.graph.less(count, Node::ZERO);
         self.fail_if(negative)?;
         Ok(self.graph.binary_with(Binary::MinUnsigned, count, 63))
     }
 
-    fn shift_left(&mut self, a: Node, count: Node) -> Step<Node> {
+    fn shift_left(&mut self, a: Node, count: Node) -> OrStop<Node> {
         let by = self.shift_count(count)?;
         let result = self.graph.binary(Binary::ShiftLeft, a, by);
         let counts = self.range(count);
@@ -111,7 +110,7 @@ impl Specialiser<'_> {
         Ok(result)
     }
 
-    fn power(&mut self, base: Node, exponent: Node) -> Step<Node> {
+    fn power(&mut self, base: Node, exponent: Node) -> OrStop<Node> {
         match (self.graph.value(base), self.graph.value(exponent)) {
             (_, Some(exponent @ 0..64)) => {
                 (0..exponent).try_fold(Node::ONE, |power, _| self.checked(Operator::Multiply, power, base))
@@ -123,10 +122,7 @@ impl Specialiser<'_> {
                 Ok(self.graph.load(&Column::of_ints(powers), exponent))
             }
             _ => {
-                let operands = [self.word(base), self.word(exponent)];
-                let power = self.apply(&operands, |this, values| {
-                    eval::binary(Operator::Power, values[0].clone(), &values[1], this.budget)
-                })?;
+                let power = self.evaluated(Operator::Power, &self.word(base), &self.word(exponent))?;
                 Ok(self.node(&power))
             }
         }

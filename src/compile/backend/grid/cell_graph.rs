@@ -1,43 +1,41 @@
 //! Expressions as functions of a row and a column, and the rectangles to which conditions confine those.
 
-use super::chart::{Chart, Position};
-use crate::compile::ir::{Binary, Graph, Node, Op, Range, Rewriter};
+use super::axes::{Axes, Position};
+use crate::compile::ir::{Binary, Graph, Node, Op, Range};
 use crate::search::lattice::Offset;
 
 /// Rows, and columns.
 pub(super) type Area = (Range, Range);
 
-pub(super) struct Scene<'a> {
+pub(super) struct CellGraph<'a> {
     pub graph: Graph,
-    pub chart: &'a Chart,
+    pub axes: &'a Axes,
     pub row: Node,
     pub column: Node,
 }
 
-impl<'a> Scene<'a> {
-    pub(super) fn new(mut graph: Graph, chart: &'a Chart) -> Self {
-        let row = graph.register(Range::starting(0, chart.rows));
-        let column = graph.register(Range::starting(0, chart.columns));
-        Self { graph, chart, row, column }
+impl<'a> CellGraph<'a> {
+    pub(super) fn new(mut graph: Graph, axes: &'a Axes) -> Self {
+        let row = graph.register(Range::starting(0, axes.rows));
+        let column = graph.register(Range::starting(0, axes.columns));
+        Self { graph, axes, row, column }
     }
 
     pub(super) fn variable(&mut self, number: usize) -> Node {
-        self.graph.variable(number, self.chart.variables[number].range())
+        self.graph.variable(number, self.axes.variables[number].range())
     }
 
     /// What stands for each variable in a plane.
     pub(super) fn bindings(&mut self, plane: usize) -> Vec<(Node, Node)> {
-        let chart = self.chart;
-        let mut bindings: Vec<_> = chart
-            .codes(plane)
-            .map(|(number, code)| (self.variable(number), self.graph.constant(code as i64)))
-            .collect();
-        match chart.position {
+        let axes = self.axes;
+        let constant = |(number, code)| (self.variable(number), self.graph.constant(code as i64));
+        let mut bindings: Vec<_> = axes.codes(plane).map(constant).collect();
+        match axes.position {
             Position::Pair(row, column) => {
                 bindings.extend([(self.variable(row), self.row), (self.variable(column), self.column)]);
             }
             Position::Cell(number) => {
-                let (cell, width) = (self.variable(number), chart.columns as i64);
+                let (cell, width) = (self.variable(number), axes.columns as i64);
                 bindings.push((cell, self.graph.linear(&[(self.row, width), (self.column, 1)], 0)));
                 bindings.push((self.graph.binary_with(Binary::Divide, cell, width), self.row));
                 bindings.push((self.graph.binary_with(Binary::Remainder, cell, width), self.column));
@@ -46,37 +44,34 @@ impl<'a> Scene<'a> {
         bindings
     }
 
-    /// For a node that reads a sheet near the cell: the sheet, and where that is from the sheet's corner.
+    /// A *probe* is a node that reads a constant grid at a fixed offset from the cell. Gives its grid, and that offset
+    /// from the grid's corner.
     pub(super) fn probe(&self, node: Node) -> Option<(usize, Offset)> {
         let Op::Cell(number) = self.graph.op(node) else { return None };
-        let (sheet, operands) = (self.graph.sheet(number), self.graph.operands(node));
+        let (grid, operands) = (self.graph.grid(number), self.graph.operands(node));
         let offset = |operand: Node, axis: Node, first: i64| {
             let (base, by) = self.graph.without_offset(operand);
             by.checked_sub(first).filter(|by| base == axis && by.unsigned_abs() < 1 << 29).map(|by| by as i32)
         };
-        let down = offset(operands[0], self.row, sheet.rows.first)?;
-        Some((number, (down, offset(operands[1], self.column, sheet.columns.first)?)))
+        let down = offset(operands[0], self.row, grid.rows.first)?;
+        Some((number, (down, offset(operands[1], self.column, grid.columns.first)?)))
     }
 
-    /// The cells from which a probe falls on its sheet.
-    pub(super) fn reach(&self, (sheet, (down, right)): (usize, Offset)) -> Area {
-        let sheet = self.graph.sheet(sheet);
-        (Range::starting(-i64::from(down), sheet.rows.len), Range::starting(-i64::from(right), sheet.columns.len))
+    /// The cells from which a probe falls inside its grid.
+    pub(super) fn reach(&self, (grid, (down, right)): (usize, Offset)) -> Area {
+        let grid = self.graph.grid(grid);
+        (Range::starting(-i64::from(down), grid.rows.len), Range::starting(-i64::from(right), grid.columns.len))
     }
 
     /// The cells from which a shift stays in the rectangle.
     pub(super) fn room(&self, (down, right): Offset) -> Area {
         let along = |by: i32, len: usize| Range::starting(-i64::from(by), len).meet(Range::starting(0, len));
-        (along(down, self.chart.rows), along(right, self.chart.columns))
+        (along(down, self.axes.rows), along(right, self.axes.columns))
     }
 
     /// For a condition that bounds the row or the column, the cells where it holds.
     pub(super) fn bound(&self, condition: Node) -> Option<Area> {
-        let Op::Within(range) = self.graph.op(condition) else { return self.flag(condition, Range::only(1)) };
-        self.flag(self.graph.operand(condition), range)
-    }
-
-    fn flag(&self, axis: Node, range: Range) -> Option<Area> {
+        let (axis, range) = self.graph.as_range_test(condition);
         let rows = (axis == self.row).then_some((range, Range::FULL));
         rows.or((axis == self.column).then_some((Range::FULL, range)))
     }
@@ -91,10 +86,4 @@ impl<'a> Scene<'a> {
 
 pub(super) fn covers(outer: Area, inner: Area) -> bool {
     outer.0.covers(inner.0) && outer.1.covers(inner.1)
-}
-
-pub(super) fn rewriter(bindings: &[(Node, Node)]) -> Rewriter {
-    let mut rewriter = Rewriter::default();
-    bindings.iter().for_each(|&(old, new)| rewriter.replace(old, new));
-    rewriter
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use crate::compile::encoding::Codec;
 use crate::compile::ir::{Column, Node};
-use crate::value::{Axis, Type, Value, interchangeable};
+use crate::value::{Axis, Items, Type, Value, interchangeable};
 
 #[derive(Clone, Debug)]
-pub(super) enum Symbol {
+pub(super) enum Symbolic {
     Const(Value),
     /// An integer, bool, char or variant. The node is no constant.
     Word(Node),
-    Tuple(Rc<[Symbol]>),
+    Tuple(Rc<[Symbolic]>),
     /// The item at this position of a list of constants, which are not integers.
     Choice(Node, Arc<Column>),
     /// The integers from the first up to, but not including, the second.
@@ -24,26 +24,29 @@ pub(super) enum Symbol {
 }
 
 /// An item, and the condition under which it is there.
-pub(super) type Guarded = (Node, Symbol);
+pub(super) type Guarded = (Node, Symbolic);
+
+/// Positions, each with the item that was stored there.
+pub(super) type Stores = Vec<(Node, Symbolic)>;
 
 /// An array, list or grid whose length has a small bound.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Sequence {
-    /// A grid's.
+    /// The axes, if the sequence is a grid.
     pub axes: Option<Rc<[Axis]>>,
     /// An array's first index.
     pub first: Node,
     pub len: Node,
-    pub slots: Slots,
     /// Stores at positions that only the running code knows, which override the slots. The last one wins,
     /// and one outside the slots does nothing.
-    pub stores: Vec<(Node, Symbol)>,
+    pub stores: Stores,
+    pub slots: Slots,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Slots {
-    /// Those past the length hold anything.
-    Each(Rc<[Symbol]>),
+    /// A value for each slot. Slots past the length hold anything.
+    Each(Rc<[Symbolic]>),
     /// The codes of up to `most` items in one word, the first lowest, and zeros past the length.
     Packed { word: Node, most: usize, item: Arc<Codec> },
 }
@@ -54,7 +57,7 @@ pub(super) struct Bitset {
     pub universe: Arc<Column>,
     pub words: Vec<Node>,
     /// Members outside the universe, perhaps with repeats.
-    pub strays: Vec<Guarded>,
+    pub extras: Vec<Guarded>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,13 +83,13 @@ impl Form {
     }
 }
 
-impl Symbol {
-    pub(super) const FALSE: Symbol = Symbol::Const(Value::Int(0));
-    pub(super) const TRUE: Symbol = Symbol::Const(Value::Int(1));
+impl Symbolic {
+    pub(super) const FALSE: Symbolic = Symbolic::Const(Value::Int(0));
+    pub(super) const TRUE: Symbolic = Symbolic::Const(Value::Int(1));
     /// What a statement gives.
-    pub(super) const NOTHING: Symbol = Symbol::FALSE;
+    pub(super) const NOTHING: Symbolic = Symbolic::FALSE;
 
-    pub(super) fn tuple(parts: Vec<Symbol>) -> Self {
+    pub(super) fn tuple(parts: Vec<Symbolic>) -> Self {
         Self::constants(&parts).map_or_else(|| Self::Tuple(parts.into()), |parts| Self::Const(Value::tuple(parts)))
     }
 
@@ -95,7 +98,7 @@ impl Symbol {
         Self::Const(match ty {
             Type::Tuple(parts) => return Self::tuple(parts.iter().map(Self::blank).collect()),
             Type::Array(_) | Type::Bag(_) => Value::array([]),
-            Type::Grid(_, dimensions) => Value::grid(vec![Axis::from_zero(0); *dimensions], Default::default()),
+            Type::Grid(_, dimensions) => Value::grid(vec![Axis::from_zero(0); *dimensions], Items::default()),
             Type::Set(_) => Value::set([]),
             Type::Map(..) => Value::map([]),
             _ => Value::Int(0),
@@ -106,8 +109,8 @@ impl Symbol {
         if let Self::Const(value) = self { Some(value) } else { None }
     }
 
-    pub(super) fn constants(symbols: &[Symbol]) -> Option<Vec<Value>> {
-        symbols.iter().map(|symbol| symbol.constant().cloned()).collect()
+    pub(super) fn constants(values: &[Symbolic]) -> Option<Vec<Value>> {
+        values.iter().map(|symbolic| symbolic.constant().cloned()).collect()
     }
 
     pub(super) fn form(&self) -> Form {
@@ -122,23 +125,29 @@ impl Symbol {
         }
     }
 
-    /// Appends the nodes that it is made of.
-    pub(super) fn nodes(&self, nodes: &mut Vec<Node>) {
+    /// The nodes that this value is made of.
+    pub(super) fn nodes(&self) -> Vec<Node> {
+        let mut nodes = vec![];
+        self.push_nodes(&mut nodes);
+        nodes
+    }
+
+    pub(super) fn push_nodes(&self, nodes: &mut Vec<Node>) {
         let guarded = |items: &[Guarded], nodes: &mut Vec<Node>| {
             for (node, item) in items {
                 nodes.push(*node);
-                item.nodes(nodes);
+                item.push_nodes(nodes);
             }
         };
         match self {
             Self::Const(_) => {}
             Self::Word(node) | Self::Choice(node, _) => nodes.push(*node),
-            Self::Tuple(parts) => parts.iter().for_each(|part| part.nodes(nodes)),
+            Self::Tuple(parts) => parts.iter().for_each(|part| part.push_nodes(nodes)),
             Self::Range(start, end) => nodes.extend([start, end]),
             Self::Sequence(sequence) => {
                 nodes.extend([sequence.first, sequence.len]);
                 match &sequence.slots {
-                    Slots::Each(items) => items.iter().for_each(|item| item.nodes(nodes)),
+                    Slots::Each(items) => items.iter().for_each(|item| item.push_nodes(nodes)),
                     Slots::Packed { word, .. } => nodes.push(*word),
                 }
                 guarded(&sequence.stores, nodes);
@@ -146,14 +155,15 @@ impl Symbol {
             Self::Filtered(items) => guarded(items, nodes),
             Self::Set(set) => {
                 nodes.extend(&set.words);
-                guarded(&set.strays, nodes);
+                guarded(&set.extras, nodes);
             }
         }
     }
 }
 
-/// Whether two are built alike, so that either can stand for the other. Equal values may be built differently.
-impl PartialEq for Symbol {
+/// Whether two symbolic values are built alike, so that either can stand for the other. Equal values may be built
+/// differently.
+impl PartialEq for Symbolic {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Const(a), Self::Const(b)) => interchangeable(a, b),
@@ -161,14 +171,10 @@ impl PartialEq for Symbol {
             (Self::Tuple(a), Self::Tuple(b)) => a == b,
             (Self::Choice(a, x), Self::Choice(b, y)) => a == b && Arc::ptr_eq(x, y),
             (Self::Range(a, x), Self::Range(b, y)) => (a, x) == (b, y),
-            (Self::Sequence(a), Self::Sequence(b)) => {
-                Rc::ptr_eq(a, b)
-                    || (&a.axes, a.first, a.len, &a.stores) == (&b.axes, b.first, b.len, &b.stores)
-                        && a.slots == b.slots
-            }
+            (Self::Sequence(a), Self::Sequence(b)) => Rc::ptr_eq(a, b) || a == b,
             (Self::Filtered(a), Self::Filtered(b)) => a == b,
             (Self::Set(a), Self::Set(b)) => {
-                Arc::ptr_eq(&a.universe, &b.universe) && (&a.words, &a.strays) == (&b.words, &b.strays)
+                Arc::ptr_eq(&a.universe, &b.universe) && (&a.words, &a.extras) == (&b.words, &b.extras)
             }
             _ => false,
         }
@@ -188,6 +194,16 @@ impl PartialEq for Slots {
 }
 
 impl Sequence {
+    /// An array that starts at index 0.
+    pub(super) fn list(len: Node, slots: Slots) -> Self {
+        Self { axes: None, first: Node::ZERO, len, slots, stores: vec![] }
+    }
+
+    /// This sequence with other items, and no store outstanding.
+    pub(super) fn with_items(&self, items: Vec<Symbolic>) -> Self {
+        Self { axes: self.axes.clone(), first: self.first, ..Self::list(self.len, Slots::Each(items.into())) }
+    }
+
     pub(super) fn capacity(&self) -> usize {
         match &self.slots {
             Slots::Each(items) => items.len(),
@@ -196,7 +212,7 @@ impl Sequence {
     }
 }
 
-impl From<Sequence> for Symbol {
+impl From<Sequence> for Symbolic {
     fn from(sequence: Sequence) -> Self {
         Self::Sequence(Rc::new(sequence))
     }

@@ -1,3 +1,5 @@
+//! Two-dimensional constants, which expressions read by row and column.
+
 use std::sync::Arc;
 
 use super::{Column, Ints, Range};
@@ -6,7 +8,7 @@ use crate::value::{Axis, Items};
 
 /// A constant rectangle of integers, not empty, with zeros all around it: a grid, or a set of cells.
 #[derive(Clone, Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct ConstantGrid {
     pub rows: Axis,
     pub columns: Axis,
     pub cells: Cells,
@@ -14,12 +16,12 @@ pub(crate) struct Sheet {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Cells {
-    /// Row after row.
+    /// Integers, row after row.
     Ints(Arc<Column>),
     Bits(Arc<Bitmap>),
 }
 
-impl Sheet {
+impl ConstantGrid {
     pub(crate) fn is(&self, other: &Self) -> bool {
         let same_cells = match (&self.cells, &other.cells) {
             (Cells::Ints(a), Cells::Ints(b)) => Arc::ptr_eq(a, b),
@@ -45,14 +47,14 @@ impl Sheet {
         }
     }
 
-    /// A range that holds its values in these rows and columns.
+    /// A range that holds the grid's values in these rows and columns.
     pub(crate) fn range(&self, rows: Range, columns: Range) -> Range {
         let Cells::Ints(ints) = &self.cells else { return Range::BOOL };
         let inside = self.bounds().0.covers(rows) && self.bounds().1.covers(columns);
         if inside { ints.range() } else { ints.range().hull(Range::only(0)) }
     }
 
-    /// Its cells as they are stored, and how many cells, or bits, lie between one row and the next.
+    /// The cells as they are stored, and how many cells, or bits, lie between one row and the next.
     pub(crate) fn storage(&self) -> (Arc<Column>, usize) {
         match &self.cells {
             Cells::Ints(ints) => (ints.clone(), self.columns.len),
@@ -60,7 +62,7 @@ impl Sheet {
         }
     }
 
-    /// Its values in a rectangle that covers it, row after row.
+    /// The values in a rectangle that covers the grid, row after row.
     pub(crate) fn padded(&self, rows: Range, columns: Range) -> Arc<Column> {
         let width = self.columns.len;
         Column::of_items(match &self.cells {
