@@ -36,9 +36,11 @@ impl Session {
         };
         let mut command = Command::new(env!("CARGO_BIN_EXE_solve"));
         command.arg("play").arg(file.path()).stdin(Stdio::piped()).stdout(screen.try_clone().unwrap()).stderr(screen);
-        // SAFETY: both calls are safe between a fork and an exec. They make the terminal the child's own.
+        // SAFETY: these calls are safe between a fork and an exec. They make the terminal the child's own, and let it
+        // hear SIGINT even where the tests run as a background job.
         unsafe {
             command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
                 libc::setsid();
                 libc::ioctl(1, libc::TIOCSCTTY, 0);
                 Ok(())
