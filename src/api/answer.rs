@@ -60,31 +60,26 @@ impl Answer {
     }
 
     /// The case's place in the input, counted from 1.
-    #[must_use]
     pub fn case(&self) -> usize {
         self.case
     }
 
     /// The least cost of a solution, or `None` if there is no solution.
-    #[must_use]
     pub fn cost(&self) -> Option<u64> {
         self.cost
     }
 
     /// What the puzzle's `output` gives, without a last newline.
-    #[must_use]
     pub fn output(&self) -> &str {
         &self.output
     }
 
     /// The solution, if there is one and [routes](crate::Options::routes) were not turned off.
-    #[must_use]
     pub fn route(&self) -> Option<&Route> {
         self.route.as_deref()
     }
 
     /// How the case was solved, and what that cost.
-    #[must_use]
     pub fn stats(&self) -> &Stats {
         &self.stats
     }
@@ -92,7 +87,6 @@ impl Answer {
 
 impl Route {
     /// The label of each move.
-    #[must_use]
     pub fn moves(&self) -> impl ExactSizeIterator<Item = &str> {
         self.labels.iter(&self.solution)
     }
@@ -127,7 +121,6 @@ impl Route {
         limits::with_stack(program.depth, || Ok(replay())).map_err(Error::from)?
     }
 
-    #[cfg(feature = "cli")]
     pub(super) fn solution(&self) -> &Solution {
         &self.solution
     }
@@ -141,25 +134,21 @@ impl fmt::Debug for Route {
 
 impl Step<'_> {
     /// How many moves have been made.
-    #[must_use]
     pub fn number(&self) -> usize {
         self.number
     }
 
     /// The label of the move that led here, or `None` at the start.
-    #[must_use]
     pub fn label(&self) -> Option<&str> {
         Some(self.route.labels.get(&self.route.solution, self.number.checked_sub(1)?))
     }
 
     /// The cost of the moves so far.
-    #[must_use]
     pub fn cost(&self) -> u64 {
         self.cost
     }
 
     /// The value of the state's field with this name.
-    #[must_use]
     pub fn field(&self, name: &str) -> Option<Value> {
         let (field, value) = self.case.program.fields.iter().zip(self.state).find(|(field, _)| field.name == name)?;
         Some(Value::new(value, &field.ty))

@@ -4,7 +4,6 @@ pub(crate) struct BuiltIn {
     pub name: &'static str,
     pub text: &'static str,
     /// An input, for `solve new`.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub sample: Option<&'static str>,
 }
 

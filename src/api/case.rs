@@ -39,9 +39,11 @@ pub struct Case<'a> {
 /// How many cheapest solutions a case has. It prints as the number, which has no upper bound, or as `infinite`.
 #[derive(Clone, Debug)]
 pub struct Solutions {
-    cost: Option<u64>,
+    /// The cost of each, or `None` if there is no solution.
+    pub cost: Option<u64>,
+    /// How the case was searched, and what that cost.
+    pub stats: Stats,
     count: Count,
-    stats: Stats,
 }
 
 /// How a case is read and compiled.
@@ -56,7 +58,6 @@ pub struct Description {
 
 impl<'a> Case<'a> {
     /// The case's place in the input, counted from 1.
-    #[must_use]
     pub fn number(&self) -> usize {
         self.job.number()
     }
@@ -88,7 +89,7 @@ impl<'a> Case<'a> {
     ///      goal x == 40 and y == 40",
     /// )?;
     /// let solutions = paths.with_case("", 1, &Options::new(), |case| case.count())?;
-    /// assert_eq!((solutions.cost(), solutions.to_u64()), (Some(80), None));
+    /// assert_eq!((solutions.cost, solutions.to_u64()), (Some(80), None));
     /// assert_eq!(solutions.to_string(), "107507208733336176461620");
     /// # Ok::<(), Error>(())
     /// ```
@@ -153,28 +154,14 @@ impl<'a> Case<'a> {
 }
 
 impl Solutions {
-    /// The cost of each, or `None` if there is no solution.
-    #[must_use]
-    pub fn cost(&self) -> Option<u64> {
-        self.cost
-    }
-
     /// Whether free moves can loop on a cheapest solution.
-    #[must_use]
     pub fn is_infinite(&self) -> bool {
         self.count == Count::Infinite
     }
 
     /// The number, if it is finite and fits.
-    #[must_use]
     pub fn to_u64(&self) -> Option<u64> {
         if let Count::Finite(count) = &self.count { count.try_into().ok() } else { None }
-    }
-
-    /// How the case was searched, and what that cost.
-    #[must_use]
-    pub fn stats(&self) -> &Stats {
-        &self.stats
     }
 }
 

@@ -13,6 +13,7 @@ use crate::solver::{InOrder, Job, Phases, Plan, Solver};
 
 /// A case as it is read, and the time that this took.
 type Read = (Constants, Phases);
+type Reads<'a> = &'a mut dyn Iterator<Item = Result<Read>>;
 
 /// Turns a problem in the case of this number into an error that shows its place in the input.
 type Locate<'a> = &'a dyn Fn(Problem, u64) -> Error;
@@ -52,20 +53,21 @@ impl Puzzle {
         options: &Options,
         mut visit: impl FnMut(&mut Case) -> Result<Option<T>, E>,
     ) -> Result<Option<T>, E> {
-        self.read_cases(input, options, |cases, budget, locate| {
-            let mut solver = self.0.solvers.take();
+        let mut search = |solver: &mut Solver, cases: Reads, budget: &Budget, locate: Locate| {
             for (read, number) in cases.zip(1..) {
                 let locate_in_case = &|problem| locate(self.in_case(problem, number, budget), number);
                 let (constants, spent) = read.map_err(|problem| locate(problem, number))?;
                 let case = &self.start(constants, budget).map_err(locate_in_case)?;
                 let job = Job { case, from: None, plan: &options.plan, budget, spent };
-                let mut case =
-                    Case { puzzle: self, options, solver: &mut solver, job, locate: locate_in_case, known: None };
+                let mut case = Case { puzzle: self, options, solver, job, locate: locate_in_case, known: None };
                 if let Some(found) = visit(&mut case)? {
                     return Ok(Some(found));
                 }
             }
             Ok(None)
+        };
+        self.read_cases(input, options, |cases, budget, locate| {
+            self.0.solvers.lend(|it| search(it, cases, budget, locate))
         })
     }
 
@@ -96,7 +98,7 @@ impl Puzzle {
         &self,
         input: &Input,
         options: &Options,
-        run: impl FnOnce(&mut dyn Iterator<Item = Result<Read>>, &Budget, Locate) -> Result<T, E>,
+        run: impl FnOnce(Reads, &Budget, Locate) -> Result<T, E>,
     ) -> Result<T, E> {
         let (program, budget) = (self.program(), options.budget());
         let error = |problem| Error::new(&problem, self.source(), input.source());

@@ -55,7 +55,6 @@ impl Input {
     }
 
     /// The text, decoded.
-    #[must_use]
     pub fn text(&self) -> &str {
         &self.text
     }

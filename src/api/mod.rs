@@ -8,7 +8,6 @@ mod explain;
 mod explore;
 mod input;
 mod options;
-#[cfg(feature = "cli")]
 pub(crate) mod play;
 mod puzzle;
 mod relay;

@@ -110,7 +110,6 @@ impl Options {
 
     /// The error of a run on the [started clock](Self::start_clock) that has not stopped by itself, though it was
     /// cancelled or is out of time. It says what is proved so far.
-    #[cfg(feature = "cli")]
     pub(crate) fn overdue(&self) -> Error {
         let limit = self.allowance.time.filter(|_| !self.allowance.cancel.is_cancelled());
         self.budget().progress().explain(limit.map_or_else(limits::interrupted, limits::out_of_time)).into()

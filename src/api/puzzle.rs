@@ -55,7 +55,6 @@ impl Puzzle {
     ///
     /// # Panics
     /// If the thread has too little stack for parsing, and the system refuses memory for more.
-    #[must_use]
     pub fn builtin(name: &str) -> Option<Self> {
         Some(Self::try_builtin(name)?.expect("the tests solve every built-in puzzle"))
     }
@@ -94,25 +93,21 @@ impl Puzzle {
     }
 
     /// What errors call the puzzle: its path, or `NAME.puzzle` if it is built in.
-    #[must_use]
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
     /// The names of the items that the puzzle reads, in order, or `None` if it takes no input.
-    #[must_use]
     pub fn input_items(&self) -> Option<Vec<&str>> {
         input::is_read(self.program()).then(|| input::items(self.program()).map(|(_, name)| name).collect())
     }
 
     /// The description.
-    #[must_use]
     pub fn text(&self) -> &str {
         &self.0.text
     }
 
     /// What is legal but probably not meant, such as a name that is never used.
-    #[must_use]
     pub fn warnings(&self) -> &[Error] {
         &self.0.warnings
     }

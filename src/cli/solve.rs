@@ -112,16 +112,16 @@ impl What {
 
     fn print_count(&self, case: &mut Case) -> Result<(), Error> {
         let solutions = case.count()?;
-        self.print_number(case, &solutions, self.stats.then(|| solutions.stats()))?;
+        self.print_number(case, &solutions, self.stats.then_some(&solutions.stats))?;
         if !self.json {
-            self.print_stats(case.number(), solutions.stats());
+            self.print_stats(case.number(), &solutions.stats);
         }
         Ok(())
     }
 
     fn print_number(&self, case: &Case, solutions: &Solutions, stats: Option<&Stats>) -> Result<(), Error> {
         let count = solutions.to_string();
-        Stdout::line(&if self.json { json::count(case.number(), solutions.cost(), count, stats) } else { count })
+        Stdout::line(&if self.json { json::count(case.number(), solutions.cost, count, stats) } else { count })
     }
 
     fn print_all(&self, case: &mut Case, most: Option<NonZeroU64>) -> Result<(), Error> {
@@ -138,7 +138,7 @@ impl What {
             self.print_number(case, &solutions, None)?;
             stderr::remark("Free moves can loop on a cheapest solution, so there is no end to them.");
         }
-        self.print_stats(number, solutions.stats());
+        self.print_stats(number, &solutions.stats);
         Ok(())
     }
 

@@ -5,12 +5,13 @@
 
 use std::fmt::{self, Write as _};
 use std::io::{self, IsTerminal, Write as _};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{exit, progress};
 use crate::Error;
+use crate::limits::lock;
 use crate::report::{printable, visible};
 
 const BUFFER_SIZE: usize = 1 << 16;
@@ -38,7 +39,7 @@ impl Stdout {
     #[expect(clippy::unused_self, reason = "`write!` calls a method")]
     pub(super) fn write_fmt(&self, text: fmt::Arguments) -> Result<(), Error> {
         Self::exit_if_unread();
-        let mut buffer = lock();
+        let mut buffer = lock(&BUFFER);
         buffer.write_fmt(text).expect("a string accepts every write");
         drain_if_full(&mut buffer)
     }
@@ -50,7 +51,7 @@ impl Stdout {
     /// Writes lines much more quickly than `writeln!`, as a route can have millions.
     pub(super) fn lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
         Self::exit_if_unread();
-        let mut buffer = lock();
+        let mut buffer = lock(&BUFFER);
         lines.into_iter().try_for_each(|line| {
             buffer.push_str(line);
             buffer.push('\n');
@@ -59,7 +60,7 @@ impl Stdout {
     }
 
     pub(super) fn flush() -> Result<(), Error> {
-        drain(&mut lock())
+        drain(&mut lock(&BUFFER))
     }
 
     /// Flushes for another thread, which must not wait for a write that is stuck. A lasting failure shows at the next write.
@@ -75,10 +76,6 @@ impl Stdout {
         let shown = if stdout.is_terminal() { visible } else { |c| c };
         buffer.chars().try_for_each(|c| write!(stdout, "{}", shown(c))).and_then(|()| stdout.flush()).ok();
     }
-}
-
-fn lock() -> MutexGuard<'static, String> {
-    BUFFER.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn drain_if_full(buffer: &mut String) -> Result<(), Error> {

@@ -28,7 +28,6 @@ mod vectorised;
 pub(crate) use case::{Case, State, describe_state};
 pub(crate) use constants::Constants;
 pub(crate) use domain::Domain;
-#[cfg(feature = "cli")]
 pub(crate) use evidence::{Fact, Obstacle, conjuncts};
 pub(crate) use indices::Indices;
 pub(crate) use labels::Labels;

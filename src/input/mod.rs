@@ -46,7 +46,6 @@ pub enum Format {
 
 impl Format {
     /// The format that a file's extension names, or else text.
-    #[must_use]
     pub fn of(path: &Path) -> Self {
         match path.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,

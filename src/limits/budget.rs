@@ -7,13 +7,13 @@ use std::cell::Cell;
 use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::audit::AuditTime;
 use super::memory::Memory;
 use super::progress::{Gauge, Observer, Progress};
-use super::threads::{most_threads, start_pool};
+use super::threads::{lock, most_threads, start_pool};
 use crate::problem::{Cause, Kind, Problem, Result};
 
 /// Polls that pass without reading the clock, while they come in quick succession.
@@ -32,7 +32,6 @@ pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
     /// A switch that is not yet thrown.
-    #[must_use]
     pub fn new() -> Self {
         Self::default()
     }
@@ -43,7 +42,6 @@ impl Cancel {
     }
 
     /// Whether [`cancel`](Self::cancel) was called.
-    #[must_use]
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Relaxed)
     }
@@ -225,7 +223,7 @@ impl Budget {
 
     /// Tells the user of something that does not end the run, unless it was told before.
     pub(crate) fn warn(&self, mut warning: Problem) {
-        let mut warned = self.0.run.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut warned = lock(&self.0.run.warned);
         if !warned.contains(&warning.message) {
             if let Some(observer) = &self.0.run.allowance.on_warning {
                 observer.tell(&warning);

@@ -16,10 +16,9 @@ pub(crate) use budget::{Allowance, Budget, interrupted, out_of_time};
 pub(crate) use cost::{DEAREST, checked_total};
 pub use progress::Progress;
 pub(crate) use progress::{EXPLORING, Observer, SEARCHING};
-pub(crate) use stack::{granted_stack, stack_for, with_stack};
-pub(crate) use threads::{most_threads, start_pool};
-#[cfg(feature = "cli")]
-pub(crate) use {memory::Refusal, stack::spawn_watcher, system::Ulimits};
+pub(crate) use stack::{granted_stack, spawn_watcher, stack_for, with_stack};
+pub(crate) use threads::{lock, most_threads, start_pool};
+pub(crate) use {memory::Refusal, system::Ulimits};
 
 /// Rounds that the `while` loops of one move, `setup` or constant may run in all.
 pub(crate) const WHILE_ROUNDS: u64 = 10_000_000;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::lock;
 use crate::problem::{Count, Grouped, Problem};
 
 /// The phase in which a cost is proved.
@@ -79,7 +80,7 @@ pub(super) struct Gauge {
 
 impl Gauge {
     pub(super) fn enter(&self, phase: &'static str) {
-        *self.phase.lock().unwrap_or_else(PoisonError::into_inner) = phase;
+        *lock(&self.phase) = phase;
     }
 
     #[inline]
@@ -89,7 +90,7 @@ impl Gauge {
     }
 
     pub(super) fn read(&self, memory: usize, elapsed: Duration) -> Progress {
-        let phase = *self.phase.lock().unwrap_or_else(PoisonError::into_inner);
+        let phase = *lock(&self.phase);
         Progress { phase, cost: self.cost.load(Relaxed), states: self.states.load(Relaxed), memory, elapsed }
     }
 }

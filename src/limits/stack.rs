@@ -28,7 +28,6 @@ pub(crate) fn granted_stack(bytes: usize) -> Result<usize> {
 }
 
 /// Starts a thread that mostly waits, and never recurses far. Its stack is small, as `ulimit -v` counts all of it.
-#[cfg(feature = "cli")]
 pub(crate) fn spawn_watcher(watch: impl FnOnce() + Send + 'static) -> Result<()> {
     let refused = |error| {
         crate::problem::Problem::limit(format!("the system refused to start a thread: {error}"))

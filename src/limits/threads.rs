@@ -1,7 +1,7 @@
-//! How many threads a run may use.
+//! How many threads a run may use, and how they share a lock.
 
 use std::error::Error;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// More threads than this for each core only cost memory.
 const MOST_THREADS_A_CORE: usize = 16;
@@ -23,4 +23,10 @@ pub(crate) fn start_pool(pool: impl FnOnce() -> rayon::ThreadPoolBuilder) -> boo
     // Only a refused thread is an error with a source. The other error says that the pool was started before.
     let start = || pool().build_global().err().is_none_or(|error| error.source().is_none());
     rayon::current_thread_index().is_some() || *HAS_POOL.get_or_init(start)
+}
+
+/// Locks a mutex even if a holder has panicked, as that panic ends the run anyway.
+#[inline]
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

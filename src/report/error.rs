@@ -42,7 +42,6 @@ impl Error {
     }
 
     /// Something that the system refused.
-    #[cfg(feature = "cli")]
     pub(crate) fn limit(message: impl Into<String>) -> Self {
         Problem::limit(message).into()
     }
@@ -65,19 +64,16 @@ impl Error {
     }
 
     /// Takes away the errors that were found with this one.
-    #[cfg(feature = "cli")]
     pub(crate) fn take_others(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.0.others)
     }
 
     /// Whose fault it is.
-    #[must_use]
     pub fn kind(&self) -> Kind {
         self.0.kind
     }
 
     /// The name of the puzzle or the input, and the line and column in it, counted from 1.
-    #[must_use]
     pub fn place(&self) -> Option<(&str, usize, usize)> {
         self.0.excerpts.main_place()
     }

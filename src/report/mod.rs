@@ -1,13 +1,11 @@
 //! Results and errors, as text for people and for other programs.
 
-#[cfg(feature = "cli")]
 mod census;
 mod dot;
 mod error;
 mod excerpts;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
-#[cfg(feature = "cli")]
 pub(crate) mod json;
 mod picture;
 mod printable;
@@ -16,7 +14,6 @@ mod rules;
 mod values;
 mod why;
 
-#[cfg(feature = "cli")]
 pub(crate) use census::CensusTable;
 pub(crate) use dot::dot;
 pub use error::Error;

@@ -4,7 +4,7 @@ use super::astar::AStar;
 use super::bfs::Bfs;
 use super::dijkstra::Dijkstra;
 use super::transforms::SparseSets;
-use super::{Search, Task, Want};
+use super::{Search, Task, Want, find_or_push};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Algorithm {
@@ -40,12 +40,8 @@ pub(crate) struct Searches(Vec<(Algorithm, Box<dyn Search>)>);
 
 impl Searches {
     pub(crate) fn get(&mut self, algorithm: Algorithm) -> &mut dyn Search {
-        let known = self.0.iter().position(|entry| entry.0 == algorithm);
-        let entry = match known {
-            Some(position) => &mut self.0[position],
-            None => self.0.push_mut((algorithm, algorithm.search())),
-        };
-        &mut *entry.1
+        let position = find_or_push(&mut self.0, |entry| entry.0 == algorithm, || (algorithm, algorithm.search()));
+        &mut *self.0[position].1
     }
 
     /// Drops an algorithm's search, to free its memory.

@@ -34,6 +34,7 @@ pub(crate) use census::{Census, Layer, explore};
 pub(crate) use hardest::hardest;
 pub(crate) use heuristics::{Cells, Counter, Databases, Exchange, Gaps, Heuristic, NO_ROUTE, Permutation, bounds};
 pub(crate) use options::{Distance, FastPath, FastPaths, Options, Stats, Want};
+pub(crate) use packed::find_or_push;
 pub(crate) use routes::{Count, Routes, lost_route, walk};
 pub(crate) use space::{Factor, Invariant, Shape, Space, Successors};
 pub(crate) use task::{Backward, Search, Status, Task};

@@ -115,3 +115,10 @@ pub(super) fn room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut 
     }
     &mut buffer[..len]
 }
+
+/// The position of the first item that `is_it` accepts. If there is none, `make` gives one to append.
+pub(crate) fn find_or_push<T>(items: &mut Vec<T>, is_it: impl FnMut(&T) -> bool, make: impl FnOnce() -> T) -> usize {
+    let position = items.iter().position(is_it).unwrap_or(items.len());
+    items.extend((position == items.len()).then(make));
+    position
+}

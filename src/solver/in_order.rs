@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::{Plan, Pool, Solver};
 use crate::compile;
-use crate::limits::Budget;
+use crate::limits::{Budget, lock};
 use crate::problem::{Kind, Result};
 
 /// Starting threads is not worth it for less work than this.
@@ -62,21 +62,19 @@ impl<W: Sync> InOrder<'_, W> {
     {
         let work_alone = |solver: &mut Solver, case: Result<C>| (self.work)(solver, case?, self.plan, self.budget);
         let started = Instant::now();
-        let mut solver = self.pool.take();
-        for case in cases.by_ref() {
-            deliver(work_alone(&mut solver, case))?;
-            if self.plan.eager || started.elapsed() >= TIME_ALONE {
-                break;
+        let mut left = self.pool.lend(|solver| {
+            for case in cases.by_ref() {
+                deliver(work_alone(solver, case))?;
+                if self.plan.eager || started.elapsed() >= TIME_ALONE {
+                    break;
+                }
             }
-        }
-        let mut left: Vec<_> = cases.by_ref().take(2).collect();
+            Ok(cases.by_ref().take(2).collect::<Vec<_>>())
+        })?;
         if left.len() == 2 && self.plan.threads() > 1 {
-            drop(solver);
-            let mut all = left.into_iter().chain(cases.by_ref());
-            left = self.side_by_side(&mut all, &mut deliver)?;
-            solver = self.pool.take();
+            left = self.side_by_side(&mut left.into_iter().chain(cases.by_ref()), &mut deliver)?;
         }
-        left.into_iter().chain(cases).try_for_each(|case| deliver(work_alone(&mut solver, case)))
+        self.pool.lend(|solver| left.into_iter().chain(cases).try_for_each(|case| deliver(work_alone(solver, case))))
     }
 
     /// Gives back the cases that it read and did not deliver, should several at once need too much memory.
@@ -95,7 +93,7 @@ impl<W: Sync> InOrder<'_, W> {
             let spawn = |_: &usize| {
                 thread::Builder::new()
                     .stack_size(self.stack + 2 * compile::STACK)
-                    .spawn_scoped(scope, || self.serve(&queue))
+                    .spawn_scoped(scope, || self.pool.lend(|solver| self.serve(solver, &queue)))
                     .is_ok()
             };
             let threads = (0..self.plan.threads()).take_while(spawn).count();
@@ -115,7 +113,7 @@ impl<W: Sync> InOrder<'_, W> {
                 let Some(oldest) = pending.front_mut() else { return Ok(Vec::new()) };
                 let finished = oldest.finished.recv_timeout(DELIVERY_DELAY);
                 self.budget.follow(&oldest.batch.budget);
-                let results = std::mem::take(&mut *oldest.batch.results.lock().expect("no holder of the lock panics"));
+                let results = std::mem::take(&mut *lock(&oldest.batch.results));
                 for result in results {
                     if result.as_ref().is_err_and(|problem| problem.kind == Kind::Limit)
                         && !self.budget.is_out_of_time()
@@ -139,19 +137,18 @@ impl<W: Sync> InOrder<'_, W> {
         })
     }
 
-    fn serve<C: Clone, T>(&self, queue: &Mutex<Receiver<Order<C, T>>>)
+    fn serve<C: Clone, T>(&self, solver: &mut Solver, queue: &Mutex<Receiver<Order<C, T>>>)
     where
         W: Fn(&mut Solver, C, &Plan, &Budget) -> Result<T>,
     {
         let plan = Plan { threads: Some(1), ..self.plan.clone() };
-        let mut solver = self.pool.take();
-        let next_order = || queue.lock().expect("no holder of the lock panics").recv();
+        let next_order = || lock(queue).recv();
         while let Ok((batch, finished)) = next_order() {
             let started = Instant::now();
             for case in &batch.cases {
-                let result = case.clone().and_then(|case| (self.work)(&mut solver, case, &plan, &batch.budget));
+                let result = case.clone().and_then(|case| (self.work)(solver, case, &plan, &batch.budget));
                 let failed = result.is_err();
-                batch.results.lock().expect("no holder of the lock panics").push(result);
+                lock(&batch.results).push(result);
                 if failed {
                     break;
                 }

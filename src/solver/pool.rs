@@ -1,10 +1,10 @@
 //! Solvers at rest, so that a later solve finds their tables and machine code.
 
-use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Solver;
 use super::tiers::Shared;
+use crate::limits::lock;
 
 #[derive(Default)]
 pub(crate) struct Pool {
@@ -12,39 +12,12 @@ pub(crate) struct Pool {
     shared: Arc<Shared>,
 }
 
-/// A solver that goes back to its pool when dropped.
-pub(crate) struct Loan<'a> {
-    pool: &'a Pool,
-    solver: Option<Solver>,
-}
-
 impl Pool {
-    pub(crate) fn take(&self) -> Loan<'_> {
-        Loan { pool: self, solver: Some(self.idle().pop().unwrap_or_else(|| Solver::sharing(self.shared.clone()))) }
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Solver>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Drop for Loan<'_> {
-    fn drop(&mut self) {
-        let solver = self.solver.take().filter(|solver| solver.is_worth_keeping() && !std::thread::panicking());
-        self.pool.idle().extend(solver);
-    }
-}
-
-impl Deref for Loan<'_> {
-    type Target = Solver;
-
-    fn deref(&self) -> &Solver {
-        self.solver.as_ref().expect("only dropping takes it")
-    }
-}
-
-impl DerefMut for Loan<'_> {
-    fn deref_mut(&mut self) -> &mut Solver {
-        self.solver.as_mut().expect("only dropping takes it")
+    /// Lends an idle solver, or a new one. A solver that has panicked, or holds much memory, is not taken back.
+    pub(crate) fn lend<T>(&self, work: impl FnOnce(&mut Solver) -> T) -> T {
+        let mut solver = lock(&self.idle).pop().unwrap_or_else(|| Solver::sharing(self.shared.clone()));
+        let done = work(&mut solver);
+        lock(&self.idle).extend(Some(solver).filter(|solver| !solver.is_bulky));
+        done
     }
 }

@@ -37,7 +37,7 @@ pub(crate) struct Solver {
     shared: Arc<Shared>,
     /// Whether the last search's shortcuts held memory.
     held_shortcuts: bool,
-    is_bulky: bool,
+    pub(super) is_bulky: bool,
 }
 
 /// What all the solvers of one puzzle share.
@@ -146,9 +146,5 @@ impl Solver {
         let table = self.compiler.table(job.case, &starts, Engine::Native, job.plan.switches, job.budget)?;
         let starts = starts.iter().map(|start| table.encode(start)).collect::<Result<Vec<_>>>()?.concat();
         Ok((format!("{}\n{}", table.describe(), shortcuts::describe(&table, &starts)?), table.uncompiled()))
-    }
-
-    pub(super) fn is_worth_keeping(&self) -> bool {
-        !self.is_bulky
     }
 }

@@ -15,7 +15,6 @@ pub(crate) mod words;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use format::format;
 pub(crate) use parser::parse;
-#[cfg(feature = "cli")]
 pub(crate) use parser::parse_leniently;
 
 #[cfg(test)]

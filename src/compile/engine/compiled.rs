@@ -1,6 +1,6 @@
 //! A model and a goal, each with what the later passes have made of it so far.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::compile::backend::{Backend, Executable, Generator, Grid, Kernel, Sought};
 use crate::compile::model::{Goal, Invariants, Model};
@@ -8,7 +8,7 @@ use crate::compile::operators::{Operators, SPLITTING, Wanted, slots_in};
 use crate::compile::stack::with_room;
 use crate::compile::switches::Switches;
 use crate::eval::State;
-use crate::limits::Budget;
+use crate::limits::{Budget, lock};
 
 /// All the models of one puzzle share a backend, so that they can share machine code.
 pub(super) type SharedBackend = Arc<Mutex<Backend>>;
@@ -83,7 +83,7 @@ impl Compiled {
     }
 
     fn operators_while(&self, work: usize, is_wanted: Wanted) -> Option<&Arc<Operators>> {
-        let mut too_little = self.too_little.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut too_little = lock(&self.too_little);
         if self.operators.get().is_none() && *too_little < work {
             let mut are_wanted = true;
             let found = self.model.operators(work, &mut |slots, operator| {

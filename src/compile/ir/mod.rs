@@ -28,4 +28,3 @@ pub(super) use print::Printer;
 pub(crate) use range::{Range, SMALL};
 pub(super) use rewrite::Rewriter;
 pub(super) use statement::{Carried, Emit, Statement, Write};
-pub(super) use tables::find_or_push;

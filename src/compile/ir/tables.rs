@@ -8,16 +8,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Column, ConstantGrid, Graph, Node, Op, Range};
+use crate::search::find_or_push;
 
 /// A pivot with this few values gets a table even for plain arithmetic.
 const TINY: u64 = 64;
-
-/// The position of the first item that `is_it` accepts. If there is none, `make` gives one to append.
-pub(crate) fn find_or_push<T>(items: &mut Vec<T>, is_it: impl FnMut(&T) -> bool, make: impl FnOnce() -> T) -> usize {
-    let position = items.iter().position(is_it).unwrap_or(items.len());
-    items.extend((position == items.len()).then(make));
-    position
-}
 
 impl Graph {
     pub(crate) fn table(&self, table: usize) -> &Arc<Column> {

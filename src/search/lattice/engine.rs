@@ -93,14 +93,3 @@ impl<'a, 'c> Monitor<'a, 'c> {
         Ok(self.most_work.is_none_or(|most_work| self.work <= self.states * most_work + GRACE))
     }
 }
-
-pub(super) fn position_or_push<T>(
-    items: &mut Vec<T>,
-    is_match: impl Fn(&T) -> bool,
-    make: impl FnOnce() -> T,
-) -> usize {
-    items.iter().position(is_match).unwrap_or_else(|| {
-        items.push(make());
-        items.len() - 1
-    })
-}

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::engine::position_or_push;
 use super::masks::{Rectangle, all_hold, moved};
 use super::{CellCost, Lattice, LatticeStep, Offset, Test};
+use crate::search::find_or_push;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
@@ -54,7 +54,7 @@ impl Rules {
                     _ => (step.from, step.to, step.shift, step.shift),
                 };
                 let tests: Vec<_> = step.tests_beyond(floor).map(|test| test.seen_from(end)).collect();
-                let mask = (!tests.is_empty()).then(|| position_or_push(&mut masks, |m| *m == tests, || tests.clone()));
+                let mask = (!tests.is_empty()).then(|| find_or_push(&mut masks, |m| *m == tests, || tests.clone()));
                 let rank = match direction {
                     Direction::Forward => None,
                     Direction::Backward => Some(rank).filter(|rank| rank + 1 < exits.len()),

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::limits::Budget;
+use crate::limits::{Budget, lock};
 use crate::problem::Result;
 use crate::search::{Databases, Permutation};
 
@@ -27,10 +27,6 @@ pub(crate) struct Series {
     largest: Mutex<Option<Arc<Databases>>>,
     /// Held by the thread that builds larger databases, while the others go on with `largest`.
     building: Mutex<()>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl PatternCache {

@@ -20,12 +20,13 @@ use self::masks::Masks;
 use self::trace::{Branch, Tracer, Transition};
 use crate::bitmap::Bitmap;
 use crate::compile::encoding::Codec;
-use crate::compile::ir::{Graph, Node, Statement, find_or_push};
+use crate::compile::ir::{Graph, Node, Statement};
 use crate::compile::model::{Goal, GoalTest, Model, Moves};
 use crate::compile::stack::with_room;
 use crate::eval::Choice;
 use crate::limits::Budget;
 use crate::problem::Bug;
+use crate::search::find_or_push;
 use crate::search::lattice::{self, Lattice, LatticeStep, Query, Site, Test};
 use crate::value::{Set, Value};
 

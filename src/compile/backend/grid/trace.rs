@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::axes::Position;
 use super::cell_graph::{CellGraph, covers};
 use super::cost_terms::CostTerms;
-use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement, find_or_push};
+use crate::compile::ir::{Cells, Emit, Ints, Node, Rewriter, Statement};
+use crate::search::find_or_push;
 use crate::search::lattice::{CellCost, Offset};
 use crate::value::ByteSet;
 

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Members, Point, TemplateShape};
 use crate::check::tree::{Expr, ExprKind, Program};
 use crate::check::visit::Visitor;
-use crate::compile::ir::find_or_push;
 use crate::eval::{Case, Domain};
 use crate::limits::Budget;
+use crate::search::find_or_push;
 use crate::value::{Type, Value, interchangeable};
 
 /// The expressions that are template parameters.

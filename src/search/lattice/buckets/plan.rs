@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::DEAREST_BUCKET_STEP;
 use super::layout::{CostLayer, SlotLayout};
-use crate::search::lattice::engine::position_or_push;
+use crate::search::find_or_push;
 use crate::search::lattice::{Lattice, LatticeStep, Offset, Site, Test};
 
 /// More than any cost that the table can hold.
@@ -63,14 +63,14 @@ impl BucketPlan {
                 dearest = dearest.max(step.dearest().filter(|&cost| cost <= DEAREST_BUCKET_STEP)?);
                 let bare = BareStep::new(step, floor, &mut layers);
                 (bare.terms.len() <= MOST_TERMS).then_some(())?;
-                position_or_push(&mut planes, |&plane| plane == step.to, || step.to);
+                find_or_push(&mut planes, |&plane| plane == step.to, || step.to);
                 entrances[step.to].insert((from, bare.clone()));
                 leaving.push((bare, step.to));
             }
             bare_steps.push((from, leaving));
         }
         let mut nodes = vec![];
-        let mut node = |steps_in| position_or_push(&mut nodes, |known| *known == steps_in, || steps_in);
+        let mut node = |steps_in| find_or_push(&mut nodes, |known| *known == steps_in, || steps_in);
         let node_of: Vec<_> = entrances.iter().map(|steps_in| (!steps_in.is_empty()).then(|| node(steps_in))).collect();
 
         let all = bare_steps.iter().flat_map(|(_, leaving)| leaving);
@@ -104,7 +104,7 @@ impl BareStep {
         let tests = tests.map(|test| (CostLayer::Failures(test.seen_from(test.offset)), test.offset, PROHIBITIVE));
         let mut factors = BTreeMap::new();
         for (layer, offset, factor) in reads.chain(tests) {
-            let layer = position_or_push(layers, |known| known.is(&layer), || layer.clone());
+            let layer = find_or_push(layers, |known| known.is(&layer), || layer.clone());
             let sum = factors.entry((layer, offset)).or_default();
             *sum = PROHIBITIVE.min(*sum + factor);
         }
@@ -120,7 +120,7 @@ fn chain(bare_steps: BTreeSet<(&BareStep, usize)>, layout: &SlotLayout, row: usi
     bare_steps.sort_by_key(|(bare, _)| bare.terms.len());
     let (none, mut runs) = (BTreeSet::new(), Vec::<(&BTreeSet<Term>, Vec<RelaxOp>)>::new());
     for (bare, node) in bare_steps {
-        let run = position_or_push(&mut runs, |(paid, _)| paid.is_subset(&bare.terms), || (&none, vec![]));
+        let run = find_or_push(&mut runs, |(paid, _)| paid.is_subset(&bare.terms), || (&none, vec![]));
         let (paid, ops) = &mut runs[run];
         let unpaid = bare.terms.difference(paid);
         let mut cell_costs: Vec<_> =

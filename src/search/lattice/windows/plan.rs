@@ -1,7 +1,7 @@
 //! Compiles a lattice's edges for the window engine, into operations on the frames of a window.
 
 use super::geometry::{CORE, HALO, SIDE};
-use crate::search::lattice::engine::position_or_push;
+use crate::search::find_or_push;
 use crate::search::lattice::rules::{Direction, Rules};
 
 /// The most levels that one edge may take. A window carries this many earlier frontiers around.
@@ -56,7 +56,7 @@ impl WindowPlan {
             for edge in &rules.edges {
                 let (groups, mask, rank) = (&mut groups[edge.to], edge.mask, edge.rank);
                 let same = |group: &Group| (group.mask, group.rank) == (mask, rank);
-                let group = position_or_push(groups, same, || Group { mask, rank, is_last: false, sources: vec![] });
+                let group = find_or_push(groups, same, || Group { mask, rank, is_last: false, sources: vec![] });
                 let earlier = (level + depth + 1 - (edge.cost / unit) as usize) % (depth + 1);
                 let (frame, row) = (earlier * rules.planes + edge.from, (HALO as i32 - edge.shift.0) as usize);
                 groups[group].sources.push(ShiftedFrame { frame, row, right: edge.shift.1 });
