@@ -4,7 +4,6 @@ pub(crate) mod ast;
 mod build;
 mod errors;
 mod excerpt;
-#[cfg(any(feature = "cli", test))]
 mod format;
 mod grammar;
 mod guard;
@@ -12,7 +11,6 @@ pub(crate) mod lexer;
 mod parser;
 pub(crate) mod words;
 
-#[cfg(any(feature = "cli", test))]
 pub(crate) use format::format;
 pub(crate) use parser::parse;
 pub(crate) use parser::parse_leniently;
