@@ -16,7 +16,7 @@ pub(crate) fn zeroed(bytes: usize, budget: &Budget) -> Result<MmapMut> {
 /// Faults in huge pages from an offset on, and gives the offset from which the map is left to small ones.
 ///
 /// Huge pages are far cheaper to fault in than small ones, except in a virtual machine that has handed its free ones
-/// back to the host, where they are five times dearer. So they are taken for as long as they come quickly.
+/// back to the host, where they are five times costlier. So they are taken for as long as they come quickly.
 #[cfg(target_os = "linux")]
 pub(crate) fn take_huge_pages(map: &mut MmapMut, untouched_from: usize, budget: &Budget) -> Result<usize> {
     use memmap2::Advice;

@@ -13,7 +13,7 @@ mod threads;
 
 pub use budget::Cancel;
 pub(crate) use budget::{Allowance, Budget, interrupted, out_of_time};
-pub(crate) use cost::{DEAREST, checked_total};
+pub(crate) use cost::{MAX_COST, checked_total};
 pub use progress::Progress;
 pub(crate) use progress::{EXPLORING, Observer, SEARCHING};
 pub(crate) use stack::{granted_stack, spawn_watcher, stack_for, with_stack};

@@ -12,7 +12,7 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
 
 /// The letters to change, add, drop or swap with a neighbour, if there are at most `most`.
 ///
-/// It tries each edit at the first difference, so its time is linear. strsim's table takes the square of the length.
+/// Each edit is tried at the first difference, so the time is linear. strsim's table takes the square of the length.
 fn edits(a: &[char], b: &[char], most: usize) -> Option<usize> {
     if a.len().abs_diff(b.len()) > most {
         return None;

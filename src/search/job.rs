@@ -2,7 +2,7 @@
 
 use super::{FastPath, Options, Shape, Space, Stats};
 use crate::limits::Budget;
-pub(super) use crate::limits::{DEAREST, checked_total};
+pub(super) use crate::limits::{MAX_COST, checked_total};
 use crate::problem::Result;
 
 /// No threads start before this many successors are made.

@@ -10,7 +10,7 @@ pub(super) use levels::Levels;
 use levels::{Stop, Storing};
 
 use super::census::Layers;
-use super::job::{DEAREST, Job, checked_total};
+use super::job::{Job, MAX_COST, checked_total};
 use super::parallel::repeat;
 use super::routes::{LevelHistory, Routes, Target};
 use super::{Search, Stats, Status, Task, Want};
@@ -91,7 +91,7 @@ impl Search for Bfs {
 
     fn lower_bound(&self) -> u64 {
         let moves = self.sides().map(|side| side.depth).sum::<u64>() + 1;
-        if let Some(Status::Goal(cost)) = self.ending { cost } else { moves.saturating_mul(self.cost).min(DEAREST) }
+        if let Some(Status::Goal(cost)) = self.ending { cost } else { moves.saturating_mul(self.cost).min(MAX_COST) }
     }
 
     fn stats(&self) -> Stats {

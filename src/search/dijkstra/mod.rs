@@ -70,9 +70,9 @@ struct Store {
 }
 
 impl Store {
-    /// Queues the states whose cost is their least so far. No cost in the batch may exceed `dearest`.
-    fn relax(&mut self, job: &Job, Batch { states, costs }: Batch, dearest: u64) -> Result<()> {
-        self.visited.admit(job, dearest)?;
+    /// Queues the states whose cost is their least so far. No cost in the batch may exceed `max_cost`.
+    fn relax(&mut self, job: &Job, Batch { states, costs }: Batch, max_cost: u64) -> Result<()> {
+        self.visited.admit(job, max_cost)?;
         let kept = self.visited.insert(job, Batch { states, costs }, &mut self.scratch)?;
         let costs = &costs[..kept.len];
         if let Some(ceiling) = self.ceiling {

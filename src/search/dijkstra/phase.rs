@@ -6,7 +6,7 @@ use super::{Dijkstra, lesser};
 use crate::problem::Result;
 use crate::search::FastPath;
 use crate::search::expander::BATCH;
-use crate::search::job::{DEAREST, Job};
+use crate::search::job::{Job, MAX_COST};
 use crate::search::packed::room;
 use crate::search::parallel::{add_workers, share};
 use crate::search::visited::Batch;
@@ -29,7 +29,7 @@ impl Dijkstra {
                 self.store.stats.fast_paths.insert(FastPath::DeltaStepping);
             }
             // A cost that overflows is an error only if it is some state's least.
-            if least <= DEAREST || self.load(job, 0, self.phase.states.len() / job.words)? > 0 {
+            if least <= MAX_COST || self.load(job, 0, self.phase.states.len() / job.words)? > 0 {
                 self.open = Some((least, 0));
             }
         }
@@ -71,8 +71,8 @@ impl Dijkstra {
             } else {
                 let worker = &mut self.workers[0];
                 while !costs.is_empty() {
-                    let dearest = worker.expand(job, &mut states, &mut costs)?;
-                    store.relax(job, worker.expander.batch(), dearest)?;
+                    let max_cost = worker.expand(job, &mut states, &mut costs)?;
+                    store.relax(job, worker.expander.batch(), max_cost)?;
                 }
             }
             for worker in &mut self.workers {

@@ -6,7 +6,7 @@ use super::{Store, lesser};
 use crate::problem::Result;
 use crate::search::Stats;
 use crate::search::expander::Expander;
-use crate::search::job::{DEAREST, Job};
+use crate::search::job::{Job, MAX_COST};
 use crate::search::packed::append;
 use crate::search::simd::vectorised;
 use crate::search::visited::{Batch, Scratch, Visited};
@@ -19,15 +19,15 @@ pub(super) struct Worker {
     /// The least cost of a state in which a move failed.
     pub failure: Option<u64>,
     scratch: Scratch,
-    /// The gathered successors and their costs, none of which exceeds `dearest`.
+    /// The gathered successors and their costs, none of which exceeds `max_cost`.
     states: Vec<u64>,
     costs: Vec<u64>,
-    dearest: u64,
+    max_cost: u64,
 }
 
 impl Worker {
     pub(super) fn prepare(&mut self, job: &Job) -> Result<()> {
-        (self.counts, self.failure, self.dearest) = (Stats::default(), None, 0);
+        (self.counts, self.failure, self.max_cost) = (Stats::default(), None, 0);
         self.states.clear();
         self.costs.clear();
         self.expander.prepare(job)
@@ -51,12 +51,12 @@ impl Worker {
             if bases.iter().fold(true, |equal, &base| equal & (base == bases[0])) {
                 return add_base(totals, bases[0]);
             }
-            let (mut start, mut dearest) = (0, 0);
+            let (mut start, mut max_cost) = (0, 0);
             for (&end, &base) in out.ends.iter().zip(bases) {
-                dearest = dearest.max(add_base(&mut totals[start..end as usize], base));
+                max_cost = max_cost.max(add_base(&mut totals[start..end as usize], base));
                 start = end as usize;
             }
-            dearest
+            max_cost
         }))
     }
 
@@ -68,9 +68,9 @@ impl Worker {
     ) -> Result<()> {
         for (mut states, mut costs) in pieces {
             while !costs.is_empty() {
-                let dearest = self.expand(job, &mut states, &mut costs)?;
-                self.dearest = self.dearest.max(dearest);
-                let len = visited.drop_dearer(self.expander.batch(), dearest, &mut self.scratch);
+                let max_cost = self.expand(job, &mut states, &mut costs)?;
+                self.max_cost = self.max_cost.max(max_cost);
+                let len = visited.drop_costlier(self.expander.batch(), max_cost, &mut self.scratch);
                 append(&mut self.states, &self.expander.out.states[..len * job.words], job.budget)?;
                 append(&mut self.costs, &self.expander.out.costs[..len], job.budget)?;
             }
@@ -81,7 +81,7 @@ impl Worker {
     pub(super) fn hand_over(&mut self, job: &Job, store: &mut Store) -> Result<()> {
         const PIECE: usize = 2048;
         for (states, costs) in self.states.chunks_mut(PIECE * job.words).zip(self.costs.chunks_mut(PIECE)) {
-            store.relax(job, Batch { states, costs }, self.dearest)?;
+            store.relax(job, Batch { states, costs }, self.max_cost)?;
         }
         self.states.clear();
         self.costs.clear();
@@ -89,13 +89,13 @@ impl Worker {
     }
 }
 
-/// Turns the costs of moves into totals, and gives the greatest. Totals stop just past `DEAREST`, so they never wrap.
+/// Turns the costs of moves into totals, and gives the greatest. Totals stop just past `MAX_COST`, so they never wrap.
 #[inline(always)]
 fn add_base(costs: &mut [u64], base: u64) -> u64 {
-    let mut dearest = 0;
+    let mut max_cost = 0;
     for cost in costs {
-        *cost = base + (*cost).min(DEAREST + 1 - base);
-        dearest = dearest.max(*cost);
+        *cost = base + (*cost).min(MAX_COST + 1 - base);
+        max_cost = max_cost.max(*cost);
     }
-    dearest
+    max_cost
 }

@@ -17,7 +17,7 @@ mod tests;
 mod tight_edges;
 mod windows;
 
-pub(crate) use buckets::DEAREST_BUCKET_STEP;
+pub(crate) use buckets::MAX_BUCKET_STEP;
 pub(crate) use engine::{Kind, Terms};
 pub(crate) use model::*;
 pub(crate) use route::*;

@@ -85,7 +85,7 @@ impl LatticeStep {
     }
 
     /// The most that the step can cost, unless that overflows.
-    pub(super) fn dearest(&self) -> Option<u64> {
+    pub(super) fn max_cost(&self) -> Option<u64> {
         self.cell_costs.iter().try_fold(self.cost, |sum, cell_cost| {
             sum.checked_add(cell_cost.factor.checked_mul(cell_cost.terrain.most())?)
         })

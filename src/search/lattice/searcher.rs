@@ -9,9 +9,9 @@ use super::windows::Windows;
 use super::{Kind, Lattice, Query, Route, Site, Terms, Test};
 use crate::{limits::Budget, problem::Result};
 
-/// With at most this many states, and no step dearer than `DEAREST_STEP`, a route's cost can't overflow.
+/// With at most this many states, and no step costlier than `MAX_STEP_COST`, a route's cost can't overflow.
 const MOST_STATES: usize = 1 << 34;
-const DEAREST_STEP: u64 = 1 << 28;
+const MAX_STEP_COST: u64 = 1 << 28;
 const LONGEST_SIDE: usize = 1 << 29;
 /// The work, for each step of each state, at which windows are no faster than the next best search: the queue if all
 /// steps cost the same, and otherwise the buckets.
@@ -74,7 +74,7 @@ impl Searcher {
         let fits = (1..=MOST_STATES).contains(&size)
             && lattice.rows.max(lattice.columns) <= LONGEST_SIDE
             && lattice.steps.len() < u16::MAX.into()
-            && lattice.steps.iter().all(|step| step.cost <= DEAREST_STEP);
+            && lattice.steps.iter().all(|step| step.cost <= MAX_STEP_COST);
         fits.then(|| {
             let (exits, floor) = (rules::exits(&lattice), lattice.floor());
             let moves = lattice.steps.chunk_by(|a, b| (a.from, a.shift, a.tag) == (b.from, b.shift, b.tag)).count();

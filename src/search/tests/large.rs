@@ -149,9 +149,9 @@ fn a_state_may_have_more_successors_than_a_batch_holds() {
 
 #[test]
 fn endless_searches_pause_or_stop_at_a_limit() {
-    for (branches, dearest) in [(1, 1), (3, 1), (1, 2), (3, 2)] {
-        let moves = |at: u64| (1..=branches).map(|nth| (mix(at + nth), dearest)).collect();
-        let tree = Rule::new(64, (1, dearest), u64::MAX, moves);
+    for (branches, max_cost) in [(1, 1), (3, 1), (1, 2), (3, 2)] {
+        let moves = |at: u64| (1..=branches).map(|nth| (mix(at + nth), max_cost)).collect();
+        let tree = Rule::new(64, (1, max_cost), u64::MAX, moves);
         let mut run = Run::new(&tree, Options::default());
         assert_eq!(run.go(1000), Ok(Status::Paused));
         assert!((1000..4000).contains(&run.stats().successors));

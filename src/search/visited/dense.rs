@@ -295,7 +295,7 @@ fn copy_costs<A: CostCell, B: CostCell>(from: &[A], to: &[B], budget: &Budget) -
     Ok(())
 }
 
-/// A cost is stored as its complement, so that untouched memory reads as dearer than any.
+/// A cost is stored as its complement, so that untouched memory reads as costlier than any.
 trait CostCell: bytemuck::Zeroable + Send + Sync {
     const UNSEEN: u64;
 

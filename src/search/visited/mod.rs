@@ -150,9 +150,9 @@ impl Visited {
     }
 
     /// Drops the states that the set has at no higher cost, where it can tell that without writing, and counts the
-    /// others. No cost in the batch may exceed `dearest`.
-    pub(super) fn drop_dearer(&self, batch: Batch, dearest: u64, scratch: &mut Scratch) -> usize {
-        let can_tell = self.is_dense && Cell::for_cost(dearest) <= self.policy.cell;
+    /// others. No cost in the batch may exceed `max_cost`.
+    pub(super) fn drop_costlier(&self, batch: Batch, max_cost: u64, scratch: &mut Scratch) -> usize {
+        let can_tell = self.is_dense && Cell::for_cost(max_cost) <= self.policy.cell;
         if can_tell { self.dense.keep_cheaper(batch, scratch) } else { batch.costs.len() }
     }
 

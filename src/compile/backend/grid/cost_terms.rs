@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::cell_graph::{Area, CellGraph, covers};
 use crate::compile::ir::{Cells, Column, Ints, Node, Op};
-use crate::search::lattice::{CellCost, DEAREST_BUCKET_STEP, Terrain};
+use crate::search::lattice::{CellCost, MAX_BUCKET_STEP, Terrain};
 
 /// Sums share their parts, so a small one may stand for very many terms.
 const MOST_TERMS: usize = 256;
@@ -81,7 +81,7 @@ impl CostTerms {
             constant = constant.checked_add(by.checked_mul(factor)?)?;
             (parts.len() + cell_costs.len() <= MOST_TERMS).then_some(())?;
         }
-        let fits = spread > 1 && constant >= 0 && constant.checked_add(most_cell_costs)? <= DEAREST_BUCKET_STEP as i64;
+        let fits = spread > 1 && constant >= 0 && constant.checked_add(most_cell_costs)? <= MAX_BUCKET_STEP as i64;
         fits.then_some((constant, cell_costs))
     }
 }

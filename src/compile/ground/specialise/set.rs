@@ -72,7 +72,7 @@ impl Specialiser<'_> {
     }
 
     /// A universe for working on `sets` that has every candidate of the `complete` ones.
-    /// It begins as the largest universe among them, so that that set's words stay as they are.
+    /// The common universe begins as the largest universe among them, so that that set's words stay as they are.
     pub(super) fn universe(&mut self, sets: &[Symbolic], complete: &[Symbolic]) -> OrStop<Arc<Column>> {
         let rank = |set: &&Symbolic| match set {
             Symbolic::Set(set) => (if set.universe.len() > 0 { 3 } else { 0 }, set.universe.len()),

@@ -21,7 +21,7 @@ use crate::problem::Result;
 use crate::search::pages::Pages;
 
 /// The most that a step may cost in the buckets.
-pub(crate) const DEAREST_BUCKET_STEP: u64 = REBASE_AT as u64 - 4;
+pub(crate) const MAX_BUCKET_STEP: u64 = REBASE_AT as u64 - 4;
 const REBASE_AT: u16 = 1 << 15;
 const BATCH: usize = 1024;
 /// The work that `Monitor` is charged for one `RelaxOp`, or for one look at a bucket.
@@ -94,7 +94,7 @@ impl Buckets {
         self.table.reset(plan.layout.slots, false, monitor.budget)?;
         self.costs.reset(if is_traced { plan.layout.slots } else { 0 }, false, monitor.budget)?;
         plan.layout.fill(floor, &mut self.table, monitor.budget)?;
-        self.ring = vec![vec![]; (plan.dearest as usize + 1).next_power_of_two()];
+        self.ring = vec![vec![]; (plan.max_cost as usize + 1).next_power_of_two()];
         let most_ops = plan.ops.iter().chain(plan.first_ops.values()).map(Vec::len).max().unwrap_or(0);
         self.totals = vec![RunningTotal::default(); BATCH * plan.layout.stack()];
         self.waiting = 0;

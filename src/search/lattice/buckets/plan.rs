@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::DEAREST_BUCKET_STEP;
+use super::MAX_BUCKET_STEP;
 use super::layout::{CostLayer, SlotLayout};
 use crate::search::find_or_push;
 use crate::search::lattice::{Lattice, LatticeStep, Offset, Site, Test};
@@ -37,7 +37,7 @@ pub(super) struct BucketPlan {
     pub ops: Vec<Vec<RelaxOp>>,
     /// The ops that expand a start, by its plane and its row in a band.
     pub first_ops: BTreeMap<(usize, usize), Vec<RelaxOp>>,
-    pub dearest: u64,
+    pub max_cost: u64,
 }
 
 /// One term of a step's cost: a cost layer, the offset at which it is read, and a factor.
@@ -52,15 +52,15 @@ struct BareStep {
 }
 
 impl BucketPlan {
-    /// Gives None if a step may be too dear, or the table too large.
+    /// Gives None if a step may cost too much, or the table too large.
     pub(super) fn new(lattice: &Lattice, exits: &[Vec<usize>], floor: &[Test], starts: &[Site]) -> Option<Self> {
         let first_planes: BTreeSet<usize> = starts.iter().map(|start| start.plane).collect();
         let (mut planes, mut bare_steps, mut layers) = (Vec::from_iter(first_planes), vec![], vec![]);
-        let (mut entrances, mut dearest) = (vec![BTreeSet::new(); lattice.planes], 0);
+        let (mut entrances, mut max_cost) = (vec![BTreeSet::new(); lattice.planes], 0);
         while let Some(&from) = planes.get(bare_steps.len()) {
             let mut leaving = vec![];
             for step in exits[from].iter().map(|&position| &lattice.steps[position]) {
-                dearest = dearest.max(step.dearest().filter(|&cost| cost <= DEAREST_BUCKET_STEP)?);
+                max_cost = max_cost.max(step.max_cost().filter(|&cost| cost <= MAX_BUCKET_STEP)?);
                 let bare = BareStep::new(step, floor, &mut layers);
                 (bare.terms.len() <= MOST_TERMS).then_some(())?;
                 find_or_push(&mut planes, |&plane| plane == step.to, || step.to);
@@ -86,7 +86,7 @@ impl BucketPlan {
             firsts.into_iter().map(|(first, row)| ((first, row), ops(row, &|plane| plane == first))).collect();
         let of_slot = |slot: usize| ops(slot / layout.depth, &|plane| node_of[plane] == Some(slot % layout.depth));
         let ops = (0..layout.stack()).map(of_slot).collect();
-        Some(Self { layout, node_of, ops, first_ops, dearest })
+        Some(Self { layout, node_of, ops, first_ops, max_cost })
     }
 
     /// The slot that holds a state's cost, unless no step enters its plane.

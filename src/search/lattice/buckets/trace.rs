@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Buckets, DEAREST_BUCKET_STEP};
+use super::{Buckets, MAX_BUCKET_STEP};
 use crate::search::lattice::masks::moved;
 use crate::search::lattice::{Lattice, Query, Route, Site};
 use crate::search::pages::Pages;
@@ -54,7 +54,7 @@ impl Buckets {
                     if row >= lattice.rows || column >= lattice.columns {
                         continue;
                     }
-                    let start = (cost <= DEAREST_BUCKET_STEP).then(|| starts.get(&site).copied()).flatten();
+                    let start = (cost <= MAX_BUCKET_STEP).then(|| starts.get(&site).copied()).flatten();
                     let settled = || u64::from(self.costs[plan.slot(site)?]).checked_sub(1);
                     let Some(before) = start.map(|_| 0).or_else(settled).filter(|&before| before <= cost) else {
                         continue;

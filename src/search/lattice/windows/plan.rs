@@ -41,16 +41,16 @@ impl WindowPlan {
     /// Gives None unless edges are short, and cost small positive multiples of one unit.
     pub(super) fn new(rules: &Rules) -> Option<Self> {
         let costs = rules.edges.iter().map(|edge| edge.cost);
-        let (cheapest, dearest) = (costs.clone().min().filter(|&cost| cost > 0)?, costs.clone().max()?);
+        let (cheapest, max_cost) = (costs.clone().min().filter(|&cost| cost > 0)?, costs.clone().max()?);
         let unit = (1..=DEEPEST).map(|parts| cheapest / parts).find(|&u| u > 0 && costs.clone().all(|c| c % u == 0))?;
         let lengths = rules.edges.iter().map(|edge| edge.shift.0.unsigned_abs().max(edge.shift.1.unsigned_abs()));
         let epoch = HALO / lengths.max()?.max(1) as usize;
         // A backward search must find the fewest moves too, so there each level must be one move.
         let deepest = if rules.direction == Direction::Backward { 1 } else { DEEPEST };
-        if epoch == 0 || dearest / unit > deepest {
+        if epoch == 0 || max_cost / unit > deepest {
             return None;
         }
-        let depth = (dearest / unit) as usize;
+        let depth = (max_cost / unit) as usize;
         let mut groups: Vec<Vec<Group>> = (0..(depth + 1) * rules.planes).map(|_| vec![]).collect();
         for (level, groups) in groups.chunks_mut(rules.planes).enumerate() {
             for edge in &rules.edges {
