@@ -69,7 +69,8 @@ impl Case<'_> {
         Ok(Hardest { states: drawn.collect::<Result<_, _>>().map_err(self.locate)?, stats: hardest.stats })
     }
 
-    /// The states within the cost `depth` and the moves between them, in Graphviz's language. A large graph is an error.
+    /// The states within the cost `depth` and the moves between them, in Graphviz's language. A large graph is an
+    /// error.
     pub fn dot(&mut self, depth: Option<u64>) -> Result<String, Error> {
         let graph = self.solver.graph(&self.job, depth);
         graph.and_then(|graph| report::dot(&mut self.job.machine(), &graph)).map_err(self.locate)

@@ -63,7 +63,8 @@ impl Stdout {
         drain(&mut lock(&BUFFER))
     }
 
-    /// Flushes for another thread, which must not wait for a write that is stuck. A lasting failure shows at the next write.
+    /// Flushes for another thread, which must not wait for a write that is stuck. A lasting failure shows at the next
+    /// write.
     pub(super) fn flush_if_idle() {
         if let Ok(mut buffer) = BUFFER.try_lock() {
             drain(&mut buffer).ok();

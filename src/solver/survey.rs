@@ -1,7 +1,8 @@
 //! What the rules did in each state up to the nearest goal: the facts behind `--why`.
 //!
 //! The search lists the states, level by level, and the evaluator tries every move in each, since only it knows why
-//! one is refused. Levels are sorted and cut into pieces of a fixed size, so the tally is the same on any number of threads.
+//! one is refused. Levels are sorted and cut into pieces of a fixed size, so the tally is the same on any number of
+//! threads.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;

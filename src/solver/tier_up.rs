@@ -2,9 +2,9 @@
 //!
 //! Compiling costs more than most small searches and far less than any large one, and nothing tells them apart
 //! beforehand. So the evaluator goes first, for as long as the last compilation took, summed over cases. Neither choice
-//! can then cost much more than twice the better one. Where cases share their machine code, "compiling" is so quick that
-//! the evaluator gets no turn at all. Where each needs its own, small ones are compiled more and more rarely;
-//! and if they keep proving too large for the evaluator, it is the one that is tried more and more rarely.
+//! can then cost much more than twice the better one. Where cases share their machine code, "compiling" is so quick
+//! that the evaluator gets no turn at all. Where each needs its own, small ones are compiled more and more rarely; and
+//! if they keep proving too large for the evaluator, it is the one that is tried more and more rarely.
 
 use std::time::Duration;
 

@@ -1,9 +1,9 @@
 //! Traces routes where moves differ in cost, or are free.
 //!
-//! The sweep goes from the costliest states to the cheapest. A move is *tight* if its cost is just the difference between
-//! its ends, and a state with a tight move to a picked one is picked too. Free moves stay within one cost and may point
-//! either way in the sweep's order, so they wait until that cost is done. The tight moves are kept as a graph, on which
-//! the fewest moves and the number of routes are worked out.
+//! The sweep goes from the costliest states to the cheapest. A move is *tight* if its cost is just the difference
+//! between its ends, and a state with a tight move to a picked one is picked too. Free moves stay within one cost and
+//! may point either way in the sweep's order, so they wait until that cost is done. The tight moves are kept as a
+//! graph, on which the fewest moves and the number of routes are worked out.
 //!
 //! A state that was expanded too early also appears at a cost above its least. No tight move starts there.
 

@@ -49,8 +49,8 @@ impl Terrain for CostGrid {
 pub(super) struct CostTerms(FxHashMap<usize, Arc<dyn Terrain>>);
 
 impl CostTerms {
-    /// The constant and the cell costs that make up `cost` all over `area`. None if it is no such sum, is too large, or has
-    /// just two values, which are better off as two steps.
+    /// The constant and the cell costs that make up `cost` all over `area`. None if it is no such sum, is too large, or
+    /// has just two values, which are better off as two steps.
     pub(super) fn read(&mut self, cell_graph: &CellGraph, cost: Node, area: Area) -> Option<(i64, Vec<CellCost>)> {
         let (mut constant, mut cell_costs, mut spread, mut parts) = (0i64, vec![], 0u64, vec![(cost, 1i64)]);
         let mut most_cell_costs = 0i64;
