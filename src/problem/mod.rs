@@ -51,6 +51,8 @@ pub enum Cause {
     Memory,
     /// The search is too large for an engine that is only meant for small ones.
     TierUp,
+    /// A sparse set has outgrown its list.
+    Overflow,
     Fault(Suspect),
 }
 

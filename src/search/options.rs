@@ -133,8 +133,12 @@ impl FastPaths {
         self.0 >> path as u16 & 1 == 1
     }
 
+    pub(crate) fn with(self, path: FastPath) -> Self {
+        Self(self.0 | 1 << path as u16)
+    }
+
     pub(crate) fn insert(&mut self, path: FastPath) {
-        self.0 |= 1 << path as u16;
+        *self = self.with(path);
     }
 
     pub(crate) fn names(self) -> impl Iterator<Item = &'static str> {
@@ -144,6 +148,6 @@ impl FastPaths {
 
 impl FromIterator<FastPath> for FastPaths {
     fn from_iter<I: IntoIterator<Item = FastPath>>(paths: I) -> Self {
-        Self(paths.into_iter().fold(0, |bits, path| bits | 1 << path as u16))
+        paths.into_iter().fold(Self::default(), Self::with)
     }
 }

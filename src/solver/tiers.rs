@@ -1,8 +1,8 @@
 //! Gives a question to one tier after another, until one does not give up.
 //!
 //! The evaluator goes first, for as long as the [`TierUpBudget`] allows, and then the search starts again on machine
-//! code. Among many small cases, a template takes the evaluator's turn. A search that fails a run-time check, or whose
-//! shortcuts run out of memory, starts again by a plainer plan.
+//! code. Among many small cases, a template takes the evaluator's turn. A search starts again by a plainer plan if it
+//! fails a run-time check, its shortcuts run out of memory, or a sparse set overflows while its routes are traced.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,11 +14,11 @@ use super::portfolio::Portfolio;
 use super::session::{Session, Tier};
 use super::shortcuts::{self, PatternCache};
 use super::tier_up::{Backoff, TierUpBudget};
-use super::{Job, Method, Stats};
+use super::{Job, Method, Plan, Stats};
 use crate::compile::{Compiler, Engine};
 use crate::eval::State;
 use crate::problem::{Cause, Problem, Result, Suspect};
-use crate::search::Searches;
+use crate::search::{FastPath, Searches};
 
 /// Beside an input that took this long to read, compiling goes unnoticed, and encoding it twice would not.
 const LONG_READ: Duration = Duration::from_millis(3);
@@ -69,6 +69,7 @@ impl Solver {
             };
             plainer = Some(match problem.cause {
                 Some(Cause::Memory) if self.held_shortcuts => plan.without(Suspect::Shortcuts),
+                Some(Cause::Overflow) => Plan { forbidden: plan.forbidden.with(FastPath::SparseSets), ..plan.clone() },
                 Some(Cause::Fault(suspect)) if self.shared.suspects.add(suspect, plan, &problem, job.budget) => {
                     job.budget.begin("compiling");
                     plan.without(suspect)

@@ -4,11 +4,8 @@
 //! that the set never outgrows the starts' size: a search in which it does is stopped, and has to start again.
 
 use std::cell::RefCell;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
-use crate::problem::{Problem, Result};
+use crate::problem::{Cause, Problem, Result};
 use crate::search::packed::{low_bits, nth, room, unrolled};
 use crate::search::simd::vectorised;
 use crate::search::{Factor, Heuristic, Invariant, Shape, Space, Successors};
@@ -43,7 +40,6 @@ pub(super) struct Packing {
     end: usize,
     above: usize,
     list: Factor,
-    has_overflowed: Arc<AtomicBool>,
 }
 
 /// A space or a heuristic, on packed states.
@@ -73,16 +69,11 @@ impl Packing {
         let lowered = |offset| if offset < end { offset } else { offset - bits.count };
         let others = others.map(|factor| Factor { offset: lowered(factor.offset), ..factor.clone() });
         let shape = Shape { bits: total, factors: others.chain([list.clone()]).collect(), ..*whole };
-        Some(Self { shape, whole_words: words, run, below, end, above, list, has_overflowed: Arc::default() })
+        Some(Self { shape, whole_words: words, run, below, end, above, list })
     }
 
     pub(super) fn words(&self) -> usize {
         self.shape.bits.div_ceil(64)
-    }
-
-    /// Whether a set has outgrown its list, in which case the search's error means only that it must start again.
-    pub(super) fn has_overflowed(&self) -> bool {
-        self.has_overflowed.load(Relaxed)
     }
 
     pub(super) fn pack_all(&self, whole: &[u64]) -> Result<Vec<u64>> {
@@ -148,8 +139,7 @@ impl Packing {
             }
         }
         if len > count {
-            self.has_overflowed.store(true, Relaxed);
-            return Err(Problem::limit("a set outgrew its list"));
+            return Err(Problem::limit("a set outgrew its list").caused_by(Cause::Overflow));
         }
         let bits = list << offset | u128::from(self.rest(whole));
         state[state.len() - 1] = (bits >> 64) as u64;

@@ -1,7 +1,7 @@
 //! Runs a search on states whose sparse set is stored as a list, and again on whole states should a set outgrow that.
 
 use super::packing::{Packed, Packing};
-use crate::problem::Result;
+use crate::problem::{Cause, Result};
 use crate::search::{Backward, FastPath, Heuristic, Routes, Search, Stats, Status, Task};
 
 #[derive(Default)]
@@ -44,7 +44,8 @@ impl<S: Search> Search for SparseSets<S> {
 
     fn run(&mut self, task: &Task, work: u64) -> Result<Status> {
         let status = self.transformed(task, |search, task| search.run(task, work));
-        if status.is_err() && self.packing.take_if(|packing| packing.has_overflowed()).is_some() {
+        if status.as_ref().is_err_and(|problem| problem.cause == Some(Cause::Overflow)) {
+            self.packing = None;
             self.search.start(task)?;
             return self.search.run(task, work);
         }
@@ -61,6 +62,7 @@ impl<S: Search> Search for SparseSets<S> {
         stats
     }
 
+    /// Tracing expands states that the search did not, so it can overflow too. The caller must then search again.
     fn routes(&mut self, task: &Task) -> Result<&mut dyn Routes> {
         let packing = self.packing.clone();
         let routes = self.transformed(task, S::routes)?;
