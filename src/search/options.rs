@@ -48,7 +48,7 @@ pub(crate) struct Stats {
 
 impl Stats {
     /// Successors for each state expanded, rounded up.
-    pub(super) fn branching(&self) -> usize {
+    pub(crate) fn branching(&self) -> usize {
         self.successors.div_ceil(self.expanded.max(1)).max(1) as usize
     }
 

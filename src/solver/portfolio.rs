@@ -46,9 +46,9 @@ impl<'a> Portfolio<'a> {
         let forward = Algorithm::forward(plain);
         self.entrants.clear();
         self.admit(forward, plain)?;
-        let mut width = 0;
+        let mut so_far = Stats::default();
         loop {
-            match shortcuts.earn(self.work_of(forward), width, self.work_of(Algorithm::AStar))? {
+            match shortcuts.earn(&so_far, self.work_of(Algorithm::AStar))? {
                 Earned::Proof => return Ok(Status::Exhausted),
                 Earned::Heuristics { alone } if !self.dropped.contains(&Algorithm::AStar) => {
                     self.entrants.retain(|entrant| !alone || entrant.algorithm != forward);
@@ -68,7 +68,8 @@ impl<'a> Portfolio<'a> {
                     let stats = search.stats();
                     entrant.work += stats.successors.saturating_sub(before);
                     entrant.bound = entrant.bound.max(search.lower_bound());
-                    width = if entrant.algorithm == forward { stats.width } else { width };
+                    so_far =
+                        if entrant.algorithm == forward { Stats { successors: entrant.work, ..stats } } else { so_far };
                 }
                 Err(problem) if problem.cause == Some(Cause::Memory) && !is_alone => {
                     self.searches.free(self.last);

@@ -9,13 +9,15 @@ use super::report::{Shortcut, Taken};
 use crate::analyse::{self, Analysis, Goals, Inverse, Obstacle};
 use crate::limits::Budget;
 use crate::problem::{Result, Suspect};
-use crate::search::{Algorithm, Backward, Pruned, Sample, Sampled, Space, Task, WithoutGoals};
+use crate::search::{self, Algorithm, Backward, Pruned, Sample, Sampled, Space, Task, WithoutGoals};
 use crate::solver::context::Context;
 use crate::solver::{Method, Stats};
 
 /// The successors before the first look at the operators, and what analysing each is worth.
 const FIRST_LOOK: u64 = 10_000;
 const WORK_AN_OPERATOR: u64 = 200;
+/// A whole space of fewer successors than this for each operator is searched sooner than the operators are inverted.
+const SMALL_SPACE: u64 = 4_000;
 /// The successors that earn one step of splitting moves into operators, and the most steps that it ever gets.
 const WORK_A_SPLIT: u64 = 4;
 pub(super) const MOST_SPLITTING: usize = 4_000_000;
@@ -73,13 +75,13 @@ impl<'a> Shortcuts<'a> {
         Self { context, patterns, is_hasty, next_look, dead, pending, backward, heuristics, taken }
     }
 
-    /// `work` and `width` are those of the forward search, and `guided_work` is that of A*.
-    pub(crate) fn earn(&mut self, work: u64, width: usize, guided_work: u64) -> Result<Earned> {
-        let work = if self.is_hasty { u64::MAX - 1 } else { work };
-        if work >= self.next_look && self.look(work)? {
+    /// Derives what is due, given the figures of the forward search and the work of A*.
+    pub(crate) fn earn(&mut self, forward: &search::Stats, guided_work: u64) -> Result<Earned> {
+        let work = if self.is_hasty { u64::MAX - 1 } else { forward.successors };
+        if work >= self.next_look && self.look(work, forward.branching())? {
             return Ok(Earned::Proof);
         }
-        self.earn_backward(work, width)?;
+        self.earn_backward(work, forward.width)?;
         let job = self.context.job;
         let is_due = |heuristics: &&mut Heuristics| heuristics.are_ready() || work >= FIRST_DATABASES;
         let improve = |heuristics: &mut Heuristics| heuristics.improve(guided_work, job.plan.threads(), job.budget);
@@ -95,27 +97,34 @@ impl<'a> Shortcuts<'a> {
     }
 
     /// Tries to find the operators and to analyse them. Says whether that proves that there is no solution.
-    fn look(&mut self, work: u64) -> Result<bool> {
+    fn look(&mut self, work: u64, branching: usize) -> Result<bool> {
         let Context { job, table, starts, .. } = self.context;
         let has_equal_costs = table.shape().costs.0 == table.shape().costs.1;
-        // Where costs differ, only proofs and pruning apply, which seldom repay more splitting.
-        let splitting =
-            if has_equal_costs || self.is_hasty { MOST_SPLITTING.min((work / WORK_A_SPLIT) as usize) } else { 0 };
-        self.next_look = u64::MAX;
+        // The effort follows the schedule and not `work`, which overshoots by whatever a batch happens to hold.
+        let due = std::mem::replace(&mut self.next_look, u64::MAX);
+        let splitting = match has_equal_costs {
+            _ if self.is_hasty => MOST_SPLITTING,
+            true => MOST_SPLITTING.min((due / WORK_A_SPLIT) as usize),
+            // Where costs differ, only proofs and pruning apply, which seldom repay more splitting.
+            false => 0,
+        };
         self.taken.passed_over.clear();
         let operators = match analyse::is_fit(table).and_then(|()| analyse::find_operators(table, splitting)) {
             Ok(operators) => operators,
             Err(obstacle) => {
                 if obstacle == Obstacle::NoOperators && (1..MOST_SPLITTING).contains(&splitting) {
-                    self.next_look = 4 * work;
+                    self.next_look = 4 * due;
                 }
                 let is_moot = !has_equal_costs && analyse::is_fit(table).is_ok();
                 self.taken.pass_over_all(if is_moot { &Obstacle::UnequalCosts } else { &obstacle });
                 return Ok(false);
             }
         };
-        if work < WORK_AN_OPERATOR * operators.list.len() as u64 {
-            self.next_look = WORK_AN_OPERATOR * operators.list.len() as u64;
+        let (count, states) = (operators.list.len() as u64, 2u64.saturating_pow(table.shape().bits as u32));
+        if states.saturating_mul(branching as u64) < SMALL_SPACE * count && !self.is_hasty {
+            return Ok(false);
+        } else if work < WORK_AN_OPERATOR * count {
+            self.next_look = WORK_AN_OPERATOR * count;
             return Ok(false);
         }
         let analysis = Analysis::new(table, starts, operators);
