@@ -8,7 +8,7 @@ use super::{Answer, Options, Puzzle};
 use crate::problem::{Problem, Result};
 use crate::report::{self, Error, Rules};
 use crate::search::Count;
-use crate::solver::{Job, Solver, Stats};
+use crate::solver::{Job, Searched, Solver, Stats};
 
 /// One case of an input, ready for questions. [`Puzzle::each_case`] and [`Puzzle::with_case`] lend it.
 ///
@@ -95,8 +95,7 @@ impl<'a> Case<'a> {
     /// ```
     pub fn count(&mut self) -> Result<Solutions, Error> {
         self.puzzle.require_goal()?;
-        let counted = self.solver.count(&self.job).map_err(self.locate)?;
-        Ok(Solutions { cost: counted.cost, count: counted.found, stats: counted.stats })
+        self.solver.count(&self.job).map(Solutions::new).map_err(self.locate)
     }
 
     /// Visits the cost and the labels of each cheapest solution, in written order, and counts them all. It visits none
@@ -124,8 +123,7 @@ impl<'a> Case<'a> {
         self.puzzle.require_goal()?;
         let mut relay = Relay::new();
         let listed = self.solver.all(&self.job, |cost, labels| relay.pass(visit(cost, labels)));
-        let listed = relay.finish(listed, self.locate)?;
-        Ok(Solutions { cost: listed.cost, count: listed.found, stats: listed.stats })
+        relay.finish(listed, self.locate).map(Solutions::new)
     }
 
     /// The number of legal starts. It fails if `setup` does.
@@ -154,6 +152,10 @@ impl<'a> Case<'a> {
 }
 
 impl Solutions {
+    fn new(Searched { cost, found, stats }: Searched<Count>) -> Self {
+        Self { cost, stats, count: found }
+    }
+
     /// Whether free moves can loop on a cheapest solution.
     pub fn is_infinite(&self) -> bool {
         self.count == Count::Infinite

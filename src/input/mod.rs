@@ -64,7 +64,8 @@ fn reads(step: &Step) -> bool {
     matches!(step, Step::Read(..) | Step::Skip(..))
 }
 
-fn steps(program: &Program) -> impl DoubleEndedIterator<Item = &Step> {
+/// The steps that make the constants: those run once, and then those of each case.
+pub(crate) fn steps(program: &Program) -> impl DoubleEndedIterator<Item = &Step> {
     program.once.iter().chain(program.repeat.iter().flat_map(|repeat| &repeat.steps))
 }
 

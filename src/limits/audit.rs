@@ -1,7 +1,9 @@
 //! The share of a run's time that goes to its run-time checks.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
+
+use super::lock;
 
 /// Checks get one part in this many. Builds with debug assertions, as for tests, check far more.
 const SHARE: u32 = if cfg!(debug_assertions) { 10 } else { 100 };
@@ -30,7 +32,7 @@ impl AuditTime {
     }
 
     pub(super) fn settle(&self, claimed: Duration, taken: Duration, has_finished: bool) {
-        let mut account = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut account = lock(&self.0);
         account.spent = account.spent.saturating_sub(claimed) + taken;
         account.overruns += u32::from(!has_finished);
     }

@@ -2,6 +2,7 @@
 
 use crate::check::tree::{Constant, Step};
 use crate::eval::describe_state;
+use crate::input;
 use crate::problem::{Count, Result};
 use crate::solver::Job;
 use crate::value::{Type, Value};
@@ -11,8 +12,7 @@ const LARGEST_GRID_SHOWN: usize = 2500;
 
 pub(crate) fn values_and_start(job: &Job) -> Result<String> {
     let (program, (first, starts)) = (job.case.program, job.first_starts(1)?);
-    let steps = program.once.iter().chain(program.repeat.iter().flat_map(|repeat| &repeat.steps));
-    let given = steps.filter_map(|step| match *step {
+    let given = input::steps(program).filter_map(|step| match *step {
         Step::Read(id, _) | Step::Param(id, _) => Some(describe_value(&program.constants[id], &job.case.constants[id])),
         _ => None,
     });

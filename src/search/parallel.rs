@@ -10,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{FastPath, Stats};
+use crate::limits::lock;
 use crate::problem::Result;
 
 const SPIN_TIME: Duration = Duration::from_micros(300);
@@ -93,7 +94,7 @@ pub(super) struct PaddedMutex<T>(pub Mutex<T>);
 
 impl<T> PaddedMutex<T> {
     pub(super) fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -68,8 +68,9 @@ impl<'a> Portfolio<'a> {
                     let stats = search.stats();
                     entrant.work += stats.successors.saturating_sub(before);
                     entrant.bound = entrant.bound.max(search.lower_bound());
-                    so_far =
-                        if entrant.algorithm == forward { Stats { successors: entrant.work, ..stats } } else { so_far };
+                    if entrant.algorithm == forward {
+                        so_far = Stats { successors: entrant.work, ..stats };
+                    }
                 }
                 Err(problem) if problem.cause == Some(Cause::Memory) && !is_alone => {
                     self.searches.free(self.last);

@@ -132,7 +132,7 @@ impl Solver {
             match tier {
                 Tier::Template => self.template_backoff.after_try(gave_up),
                 Tier::Trial(_) => self.tier_up.spend(session.clock - clock, gave_up),
-                Tier::Final => self.tier_up.renew(session.stats.seconds.compile.checked_sub(compiled_before).unwrap()),
+                Tier::Final => self.tier_up.renew(session.stats.seconds.compile.saturating_sub(compiled_before)),
             }
             if !gave_up {
                 return answer;

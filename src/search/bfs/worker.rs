@@ -1,9 +1,10 @@
 //! One thread's share of a BFS level.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::levels::{Stop, Storing};
+use crate::limits::lock;
 use crate::problem::Result;
 use crate::search::Stats;
 use crate::search::expander::Expander;
@@ -31,7 +32,7 @@ pub(super) struct Progress<'a> {
 
 impl<'a> Round<'a> {
     pub(super) fn progress(&self) -> MutexGuard<'_, Progress<'a>> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.progress)
     }
 }
 
